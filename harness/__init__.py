@@ -1,0 +1,1 @@
+"""Tells you whether your own metric kernel can safely replace scikit-learn's."""

@@ -1,0 +1,93 @@
+"""Turn arguments into checked arrays, or say which argument is wrong and why."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+
+
+def array(values: ArrayLike, name: str) -> Array:
+    try:
+        return np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{name} has rows of unequal length.") from None
+
+
+def column(values: ArrayLike, name: str) -> Array:
+    """One value a row, from shape (n,) or (n, 1)."""
+    rows = array(values, name)
+    if rows.shape[1:] == (1,):
+        return rows.ravel()
+    if rows.ndim != 1:
+        raise ValueError(
+            f"{name} must be one column, but has shape {rows.shape}. Multiclass, multilabel and "
+            f"multi-output input is not supported: give {name} one value a row."
+        )
+    return rows
+
+
+def as_float(values: Array, name: str) -> Array:
+    if np.iscomplexobj(values):
+        raise ValueError(f"{name} must hold real numbers, not complex ones.")
+    try:
+        return np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise ValueError(f"{name} must hold numbers only.") from None
+
+
+def finite(values: Array, name: str) -> Array:
+    floats = as_float(values, name)
+    if not np.isfinite(floats).all():
+        raise ValueError(f"{name} contains NaN or infinity.")
+    return floats
+
+
+def numbers(values: ArrayLike, name: str) -> Array:
+    """A finite float64 column."""
+    return finite(column(values, name), name)
+
+
+def ranks(values: ArrayLike, name: str) -> Array:
+    """A finite column in its own dtype, since a cast would merge large integers."""
+    scores = column(values, name)
+    if scores.dtype == object:
+        scores = np.array(scores.tolist())
+    if np.issubdtype(scores.dtype, np.character):
+        raise ValueError(f"{name} must hold numbers, not text.")
+    finite(scores, name)
+    return scores
+
+
+def same_length(y_true: Array, **others: Array | None) -> None:
+    for name, other in others.items():
+        if other is not None and len(other) != len(y_true):
+            raise ValueError(f"{name} has length {len(other)}, but y_true has {len(y_true)} rows.")
+
+
+def not_empty(values: Array, name: str) -> Array:
+    if not values.size:
+        raise ValueError(f"{name} is empty.")
+    return values
+
+
+def weights(sample_weight: ArrayLike | None, y_true: Array) -> Array | None:
+    if sample_weight is None:
+        return None
+    name = "sample_weight"
+    weight = numbers(sample_weight, name)
+    same_length(y_true, sample_weight=weight)
+    if not weight.any():
+        raise ValueError(f"{name} is zero in every row.")
+    return weight
+
+
+def non_negative_weights(sample_weight: ArrayLike | None, y_true: Array) -> Array:
+    """Weights for kernels in which a negative one has no meaning; ones if none are given."""
+    weight = weights(sample_weight, y_true)
+    if weight is None:
+        return np.ones(len(y_true), dtype=int)
+    if weight.min() < 0:
+        raise ValueError(f"sample_weight must not be negative, but holds {weight.min()}.")
+    return weight

@@ -1,0 +1,1 @@
+"""Named defects and mutmut's mutants: proof that the checks can fail."""

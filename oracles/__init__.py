@@ -1,0 +1,1 @@
+"""The right answer: scikit-learn, exact arithmetic and error bounds."""

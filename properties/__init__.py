@@ -1,0 +1,1 @@
+"""Strategies, fixed cases and the checks of each metric."""

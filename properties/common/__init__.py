@@ -1,0 +1,1 @@
+"""Checks that several metrics share."""

@@ -1,0 +1,1 @@
+"""Load a candidate and call it, in a process of its own."""

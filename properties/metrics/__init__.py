@@ -1,0 +1,1 @@
+"""One module a metric, each with a list `METRICS`. They are found by looking here."""
