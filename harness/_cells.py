@@ -1,0 +1,86 @@
+"""Read cells of text as numbers and labels, as people and spreadsheets spell them."""
+
+import math
+import re
+from collections.abc import Sequence
+
+MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "nat", "null", "none", "\\n"}
+TRUTH = {"true": 1.0, "false": 0.0}
+YES_NO = TRUTH | {"yes": 1.0, "no": 0.0, "y": 1.0, "n": 0.0, "t": 1.0, "f": 0.0}
+
+PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+# What must be a decimal comma, since it cannot be one between thousands, and the same for a point.
+DECIMAL_COMMA = re.compile(r"(?![-+]?[1-9]\d{0,2},\d{3}$)[-+]?[\d.]*,\d+([eE][-+]?\d+)?")
+DECIMAL_POINT = re.compile(r"(?![-+]?[1-9]\d{0,2}\.\d{3}$)[-+]?[\d,]*\.\d+([eE][-+]?\d+)?")
+THOUSANDS = {
+    ".": re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?"),
+    ",": re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?"),
+}
+SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '\u2019\u00a0\u202f](?=\d{3}(?!\d))")
+
+
+class BadCell(Exception):
+    """`problem` completes a sentence that starts with the cell."""
+
+    def __init__(self, index: int, problem: str) -> None:
+        super().__init__(problem)
+        self.index, self.problem = index, problem
+
+
+def is_missing(cell: str) -> bool:
+    return cell.lower() in MISSING
+
+
+def shows_decimal_comma(cells: Sequence[str]) -> bool:
+    return any(DECIMAL_COMMA.fullmatch(_bare(cell)) for cell in cells if "," in cell)
+
+
+def numbers(cells: Sequence[str], commas_elsewhere: bool = False) -> list[float]:
+    """NaN where a cell is no number. One column has one decimal mark."""
+    if not commas_elsewhere and all(map(PLAIN.fullmatch, cells)):
+        return list(map(float, cells))
+    mark = _decimal_mark(cells, commas_elsewhere)
+    return [_number(cell, mark) for cell in cells]
+
+
+def labels(cells: Sequence[str], words: dict[str, float]) -> list[float]:
+    """As `numbers`, with a value for each of `words`. Each spelling is read once."""
+    values = {
+        cell: words.get(cell.lower(), _number(cell, "," if shows_decimal_comma([cell]) else "."))
+        for cell in set(cells)
+    }
+    return [values[cell] for cell in cells]
+
+
+def _decimal_mark(cells: Sequence[str], commas_elsewhere: bool) -> str:
+    for cell in map(_bare, cells):
+        if DECIMAL_POINT.fullmatch(cell):
+            return "."
+        if DECIMAL_COMMA.fullmatch(cell):
+            return ","
+    # What is left is like 1,234 or 1.234. Beside decimal commas the point is in doubt; else the
+    # comma is, since files with decimal commas often have none to show but these.
+    mark = "," if commas_elsewhere else "."
+    for index, cell in enumerate(map(_bare, cells)):
+        if THOUSANDS[mark].fullmatch(cell) and len(re.findall("[.,]", cell)) == 1:
+            whole, decimal = re.sub("[.,]", "", cell), cell.replace(",", ".")
+            raise BadCell(
+                index,
+                f"may mean {whole} or {decimal}. Save the file with decimal points and no "
+                "thousands separators",
+            )
+    return mark
+
+
+def _bare(cell: str) -> str:
+    return SPACED_THOUSANDS.sub("", cell).replace("\u2212", "-").removesuffix("%").rstrip()
+
+
+def _number(cell: str, mark: str) -> float:
+    bare, other = _bare(cell), "," if mark == "." else "."
+    if other in bare and not THOUSANDS[mark].fullmatch(bare):
+        return math.nan
+    bare = bare.replace(other, "").replace(mark, ".")
+    if cell.endswith("%"):
+        bare += "e-2"  # dividing by 100 would round a second time
+    return float(bare) if PLAIN.fullmatch(bare) else math.nan
