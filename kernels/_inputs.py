@@ -29,7 +29,7 @@ def column(values: ArrayLike, name: str) -> Array:
 
 
 def as_float(values: Array, name: str) -> Array:
-    if np.iscomplexobj(values):
+    if values.dtype.kind == "c":
         raise ValueError(f"{name} must hold real numbers, not complex ones.")
     try:
         return np.asarray(values, dtype=np.float64)
@@ -54,7 +54,7 @@ def ranks(values: ArrayLike, name: str) -> Array:
     scores = column(values, name)
     if scores.dtype == object:
         scores = np.array(scores.tolist())
-    if np.issubdtype(scores.dtype, np.character):
+    if issubclass(scores.dtype.type, np.character):
         raise ValueError(f"{name} must hold numbers, not text.")
     finite(scores, name)
     return scores
@@ -78,7 +78,7 @@ def weights(sample_weight: ArrayLike | None, y_true: Array) -> Array | None:
     name = "sample_weight"
     weight = numbers(sample_weight, name)
     same_length(y_true, sample_weight=weight)
-    if not weight.any():
+    if weight.size and not weight.any():
         raise ValueError(f"{name} is zero in every row.")
     return weight
 
@@ -88,6 +88,6 @@ def non_negative_weights(sample_weight: ArrayLike | None, y_true: Array) -> Arra
     weight = weights(sample_weight, y_true)
     if weight is None:
         return np.ones(len(y_true), dtype=int)
-    if weight.min() < 0:
+    if (weight < 0).any():
         raise ValueError(f"sample_weight must not be negative, but holds {weight.min()}.")
     return weight

@@ -34,7 +34,7 @@ def binary_truth(y_true: ArrayLike) -> tuple[Array, list[Any]]:
 
 def _is_label(value: object) -> bool:
     return isinstance(value, int | str) or (
-        isinstance(value, np.floating | float) and not value % 1
+        isinstance(value, np.floating | float) and value.is_integer()
     )
 
 
