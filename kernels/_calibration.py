@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ._inputs import Array, non_negative_weights, numbers, same_length
@@ -27,6 +28,14 @@ class CalibrationMap:
 
     def _probabilities(self, scores: Array) -> Array:
         raise NotImplementedError
+
+
+def shrinking_exponent(one_end: Array, other_end: Array) -> Array:
+    """The power of two that brings both ends inside (-1, 1), where no difference overflows.
+
+    Unlike a division, scaling by it with np.ldexp loses no digit of scores at a large offset.
+    """
+    return np.asarray(-np.frexp(np.maximum(abs(one_end), abs(other_end)))[1])
 
 
 def calibration_tally(

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._calibration import DEFAULT_SHAPE, CalibrationMap, calibration_tally
+from ._calibration import DEFAULT_SHAPE, CalibrationMap, calibration_tally, shrinking_exponent
 from ._inputs import Array
-from ._tally import Tally, run_starts
+from ._tally import Tally
+
+POOLING_PASSES = 5  # each leaves about half of the blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,13 +19,18 @@ class IsotonicMap(CalibrationMap):
 
     def _probabilities(self, scores: Array) -> Array:
         # Not np.interp: its slope overflows between the subnormal scores that naive Bayes gives.
-        scores = np.clip(scores, self.knots[0], self.knots[-1])
-        right = np.searchsorted(self.knots, scores)
-        short = self.knots[right] - scores
-        share = short / np.where(short, self.knots[right] - self.knots[right - 1], np.inf)
-        return np.asarray(
-            self.levels[right] - share * (self.levels[right] - self.levels[right - 1])
-        )
+        # Stretch i ends at knot i. Only the first knot itself falls in stretch 0.
+        before = np.arange(len(self.knots)) - 1
+        lower, upper = self.knots[before], self.knots
+        exponent = shrinking_exponent(lower, upper)
+        lower, upper = np.ldexp(lower, exponent), np.ldexp(upper, exponent)
+        width = np.where(upper > lower, upper - lower, np.inf)
+        rise = self.levels - self.levels[before]
+
+        scores = scores.clip(self.knots[0], self.knots[-1])
+        stretch = self.knots.searchsorted(scores)
+        short = (upper[stretch] - np.ldexp(scores, exponent[stretch])) / width[stretch]
+        return np.asarray(self.levels[stretch] - short * rise[stretch])
 
 
 def isotonic_calibration(
@@ -42,10 +49,15 @@ def isotonic_calibration(
 
 
 def fit_isotonic(counts: Tally, shape: str) -> CalibrationMap:
-    weight = counts.positives + counts.negatives
-    # Neighbours with one rate always end in one block, so the loop need not visit each of them.
-    starts = run_starts(counts.positives / weight)
-    hits, totals = np.add.reduceat(counts.positives, starts), np.add.reduceat(weight, starts)
+    hits, totals = counts.positives, counts.positives + counts.negatives
+    starts = np.arange(len(hits))
+    # Neighbours whose rate does not rise end in one block, so numpy can pool them all at once.
+    # Passes alone could take quadratic time; the loop below finishes in linear time.
+    for _ in range(POOLING_PASSES):
+        rates = hits / totals
+        rises = np.concatenate(([True], rates[1:] > rates[:-1])).nonzero()[0]
+        starts = starts[rises]
+        hits, totals = np.add.reduceat(hits, rises), np.add.reduceat(totals, rises)
 
     blocks: list[tuple[int, float, float]] = []
     for start, hit, total in zip(starts.tolist(), hits.tolist(), totals.tolist()):
@@ -55,6 +67,6 @@ def fit_isotonic(counts: Tally, shape: str) -> CalibrationMap:
         blocks.append((start, hit, total))
 
     firsts, hits, totals = map(np.array, zip(*blocks))
-    lasts = np.append(firsts[1:], len(weight)) - 1
+    lasts = np.append(firsts[1:], len(counts.scores)) - 1
     knots = counts.scores[np.column_stack([firsts, lasts]).ravel()]
     return IsotonicMap(shape, knots, np.repeat(hits / totals, 2))

@@ -5,24 +5,29 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._calibration import DEFAULT_SHAPE, CalibrationMap, calibration_tally
+from ._calibration import DEFAULT_SHAPE, CalibrationMap, calibration_tally, shrinking_exponent
 from ._inputs import Array
 from ._tally import Tally
 
-MOST_STEPS = 200
+MOST_STEPS = 500
+LEAP = 8  # in log-odds
 SETTLED = 1e-20  # a Newton step that would gain less than this share of the loss is the last
 ROUNDING = 1 + 1e-12  # a loss that rises by less than this factor has not risen
+LARGEST = np.finfo(float).max
 
 
 @dataclass(frozen=True, eq=False)
 class PlattMap(CalibrationMap):
+    exponent: int  # the centre and the slope are those of the scores times 2**exponent
     centre: float
-    spread: float
     slope: float
     intercept: float
 
     def _probabilities(self, scores: Array) -> Array:
-        return _sigmoid(self.slope * ((scores - self.centre) / self.spread) + self.intercept)
+        # Far outside the fitted scores the logit may be infinite, but it must not be 0 * inf.
+        with np.errstate(over="ignore"):
+            scaled = np.ldexp(scores, self.exponent).clip(-LARGEST, LARGEST)
+            return _sigmoid(self.slope * (scaled - self.centre) + self.intercept)
 
 
 def platt_calibration(
@@ -46,37 +51,44 @@ def fit_platt(counts: Tally, shape: str) -> CalibrationMap:
     down = counts.positives / (positives + 2) + counts.negatives * (
         (negatives + 1) / (negatives + 2)
     )
+    exponent = int(shrinking_exponent(counts.scores[0], counts.scores[-1]))
+    scaled = np.ldexp(counts.scores, exponent)
     # The median, unlike the mean, leaves the bulk of the scores their digits beside an outlier.
-    centre = float(np.median(counts.scores))
-    spread = float(np.ptp(counts.scores)) or np.inf
-    slope, intercept = _newton((counts.scores - centre) / spread, up, down)
-    return PlattMap(shape, centre, spread, slope, intercept)
+    centre = float(scaled[len(scaled) // 2])
+    slope, intercept = _newton(scaled - centre, up, down)
+    return PlattMap(shape, exponent, centre, slope, intercept)
 
 
 def _newton(x: Array, up: Array, down: Array) -> tuple[float, float]:
     """The line through the log-odds of `up` against `down` with the least cross-entropy."""
+    weight = up + down
 
     def loss(line: Array) -> float:
-        logit = np.polyval(line, x)
-        return float((up * np.logaddexp(0, -logit) + down * np.logaddexp(0, logit)).sum())
+        # Several times faster than np.logaddexp, and as safe: no term is negative or overflows.
+        logit = line[0] * x + line[1]
+        wrong_side = np.maximum(down * logit, -up * logit)
+        return float((wrong_side + weight * np.log1p(np.exp(-abs(logit)))).sum())
 
     line = np.array([0, np.log(up.sum() / down.sum())])
     for _ in range(MOST_STEPS):
-        logit = np.polyval(line, x)
+        logit = line[0] * x + line[1]
         p, q = _sigmoid(logit), _sigmoid(-logit)
-        residual, curvature = up * q - down * p, (up + down) * p * q
+        residual, curvature = up * q - down * p, weight * p * q
         # About this pivot the two parameters do not interact, so there is no system to solve.
-        pivot = np.average(x, weights=curvature)
+        pivot = (curvature * x).sum() / curvature.sum()
         turn = (residual * (x - pivot)).sum() / ((curvature * (x - pivot) ** 2).sum() or np.inf)
         step = np.array([turn, residual.sum() / curvature.sum() - turn * pivot])
-        before = loss(line)
-        if (residual * np.polyval(step, x)).sum() < SETTLED * before:
+        change = step[0] * x + step[1]
+        if (residual * change).sum() < SETTLED * loss(line):
             break
-        while loss(line + step) > before * ROUNDING:
+        # A long step can lower the loss and yet strand a rare class where the sigmoid is flat,
+        # with no curvature to lead back. So no logit moves by more than its own size and a leap.
+        step /= max(1, (abs(change) / (abs(logit) + LEAP)).max())
+        while loss(line + step) > loss(line + step / 2) * ROUNDING:
             step /= 2
         line += step
     return float(line[0]), float(line[1])
 
 
 def _sigmoid(logit: Array) -> Array:
-    return np.asarray(np.exp(-np.logaddexp(0, -logit)))
+    return np.asarray(np.exp(np.minimum(logit, 0)) / (1 + np.exp(-abs(logit))))
