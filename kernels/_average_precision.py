@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ._inputs import Array, ranks, same_length, weights
 from ._labels import Label, binary_truth
-from ._tally import Tally, run_starts, tally
+from ._tally import run_starts, runs, sorted_where
 
 NO_POSITIVES = "No positive class found in y_true, recall is set to one for all thresholds."
 
@@ -37,7 +37,7 @@ def average_precision_score(
     if weight is None:
         gained, flagged = _counted_points(positive, scores)
     else:
-        gained, flagged = weighted_points(tally(positive, scores, weight))
+        gained, flagged = _weighted_points(positive, scores, weight)
     if not gained.sum():
         warnings.warn(NO_POSITIVES)
         return 0.0
@@ -46,19 +46,23 @@ def average_precision_score(
 
 def _counted_points(positive: Array, scores: Array) -> tuple[Array, Array]:
     """Positives gained and rows flagged at each score that a positive has, from the top."""
-    # Sorting values is several times faster than sorting indices.
-    hits = np.sort(np.compress(positive, scores))
-    starts = run_starts(hits)
-    gained = np.diff(starts, append=len(hits))
-    flagged = len(scores) - np.searchsorted(np.sort(scores), hits[starts])
+    thresholds, gained = runs(sorted_where(positive, scores))  # tied scores form one threshold
+    flagged = len(scores) - np.sort(scores).searchsorted(thresholds)
     return gained[::-1], flagged[::-1]
 
 
-def weighted_points(counts: Tally) -> tuple[Array, Array]:
-    return counts.positives[::-1], np.cumsum((counts.positives + counts.negatives)[::-1])
+def _weighted_points(positive: Array, scores: Array, weight: Array) -> tuple[Array, Array]:
+    """Positive weight gained and weight flagged at each distinct score, from the top."""
+    order = np.argsort(scores)[::-1]
+    starts = run_starts(scores[order])  # tied scores form one threshold
+    weight, positive = weight[order], positive[order]
+    del order  # with the product in place below, this holds the peak to four columns
+    flagged = np.add.reduceat(weight, starts).cumsum()
+    weight *= positive
+    return np.add.reduceat(weight, starts), flagged
 
 
 def step_sum(gained: Array, flagged: Array) -> float:
     # Only negative weights can make `flagged` 0, or the sum negative.
-    precision = np.cumsum(gained) / np.where(flagged, flagged, np.inf)
+    precision = gained.cumsum() / np.where(flagged, flagged, np.inf)
     return max(0.0, float((gained * precision).sum() / gained.sum()))

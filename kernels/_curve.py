@@ -84,7 +84,8 @@ def learning_curve(
     window = history.part(slice(cut, n))
     sizes = [cut * (i + 1) // steps for i in range(steps)]
     prefixes = [history.part(slice(rows)) for rows in sizes if rows]
-    points = [_step(prefix, window, METHODS[method], shape, costs) for prefix in prefixes]
+    future = tally_of(window)
+    points = [_step(prefix, window, future, METHODS[method], shape, costs) for prefix in prefixes]
     points, reading = _with_uncertainty(points, window.counted(), shape)
     return Curve(
         points,
@@ -109,12 +110,13 @@ def _cost(cost: object, name: str) -> float:
 def _step(
     prefix: History,
     window: History,
+    future: Tally,
     fit_map: Callable[[Tally, str], CalibrationMap],
     shape: str,
     costs: Costs | None,
 ) -> Step:
-    past, future = tally_of(prefix), tally_of(window)
-    refusal = _lacking(prefix.counted())
+    past = tally_of(prefix)
+    refusal = _lacking(prefix)
     fit, past_proba, future_proba = None, None, None
     threshold: float | None = 0.0
     if not refusal:
@@ -127,8 +129,9 @@ def _step(
     return Step(train.rows, train.judged, train.productive, ahead.rows, train, ahead, fit, refusal)
 
 
-def _lacking(counted: History) -> str | None:
-    judged, positives = len(counted.labels), int(counted.positive().sum())
+def _lacking(history: History) -> str | None:
+    counted = history.is_counted()
+    judged, positives = counted.sum(), (counted & history.positive()).sum()
     needs = [
         ("judged rows", judged, LEAST_JUDGED),
         ("positives", positives, LEAST_OF_A_CLASS),

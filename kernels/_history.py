@@ -16,12 +16,12 @@ class History(NamedTuple):
     def part(self, rows: slice | Array) -> "History":
         return History(self.labels[rows], self.scores[rows], self.weight[rows])
 
-    def judged(self) -> "History":
-        return self.part(~np.isnan(self.labels))
+    def is_counted(self) -> Array:
+        """Which rows the metrics and fits see: those with a label and some weight."""
+        return np.asarray(~np.isnan(self.labels) & (self.weight > 0))
 
     def counted(self) -> "History":
-        """The rows that metrics and fits see."""
-        return self.part(self.weight > 0).judged()
+        return self.part(self.is_counted())
 
     def positive(self) -> Array:
         return np.asarray(self.labels == 1)

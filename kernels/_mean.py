@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ._inputs import Array, weights
 
-BLOCK_ROWS = 8192
+BLOCK_ROWS = 16_000  # a float64 block stays under 128 KiB, above which malloc may ask the system
 
 
 def mean_loss(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ._average_precision import step_sum, weighted_points
+from ._average_precision import step_sum
 from ._history import History
 from ._inputs import Array
 from ._roc_auc import weighted_area
@@ -47,8 +47,7 @@ class Report:
 
 
 def tally_of(history: History) -> Tally:
-    judged = history.judged()
-    return tally(judged.positive(), judged.scores, judged.weight)
+    return tally(history.positive(), history.scores, history.weight * history.is_counted())
 
 
 def report(
@@ -61,23 +60,23 @@ def report(
     """`counts` is the tally of `history`, and `proba` the fitted probability of its scores."""
     sizes = Report(
         rows=len(history.labels),
-        judged=len(history.judged().labels),
+        judged=int((~np.isnan(history.labels)).sum()),
         productive=int(history.positive().sum()),
         threshold=threshold,
     )
     if not counts.scores.size:
         return sizes
 
-    flagged = counts.scores >= (np.inf if threshold is None else threshold)
-    tp, fn = counts.positives[flagged].sum().item(), counts.positives[~flagged].sum().item()
-    fp, tn = counts.negatives[flagged].sum().item(), counts.negatives[~flagged].sum().item()
+    first_flagged = counts.scores.searchsorted(np.inf if threshold is None else threshold)
+    fn, tp = (side.sum().item() for side in np.split(counts.positives, [first_flagged]))
+    tn, fp = (side.sum().item() for side in np.split(counts.negatives, [first_flagged]))
     total = tp + fp + fn + tn
     prevalence, precision = (tp + fn) / total, _ratio(tp, tp + fp)
     measured = replace(
         sizes,
         prevalence=prevalence,
         roc=weighted_area(counts),
-        pr=step_sum(*weighted_points(counts)) if prevalence else None,
+        pr=_average_precision(counts) if prevalence else None,
         brier=None if proba is None else _squared_error(counts, proba) / total,
         tp=tp,
         fp=fp,
@@ -98,6 +97,10 @@ def report(
 
 def _ratio(part: float, whole: float) -> float | None:
     return part / whole if whole else None
+
+
+def _average_precision(counts: Tally) -> float:
+    return step_sum(counts.positives[::-1], (counts.positives + counts.negatives)[::-1].cumsum())
 
 
 def _squared_error(counts: Tally, proba: Array) -> float:

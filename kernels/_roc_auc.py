@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ._inputs import Array, non_negative_weights, ranks, same_length
 from ._labels import binary_truth
-from ._tally import Tally, run_starts, tally
+from ._tally import Tally, runs, sorted_where, tally
 
 ONE_CLASS = "Only one class is present in y_true. ROC AUC score is not defined in that case."
 
@@ -41,14 +41,12 @@ def roc_auc_score(
 
 
 def _counted_area(positive: Array, scores: Array) -> float | None:
-    hits = np.sort(np.compress(positive, scores))
-    misses = np.sort(np.compress(~positive, scores))
+    hits, repeats = runs(sorted_where(positive, scores))
+    misses = sorted_where(~positive, scores)
     if not len(misses):
         return None
-    starts = run_starts(hits)
-    distinct = hits[starts]
-    twice_beaten = np.searchsorted(misses, distinct) + np.searchsorted(misses, distinct, "right")
-    return int(twice_beaten @ np.diff(starts, append=len(hits))) / (2 * len(hits) * len(misses))
+    twice_beaten = misses.searchsorted(hits) + misses.searchsorted(hits, "right")
+    return int(twice_beaten @ repeats) / (2 * int(repeats.sum()) * len(misses))
 
 
 def weighted_area(counts: Tally) -> float | None:

@@ -17,7 +17,20 @@ def run_starts(ranked: Array) -> Array:
     """Where each run of equal values begins."""
     starts = np.ones(len(ranked), dtype=bool)
     starts[1:] = ranked[1:] != ranked[:-1]
-    return np.flatnonzero(starts)
+    return starts.nonzero()[0]
+
+
+def sorted_where(chosen: Array, scores: Array) -> Array:
+    # Sorting values is several times faster than sorting indices, and compress than a mask.
+    picked = scores.compress(chosen)
+    picked.sort()
+    return picked
+
+
+def runs(ranked: Array) -> tuple[Array, Array]:
+    """The distinct values, and how many times each occurs."""
+    starts = run_starts(ranked)
+    return ranked[starts], np.concatenate((starts[1:], [len(ranked)])) - starts
 
 
 def tally(positive: Array, scores: Array, weight: Array) -> Tally:

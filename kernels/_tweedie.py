@@ -64,13 +64,15 @@ def _deviance(y: Array, mu: Array, p: float) -> Array:
         return np.asarray((y - mu) ** 2)
     if p == 1:
         # Where y is 0 the logarithm is taken of 1, so 0 log 0 is 0 and nothing warns.
-        half = y * np.log(np.where(y, y / mu, 1)) - y + mu
+        half = y * np.log(y / mu + (y == 0)) - y + mu
     elif p == 2:
-        ratio = y / mu
-        half = ratio - np.log(ratio) - 1
+        half = y / mu
+        half -= np.log(half)
+        half -= 1
     else:
         slope = mu ** (1 - p)
         half = np.maximum(y, 0) ** (2 - p) / ((1 - p) * (2 - p))
         half += slope * (mu / (2 - p) - y / (1 - p))
         half[y == mu] = 0  # the terms cancel there, but their rounding errors do not
-    return np.asarray(2 * half)
+    half *= 2
+    return np.asarray(half)
