@@ -11,6 +11,8 @@ RESAMPLES = 200
 SEED = 0
 Z_95 = 1.96
 FLAT = 0.02  # a change below this share of the last ahead Brier is not worth more labels
+# The bootstrap sees only the window's noise. On fewer labels than this, a fit may stall by luck.
+LEAST_TO_STALL = 300
 
 MORE_LABELS = "more_labels"
 MEMORISING = "memorising"
@@ -65,8 +67,10 @@ def read(fits: list[Fit]) -> Reading:
     gain, doubt = half.ahead_brier - last.ahead_brier, margin(half.resampled - last.resampled)
     gap, level = last.ahead_brier - last.train_brier, margin(last.resampled) + flat
 
-    if gain > max(doubt, flat):
+    if gain - doubt > flat:
         verdict = MORE_LABELS
+    elif last.judged < LEAST_TO_STALL:
+        verdict = TOO_LITTLE_EVIDENCE
     elif abs(gain) + doubt <= flat and abs(gap) <= level:
         verdict = LIMIT
     elif min(flat - gain - doubt, train_gain - flat, gap - level) > 0:

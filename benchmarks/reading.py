@@ -1,0 +1,69 @@
+"""How often the learning curve's reading is right, on simulated histories of each kind."""
+
+import argparse
+from collections import Counter
+from functools import partial
+from statistics import NormalDist
+
+import numpy as np
+from simulated_histories import chance, leaked, scarce, shifted, steady
+
+from metricgate.kernels import learning_curve
+
+VERDICTS = ("more_labels", "memorising", "limit", "too_little_evidence")
+HISTORIES = {
+    "more labels: early labels are stale, 5,500 rows": shifted,
+    "more labels: 60 in the past, 1,000 in the window": scarce,
+    "memorising: the scorer saw the later past, 5,500 rows": leaked,
+    "limit: steady, 11,000 rows": partial(steady, rows=11_000),
+    "limit: steady, 3,000 rows": partial(steady, rows=3_000),
+    "limit: 7% positives, 5,500 rows": partial(steady, rows=5_500, offset=-3.5),
+    "borderline: 350 in the past, 1,000 in the window": partial(scarce, labelled=350),
+    "borderline: steady, 1,000 rows": partial(steady, rows=1_000),
+    "too little: steady, 300 rows": partial(steady, rows=300),
+}
+POPULATION = np.array([NormalDist().inv_cdf((rank + 0.5) / 1000) for rank in range(1000)])
+NOTHING_TO_GAIN, MUCH_TO_GAIN = 0.01, 0.02
+
+
+def headroom(fit, history):
+    """The share of the fit's expected Brier that the true probabilities would remove."""
+    truth = chance(POPULATION, history.offset)
+    excess = np.mean((fit(POPULATION) - truth) ** 2)
+    return excess / (excess + np.mean(truth * (1 - truth)))
+
+
+def is_wrong(verdict, room, leaks):
+    return {
+        "more_labels": leaks or room < NOTHING_TO_GAIN,
+        "memorising": not leaks,
+        "limit": leaks or room > MUCH_TO_GAIN,
+        "too_little_evidence": False,
+    }[verdict]
+
+
+def measure(simulate, method, runs):
+    counts, rooms = Counter(), []
+    for seed in range(runs):
+        history = simulate(np.random.RandomState(seed))
+        curve = learning_curve(history.labels, history.scores, method=method)
+        rooms.append(headroom(curve.steps[-1].fit, history))
+        counts[curve.reading.verdict] += 1
+        counts["wrong"] += is_wrong(curve.reading.verdict, rooms[-1], simulate is leaked)
+    return [f"{np.median(rooms):.1%}", *(counts[column] for column in (*VERDICTS, "wrong"))]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=200, help="histories for each line")
+    runs = parser.parse_args().runs
+    print("| history | method | headroom | more labels | memorising | limit | too little | wrong |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|")
+    for name, simulate in HISTORIES.items():
+        for method in ("isotonic", "platt"):
+            cells = [name, method, *measure(simulate, method, runs)]
+            print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()
