@@ -58,8 +58,7 @@ def _decimal_mark(cells: Sequence[str], commas_elsewhere: bool) -> str:
             return "."
         if DECIMAL_COMMA.fullmatch(cell):
             return ","
-    # What is left is like 1,234 or 1.234. Beside decimal commas the point is in doubt; else the
-    # comma is, since files with decimal commas often have none to show but these.
+    # The column does not show its mark. 1,234 is then in doubt, or 1.234 beside decimal commas.
     mark = "," if commas_elsewhere else "."
     for index, cell in enumerate(map(_bare, cells)):
         if THOUSANDS[mark].fullmatch(cell) and len(re.findall("[.,]", cell)) == 1:

@@ -39,7 +39,10 @@ def read_csv(path: Path, scratch: Path) -> tuple[list[tuple[str, Array]], Array]
     # Bytes that are not UTF-8 stay distinct, so an accent in an id or a note does no harm.
     text = path.read_text(encoding="utf-8-sig", errors="backslashreplace")
     if "\0" in text:
-        raise CannotRun(f"{path} is not UTF-8 text. Save it as CSV UTF-8, .parquet or .npz.")
+        raise CannotRun(
+            f"{path} holds NUL bytes, as UTF-16 text, workbooks and archives do. Save it as "
+            "CSV UTF-8, .parquet or .npz."
+        )
     lines = text.split("\n")
     header = _header(lines[:HEAD], path)
     # DuckDB passes over empty lines, which would shift the row numbers, but counts a space.

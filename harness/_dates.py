@@ -74,6 +74,7 @@ def _date(match: re.Match[str], order: str) -> date:
 
 def _moment(cell: str, index: int) -> datetime:
     cell = YEAR_FIRST.sub(lambda match: f"{match[1]}-{match[3]:0>2}-{match[4]:0>2}", cell)
+    cell = re.sub(r"(GMT|UTC)(?=[-+])", "", cell)  # dateutil reads GMT+1 as an hour behind
     with suppress(ValueError):
         return datetime.fromisoformat(cell)
     with suppress(ValueError, OverflowError, Warning), warnings.catch_warnings():

@@ -134,7 +134,7 @@ class Table:
             raise CannotRun(
                 f"{self.path}, column {name!r}: has shape {stored.shape}. Give it one value a row."
             )
-        cells = stored.astype(str) if stored.dtype.kind == "S" else stored
+        cells = stored.astype(str) if stored.dtype.kind in "SM" else stored
         return ["" if cell is None else str(cell).strip() for cell in cells.ravel().tolist()]
 
     def _has_decimal_commas(self) -> bool:
