@@ -1,1 +1,20 @@
-"""One module a metric, each with a list `METRICS`. They are found by looking here."""
+"""One file a metric, named for it, that defines METRIC. Nothing else lists them."""
+
+import importlib
+import pkgutil
+from typing import TYPE_CHECKING
+
+from ..options import refuse_unknown
+
+if TYPE_CHECKING:
+    from ..checks import Metric
+
+
+def names() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(__path__)]
+
+
+def load(name: str) -> "Metric":
+    refuse_unknown([name], names(), "metric")
+    metric: Metric = importlib.import_module(f"{__name__}.{name}").METRIC
+    return metric

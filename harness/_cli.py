@@ -1,0 +1,44 @@
+"""The command line. Exit status: 0 passed, 1 failed, 2 could not be run."""
+
+import argparse
+import signal
+import sys
+import traceback
+from collections.abc import Sequence
+
+from ._commands import curve
+from .properties.errors import CannotRun
+
+COMMANDS = {"curve": curve}
+COULD_NOT_RUN = 2
+INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parsed = _parser().parse_args(arguments)
+    # Unwind on SIGTERM as on Ctrl-C, so that child processes are ended.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return int(COMMANDS[parsed.command].run(parsed))
+    except (CannotRun, OSError) as error:
+        print(f"metricgate: {error}", file=sys.stderr)
+    except KeyboardInterrupt:
+        print("metricgate: interrupted, so there is no verdict.", file=sys.stderr)
+        return INTERRUPTED
+    except Exception:
+        traceback.print_exc()
+        print("metricgate: this is a fault in metricgate, and no verdict.", file=sys.stderr)
+    return COULD_NOT_RUN
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="metricgate",
+        description="Tells you whether your own metric kernel can safely replace scikit-learn's.",
+        epilog="Exit status: 0 passed, 1 failed, 2 could not be run.",
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, command in COMMANDS.items():
+        summary = command.__doc__
+        command.add_arguments(commands.add_parser(name, help=summary, description=summary))
+    return parser

@@ -1,0 +1,49 @@
+"""Wrong formulas that any metric can have, each written in terms of the right one."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ...oracles.case import Case
+from ...oracles.oracle import Oracle
+from ..checks import Fault
+
+Formula = Callable[[Case], float]
+FLOORS = (*(10.0**-digits for digits in (*range(3, 17), 20, 30)), 2.0**-23, 2.0**-52)
+
+
+def right_formula(oracle: Oracle) -> Formula:
+    return lambda case: float(oracle.exact(case))
+
+
+def of_any_metric(right: Formula) -> list[Fault]:
+    def in_float32(case: Case) -> float:
+        return right(case.each_array(lambda rows: rows.astype(np.float32).astype(np.float64)))
+
+    return [
+        Fault("sample_weight is ignored.", [lambda case: right(case.but(sample_weight=...))]),
+        Fault("input is cast to float32. If that is by design, say --float32.", [in_float32]),
+    ]
+
+
+def of_a_mean(right: Formula) -> list[Fault]:
+    def per_row(case: Case) -> float:
+        return right(case) * float(case.weights.mean())
+
+    return [
+        Fault("the rows are summed, not averaged.", [lambda c: right(c) * float(c.weights.sum())]),
+        Fault("the weighted sum is divided by the rows, not by the total weight.", [per_row]),
+    ]
+
+
+def clipping(right: Formula, ceiling: float = np.inf) -> Fault:
+    def clipped(floor: float, truth_too: bool) -> Formula:
+        return lambda case: right(
+            case.but(
+                y_pred=np.clip(case.y_pred, floor, ceiling - floor),
+                y_true=np.maximum(case.y_true, floor) if truth_too else case.y_true,
+            )
+        )
+
+    formulas = [clipped(floor, truth_too) for truth_too in (False, True) for floor in FLOORS]
+    return Fault("predictions are clipped at a small floor.", formulas)

@@ -1,0 +1,35 @@
+"""Ways to hand an array over. The source of each goes into regression tests, so it stands alone."""
+
+from typing import Any
+
+import numpy as np
+
+
+def as_list(values: Any) -> Any:
+    return values.tolist()
+
+
+def as_series(values: Any) -> Any:
+    import pandas as pd
+
+    return pd.Series(values) if values.ndim == 1 else pd.DataFrame(values)
+
+
+def as_series_with_own_index(values: Any) -> Any:
+    import pandas as pd
+
+    index = np.argsort(values.reshape(len(values), -1)[:, 0], kind="stable")[::-1]
+    return pd.Series(values, index) if values.ndim == 1 else pd.DataFrame(values, index)
+
+
+def as_strided_view(values: Any) -> Any:
+    return np.repeat(values, 2, axis=-1)[..., ::2]
+
+
+def as_reversed_view(values: Any) -> Any:
+    return np.asfortranarray(values[::-1])[::-1]
+
+
+def as_read_only(values: Any) -> Any:
+    values.flags.writeable = False
+    return values
