@@ -15,6 +15,8 @@ NUMERIC_DATE = re.compile(r"(?<![\d:.])(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d{
 YEAR_FIRST = re.compile(r"^(\d{4})([-/.])(\d{1,2})\2(\d{1,2})(?!\d)")
 # A part that a cell leaves out comes from the default, so two defaults expose a missing one.
 DEFAULTS = datetime(2000, 1, 1), datetime(2004, 3, 1)
+# What spreadsheets write is tried before dateutil, which is several times slower.
+COMMON = "%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S", "%Y-%m-%d %I:%M:%S %p"
 NO_DATE = "is not a date or a number. Write it as 2025-01-31 or 2025-01-31 14:30:00"
 
 
@@ -73,10 +75,13 @@ def _date(match: re.Match[str], order: str) -> date:
 
 
 def _moment(cell: str, index: int) -> datetime:
-    cell = YEAR_FIRST.sub(lambda match: f"{match[1]}-{match[3]:0>2}-{match[4]:0>2}", cell)
-    cell = re.sub(r"(GMT|UTC)(?=[-+])", "", cell)  # dateutil reads GMT+1 as an hour behind
     with suppress(ValueError):
         return datetime.fromisoformat(cell)
+    cell = YEAR_FIRST.sub(lambda match: f"{match[1]}-{match[3]:0>2}-{match[4]:0>2}", cell)
+    cell = re.sub(r"(GMT|UTC)(?=[-+])", "", cell)  # dateutil reads GMT+1 as an hour behind
+    for spelling in COMMON:
+        with suppress(ValueError):
+            return datetime.strptime(cell, spelling)
     with suppress(ValueError, OverflowError, Warning), warnings.catch_warnings():
         warnings.simplefilter("error")  # dateutil only warns of a time zone that it ignores
         one: datetime = parser.parse(cell, default=DEFAULTS[0])

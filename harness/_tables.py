@@ -18,7 +18,7 @@ from ._csv import Array, read_csv
 from .properties.errors import CannotRun
 
 MOST_BYTES = 500_000_000
-MOST_ROWS = 20_000_000
+MOST_ROWS = 10_000_000
 NUMERIC = "biuf"
 SAMPLE = 1000  # rows searched for the decimal mark of the other columns
 

@@ -109,6 +109,12 @@ def test_columns_are_chosen_by_option(report):
     assert written["seen_share"] == 0.5  # two empty ids are not one entity
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_a_cost_that_overflows_is_not_printed(curve):
+    costs = ["--miss-cost", "1e308", "--false-alarm-cost", "1e308"]
+    assert "range of float64" in curve(EXAMPLE, *costs, status=2)
+
+
 def test_an_empty_entity_column_does_not_claim_that_none_was_seen(report):
     assert "seen_share" not in report("score,label,entity\n1,1,\n2,0,\n")
 

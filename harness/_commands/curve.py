@@ -57,8 +57,14 @@ def run(args: argparse.Namespace) -> int:
         false_alarm_cost=args.false_alarm_cost,
         shape=args.shape,
     )
+    try:
+        document = curve_json.render(curve, args.method, args.shape, columns)
+    except ValueError:  # strict JSON refuses what the table and the plot must not show either
+        raise CannotRun(
+            "The curve leaves the range of float64. Scale the weights and costs closer to 1."
+        ) from None
     if args.json:
-        args.json.write_text(curve_json.render(curve, args.method, args.shape, columns), "utf-8")
+        args.json.write_text(document, "utf-8")
     if args.plot:
         from .._reports import curve_plot
 

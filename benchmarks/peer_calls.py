@@ -1,0 +1,35 @@
+"""Other fast implementations, each used if it is installed. peers.txt lists them for pip."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+
+NAMES = Path(__file__).with_name("peers.txt").read_text().split()
+INSTALLED = [name for name in NAMES if find_spec(name.replace("-", "_"))]
+
+
+def scors_average_precision(y, scores, sample_weight=None):
+    return import_module("scors").average_precision(y.astype(np.uint8), scores, sample_weight)
+
+
+def scors_roc_auc(y, scores, sample_weight=None):
+    return import_module("scors").roc_auc(y.astype(np.uint8), scores, sample_weight)
+
+
+def polars_average_precision(y, scores):
+    return _polars_query("query_binary_metrics", y, scores)["avg_precision"]
+
+
+def polars_roc_auc(y, scores):
+    return _polars_query("query_roc_auc", y, scores)
+
+
+def _polars_query(name, y, scores):
+    frame = import_module("polars").DataFrame({"y": y, "score": scores})
+    return frame.select(getattr(import_module("polars_ds"), name)("y", "score")).item()
+
+
+def scoringrules_crps(y, members):
+    return import_module("scoringrules").crps_ensemble(y, members).mean()

@@ -1,0 +1,147 @@
+"""The work that is measured: seeded input, our call, the baseline's, and the targets."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import baselines
+import numpy as np
+import peer_calls
+from sklearn import metrics
+
+from metricgate import kernels
+
+MEMBERS = 20
+HALF_THE_MEMORY = 0.5
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    make_input: Callable  # from a number of rows to the two arrays
+    ours: Callable
+    baseline: Callable
+    target: float | None = None  # the least speed-up over the baseline, at a million rows
+    memory_target: float | None = None  # the greatest share of the baseline's peak memory
+    peers: dict[str, Callable] = field(default_factory=dict)
+    weighted: bool = False
+    tolerance: float = 1e-9
+
+    def bound(self, function, rows_of_input):
+        """`function` as a call with no arguments."""
+        if not self.weighted:
+            return partial(function, *rows_of_input)
+        weight = np.random.default_rng(1).uniform(0.5, 2, len(rows_of_input[0]))
+        return partial(function, *rows_of_input, sample_weight=weight)
+
+
+def scored(rows, prevalence=0.5, decimals=None):
+    """Labels, and probabilities from a scorer with a ROC AUC near 0.76."""
+    rng = np.random.default_rng(0)
+    y = (rng.random(rows) < prevalence).astype(np.int64)
+    scores = 1 / (1 + np.exp(0.5 - rng.normal(y)))
+    return y, scores if decimals is None else scores.round(decimals)
+
+
+def amounts(rows, zeros):
+    """Truth and predicted means. With `zeros`, the truth is counts, about 40% of them 0."""
+    rng = np.random.default_rng(0)
+    mu = rng.lognormal(0, 0.5, rows)
+    return rng.poisson(mu).astype(float) if zeros else rng.gamma(2, mu / 2), mu
+
+
+def ensemble(rows):
+    """`rows` predictions in all, so that the input is as large as the other metrics'."""
+    rng = np.random.default_rng(0)
+    return rng.normal(size=rows // MEMBERS), rng.normal(size=(rows // MEMBERS, MEMBERS))
+
+
+def average_precision(name, target, **scoring):
+    return Workload(
+        f"AP, {name}",
+        partial(scored, **scoring),
+        kernels.average_precision_score,
+        metrics.average_precision_score,
+        target,
+        HALF_THE_MEMORY,
+        {
+            "scors": peer_calls.scors_average_precision,
+            "polars-ds": peer_calls.polars_average_precision,
+        },
+    )
+
+
+def roc_auc(name, target, **scoring):
+    return Workload(
+        f"ROC AUC, {name}",
+        partial(scored, **scoring),
+        kernels.roc_auc_score,
+        metrics.roc_auc_score,
+        target,
+        peers={"scors": peer_calls.scors_roc_auc, "polars-ds": peer_calls.polars_roc_auc},
+    )
+
+
+def tweedie(power, target):
+    return Workload(
+        f"Tweedie, power {power}",
+        partial(amounts, zeros=1 <= power < 2),
+        partial(kernels.mean_tweedie_deviance, power=power),
+        partial(metrics.mean_tweedie_deviance, power=power),
+        target,
+        HALF_THE_MEMORY,
+    )
+
+
+def weighted(work):
+    # polars-ds takes no weights.
+    peers = {name: call for name, call in work.peers.items() if name != "polars-ds"}
+    return replace(work, name=f"{work.name}, weighted", target=None, peers=peers, weighted=True)
+
+
+def isotonic(y, scores):
+    return kernels.isotonic_calibration(y, scores)(scores)
+
+
+def platt(y, scores):
+    return kernels.platt_calibration(y, scores)(scores)
+
+
+def learning_curve(y, scores):
+    fitted = [step for step in kernels.learning_curve(y, scores).steps if step.fit]
+    arms = [arm for step in fitted for arm in (step.train, step.ahead)]
+    return [[arm.roc, arm.pr, arm.brier, arm.tn, arm.fp, arm.fn, arm.tp] for arm in arms]
+
+
+AP_RARE = average_precision("5% positives", 12, prevalence=0.05)
+AP = average_precision("50% positives", 8)
+AP_TIED = average_precision("5% positives, 2 decimals", 15, prevalence=0.05, decimals=2)
+AP_TIED_EVEN = average_precision("50% positives, 2 decimals", 15, decimals=2)
+ROC_RARE = roc_auc("5% positives", 10, prevalence=0.05)
+ROC = roc_auc("50% positives", 5)
+TWEEDIE = [tweedie(0, None), tweedie(1, 1.5), tweedie(1.5, 1.3), tweedie(2, 1.5)]
+BRIER = Workload("Brier", scored, kernels.brier_score_loss, metrics.brier_score_loss)
+CRPS = Workload(
+    f"CRPS, {MEMBERS} members (against numpy)",
+    ensemble,
+    kernels.crps_ensemble,
+    baselines.crps,
+    peers={"scoringrules": peer_calls.scoringrules_crps},
+)
+ISOTONIC = Workload("isotonic, fit and apply", scored, isotonic, baselines.isotonic)
+# scikit-learn's optimiser stops early, so the two fits agree to a few digits only.
+PLATT = Workload("Platt, fit and apply", scored, platt, baselines.platt, tolerance=1e-3)
+CURVE = Workload(
+    "learning curve, 10 isotonic steps", scored, learning_curve, baselines.learning_curve, 3
+)
+
+METRICS = [AP, ROC, *TWEEDIE, BRIER]
+WEIGHTED = [weighted(work) for work in METRICS]
+OTHERS = [CRPS, ISOTONIC, PLATT, CURVE]
+
+LARGE = [AP_RARE, AP, AP_TIED, AP_TIED_EVEN, ROC_RARE, ROC, *TWEEDIE, BRIER, *WEIGHTED, *OTHERS]
+SMALL = [
+    *(replace(work, target=10, memory_target=None) for work in METRICS + WEIGHTED),
+    *(replace(work, target=None) for work in OTHERS),
+]
+SCALED = [AP_RARE, *METRICS, weighted(AP), *OTHERS]

@@ -1,0 +1,181 @@
+"""Where the kernels differ from scikit-learn on purpose, and their edges. Parity is elsewhere."""
+
+import doctest
+import importlib
+import pkgutil
+
+import numpy as np
+import pytest
+
+from metricgate import kernels
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+LARGEST = np.finfo(float).max
+RANKINGS = [kernels.average_precision_score, kernels.roc_auc_score]
+CLASSIFICATION = [*RANKINGS, kernels.brier_score_loss]
+DEVIANCES = [
+    kernels.mean_tweedie_deviance,
+    kernels.mean_poisson_deviance,
+    kernels.mean_gamma_deviance,
+]
+CALIBRATIONS = [kernels.isotonic_calibration, kernels.platt_calibration]
+POWERS = [-2, -1, -0.5, 0, 1, 1.0001, 1.5, 1.9999, 2, 2.0001, 3, 5]
+
+
+def test_the_examples_in_the_docstrings_hold():
+    modules = pkgutil.iter_modules(kernels.__path__, f"{kernels.__name__}.")
+    results = [doctest.testmod(importlib.import_module(module.name)) for module in modules]
+    assert sum(result.attempted for result in results) > 0
+    assert sum(result.failed for result in results) == 0
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32])
+@pytest.mark.parametrize("power", POWERS)
+def test_deviance_is_computed_in_float64(power, dtype):
+    y, mu = np.array([1000, 0.3], dtype), np.array([1001, 0.7], dtype)
+    wide = kernels.mean_tweedie_deviance(y.astype(float), mu.astype(float), power=power)
+    assert kernels.mean_tweedie_deviance(y, mu, power=power) == wide
+
+
+def test_brier_is_computed_in_float64():
+    proba = np.array([0.1], np.float32)
+    assert kernels.brier_score_loss([0], proba) == float(proba[0]) ** 2
+
+
+def test_float16_scores_do_not_overflow_the_counts():
+    y = np.append(np.ones(65_520), 0)
+    assert kernels.average_precision_score(y, y.astype(np.float16)) == 1
+
+
+@pytest.mark.parametrize("weight", [None, [1, 2]])
+@pytest.mark.parametrize("metric", RANKINGS)
+def test_scores_are_ranked_in_their_own_dtype(metric, weight):
+    equal_as_floats = np.array([2**53, 2**53 + 1])
+    assert metric([0, 1], equal_as_floats, sample_weight=weight) == 1
+
+
+@pytest.mark.parametrize(
+    "kernel", [*CLASSIFICATION, *DEVIANCES, *CALIBRATIONS, kernels.crps_ensemble]
+)
+def test_empty_input_is_refused(kernel):
+    with pytest.raises(ValueError, match="y_true is empty"):
+        kernel([], [])
+
+
+@pytest.mark.parametrize("weight", [None, []])
+def test_an_empty_history_gives_an_empty_curve(weight):
+    assert kernels.learning_curve([], [], sample_weight=weight).steps == []
+
+
+@pytest.mark.parametrize("power", POWERS)
+def test_an_exact_prediction_contributes_exactly_zero(power):
+    y = [1e-6, 0.1, 3, 1e6]
+    assert kernels.mean_tweedie_deviance(y, y, power=power) == 0
+
+
+@pytest.mark.parametrize("kernel", [kernels.roc_auc_score, *CALIBRATIONS, kernels.learning_curve])
+def test_negative_weights_are_refused(kernel):
+    with pytest.raises(ValueError, match="sample_weight must not be negative, but holds -1"):
+        kernel([0, 1, 1], [0.1, 0.5, 0.9], sample_weight=[1, -1, 2])
+
+
+def test_brier_refuses_a_column_for_each_class():
+    with pytest.raises(ValueError, match=r"y_proba must be one column, but has shape \(2, 2\)"):
+        kernels.brier_score_loss([0, 1], [[0.8, 0.2], [0.3, 0.7]])
+
+
+@pytest.mark.parametrize("bad", [[0.5, np.nan], [0.5, np.inf], [0.5], ["a", "b"], [1j, 2j]])
+@pytest.mark.parametrize(
+    ("kernel", "argument"),
+    [
+        (kernels.average_precision_score, "y_score"),
+        (kernels.roc_auc_score, "y_score"),
+        (kernels.brier_score_loss, "y_proba"),
+        (kernels.mean_tweedie_deviance, "y_pred"),
+        (kernels.isotonic_calibration, "y_score"),
+        (kernels.platt_calibration, "y_score"),
+        (kernels.learning_curve, "y_score"),
+    ],
+)
+def test_a_message_names_the_argument(kernel, argument, bad):
+    with pytest.raises(ValueError, match=f"^{argument} "):
+        kernel([0, 1], bad)
+    with pytest.raises(ValueError, match=r"^sample_weight "):
+        kernel([0, 1], [0.2, 0.8], sample_weight=bad)
+
+
+@pytest.mark.parametrize("kernel", CLASSIFICATION + CALIBRATIONS)
+def test_a_message_names_the_first_labels_seen(kernel):
+    with pytest.raises(ValueError, match=r"^y_true .* has 9, starting with \[0, 1, 2, 3, 4\]"):
+        kernel(range(9), [0.5] * 9)
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float64, np.longdouble])
+@pytest.mark.parametrize("kernel", [*CLASSIFICATION, *CALIBRATIONS, kernels.learning_curve])
+def test_an_infinite_label_is_refused_without_a_warning(kernel, dtype):
+    with pytest.raises(ValueError, match=r"^y_true .*inf"):
+        kernel(np.array([0, np.inf], dtype), [0.2, 0.8])
+
+
+@pytest.mark.parametrize("weight", [None, [1, 2]])
+@pytest.mark.parametrize("metric", CLASSIFICATION + DEVIANCES)
+def test_a_result_is_a_python_float(metric, weight):
+    assert type(metric([1, 2], np.float32([0.2, 0.8]), sample_weight=weight)) is float
+
+
+def test_crps_is_a_python_float():
+    assert type(kernels.crps_ensemble([1], [[0, 2]])) is float
+
+
+@pytest.mark.parametrize("calibration", CALIBRATIONS)
+def test_a_map_refuses_another_shape(calibration):
+    fit = calibration([0, 1], [0.2, 0.8], shape="forest")
+    assert fit([0.5], shape="forest") == pytest.approx([0.5])
+    with pytest.raises(ValueError, match=r"fitted for shape='forest' .* under shape='tree'"):
+        fit([0.5], shape="tree")
+    with pytest.raises(ValueError, match="fitted for shape='forest'"):
+        fit([0.5])
+
+
+@pytest.mark.parametrize(
+    "scores",
+    [
+        [-LARGEST, 0, LARGEST],
+        [1.5e308, 1.6e308, 1.7e308],
+        [0, 5e-324, 1e-323],
+        [2**52, 2**52 + 1, 2**52 + 2],
+    ],
+)
+@pytest.mark.parametrize(
+    ("calibration", "expected"),
+    [
+        (kernels.isotonic_calibration, [0, 1 / 2, 1]),
+        (kernels.platt_calibration, [1 / 3, 1 / 2, 2 / 3]),
+    ],
+)
+def test_calibration_is_right_at_any_scale_and_offset(calibration, expected, scores):
+    fit = calibration([0, 1], scores[::2])
+    assert fit(scores) == pytest.approx(expected)
+    lowest, highest = fit([-LARGEST, LARGEST])
+    assert 0 <= lowest < highest <= 1
+
+
+@pytest.mark.parametrize("calibration", CALIBRATIONS)
+def test_a_map_of_one_tiny_score_is_level_everywhere(calibration):
+    fit = calibration([0, 1], [1e-300, 1e-300])
+    assert fit([-LARGEST, 0, LARGEST]) == pytest.approx([0.5] * 3)
+
+
+@pytest.mark.parametrize(("negatives", "positives"), [(1.25e6, 150), (530, 4.5e6), (6.4e7, 5120)])
+def test_platt_reaches_its_targets_when_one_class_is_rare(negatives, positives):
+    fit = kernels.platt_calibration([0, 1], [0, 1], sample_weight=[negatives, positives])
+    assert fit([0, 1]) == pytest.approx([1 / (negatives + 2), (positives + 1) / (positives + 2)])
+
+
+def test_isotonic_pools_a_long_rise_that_one_heavy_row_undoes():
+    rates = np.linspace(0.1, 0.9, 50)
+    y = [1] * 50 + [0] * 51
+    scores = [*range(50), *range(51)]
+    fit = kernels.isotonic_calibration(y, scores, sample_weight=[*rates, *(1 - rates), 950])
+    assert fit(range(51)) == pytest.approx([25 / 1000] * 51)
