@@ -50,4 +50,8 @@ def share_magnitude(weights: Array, smallest_part: float, floats: FloatType) -> 
     """The scale of a share of the weight. A part may be found as a difference of running sums."""
     total = float(np.abs(weights).sum())
     sums_are_exact = not (weights % 1).any() and total * float(floats.eps) < 1
-    return 1.0 if (sums_are_exact and weights.min() >= 0) or not smallest_part else total / smallest_part
+    return (
+        1.0
+        if (sums_are_exact and weights.min() >= 0) or not smallest_part
+        else total / smallest_part
+    )

@@ -76,7 +76,9 @@ class Case:
 
     def but(self, **changes: Any) -> "Case":
         """A copy with other arrays or keywords. A keyword set to `...` is dropped."""
-        changed = Case.of(**{"y_true": self.y_true, "y_pred": self.y_pred, **self.keywords} | changes)
+        changed = Case.of(
+            **{"y_true": self.y_true, "y_pred": self.y_pred, **self.keywords} | changes
+        )
         same_rows = changes.keys().isdisjoint(self.arrays | changed.arrays)
         return replace(
             self,

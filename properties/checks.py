@@ -55,7 +55,9 @@ class Checklist:
     def __init__(self, *shared: Iterable[Check]) -> None:
         self._checks = {check.id: check for checks in shared for check in checks}
 
-    def add(self, group: str, judge: Judge, strict: bool = False) -> Callable[[Generator], Generator]:
+    def add(
+        self, group: str, judge: Judge, strict: bool = False
+    ) -> Callable[[Generator], Generator]:
         def register(cases: Generator) -> Generator:
             law = " ".join((inspect.getdoc(cases) or "").split())
             check = Check(f"{group}.{cases.__name__}", law, cases, judge, strict)

@@ -30,7 +30,9 @@ class PowerRange(NamedTuple):
         opening, low, high, closing = match.groups()
         powers = cls(float(low or "-inf"), float(high or "inf"), opening != "(", closing != ")")
         if not powers.landmarks():
-            raise CannotRun(f"The range {text!r} holds no Tweedie power: none lies between 0 and 1.")
+            raise CannotRun(
+                f"The range {text!r} holds no Tweedie power: none lies between 0 and 1."
+            )
         return powers
 
     def holds(self, power: float) -> bool:

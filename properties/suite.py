@@ -46,7 +46,9 @@ class Suite:
     def cases(self, check: Check) -> list[Item]:
         if check.id not in self._cases:
             name = self.metric.known_as or self.metric.name
-            known = [row.case for row in known_faults() if (row.metric, row.check) == (name, check.id)]
+            known = [
+                row.case for row in known_faults() if (row.metric, row.check) == (name, check.id)
+            ]
             with np.errstate(all="ignore"):
                 made = [*known, *check.cases(Scope(self, check.id))]
             self._cases[check.id] = self.fitted(made, check.id)

@@ -118,7 +118,10 @@ def faults(right: Callable[[Case], float]) -> list[Fault]:
         Fault(f"tied scores are ranked by row order. {advice}", by_row("stable") + by_row("quick")),
         Fault(
             f"tied scores are ranked by their labels. {advice}",
-            [in_order(lambda y, s: np.lexsort((y, -s))), in_order(lambda y, s: np.lexsort((-y, -s)))],
+            [
+                in_order(lambda y, s: np.lexsort((y, -s))),
+                in_order(lambda y, s: np.lexsort((-y, -s))),
+            ],
         ),
         Fault("low scores are ranked first.", [on(lambda y, s: -s.astype(np.float64))]),
         Fault("scores are negated to sort them, which wraps in this type.", [on(_negated)]),

@@ -67,7 +67,9 @@ def same_warning(trial: Trial, case: Case) -> Failure | None:
     same_class = not trial.strict or [w.lineage[0] for w in got.warned] == [meant[0].lineage[0]]
     if same_class and any(_repeats(trial, warning, meant[0]) for warning in given):
         return None
-    return Failure(OTHER_CONVENTION, case, got, "same_warning", "The warning is not scikit-learn's.")
+    return Failure(
+        OTHER_CONVENTION, case, got, "same_warning", "The warning is not scikit-learn's."
+    )
 
 
 def silent(trial: Trial, case: Case) -> Failure | None:

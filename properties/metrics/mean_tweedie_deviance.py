@@ -52,7 +52,9 @@ def _branch(scope: Scope, low: float, high: float) -> Cases:
     for index in scope.times(200) if listed else ():
         between = round(scope.random.uniform(max(low, -4), min(high, 7)), 3)
         free = index % 3 == 2 and low < between < high and scope.suite.supports(between)
-        power = between if free else scope.pick([float, lambda p: p])(listed[index // 3 % len(listed)])
+        power = (
+            between if free else scope.pick([float, lambda p: p])(listed[index // 3 % len(listed)])
+        )
         yield _amounts(scope, 5000 if index % 100 == 99 else scope.pick([2, 3, 5, 50]), power)
 
 
@@ -147,7 +149,9 @@ def small_inputs(scope: Scope) -> Cases:
 @checks.add("values", right_value)
 def whole_domain(scope: Scope) -> Cases:
     """Any mix of values in the domain of a power is right."""
-    powers = st.sampled_from(_powers(scope)) if scope.suite.power_ranges else strategies.tweedie_powers()
+    powers = (
+        st.sampled_from(_powers(scope)) if scope.suite.power_ranges else strategies.tweedie_powers()
+    )
     inputs = powers.flatmap(lambda p: st.tuples(st.just(p), strategies.tweedie_inputs(p)))
     return (Case.of(*arrays, power=power) for power, arrays in scope.drawn(inputs, 80))
 

@@ -76,9 +76,7 @@ METRIC = Metric(
     faults=[
         *ranking.faults(_right),
         Fault("the curve does not start at the origin.", [_origin_lost]),
-        Fault(
-            "an area below 0.5 is turned round.", [lambda c: max(_right(c), 1 - _right(c))]
-        ),
+        Fault("an area below 0.5 is turned round.", [lambda c: max(_right(c), 1 - _right(c))]),
         Fault(
             "1 is taken as positive. For ROC AUC it is the greater label.",
             [lambda case: _right(case.but(y_true=case.y_true == 1))],
