@@ -1,10 +1,13 @@
 """Other fast implementations, each used if it is installed. peers.txt lists them for pip."""
 
+import os
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
+
+os.environ["POLARS_MAX_THREADS"] = "1"  # like everything else that is timed
 
 NAMES = Path(__file__).with_name("peers.txt").read_text().split()
 INSTALLED = [name for name in NAMES if find_spec(name.replace("-", "_"))]

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import peer_calls
 import workloads
+from threadpoolctl import threadpool_limits
 
 SMALL_ROWS = 100
 GROWTH = 10
@@ -23,23 +24,24 @@ class Effort(NamedTuple):
     turn_seconds: float
 
 
-FULL = Effort(rows=1_000_000, rounds=3, turn_seconds=0.2)
+FULL = Effort(rows=1_000_000, rounds=5, turn_seconds=0.1)
 QUICK = Effort(rows=2_000, rounds=1, turn_seconds=0.0)
 
 
 def best_seconds(calls, effort):
-    """The best time of each call. They take turns, so that a busy spell slows them all."""
-    rounds = [[best_of_turn(call, effort) for call in calls] for _ in range(effort.rounds)]
+    """The least CPU time of each call. They take turns, so that a busy spell slows them all."""
+    with threadpool_limits(1):  # an idle BLAS thread spins, which would count as CPU time
+        rounds = [[best_of_turn(call, effort) for call in calls] for _ in range(effort.rounds)]
     return np.min(rounds, axis=0)
 
 
 def best_of_turn(call, effort):
     """Repeat a quick call, since its first run pays for the cache that the last turn left cold."""
-    times, end = [], time.perf_counter() + effort.turn_seconds
-    while not times or time.perf_counter() < end:
-        start = time.perf_counter()
+    times, end = [], time.process_time() + effort.turn_seconds
+    while not times or time.process_time() < end:
+        start = time.process_time()
         call()
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     return min(times)
 
 
