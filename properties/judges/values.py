@@ -98,7 +98,7 @@ def _between(trial: Trial, case: Case, low: float, high: float) -> Failure | Non
 def _first_opinion(trial: Trial, case: Case) -> Any:
     quick = trial.answers.quick(case)
     if quick is not None:
-        return quick
+        return trial.view(quick)
     reference = trial.answers.reference(case)
     if reference.raised or reference.trouble:
         raise NotJudged
@@ -124,7 +124,7 @@ def _close(trial: Trial, case: Case, expected: Any, bound: Any) -> bool:
     value = trial.observe(case).value
     share = excess(value, expected, bound) if _is_finite(value) else math.inf
     if math.isfinite(share) and case.y_pred.dtype.kind == "f":
-        magnitude = float(np.abs(case.y_pred).max())
+        magnitude = float(np.abs(case.y_pred).max(initial=0))
         trial.samples[case.digest] = ErrorSample(magnitude, case.keywords.get("power"), share)
     return share <= 1
 
