@@ -22,6 +22,8 @@ class Oracle:
     quick: Callable[[Case], Any] | None = None  # stands in where scikit-learn is slow or loose
     view: Callable[[Any, bool], Any] | None = None  # what counts of a result, given strictness
     read: Callable[[Case], Case] = Case.columns
+    # Whether rounding alone could flip a discrete field of the result, given strictness.
+    fragile: Callable[[Case, FloatType, bool], bool] | None = None
 
 
 class Answers:
@@ -59,6 +61,12 @@ class Answers:
             "magnitude",
             case.digest,
             floats.bits,
+        )
+
+    def fragile(self, case: Case, floats: FloatType, strict: bool) -> bool:
+        fragile, key = self.oracle.fragile, ("fragile", case.digest, floats.bits, strict)
+        return bool(
+            fragile and self._once(lambda: fragile(self.oracle.read(case), floats, strict), *key)
         )
 
     def bound(self, case: Case, floats: FloatType) -> Any:

@@ -72,7 +72,7 @@ class Trial:
 
     def bound(self, case: Case) -> Any:
         bound = self.answers.bound(case, self.floats(case))
-        if bound is None:
+        if bound is None or self.answers.fragile(case, self.floats(case), self.strict):
             raise NotJudged
         return bound
 
