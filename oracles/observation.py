@@ -126,7 +126,12 @@ def _plain(result: Any, call: Call, depth: int = 0) -> Any:
         return result if result is None else str(result)[:LONGEST_TEXT]
     if callable(result) and call.probe is not None:
         shape = {"shape": call.keywords["shape"]} if "shape" in call.keywords else {}
-        return np.array(result(call.probe.copy(), **shape), dtype=np.float64)
+        try:
+            return np.array(result(call.probe.copy(), **shape), dtype=np.float64)
+        except Exception as error:
+            if not depth:
+                raise
+            return f"raised {signal_of(error)}"  # one field of a report, which may not count
     if hasattr(result, "__array__") and (values := np.asarray(result)).dtype.kind in "fiu":
         return float(values.item()) if values.size == 1 else values.astype(np.float64)
     if dataclasses.is_dataclass(result):
