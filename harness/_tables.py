@@ -3,6 +3,7 @@
 import re
 import shutil
 import tempfile
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
@@ -42,8 +43,9 @@ class Table:
         return f"row {index + 1 if self._rows is None else self._rows[index]}"
 
     def text(self, name: str) -> Array:
-        """Without surrounding spaces, and "" where a cell is empty."""
-        return np.array(self._text(name), dtype=object)
+        """With one spelling for a space and for an accent, and "" where a cell is empty."""
+        cells = (unicodedata.normalize("NFC", cell) for cell in self._text(name))
+        return np.array([" ".join(cell.split()) for cell in cells], dtype=object)
 
     def numbers(self, name: str) -> Array:
         """Finite numbers: float64 from text, and otherwise as they are stored."""
@@ -54,7 +56,7 @@ class Table:
             with self._naming(name):
                 values = np.array(_cells.numbers(self._text(name), self._has_decimal_commas()))
         bad = ~np.isfinite(values) | np.ma.getmaskarray(stored)
-        remedy = "Give every row one, with the same decimal mark throughout"
+        remedy = "Give every row one, such as -0.25, with the same decimal mark throughout"
         self.refuse(name, bad, f"is not a finite number. {remedy}")
         return values
 

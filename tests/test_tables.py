@@ -124,6 +124,11 @@ def test_labels_are_integers_if_they_can_be(column):
         column("1", "NA").labels("x")
 
 
+def test_ids_that_look_the_same_are_the_same(column):
+    ids = column("Jos\u00e9 1", "Jose\u0301 1", "Jos\u00e9\u00a01", " Jos\u00e9  1", "jos\u00e9 1")
+    assert ids.text("x").tolist() == ["Jos\u00e9 1"] * 4 + ["jos\u00e9 1"]
+
+
 def test_judgements_may_be_empty(column):
     read = column("1", "No", "", "NA", "1.0").judgements("x")
     np.testing.assert_array_equal(read, [1, 0, np.nan, np.nan, 1])
