@@ -6,6 +6,7 @@ import pkgutil
 
 import numpy as np
 import pytest
+from sklearn import exceptions
 
 from metricgate import kernels
 
@@ -83,6 +84,73 @@ def test_negative_weights_are_refused(kernel):
 def test_brier_refuses_a_column_for_each_class():
     with pytest.raises(ValueError, match=r"y_proba must be one column, but has shape \(2, 2\)"):
         kernels.brier_score_loss([0, 1], [[0.8, 0.2], [0.3, 0.7]])
+
+
+@pytest.mark.parametrize(
+    ("y", "predicted"), [([0, 1, 2], np.eye(3)), (np.eye(2), np.eye(2))], ids=["classes", "outputs"]
+)
+@pytest.mark.parametrize("kernel", [*CLASSIFICATION, *DEVIANCES, *CALIBRATIONS])
+def test_multiclass_and_multi_output_input_is_refused(kernel, y, predicted):
+    with pytest.raises(ValueError, match=r"(?i)multiclass.* not supported"):
+        kernel(y, predicted)
+
+
+@pytest.mark.parametrize(
+    ("metric", "keyword"),
+    [
+        (kernels.average_precision_score, "average"),
+        *((kernels.roc_auc_score, k) for k in ("average", "max_fpr", "multi_class", "labels")),
+        *((kernels.brier_score_loss, k) for k in ("labels", "scale_by_half")),
+    ],
+)
+def test_a_keyword_that_is_not_implemented_is_refused_and_not_ignored(metric, keyword):
+    with pytest.raises(TypeError, match=keyword):
+        metric([0, 1], [0.2, 0.8], **{keyword: None})
+
+
+def test_roc_auc_of_one_class_warns_with_a_class_of_its_own():
+    with pytest.warns(kernels.UndefinedMetricWarning, match="Only one class") as caught:
+        assert np.isnan(kernels.roc_auc_score([1, 1], [0.2, 0.8]))
+    [warning] = caught
+    assert issubclass(warning.category, UserWarning)
+    assert not issubclass(warning.category, exceptions.UndefinedMetricWarning)
+
+
+@pytest.mark.parametrize("metric", [kernels.brier_score_loss, *DEVIANCES])
+def test_weights_that_sum_to_zero_are_a_value_error(metric):
+    with pytest.raises(ValueError, match="sample_weight sums to 0"):
+        metric([1, 2], [0.2, 0.8], sample_weight=[1, -1])
+
+
+@pytest.mark.parametrize("metric", CLASSIFICATION)
+def test_labels_as_bytes_are_a_value_error(metric):
+    with pytest.raises(ValueError, match="whole-number or string labels"):
+        metric([b"a", b"b"], [0.2, 0.8])
+
+
+@pytest.mark.parametrize("metric", RANKINGS)
+def test_scores_as_text_are_a_value_error(metric):
+    with pytest.raises(ValueError, match="y_score must hold numbers, not text"):
+        metric([0, 1], ["0.2", "0.8"])
+
+
+@pytest.mark.parametrize("metric", RANKINGS)
+def test_huge_scores_leak_no_runtime_warning(metric):
+    assert metric([0, 1], [-LARGEST, LARGEST]) == 1
+
+
+def test_a_running_weight_of_zero_leaks_no_runtime_warning():
+    assert kernels.average_precision_score([1, 0, 1], [3, 2, 1], sample_weight=[1, -1, 1]) == 1.5
+
+
+@pytest.mark.parametrize("calibration", CALIBRATIONS)
+def test_calibration_takes_classes_and_gives_float64_probabilities(calibration):
+    scores = np.float32([0.2, 0.8])
+    proba = calibration([1, 2], scores)(scores)
+    np.testing.assert_array_equal(proba, calibration([0, 1], scores)(scores))
+    assert proba.dtype == np.float64
+    with pytest.raises(ValueError, match="y_true must be binary"):
+        calibration([0.1, 0.9], scores)
 
 
 @pytest.mark.parametrize("bad", [[0.5, np.nan], [0.5, np.inf], [0.5], ["a", "b"], [1j, 2j]])
