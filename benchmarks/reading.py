@@ -2,11 +2,12 @@
 
 import argparse
 from collections import Counter
+from collections.abc import Callable
 from functools import partial
 from statistics import NormalDist
 
 import numpy as np
-from simulated_histories import chance, leaked, scarce, shifted, steady
+from simulated_histories import History, chance, leaked, scarce, shifted, steady
 
 from metricgate.kernels import learning_curve
 
@@ -26,14 +27,14 @@ POPULATION = np.array([NormalDist().inv_cdf((rank + 0.5) / 1000) for rank in ran
 NOTHING_TO_GAIN, MUCH_TO_GAIN = 0.01, 0.02
 
 
-def headroom(fit, history):
+def headroom(fit: Callable[[np.ndarray], np.ndarray], history: History) -> float:
     """The share of the fit's expected Brier that the true probabilities would remove."""
     truth = chance(POPULATION, history.offset)
     excess = np.mean((fit(POPULATION) - truth) ** 2)
     return excess / (excess + np.mean(truth * (1 - truth)))
 
 
-def is_wrong(verdict, room, leaks):
+def is_wrong(verdict: str, room: float, leaks: bool) -> bool:
     return {
         "more_labels": leaks or room < NOTHING_TO_GAIN,
         "memorising": not leaks,
@@ -42,7 +43,7 @@ def is_wrong(verdict, room, leaks):
     }[verdict]
 
 
-def measure(simulate, method, runs):
+def measure(simulate: Callable[..., History], method: str, runs: int) -> list[str | int]:
     counts, rooms = Counter(), []
     for seed in range(runs):
         history = simulate(np.random.RandomState(seed))
@@ -53,7 +54,7 @@ def measure(simulate, method, runs):
     return [f"{np.median(rooms):.1%}", *(counts[column] for column in (*VERDICTS, "wrong"))]
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=200, help="histories for each line")
     runs = parser.parse_args().runs

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 import numpy as np
+from numpy.random import RandomState
 
 WINDOW = 11  # at ten steps, the ahead window is the last eleventh
 
@@ -14,18 +15,18 @@ class History(NamedTuple):
     offset: float  # from the window on, a row is positive with chance(score, offset)
 
 
-def chance(scores, offset):
+def chance(scores: np.ndarray, offset: float) -> np.ndarray:
     return 1 / (1 + np.exp(-(1.5 * scores + offset)))
 
 
-def steady(random, rows, offset=0.0):
+def steady(random: RandomState, rows: int, offset: float = 0.0) -> History:
     """Nothing changes with time, and every row is judged."""
     scores = random.standard_normal(rows)
     labels = random.random_sample(rows) < chance(scores, offset)
     return History(labels.astype(float), scores, offset)
 
 
-def scarce(random, rows=11_000, labelled=60):
+def scarce(random: RandomState, rows: int = 11_000, labelled: int = 60) -> History:
     """The window is judged in full, but the past has too few labels to fit well."""
     history = steady(random, rows)
     past = rows - rows // WINDOW
@@ -33,13 +34,13 @@ def scarce(random, rows=11_000, labelled=60):
     return history
 
 
-def shifted(random, rows=5_500, stale=1_833):
+def shifted(random: RandomState, rows: int = 5_500, stale: int = 1_833) -> History:
     """Positives were rarer in the first `stale` rows, so each new label outweighs a stale one."""
     old, new = steady(random, stale, offset=-2.0), steady(random, rows - stale)
     return History(np.append(old.labels, new.labels), np.append(old.scores, new.scores), 0.0)
 
 
-def leaked(random, rows=5_500):
+def leaked(random: RandomState, rows: int = 5_500) -> History:
     """The scorer has seen the labels of the later half of the past, but not the window's."""
     history = steady(random, rows)
     past = rows - rows // WINDOW
@@ -48,8 +49,8 @@ def leaked(random, rows=5_500):
     return history
 
 
-def example():
-    random = np.random.RandomState(0)
+def example() -> str:
+    random = RandomState(0)
     history = shifted(random, rows=2_200, stale=1_000)
     history.labels[random.random_sample(2_200) < 0.1] = np.nan
     history.labels[:440][random.random_sample(440) < 0.92] = np.nan  # labelling started slowly

@@ -6,13 +6,16 @@ import os
 import platform
 import time
 import tracemalloc
+from collections.abc import Iterable
 from importlib.metadata import version
 from typing import NamedTuple
 
 import numpy as np
 import peer_calls
 import workloads
+from numpy.typing import ArrayLike
 from threadpoolctl import threadpool_limits
+from workloads import Call, Workload
 
 SMALL_ROWS = 100
 GROWTH = 10
@@ -28,14 +31,14 @@ FULL = Effort(rows=1_000_000, rounds=5, turn_seconds=0.1)
 QUICK = Effort(rows=2_000, rounds=1, turn_seconds=0.0)
 
 
-def best_seconds(calls, effort):
+def best_seconds(calls: list[Call], effort: Effort) -> np.ndarray:
     """The least CPU time of each call. They take turns, so that a busy spell slows them all."""
     with threadpool_limits(1):  # an idle BLAS thread spins, which would count as CPU time
         rounds = [[best_of_turn(call, effort) for call in calls] for _ in range(effort.rounds)]
     return np.min(rounds, axis=0)
 
 
-def best_of_turn(call, effort):
+def best_of_turn(call: Call, effort: Effort) -> float:
     """Repeat a quick call, since its first run pays for the cache that the last turn left cold."""
     times, end = [], time.process_time() + effort.turn_seconds
     while not times or time.process_time() < end:
@@ -45,7 +48,7 @@ def best_of_turn(call, effort):
     return min(times)
 
 
-def peak_megabytes(call):
+def peak_megabytes(call: Call) -> float:
     """What the call allocates at its peak, beyond its input."""
     tracemalloc.start()
     call()
@@ -54,11 +57,11 @@ def peak_megabytes(call):
     return peak / 1e6
 
 
-def agree(work, answer, other):
+def agree(work: Workload, answer: ArrayLike, other: ArrayLike) -> bool:
     return np.allclose(answer, other, rtol=work.tolerance, atol=work.tolerance)
 
 
-def comparison(work, rows, effort):
+def comparison(work: Workload, rows: int, effort: Effort) -> dict[str, str]:
     given = work.make_input(rows)
     ours, baseline = work.bound(work.ours, given), work.bound(work.baseline, given)
     answer = ours()
@@ -87,7 +90,7 @@ def comparison(work, rows, effort):
     }
 
 
-def scaling(work, rows, effort):
+def scaling(work: Workload, rows: int, effort: Effort) -> dict[str, str]:
     small, large = (work.bound(work.ours, work.make_input(n)) for n in (rows, GROWTH * rows))
     small_time, large_time = best_seconds([small, large], effort)
     small_peak, large_peak = peak_megabytes(small), peak_megabytes(large)
@@ -102,15 +105,15 @@ def scaling(work, rows, effort):
     }
 
 
-def at_least(figure, target):
+def at_least(figure: float, target: float | None) -> str:
     return "" if target is None else f" ({target}{'' if figure >= target else ', MISSED'})"
 
 
-def at_most(figure, target):
+def at_most(figure: float, target: float | None) -> str:
     return "" if target is None else f" ({target}{'' if figure <= target else ', MISSED'})"
 
 
-def print_table(title, lines):
+def print_table(title: str, lines: Iterable[dict[str, str]]) -> None:
     print(f"\n## {title}\n")
     for index, line in enumerate(lines):
         if index == 0:
@@ -119,14 +122,14 @@ def print_table(title, lines):
         print("|", " | ".join(line.values()), "|", flush=True)
 
 
-def print_setting():
+def print_setting() -> None:
     libraries = [f"{name} {version(name)}" for name in ("numpy", "scikit-learn")]
     print(f"Python {platform.python_version()}, {', '.join(libraries)}, {os.cpu_count()} cores")
     for name in peer_calls.NAMES:
         print(f"peer {name}: {version(name) if name in peer_calls.INSTALLED else 'absent'}")
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="small sizes, to see that it runs")
     effort = QUICK if parser.parse_args().quick else FULL

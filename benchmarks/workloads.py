@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any
 
 import baselines
 import numpy as np
@@ -11,6 +12,9 @@ from sklearn import metrics
 
 from metricgate import kernels
 
+Input = tuple[np.ndarray, np.ndarray]
+Call = Callable[[], Any]
+
 MEMBERS = 20
 HALF_THE_MEMORY = 0.5
 
@@ -18,7 +22,7 @@ HALF_THE_MEMORY = 0.5
 @dataclass(frozen=True)
 class Workload:
     name: str
-    make_input: Callable  # from a number of rows to the two arrays
+    make_input: Callable[[int], Input]  # from a number of rows to the two arrays
     ours: Callable
     baseline: Callable
     target: float | None = None  # the least speed-up over the baseline, at a million rows
@@ -27,7 +31,7 @@ class Workload:
     weighted: bool = False
     tolerance: float = 1e-9
 
-    def bound(self, function, rows_of_input):
+    def bound(self, function: Callable, rows_of_input: Input) -> Call:
         """`function` as a call with no arguments."""
         if not self.weighted:
             return partial(function, *rows_of_input)
@@ -35,7 +39,7 @@ class Workload:
         return partial(function, *rows_of_input, sample_weight=weight)
 
 
-def scored(rows, prevalence=0.5, decimals=None):
+def scored(rows: int, prevalence: float = 0.5, decimals: int | None = None) -> Input:
     """Labels, and probabilities from a scorer with a ROC AUC near 0.76."""
     rng = np.random.default_rng(0)
     y = (rng.random(rows) < prevalence).astype(np.int64)
@@ -43,20 +47,20 @@ def scored(rows, prevalence=0.5, decimals=None):
     return y, scores if decimals is None else scores.round(decimals)
 
 
-def amounts(rows, zeros):
+def amounts(rows: int, zeros: bool) -> Input:
     """Truth and predicted means. With `zeros`, the truth is counts, about 40% of them 0."""
     rng = np.random.default_rng(0)
     mu = rng.lognormal(0, 0.5, rows)
     return rng.poisson(mu).astype(float) if zeros else rng.gamma(2, mu / 2), mu
 
 
-def ensemble(rows):
+def ensemble(rows: int) -> Input:
     """`rows` predictions in all, so that the input is as large as the other metrics'."""
     rng = np.random.default_rng(0)
     return rng.normal(size=rows // MEMBERS), rng.normal(size=(rows // MEMBERS, MEMBERS))
 
 
-def average_precision(name, target, **scoring):
+def average_precision(name: str, target: float | None, **scoring: float) -> Workload:
     return Workload(
         f"AP, {name}",
         partial(scored, **scoring),
@@ -71,7 +75,7 @@ def average_precision(name, target, **scoring):
     )
 
 
-def roc_auc(name, target, **scoring):
+def roc_auc(name: str, target: float | None, **scoring: float) -> Workload:
     return Workload(
         f"ROC AUC, {name}",
         partial(scored, **scoring),
@@ -82,7 +86,7 @@ def roc_auc(name, target, **scoring):
     )
 
 
-def tweedie(power, target):
+def tweedie(power: float, target: float | None) -> Workload:
     return Workload(
         f"Tweedie, power {power}",
         partial(amounts, zeros=1 <= power < 2),
@@ -93,21 +97,21 @@ def tweedie(power, target):
     )
 
 
-def weighted(work):
+def weighted(work: Workload) -> Workload:
     # polars-ds takes no weights.
     peers = {name: call for name, call in work.peers.items() if name != "polars-ds"}
     return replace(work, name=f"{work.name}, weighted", target=None, peers=peers, weighted=True)
 
 
-def isotonic(y, scores):
+def isotonic(y: np.ndarray, scores: np.ndarray) -> np.ndarray:
     return kernels.isotonic_calibration(y, scores)(scores)
 
 
-def platt(y, scores):
+def platt(y: np.ndarray, scores: np.ndarray) -> np.ndarray:
     return kernels.platt_calibration(y, scores)(scores)
 
 
-def learning_curve(y, scores):
+def learning_curve(y: np.ndarray, scores: np.ndarray) -> list[list[float | None]]:
     fitted = [step for step in kernels.learning_curve(y, scores).steps if step.fit]
     arms = [arm for step in fitted for arm in (step.train, step.ahead)]
     return [[arm.roc, arm.pr, arm.brier, arm.tn, arm.fp, arm.fn, arm.tp] for arm in arms]
