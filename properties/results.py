@@ -17,6 +17,21 @@ OTHER_CONVENTION = "different convention"
 PASS, FAIL, ALLOWED, SKIPPED = "pass", "fail", "allowed", "skipped"
 
 
+class RegressionTest(NamedTuple):
+    imports: str  # of the function under test
+    helpers: tuple[str, ...]
+    function: str
+
+    def __str__(self) -> str:
+        return module_of([self])
+
+
+def module_of(tests: Sequence[RegressionTest]) -> str:
+    head = f"import numpy as np\nimport pytest\n{tests[0].imports}".strip()
+    helpers = dict.fromkeys(helper for test in tests for helper in test.helpers)
+    return "\n\n\n".join([head, *helpers, *(test.function for test in tests)]) + "\n"
+
+
 @dataclass(frozen=True)
 class Failure:
     kind: str
@@ -29,7 +44,7 @@ class Failure:
     bound: Any = None
     probe: Any = None
     cause: str = ""
-    test: str = ""  # a regression test to paste
+    test: RegressionTest | None = None
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ class Scope:
         """The inputs of other checks, for a law that holds on all of them."""
         for check in self.suite.checks:
             if check.judge in judges and any(map(check.matches, among)):
-                yield from (case for case in self.suite.cases(check) if isinstance(case, Case))
+                yield from (case for case in self.suite.made(check) if isinstance(case, Case))
 
     def drawn(self, strategy: SearchStrategy[T], count: int) -> list[T]:
         """Hypothesis only generates. Shrinking is ours, since it must keep a failure's kind."""

@@ -33,7 +33,15 @@ class Suite:
         self.pool: list[Case] = []
         self.pool_scope = Scope(self, "ordinary")
         self.left_out: dict[str, str] = {}  # for each check, why some input was unfit
+        self._made: dict[str, list[Item]] = {}
         self._cases: dict[str, list[Item]] = {}
+
+    def copy(self) -> "Suite":
+        """For another candidate, which may take other keywords. Inputs and answers are shared."""
+        other = Suite(self.metric, self.options, self.takes)
+        other.answers, other.pool, other.pool_scope = self.answers, self.pool, self.pool_scope
+        other._made = self._made
+        return other
 
     def supports(self, power: float) -> bool:
         return not self.power_ranges or any(powers.holds(power) for powers in self.power_ranges)
@@ -45,14 +53,17 @@ class Suite:
 
     def cases(self, check: Check) -> list[Item]:
         if check.id not in self._cases:
-            name = self.metric.known_as or self.metric.name
-            known = [
-                row.case for row in known_faults() if (row.metric, row.check) == (name, check.id)
-            ]
-            with np.errstate(all="ignore"):
-                made = [*known, *check.cases(Scope(self, check.id))]
-            self._cases[check.id] = self.fitted(made, check.id)
+            self._cases[check.id] = self.fitted(self.made(check), check.id)
         return self._cases[check.id]
+
+    def made(self, check: Check) -> list[Item]:
+        """A check's inputs before they are fitted, with those of known faults first."""
+        if check.id not in self._made:
+            key = self.metric.known_as or self.metric.name, check.id
+            known = [row.case for row in known_faults() if (row.metric, row.check) == key]
+            with np.errstate(all="ignore"):
+                self._made[check.id] = [*known, *check.cases(Scope(self, check.id))]
+        return self._made[check.id]
 
     def fitted(self, items: Iterable[Item], check_id: str) -> list[Item]:
         kept: list[Item] = []
@@ -71,9 +82,9 @@ class Suite:
             raise Unfit(f"the function takes no {min(lacking)}")
         if self.power_ranges:
             case = self._within_powers(case)
-        if self.options.ensemble and self.metric.flattens and not case.ensemble:
-            if case.y_pred.shape[1:] not in ((), (1,)):
-                raise Unfit("the function takes ensembles")
+        is_wide = not case.ensemble and case.y_pred.shape[1:] not in ((), (1,))
+        if self.options.ensemble and self.metric.flattens and is_wide:
+            raise Unfit("the function takes ensembles")
         if self.options.float32:
             before = case.before and self._fit(case.before)
             return replace(case.each_array(_rounded), recipe=case.recipe, before=before)

@@ -1,1 +1,1 @@
-"""Load a candidate and call it, in a process of its own."""
+"""Running the checks on a candidate, and explaining what they find."""

@@ -1,0 +1,178 @@
+"""Keep a candidate's hangs, crashes and appetite away from the run. This is no sandbox."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from functools import cached_property
+from inspect import Signature
+from multiprocessing.connection import Pipe, wait
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from ...oracles.observation import CRASH, HANG, Call, Observation
+from ..errors import CannotRun
+from ..options import Options
+from .targets import Target
+from .worker import OWN_MODULES, Pickled
+
+MEGABYTE = 2**20
+POLL_SECONDS = 0.02
+ROWS_A_TIMEOUT = 250_000  # each such many rows earn a call the time limit once more
+PATIENT_HANGS = 2  # after these, a call gets a tenth of the time
+IMPORT_SECONDS, IMPORT_MEGABYTES = 120, 4096
+SERVE = f"import sys; from {__package__}.worker import serve; serve(int(sys.argv[1]))"
+# The pipe closes however we end, even by SIGKILL, and this shell then ends its process group.
+LIFELINE = ["/bin/sh", "-c", "read _; kill -9 0"]
+
+
+class _Stopped(Exception):
+    """The process ended or passed a limit. Its arguments are the trouble and its detail."""
+
+
+class Isolated:
+    """Calls a function in another process, which is replaced whenever it is lost."""
+
+    def __init__(self, source: Target | Pickled, name: str, options: Options) -> None:
+        self.source, self.name, self.options = source, name, options
+        self._hangs = 0
+        self._process: _Process | None = _Process(source)  # imports while we do
+
+    @cached_property
+    def signature(self) -> Signature | None:
+        assert self._process
+        seconds = max(IMPORT_SECONDS, self.options.timeout)
+        try:
+            answer = self._process.answer(seconds, max(IMPORT_MEGABYTES, self.options.memory))
+        except _Stopped as stopped:
+            raise CannotRun(f"Cannot import {self.name}: it {stopped.args[1]}.") from None
+        if isinstance(answer, CannotRun):
+            raise answer
+        signature: Signature | None = answer
+        return signature
+
+    def __call__(self, call: Call) -> Observation:
+        rows = max(argument.size for argument in call.arguments[:2])
+        seconds = self.options.timeout * (1 + rows / ROWS_A_TIMEOUT)
+        try:
+            got: Observation = self._ask(call, seconds / (1 if self._hangs < PATIENT_HANGS else 10))
+        except _Stopped as stopped:
+            self.close()
+            self._hangs += stopped.args[0] == HANG
+            return Observation(trouble=stopped.args[0], detail=stopped.args[1])
+        return got
+
+    def own_modules(self) -> dict[str, Path]:
+        try:
+            modules: dict[str, Path] = self._ask(OWN_MODULES, IMPORT_SECONDS)
+        except _Stopped as stopped:
+            raise CannotRun(f"Between calls, {self.name} {stopped.args[1]}.") from None
+        return modules
+
+    def close(self) -> None:
+        if self._process:
+            self._process.end()
+        self._process = None
+
+    def _ask(self, request: object, seconds: float) -> Any:
+        if not self._process:
+            self._process = _Process(self.source)
+            del self.signature
+        _ = self.signature  # waits for the import
+        self._process.send(request)
+        return self._process.answer(seconds, self.options.memory, self.options.output)
+
+
+class _Process:
+    def __init__(self, source: Target | Pickled) -> None:
+        self.guard = subprocess.Popen(LIFELINE, stdin=subprocess.PIPE, process_group=0)
+        self.connection, theirs = Pipe()
+        with theirs:
+            self.worker = subprocess.Popen(
+                # -P keeps the user's folder from shadowing what the worker itself imports.
+                [sys.executable, "-P", "-u", "-c", SERVE, str(theirs.fileno())],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                pass_fds=[theirs.fileno()],
+                process_group=self.guard.pid,
+            )
+        self.usage = psutil.Process(self.worker.pid)
+        self.send(source)
+
+    def send(self, request: object) -> None:
+        self.resident = self.usage.memory_info().rss
+        with suppress(ConnectionError):  # `answer` says how it ended
+            self.connection.send(request)
+
+    def answer(self, seconds: float, memory: float, output: float = float("inf")) -> Any:
+        assert self.worker.stdout
+        printed, pipe = 0, self.worker.stdout.fileno()
+        started = looked = time.monotonic()
+        sources: list[Any] = [self.connection, pipe]
+        while True:
+            ready = wait(sources, POLL_SECONDS)
+            if pipe in ready:
+                chunk = os.read(pipe, MEGABYTE)
+                printed += len(chunk)
+                sources = sources if chunk else [self.connection]
+            if printed > output * MEGABYTE:
+                raise _Stopped(CRASH, f"printed more than {output:g} MB (--output)")
+            if self.connection in ready:
+                try:
+                    return self.connection.recv()
+                except (EOFError, OSError):
+                    raise _Stopped(CRASH, self._ending()) from None
+            if (now := time.monotonic()) - looked >= POLL_SECONDS:
+                looked = now
+                if self.worker.poll() is not None and not self.connection.poll():
+                    raise _Stopped(CRASH, self._ending())
+                if resident_bytes(self.usage) - self.resident > memory * MEGABYTE:
+                    raise _Stopped(CRASH, f"took more than {memory:g} MB of memory (--memory)")
+                if now - started > seconds:
+                    raise _Stopped(HANG, f"gave no answer in {seconds:.3g} s (--timeout)")
+
+    def end(self) -> None:
+        end_family(self.usage)
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.guard.pid, signal.SIGKILL)
+        self.connection.close()
+        with self.guard, self.worker:  # closes their pipes and reaps them
+            pass
+
+    def _ending(self) -> str:
+        with suppress(subprocess.TimeoutExpired):
+            self.worker.wait(1)
+        return ending(self.worker.returncode)
+
+
+def ending(status: int | None) -> str:
+    if status is not None and status < 0:
+        return f"was ended by signal {-status} ({signal.strsignal(-status)})"
+    return f"ended its process with status {status}"
+
+
+def resident_bytes(process: psutil.Process) -> int:
+    total = 0
+    for member in _family(process):
+        with suppress(psutil.Error):
+            total += member.memory_info().rss
+    return total
+
+
+def end_family(process: psutil.Process) -> None:
+    """Also reaches children that have left the process group."""
+    for member in _family(process):
+        with suppress(psutil.Error):
+            member.kill()
+
+
+def _family(process: psutil.Process) -> list[psutil.Process]:
+    try:
+        return [process, *process.children(recursive=True)]
+    except psutil.Error:
+        return []
