@@ -1,1 +1,27 @@
 """Tells you whether your own metric kernel can safely replace scikit-learn's."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ._api import Result, check
+    from ._imports import assert_never_imports
+    from ._pytest import parametrize_with_checks
+    from .properties.errors import CannotRun
+
+__all__ = ["CannotRun", "Result", "assert_never_imports", "check", "parametrize_with_checks"]
+
+# Imported on first use, so that `import metricgate.kernels` loads only numpy.
+_HOMES = {
+    "CannotRun": ".properties.errors",
+    "Result": "._api",
+    "assert_never_imports": "._imports",
+    "check": "._api",
+    "parametrize_with_checks": "._pytest",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name], __name__), name)

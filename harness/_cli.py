@@ -6,10 +6,10 @@ import sys
 import traceback
 from collections.abc import Sequence
 
-from ._commands import curve
+from ._commands import check, curve, listing
 from .properties.errors import CannotRun
 
-COMMANDS = {"curve": curve}
+COMMANDS = {"check": check, "list": listing, "curve": curve}
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
 
@@ -40,5 +40,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, command in COMMANDS.items():
         summary = command.__doc__
-        command.add_arguments(commands.add_parser(name, help=summary, description=summary))
+        command.add_arguments(
+            commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        )
     return parser

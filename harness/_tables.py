@@ -60,6 +60,18 @@ class Table:
         self.refuse(name, bad, f"is not a finite number. {remedy}")
         return values
 
+    def vector(self, name: str) -> Array:
+        """One finite number a row."""
+        self._refuse_wide(name)
+        return self.numbers(name).ravel()
+
+    def weights(self, name: str) -> Array:
+        weights = self.vector(name)
+        self.refuse(name, weights < 0, "is negative. Use 0 to leave a row out")
+        if not weights.any():
+            raise CannotRun(f"{self.path}, column {name!r}: every weight is 0, so no row counts.")
+        return weights
+
     def labels(self, name: str) -> Array:
         """Integers if every cell is a whole number or true/false, and otherwise strings."""
         cells = self._text(name)
@@ -130,12 +142,16 @@ class Table:
             )
         return self._columns[found[0]]
 
-    def _text(self, name: str) -> list[str]:
+    def _refuse_wide(self, name: str) -> None:
         stored = self._column(name)
         if stored.size != len(stored):
             raise CannotRun(
                 f"{self.path}, column {name!r}: has shape {stored.shape}. Give it one value a row."
             )
+
+    def _text(self, name: str) -> list[str]:
+        self._refuse_wide(name)
+        stored = self._column(name)
         cells = stored.astype(str) if stored.dtype.kind in "SM" else stored
         return ["" if cell is None else str(cell).strip() for cell in cells.ravel().tolist()]
 

@@ -91,5 +91,6 @@ class Metric:
     fixed: Mapping[str, Any] = field(default_factory=dict)  # keywords that its name implies
     faults: Sequence[Fault] = ()
     binary: bool = False  # the truth holds labels
+    takes_unjudged: bool = False  # a label may be NaN
     flattens: bool = True  # an ensemble stands for its flattened rows
     known_as: str = ""  # the metric whose rows of known_faults.jsonl it shares

@@ -5,6 +5,7 @@ import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .._outputs import refuse_bad_outputs
 from ..properties.errors import CannotRun
 
 if TYPE_CHECKING:
@@ -89,22 +90,7 @@ def _check_options(args: argparse.Namespace) -> None:
         raise CannotRun(f"--steps is {args.steps}, and the limit is {MOST_STEPS}.")
     if args.plot and args.plot.suffix.lower() not in PICTURES:
         raise CannotRun(f"--plot needs a name that ends in one of {', '.join(PICTURES)}.")
-    taken = {"the history": args.file}
-    for option, path in (("--json", args.json), ("--plot", args.plot)):
-        if path is None:
-            continue
-        if path.is_dir() or not path.parent.is_dir():
-            raise CannotRun(f"{option} cannot write {path}. Name a file in a folder that exists.")
-        for what, other in taken.items():
-            if _same_file(path, other):
-                raise CannotRun(f"{option} would overwrite {what}, {other}. Choose another name.")
-        taken[f"the output of {option}"] = path
-
-
-def _same_file(one: Path, other: Path) -> bool:
-    if one.exists() and other.exists():
-        return one.samefile(other)
-    return one.resolve() == other.resolve()
+    refuse_bad_outputs({"--json": args.json, "--plot": args.plot}, [args.file])
 
 
 def _columns(table: "Table", args: argparse.Namespace) -> dict[str, str]:
@@ -120,35 +106,18 @@ def _columns(table: "Table", args: argparse.Namespace) -> dict[str, str]:
 def _history(table: "Table", columns: dict[str, str], date_order: str | None) -> dict[str, Any]:
     """The arrays of `learning_curve`, checked here so that a message can name the user's row."""
     history: dict[str, Any] = {
-        "y_score": _one_number_a_row(table, columns["score"]),
+        "y_score": table.vector(columns["score"]),
         "y_true": table.judgements(columns["label"]),
     }
     if name := columns.get("time"):
         history["times"] = _in_order(table, name, date_order)
     if name := columns.get("weight"):
-        history["sample_weight"] = _weights(table, name)
+        history["sample_weight"] = table.weights(name)
     if (name := columns.get("entity")) and any(ids := table.text(name)):
         # An empty id is unknown, so it gets one that no other row has.
         codes: dict[str | int, int] = {}
         history["entities"] = [codes.setdefault(id_ or row, row) for row, id_ in enumerate(ids)]
     return history
-
-
-def _one_number_a_row(table: "Table", name: str) -> "Array":
-    numbers = table.numbers(name)
-    if numbers.size != len(numbers):
-        raise CannotRun(
-            f"{table.path}, column {name!r}: has shape {numbers.shape}. Give it one value a row."
-        )
-    return numbers.ravel()
-
-
-def _weights(table: "Table", name: str) -> "Array":
-    weights = _one_number_a_row(table, name)
-    table.refuse(name, weights < 0, "is negative. Use 0 to leave a row out")
-    if not weights.any():
-        raise CannotRun(f"{table.path}, column {name!r}: every weight is 0, so no row counts.")
-    return weights
 
 
 def _in_order(table: "Table", name: str, date_order: str | None) -> "Array":

@@ -39,10 +39,8 @@ def ends_cleanly(call, seconds, megabytes):
 def field(result, path):
     """The part of a report at a dotted path, or None."""
     for name in path.split("."):
-        if name == "length":
-            result = None if result is None else len(result)
-        elif name.isdecimal():
+        if name.isdecimal():
             result = result[int(name)] if int(name) < len(result or ()) else None
         else:
             result = result.get(name) if isinstance(result, dict) else getattr(result, name, None)
-    return result
+    return len(result) if isinstance(result, list | tuple) else result

@@ -140,12 +140,12 @@ class Run:
         statuses = {
             check: outcome.status for check, outcome in zip(self.checks, outcomes, strict=True)
         }
-        for pattern in self.suite.options.allow:
+        for pattern, reason in self.suite.options.allow.items():
             found = {status for check, status in statuses.items() if check.matches(pattern)}
             if not any(check.matches(pattern) for check in [*self.suite.checks, *self.checks]):
-                notes.append(f"The allowance for {pattern} matches no check.")
+                notes.append(f"The allowance for {pattern} matches no check ({reason}).")
             elif found and ALLOWED not in found:
-                notes.append(f"The allowance for {pattern} is no longer needed.")
+                notes.append(f"The allowance for {pattern} is no longer needed ({reason}).")
         return notes
 
 

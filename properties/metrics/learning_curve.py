@@ -293,5 +293,6 @@ METRIC = Metric(
         *("miss_cost", "false_alarm_cost", "shape"),
     ),
     binary=True,
+    takes_unjudged=True,
     flattens=False,
 )

@@ -1,0 +1,33 @@
+"""Check one function against scikit-learn and exact arithmetic."""
+
+import argparse
+from pathlib import Path
+
+from .._outputs import refuse_bad_outputs, remove_reports
+from .._sources import source_files
+from .job_arguments import add_job_arguments, job_from
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_job_arguments(parser)
+    add = parser.add_argument_group("reports").add_argument
+    add("--json", type=Path, metavar="FILE")
+    add("--junit", type=Path, metavar="FILE")
+
+
+def run(args: argparse.Namespace) -> int:
+    from .._progress import progress_shown
+    from .._reports import check_text, json_report, junit
+    from .._running import started
+
+    job, outputs = job_from(args), {"--json": args.json, "--junit": args.junit}
+    refuse_bad_outputs(outputs, [*source_files(job.target), *(file.path for file in job.data)])
+    remove_reports(outputs)
+    with progress_shown(in_a_pipe=False) as progress, started(job) as checks:
+        result = checks.result(progress)
+    if args.json:
+        args.json.write_text(json_report.dumped(json_report.of_check(result)), "utf-8")
+    if args.junit:
+        args.junit.write_text(junit.render([result]), "utf-8")
+    print(check_text.render(result))
+    return 0 if result.passed else 1

@@ -1,0 +1,77 @@
+"""The arguments that `check` and `mutate` share."""
+
+import argparse
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from .._job import DataFile, Job, metric_for
+from ..properties.errors import CannotRun
+from ..properties.execution.targets import Target
+from ..properties.options import BUDGETS, Options
+
+DEFAULT = Options()
+
+
+def add_job_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("target", metavar="TARGET", help="package.module:function or path/to/file.py:function")
+    add("--as", dest="metric", metavar="METRIC", help="default: the function's name")
+
+    add = parser.add_argument_group("what the function does").add_argument
+    add("--swap", action="store_true", help="takes the predictions first")
+    add("--ensemble", action="store_true", help="takes truth (N,) and predictions (N, S) itself")
+    add("--float32", action="store_true", help="computes in float32 by design")
+    add("--powers", action="append", metavar="RANGE", help="supports only 1.5, 1..2 or '(1..2)'")
+    add("--allow", action="append", metavar="CHECK=REASON", help="deviates on purpose")
+
+    add = parser.add_argument_group("what to run").add_argument
+    add("--only", action="append", metavar="GROUP", help="a group, a check id or a pattern")
+    add("--seed", type=int, metavar="N", help=f"default: {DEFAULT.seed}")
+    add("--budget", choices=BUDGETS, help="how many inputs")
+    add("--strict", action="store_true", help="also demand what the shipped kernels promise")
+
+    add = parser.add_argument_group("limits on each call").add_argument
+    add("--timeout", type=float, metavar="SECONDS", help=f"default: {DEFAULT.timeout:g}")
+    add("--memory", type=float, metavar="MB", help=f"default: {DEFAULT.memory:g}")
+    add("--output", type=float, metavar="MB", help=f"printed text (default: {DEFAULT.output:g})")
+
+    add = parser.add_argument_group("your own data").add_argument
+    add("--data", type=Path, action="append", metavar="FILE", help="CSV, Parquet or npz")
+    add("--truth", metavar="COLUMN", help="default: y_true, truth, label or y")
+    add(
+        "--prediction",
+        action="append",
+        metavar="COLUMN",
+        help="default: y_score, y_pred, y_proba, prediction or score; repeat it for an ensemble",
+    )
+    add("--weight", metavar="COLUMN", help="passed as sample_weight")
+    add("--group", metavar="COLUMN", help="also compare within each of its values")
+    add("--power", type=float, help="default: each usual power whose domain holds the data")
+    add("--pos-label", metavar="LABEL", help="passed as pos_label")
+
+
+def job_from(args: argparse.Namespace) -> Job:
+    target = Target.parse(args.target, Path())
+    options = _given(args, Options) | {"allow": dict(map(_allowance, args.allow or []))}
+    columns = _given(args, DataFile)
+    if columns and not args.data:
+        raise CannotRun(f"--{next(iter(columns)).replace('_', '-')} needs --data FILE.")
+    return Job(
+        target,
+        metric_for(target.attribute, args.metric, "--as METRIC"),
+        Options.of(options),
+        [DataFile(path, **columns) for path in args.data or []],
+    )
+
+
+def _given(args: argparse.Namespace, kind: type[Options | DataFile]) -> dict[str, Any]:
+    values = {field.name: getattr(args, field.name, None) for field in fields(kind)}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _allowance(text: str) -> tuple[str, str]:
+    check, _, reason = text.partition("=")
+    if not reason.strip():
+        raise CannotRun(f"The allowance for {check} needs a reason: --allow '{check}=why'.")
+    return check.strip(), reason.strip()

@@ -1,0 +1,41 @@
+"""What a user asks to have checked. Importing this loads neither numpy nor scikit-learn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .properties import metrics
+from .properties.errors import CannotRun
+from .properties.execution.targets import Target
+from .properties.options import Options, refuse_unknown
+
+
+@dataclass(frozen=True)
+class DataFile:
+    path: Path
+    truth: str | None = None
+    prediction: Sequence[str] = ()  # several columns are the members of an ensemble
+    weight: str | None = None
+    group: str | None = None
+    power: float | None = None
+    pos_label: str | None = None
+
+
+@dataclass(frozen=True)
+class Job:
+    target: Target
+    metric: str
+    options: Options
+    data: Sequence[DataFile] = ()
+
+
+def metric_for(function: str, given: str | None, spelling: str) -> str:
+    """The metric that was named, or else the one that the function is named after."""
+    name = function.rpartition(".")[2]
+    if given is None and name not in metrics.names():
+        raise CannotRun(
+            f"Say which metric {name} computes, with {spelling}. "
+            f"Known: {', '.join(metrics.names())}."
+        )
+    refuse_unknown([name if given is None else given], metrics.names(), "metric")
+    return given or name

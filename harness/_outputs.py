@@ -1,0 +1,40 @@
+"""Refuse a report's path before the work is done, and before it can overwrite an input."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from .properties.errors import CannotRun
+
+
+def refuse_bad_outputs(outputs: Mapping[str, Path | None], inputs: Iterable[Path]) -> None:
+    taken = {path: "an input" for path in inputs}
+    for option, path in outputs.items():
+        if path is None:
+            continue
+        if path.is_dir() or not path.parent.is_dir():
+            raise CannotRun(f"{option} cannot write {path}. Name a file in a folder that exists.")
+        for other, what in taken.items():
+            if _same_file(path, other):
+                raise CannotRun(f"{option} would overwrite {what}, {other}. Choose another name.")
+        taken[path] = f"the output of {option}"
+
+
+def remove_reports(outputs: Mapping[str, Path | None]) -> None:
+    """An earlier run's green report must not outlive a run that ends with no verdict."""
+    for path in outputs.values():
+        if path and path.is_file() and not path.is_symlink() and _is_report(path):
+            path.unlink()
+
+
+def _is_report(path: Path) -> bool:
+    with path.open("rb") as file:
+        head = file.read(200)
+    return head.startswith((b'{\n  "schema": 1,\n  "verdict"', b"# metricgate: ")) or any(
+        mark in head for mark in (b'<testsuites name="metricgate"', b"<title>metricgate: ")
+    )
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    if one.exists() and other.exists():
+        return one.samefile(other)
+    return one.resolve() == other.resolve()

@@ -1,0 +1,68 @@
+"""One pytest test for each check."""
+
+import atexit
+import warnings
+from contextlib import ExitStack
+from functools import cached_property, partial
+from typing import Any
+
+import pytest
+
+from ._api import Function, running, suite_for
+from ._reports import check_text
+from .properties.checks import Check
+from .properties.execution.run import Run, allowance, selected
+from .properties.results import SKIPPED
+from .properties.suite import Suite
+
+
+def parametrize_with_checks(
+    function: Function, metric: str | None = None, *, isolate: bool = True, **options: Any
+) -> pytest.MarkDecorator:
+    """Decorates a test that takes `check` and calls it. Allowances are strict expected failures.
+
+    @parametrize_with_checks(my_average_precision, "average_precision_score")
+    def test_parity(check):
+        check()
+    """
+    suite = suite_for(function, metric, options)
+    for pattern in suite.options.allow:
+        if not any(check.matches(pattern) for check in suite.checks):
+            warnings.warn(f"The allowance for {pattern} matches no check.", stacklevel=2)
+    shared = _SharedRun(function, suite, isolate)
+    tests = [
+        pytest.param(partial(shared.assert_passes, check), id=check.id, marks=_marks(suite, check))
+        for check in selected(suite)
+    ]
+    return pytest.mark.parametrize("check", tests)
+
+
+def _marks(suite: Suite, check: Check) -> list[pytest.MarkDecorator]:
+    if not (reason := allowance(suite, check)):
+        return []
+    # An allowance for a whole group does not claim that each of its checks fails.
+    strict = check.id in suite.options.allow
+    return [pytest.mark.xfail(reason=reason, strict=strict, raises=pytest.fail.Exception)]
+
+
+class _SharedRun:
+    """Started by the first test that runs, and not at collection."""
+
+    def __init__(self, function: Function, suite: Suite, isolate: bool) -> None:
+        self._start = partial(running, function, suite, isolate)
+
+    @cached_property
+    def run(self) -> Run:
+        stack = ExitStack()
+        atexit.register(stack.close)
+        return stack.enter_context(self._start())
+
+    def assert_passes(self, check: Check) -> None:
+        outcome = self.run.outcome(check)
+        if outcome.status == SKIPPED:
+            pytest.skip(outcome.reason)
+        if outcome.failure:
+            outcome = self.run.explained(check, outcome)
+            assert outcome.failure
+            shown = check_text.failure(outcome, self.run.suite.metric.arguments)
+            pytest.fail(f"{shown}\n\n{outcome.failure.test}", pytrace=False)

@@ -1,0 +1,107 @@
+"""A result as plain text: a table by group, each distinct failure once, and the verdict."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+
+from ..properties.results import ALLOWED, FAIL, PASS, SKIPPED, CheckResult, Result, module_of
+from .evidence import evidence
+from .printable import printable
+
+WIDTH = 100
+MOST_NAMED = 6
+
+
+def render(result: Result) -> str:
+    parts = [title(result), _table(result), *findings(result), verdict(result)]
+    return "\n\n".join(parts)
+
+
+def title(result: Result) -> str:
+    return printable(f"{result.target} as {result.metric}")
+
+
+def findings(result: Result) -> list[str]:
+    parts = [failure(check, result.arguments, repeats(result, check)) for check in result.failures]
+    if tests := regression_tests(result):
+        parts.append(f"Regression tests to paste:\n\n{tests}".rstrip())
+    if lines := remarks(result):
+        parts.append("\n".join(lines))
+    return parts
+
+
+def failure(check: CheckResult, arguments: Sequence[str], also: Sequence[str] = ()) -> str:
+    assert check.failure
+    lines = evidence(check.failure, arguments)
+    if also:
+        more = f" and {len(also) - MOST_NAMED} more" if len(also) > MOST_NAMED else ""
+        lines += textwrap.wrap(f"Also fails: {', '.join(also[:MOST_NAMED])}{more}.", WIDTH - 2)
+    return "\n  ".join([f"FAIL {check.id}   {check.failure.kind}", *lines])
+
+
+def repeats(result: Result, check: CheckResult) -> list[str]:
+    return [other.id for other in result.checks if other.same_as == check.id]
+
+
+def regression_tests(result: Result) -> str:
+    tests = [check.failure.test for check in result.failures if check.failure]
+    return module_of([test for test in tests if test]) if any(tests) else ""
+
+
+def remarks(result: Result) -> list[str]:
+    """Everything that narrows what a pass means."""
+    options, lines = result.options, []
+    for status in (ALLOWED, SKIPPED):
+        reasons: dict[str, list[str]] = {}
+        for check in result.checks:
+            if check.status == status:
+                reasons.setdefault(check.reason, []).append(check.id)
+        lines += [f"{status.upper()} {_named(result, ids)}: {why}" for why, ids in reasons.items()]
+    if options.only:
+        lines.append(f"NOTE Only these checks ran: {', '.join(options.only)}.")
+    if options.powers:
+        lines.append(f"NOTE Only these powers were tried: {', '.join(options.powers)}.")
+    if options.float32:
+        lines.append("NOTE Values were judged to the precision of float32.")
+    return list(map(printable, [*lines, *(f"NOTE {note}" for note in result.notes)]))
+
+
+def verdict(result: Result) -> str:
+    counts = result.counts
+    words = {FAIL: "failed", PASS: "passed", ALLOWED: "allowed", SKIPPED: "skipped"}
+    tally = ", ".join(
+        f"{counts[status]} {word}" for status, word in words.items() if counts[status]
+    )
+    return (
+        f"{'PASSED' if result.passed else 'FAILED'}. Checks: {tally}. "
+        f"{result.inputs:,} inputs, seed {result.options.seed}."
+    )
+
+
+def _named(result: Result, ids: list[str]) -> str:
+    """A whole group goes by its name."""
+    sizes = Counter(check.group for check in result.checks)
+    names = []
+    for group, members in groupby(ids, lambda check: check.partition(".")[0]):
+        some = list(members)
+        names += [f"{group} (the whole group)"] if len(some) == sizes[group] > 1 else some
+    return ", ".join(names)
+
+
+def _table(result: Result) -> str:
+    rows = [["group", "passed", "failed", "allowed", "skipped", "examples"]]
+    for group, members in groupby(result.checks, lambda check: check.group):
+        checks = list(members)
+        counts = Counter(check.status for check in checks)
+        cells = [str(counts[status] or "-") for status in (PASS, FAIL, ALLOWED, SKIPPED)]
+        rows.append([group, *cells, f"{sum(check.examples for check in checks):,}"])
+    return table(rows)
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    """The first column to the left, and the others to the right."""
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return "\n".join(
+        "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows
+    )
