@@ -6,10 +6,10 @@ import sys
 import traceback
 from collections.abc import Sequence
 
-from ._commands import check, curve, listing
+from ._commands import check, curve, gate, listing, mutate
 from .properties.errors import CannotRun
 
-COMMANDS = {"check": check, "list": listing, "curve": curve}
+COMMANDS = {"check": check, "mutate": mutate, "gate": gate, "list": listing, "curve": curve}
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
 

@@ -80,7 +80,7 @@ def _groups(table: Table, name: str) -> dict[str, Array]:
 
 
 def _at_each_power(case: Case, power: float | None, suite: Suite) -> list[Case]:
-    """Without a power, each usual one that the function supports and whose domain holds the data."""
+    """Without a power, each usual one that is supported and whose domain holds the data."""
     if "power" in suite.metric.fixed and power in (None, suite.only_power):
         return [case.but(power=suite.only_power)]
     if "power" not in suite.metric.keywords:

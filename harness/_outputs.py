@@ -7,7 +7,7 @@ from .properties.errors import CannotRun
 
 
 def refuse_bad_outputs(outputs: Mapping[str, Path | None], inputs: Iterable[Path]) -> None:
-    taken = {path: "an input" for path in inputs}
+    taken = dict.fromkeys(inputs, "an input")
     for option, path in outputs.items():
         if path is None:
             continue

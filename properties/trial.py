@@ -27,8 +27,9 @@ class Trial:
         self.suite, self.candidate = suite, candidate
         self.answers, self.strict = suite.answers, suite.options.strict
         self.observed: dict[tuple[object, ...], Observation] = {}
+        self.sizes: dict[tuple[object, ...], int] = {}
         self.samples: dict[bytes, ErrorSample] = {}
-        self._abandoned: set[tuple[object, ...]] = set()
+        self.abandoned: set[tuple[object, ...]] = set()
 
     def first_failure(self, judge: Judge, items: Sequence[Item]) -> tuple[int, Failure | None]:
         """How many inputs were judged, and the first that failed."""
@@ -51,6 +52,7 @@ class Trial:
         if case.key not in self.observed:
             got = self.candidate(case)
             self.observed[case.key] = got._replace(value=self.view(got.value))
+            self.sizes[case.key] = case.size
         got = self.observed[case.key]
         if got.trouble:
             raise _Trouble(case, got)
@@ -58,7 +60,7 @@ class Trial:
 
     def observe_again(self, case: Case) -> Observation:
         """For a law about other checks' inputs, which need not sit through their hangs again."""
-        if case.key in self._abandoned:
+        if case.key in self.abandoned:
             raise NotJudged
         return self.observe(case)
 
@@ -78,4 +80,4 @@ class Trial:
 
     def _abandon(self, items: Iterable[Item], troubled: bool) -> None:
         cases = (item.twin if isinstance(item, Pair) else item for item in items)
-        self._abandoned.update(c.key for c in cases if troubled or c.size > LARGEST_ORDINARY)
+        self.abandoned.update(c.key for c in cases if troubled or c.size > LARGEST_ORDINARY)

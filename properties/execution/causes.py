@@ -40,9 +40,9 @@ def likely_cause(
         return ""
     for fault in trial.suite.metric.faults:
         for formula in fault.formulas:
-            if _matches(trial, formula, case) and _explains(trial, formula, failure):
-                if all(_matches(trial, formula, other) is not False for other in panel):
-                    return fault.cause
+            explains = _matches(trial, formula, case) and _explains(trial, formula, failure)
+            if explains and all(_matches(trial, formula, other) is not False for other in panel):
+                return fault.cause
     return IN_FLOAT32 if all(_is_float32(trial, other) for other in panel) else ""
 
 

@@ -112,7 +112,7 @@ def _names(signature: Signature) -> str:
 
 
 def _heeds(caller: Caller, sample: Call, keyword: str) -> bool:
-    """`**kwargs` may pass a keyword on, drop it or refuse it. Only one that is read minds nonsense."""
+    """`**kwargs` may pass a keyword on, drop it or refuse it. Only a reader minds nonsense."""
     plain = caller(sample)
     odd = caller(sample._replace(keywords={**sample.keywords, keyword: NONSENSE}))
     if odd.raised and "TypeError" in odd.raised.lineage and "keyword" in odd.raised.message:

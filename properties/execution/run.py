@@ -1,5 +1,6 @@
 """Run the checks of one metric on one candidate."""
 
+import copy
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -7,7 +8,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ...oracles.case import Case
 from ...oracles.observation import observe
 from ..checks import Check, Judge, Pair
 from ..errors import CannotRun
@@ -57,6 +57,14 @@ class Run:
         self.checks = list(dict.fromkeys([*selected(self.suite), *with_data]))
         self.checks.sort(key=lambda check: GROUPS.index(check.group))
 
+    def of(self, caller: Caller) -> "Run":
+        """The same checks and inputs, on a variant of the same function."""
+        other = copy.copy(self)
+        other.saved, other.candidate = None, Candidate(caller, self.candidate.convention)
+        other.trial = Trial(self.suite, other.candidate)
+        other.trial.abandoned = set(self.trial.abandoned)
+        return other
+
     def items(self, check: Check) -> list[Item]:
         return [*self.suite.cases(check), *self._data.get(check.id, [])]
 
@@ -93,7 +101,8 @@ class Run:
         if not failure:
             examples, failure = self.trial.first_failure(check.judge, self.items(check))
         if not examples:
-            reason = self.suite.left_out.get(check.id, NOTHING_TO_JUDGE)
+            unfit = None if self.items(check) else self.suite.left_out.get(check.id)
+            reason = unfit or NOTHING_TO_JUDGE
             return CheckResult(check.id, check.law, SKIPPED, reason=reason)
         if not failure:
             return CheckResult(check.id, check.law, PASS, examples)

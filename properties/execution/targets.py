@@ -15,6 +15,7 @@ from typing import Any
 from ..errors import CannotRun
 
 SPELLING = "Write package.module:function, path/to/file.py:function or module:Class.method."
+CACHED_CODE = SourceFileLoader.get_code
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,6 @@ class Target:
 
     def _import_from_source(self, replaced: Mapping[Path, CodeType]) -> None:
         """A cached .pyc misses an edit made within the same second, so none is read."""
-        cached = SourceFileLoader.get_code
 
         def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
             file = Path(loader.path).resolve()
@@ -116,6 +116,6 @@ class Target:
                 return replaced[file]
             if self.owns(name, file) and any(map(file.is_relative_to, self.roots)):
                 return compile(file.read_bytes(), file, "exec", dont_inherit=True)
-            return cached(loader, name)
+            return CACHED_CODE(loader, name)
 
         SourceFileLoader.get_code = get_code  # type: ignore[assignment]

@@ -1,0 +1,71 @@
+"""Check and mutate the kernels in pyproject.toml, and certify them if all is green."""
+
+import argparse
+from pathlib import Path
+
+from .. import _certificate
+from .._config import Kernel, read_kernels
+from .._outputs import refuse_bad_outputs, remove_reports
+from .._reports.printable import printable
+from ..properties.errors import CannotRun
+from .proof_arguments import add_report_arguments, outputs_from, report
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--check", action="store_true", help="only say whether the certificate covers the code")
+    add("--same-versions", action="store_true", help="with --check, fail if a library has changed")
+    add_report_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    project, outputs = Path.cwd().resolve(), outputs_from(args)
+    if args.check and any(outputs.values()):
+        raise CannotRun("--check runs nothing, so it writes no report.")
+    if args.same_versions and not args.check:
+        raise CannotRun("--same-versions needs --check.")
+    kernels = read_kernels(project)
+    if args.check:
+        return _check(project, kernels, args.same_versions)
+
+    from .._gating import gate
+    from .._progress import progress_shown
+    from .._reports import json_report, junit
+
+    for number, kernel in enumerate(kernels, 1):
+        outputs |= {f"{key} of kernel {number}": path for key, path in kernel.reports.items()}
+    hashed = [_certificate.fingerprint(k)[kind] for k in kernels for kind in _certificate.HASHED]
+    inputs = [name for files in hashed for name in files]
+    refuse_bad_outputs(outputs, map(Path, [*inputs, "pyproject.toml", _certificate.NAME]))
+    remove_reports(outputs)
+    with progress_shown(in_a_pipe=True) as progress:
+        proof = gate(kernels, project, progress)
+    for kernel, each in zip(kernels, proof.kernels, strict=True):
+        if path := kernel.reports.get("json"):
+            path.write_text(json_report.dumped(json_report.of_check(each.result)), "utf-8")
+        if path := kernel.reports.get("junit"):
+            path.write_text(junit.render([each.result]), "utf-8")
+    report(proof, args)
+    if proof.passed:
+        print(f"Wrote {_certificate.NAME}. Commit it.")
+    return 0 if proof.passed else 1
+
+
+def _check(project: Path, kernels: list[Kernel], same_versions: bool) -> int:
+    certificate = _certificate.read(project)
+    if isinstance(certificate, str):
+        problems, drift = [certificate], []
+    else:
+        problems = _certificate.changes(certificate["kernels"], kernels)
+        drift = [
+            f"{name} was {certificate['versions'].get(name)} and is {version}."
+            for name, version in _certificate.versions().items()
+            if certificate["versions"].get(name) != version
+        ]
+    for line in [*problems, *drift]:
+        print(printable(line))
+    if problems or (drift and same_versions):
+        print("NOT COVERED. Run `metricgate gate`.")
+        return 1
+    print(f"COVERED. {_certificate.NAME} holds for the present code.")
+    return 0

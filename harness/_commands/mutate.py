@@ -1,0 +1,34 @@
+"""Break one function with mutmut, and list the mutants that no check notices."""
+
+import argparse
+
+from .._outputs import refuse_bad_outputs, remove_reports
+from .._sources import source_files
+from ..properties.errors import CannotRun
+from .job_arguments import add_job_arguments, job_from
+from .proof_arguments import add_report_arguments, outputs_from, report
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_job_arguments(parser)
+    add_report_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from .._gating import checked
+    from .._progress import progress_shown
+    from ..mutation.proof import prove
+
+    job, outputs = job_from(args), outputs_from(args)
+    refuse_bad_outputs(outputs, [*source_files(job.target), *(file.path for file in job.data)])
+    remove_reports(outputs)
+    with progress_shown(in_a_pipe=True) as progress:
+        proof = prove([checked(job, progress)], progress)
+    if proof.ran and not proof.fates:
+        why = "; ".join(proof.kernels[0].unreached) or "it found nothing to change"
+        raise CannotRun(
+            f"mutmut cannot reach the code, so there are no mutants and no verdict: {why}. "
+            "`metricgate gate` can pass such a kernel with a waiver."
+        )
+    report(proof, args)
+    return 0 if proof.passed else 1

@@ -1,0 +1,47 @@
+"""Spoil a kernel's results instead of its code. This also works where mutmut cannot reach."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import numpy as np
+
+from ..properties.trial import NotJudged
+from .results import Breakage
+from .subject import Subject, failures
+
+PERTURBATIONS: dict[str, Callable[[Any], Any]] = {
+    "results 0.1% too high": lambda value: value * 1.001,
+    "results 0.001 too low": lambda value: value - 0.001,
+    "results rounded to 2 decimals": lambda value: np.round(value, 2),
+    "results negated": lambda value: -value,
+    "results always 0.5": lambda value: value * 0 + 0.5,
+    "results always nan": lambda value: value * math.nan,
+}
+
+
+def perturbed(subject: Subject) -> list[Breakage]:
+    """Replays the kernel's recorded answers, so it is not called again."""
+    found = []
+    for name, change in PERTURBATIONS.items():
+        run = subject.run.of(_unrecorded)
+        with np.errstate(all="ignore"):
+            run.trial.observed = {
+                key: got._replace(value=_changed(got.value, change))
+                for key, got in subject.run.trial.observed.items()
+            }
+            caught = [check.id for check, _ in failures(run, subject.small, lambda check: None)]
+        found.append(Breakage(name, caught, problem="" if caught else "no check failed"))
+    return found
+
+
+def _changed(value: Any, change: Callable[[Any], Any]) -> Any:
+    if isinstance(value, dict):
+        return {name: _changed(part, change) for name, part in value.items()}
+    if isinstance(value, float):
+        return float(change(value))
+    return change(value) if isinstance(value, np.ndarray) else value
+
+
+def _unrecorded(call: object) -> NoReturn:
+    raise NotJudged

@@ -1,0 +1,103 @@
+"""A kernel that has passed its checks, and how a fork tries a broken copy of it."""
+
+import signal
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from types import CodeType
+from typing import Any, NoReturn
+
+from ..oracles.observation import HANG, Call, Observation, observe
+from ..properties.checks import Check, Pair
+from ..properties.execution.run import Run
+from ..properties.execution.targets import Target
+from ..properties.results import PASS, Failure, Result
+from ..properties.suite import Item
+from .catalogue import Acceptance, Defect
+
+SMALL = 5000  # predictions
+GLANCE_SIZE = 300
+GRACE_SECONDS, SLOWDOWN = 1.0, 20
+
+
+class _Overdue(BaseException):
+    """Not an Exception, which the code under test might catch."""
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    target: Target
+    run: Run
+    result: Result
+    waiver: str = ""
+    defects: Sequence[Defect] = ()
+    accepted: Sequence[Acceptance] = ()
+
+    @cached_property
+    def passing(self) -> dict[Check, list[Item]]:
+        """Only a check that passed on the original says anything by failing on a copy."""
+        passed = {check.id for check in self.result.checks if check.status == PASS}
+        return {check: self.run.items(check) for check in self.run.checks if check.id in passed}
+
+    @cached_property
+    def small(self) -> dict[Check, list[Item]]:
+        return {
+            check: [item for item in items if _size(item) <= GLANCE_SIZE]
+            for check, items in self.passing.items()
+        }
+
+    @cached_property
+    def patience(self) -> tuple[float, float]:
+        """The CPU seconds that a copy may take on a small input, and on a large one."""
+        observed, cases = self.run.trial.observed, self.run.trial.sizes
+        slowest = [0.0, 0.0]
+        for key, got in observed.items():
+            slowest[cases[key] > SMALL] = max(slowest[cases[key] > SMALL], got.seconds)
+        return GRACE_SECONDS + SLOWDOWN * slowest[0], GRACE_SECONDS + SLOWDOWN * max(slowest)
+
+    def glance(self, depth: int) -> dict[Check, list[Item]]:
+        """A few small inputs from across each check, since most breakage shows at once."""
+        return {
+            check: items[:: max(1, len(items) // depth)][:depth]
+            for check, items in self.small.items()
+        }
+
+    def load(self, code: Mapping[Path, CodeType]) -> Callable[..., Any]:
+        """Only in a fork. The files named in `code` are not read, and none is written."""
+        sys.dont_write_bytecode = True
+        for name in self.target.own_modules():
+            del sys.modules[name]
+        return self.target.load(code)
+
+    def copy(self, function: Callable[..., Any]) -> Run:
+        return self.run.of(partial(self._timed, function))
+
+    def _timed(self, function: Callable[..., Any], call: Call) -> Observation:
+        seconds = self.patience[max(rows.size for rows in call.arguments[:2]) > SMALL]
+        signal.signal(signal.SIGPROF, _interrupt)
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        try:
+            got = observe(function, call)
+        finally:
+            left, _ = signal.setitimer(signal.ITIMER_PROF, 0)
+        overdue = not left and _Overdue.__name__ in got.detail
+        return Observation(trouble=HANG, detail="gave no answer in time") if overdue else got
+
+
+def failures(
+    run: Run, inputs: Mapping[Check, list[Item]], mark: Callable[[str], None]
+) -> Iterator[tuple[Check, Failure]]:
+    for check, items in inputs.items():
+        mark(check.id)
+        if failure := run.trial.first_failure(check.judge, items)[1]:
+            yield check, failure
+
+
+def _size(item: Item) -> int:
+    return max(item.case.size, item.twin.size) if isinstance(item, Pair) else item.size
+
+
+def _interrupt(number: int, frame: object) -> NoReturn:
+    raise _Overdue
