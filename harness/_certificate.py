@@ -115,7 +115,7 @@ def refuse_uncoverable(kernel: Kernel) -> None:
     if not kernel.sources and not source_files(target):
         raise CannotRun(
             f"Cannot find the source of {target.text} in this folder or in src/. Name its file, as "
-            'in "lib/mypkg/metrics.py:function", or list what it is built from: sources = ["rust/"].'
+            'in "lib/mypkg/metrics.py:function", or list its files: sources = ["rust/"].'
         )
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from .catalogue import Acceptance
 KILLED, TIMEOUT, REWORDED, ACCEPTED = "killed", "timeout", "reworded", "accepted"
 SURVIVED, UNCHECKED = "survived", "unchecked"
 STATUSES = (KILLED, TIMEOUT, REWORDED, ACCEPTED, SURVIVED, UNCHECKED)
+OPEN = {SURVIVED: "survived", UNCHECKED: "was not checked"}
 
 
 class Change(NamedTuple):
@@ -84,7 +85,7 @@ class Proof:
     fates: Sequence[Fate] = ()
     stale: Sequence[Acceptance] = ()
     ran: bool = True  # nothing is mutated while a check fails
-    problems: Sequence[str] = field(default=())  # found by whoever asked for the proof
+    problems: Sequence[str] = ()  # found by whoever asked for the proof
 
     @property
     def counts(self) -> Counter[str]:
@@ -104,8 +105,8 @@ class Proof:
         if not self.ran:
             return {"checks pass": checks}
         mutants = [
-            f"{change.file}:{change.line}: a mutant {'survived' if f.status == SURVIVED else 'was not checked'}"
-            for f, change in self.having(SURVIVED, UNCHECKED)
+            f"{change.file}:{change.line}: a mutant {OPEN[f.status]}"
+            for f, change in self.having(*OPEN)
         ]
         stale = [
             f"{entry.file}: an accepted mutant of {entry.function} is stale" for entry in self.stale

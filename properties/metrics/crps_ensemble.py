@@ -151,7 +151,7 @@ METRIC = Metric(
     flattens=False,
     faults=[
         Fault(
-            "this is the fair estimator, which divides by S (S - 1). The empirical one takes S * S.",
+            "this is the fair estimator, which divides by S (S - 1). The empirical one, by S * S.",
             [lambda case: _spread_times(case, 1 + 1 / (case.y_pred.shape[1] - 1))],
         ),
         Fault("the spread of the members is not halved.", [lambda case: _spread_times(case, 2)]),

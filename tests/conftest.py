@@ -1,0 +1,46 @@
+import signal
+import textwrap
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from metricgate._cli import main
+
+
+def pytest_addoption(parser):
+    # mutmut names a mutant after its file's path, so under it the tests import `kernels`.
+    parser.addoption("--kernels", default="metricgate.kernels", help="the module to test")
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capsys):
+    """Runs the command line in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    handler = signal.getsignal(signal.SIGTERM)
+
+    def run(words, *more):
+        status = main([*words.split(), *more])
+        ran = Ran(status, *capsys.readouterr())
+        assert "Traceback" not in ran.err, ran.err
+        return ran
+
+    yield run
+    signal.signal(signal.SIGTERM, handler)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, text):
+        path = Path(tmp_path, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text).lstrip("\n"), "utf-8")
+        return path
+
+    return write_file
