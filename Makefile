@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SOURCES := $(sort $(shell find harness kernels mutation oracles properties -type f ! -name '*.pyc'))
+# The editable install is a tree of links, so it is made again when a file comes or goes.
+INSTALLED := .venv/installed-$(firstword $(shell echo $(SOURCES) | cksum))
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: verify covered test lint bench matrix
+
+verify: $(INSTALLED)
+	$(BIN)/metricgate gate --markdown build/verify.md --html build/verify.html
+	@echo "The record is in build/verify.md and build/verify.html."
+
+covered: $(INSTALLED)
+	$(BIN)/metricgate gate --check
+
+# test_parity.py is left to `matrix`, since `verify` runs the same checks.
+test: $(INSTALLED)
+	$(BIN)/pytest -q -n auto --dist loadfile --ignore tests/test_parity.py
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+bench: $(INSTALLED)
+	-$(BIN)/pip install -q -c constraints.txt -r benchmarks/peers.txt
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/commands.py
+
+matrix: $(INSTALLED)
+	sh .ci/matrix
+
+$(INSTALLED): pyproject.toml constraints.txt
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install -q --disable-pip-version-check -c constraints.txt -e '.[dev]' \
+		--config-settings editable_mode=strict
+	rm -f .venv/installed-*
+	touch $@

@@ -1,0 +1,1 @@
+"""Scores a churn model."""
