@@ -30,7 +30,7 @@ def view(curve: Any, strict: bool) -> Any:
         curve = {"steps": curve}
     if not isinstance(curve, dict) or not isinstance(curve.get("steps"), list):
         return None if curve is None else repr(curve)
-    leaves: dict[str, Any] = {"steps": float(len(curve["steps"]))}
+    leaves: dict[str, Any] = {"steps": len(curve["steps"])}
     for index, step in enumerate(curve["steps"]):
         leaves |= _under(f"steps.{index}", _strict_step(step) if strict else _lenient_step(step))
     if strict:

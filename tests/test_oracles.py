@@ -24,7 +24,8 @@ def test_a_known_fault_has_its_right_value_in_the_oracle_and_the_kernel(row):
     call = lambda: getattr(kernels, row.metric)(case.y_true, case.y_pred, **case.keywords)  # noqa: E731
     if row.right == "ValueError":
         assert "ValueError" in suite.answers.reference(case).raised.lineage
-        pytest.raises(ValueError, call)
+        with pytest.raises(ValueError):
+            call()
         return
     exact = suite.answers.exact(case)
     right = pytest.approx(float(row.right), rel=1e-9, abs=0, nan_ok=True)

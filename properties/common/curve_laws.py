@@ -39,7 +39,7 @@ def holds(law: Law) -> Judge:
 
 
 def _of_each_step(curve: Leaves, name: str) -> list[Any]:
-    return [curve.get(f"steps.{step}.{name}") for step in range(int(curve["steps"]))]
+    return [curve.get(f"steps.{step}.{name}") for step in range(curve["steps"])]
 
 
 def _one_window(curve: Leaves, case: Case, bound: float) -> bool:
