@@ -81,7 +81,7 @@ def learning_curve(
     if n < 2:
         return Curve([], read([]), None, None)
     cut = min(n - n // (steps + 1), n - 1)
-    window = history.part(slice(cut, n))
+    window = history.part(slice(cut, None))
     sizes = [cut * (i + 1) // steps for i in range(steps)]
     prefixes = [history.part(slice(rows)) for rows in sizes if rows]
     future = tally_of(window)

@@ -15,7 +15,7 @@ class Tally(NamedTuple):
 
 def run_starts(ranked: Array) -> Array:
     """Where each run of equal values begins."""
-    starts = np.ones(len(ranked), dtype=bool)
+    starts = np.full(len(ranked), True)
     starts[1:] = ranked[1:] != ranked[:-1]
     return starts.nonzero()[0]
 

@@ -83,8 +83,10 @@ class MutantRun:
             mark(None)  # trouble while importing is no catch
             return self.subjects[kernel].copy(self.subjects[kernel].load(code))
 
-        rewords = only_rewords(mutant.original, mutant.source)
+        rewords = False
         for depth in (*GLANCES, None):
+            if depth is None:  # few mutants come this far, and a message needs only some checks
+                rewords = only_rewords(mutant.original, mutant.source)
             for kernel in callers:
                 subject = self.subjects[kernel]
                 inputs = subject.glance(depth) if depth else subject.passing

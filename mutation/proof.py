@@ -42,6 +42,8 @@ def prove(subjects: Sequence[Subject], progress: Progress) -> Proof:
     endings = fork("unbroken copies", [partial(baseline, subject) for subject in subjects])
     reaches: list[Reach] = list(map(_value, subjects, endings))
     code = _prepared(reaches)
+    for subject in subjects:
+        subject.target.own_modules()  # fills a cache for the forks
     endings = fork("perturbations", [lambda mark, s=s: perturbed(s) for s in subjects])  # type: ignore[misc]
     perturbations = list(map(_value, subjects, endings))
     named = [(subject, defect) for subject in subjects for defect in subject.defects]

@@ -29,6 +29,7 @@ class Case:
     form: Form | None = None  # turns each array into what the function is handed
     before: "Case | None" = None  # a call made just before, in the same buffers if they fit
     recipe: Recipe | None = None
+    read_at: tuple[float, ...] = ()  # for a fitted map, in place of the usual scores
     says: str = ""  # for invalid input, a pattern that a strict kernel's message matches
 
     @classmethod
@@ -64,7 +65,7 @@ class Case:
     @cached_property
     def digest(self) -> bytes:
         """Names the values alone, whatever form they are handed over in."""
-        digest = hashlib.sha1(repr((self.settings, self.ensemble)).encode())
+        digest = hashlib.sha1(repr((self.settings, self.ensemble, self.read_at)).encode())
         for name, rows in self.arrays.items():
             digest.update(f"{name}{rows.dtype.str}{rows.shape}".encode())
             digest.update(repr(rows.tolist()).encode() if rows.dtype == object else rows.tobytes())

@@ -8,6 +8,8 @@ MOST_POINTS = 200
 
 
 def probe(case: Case) -> Array:
+    if case.read_at:
+        return np.array(case.read_at)
     scores = case.y_pred.ravel()
     if scores.dtype.kind not in "biuf" or not scores.size or not np.isfinite(scores).all():
         return np.array([0.5])

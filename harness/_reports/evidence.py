@@ -34,6 +34,8 @@ def input_lines(case: Case, arguments: Sequence[str]) -> list[str]:
         lines.append("(an ensemble: each prediction in a row has that row's truth)")
     if case.form:
         lines.append(f"(handed over {case.form.__name__.replace('_', ' ')})")
+    if case.read_at:
+        lines.append(f"(the map is read at {list(case.read_at)})")
     if case.before:
         earlier = ", ".join(f"{name} = {text}" for name, text in _inputs(case.before, arguments))
         lines.append(f"(after a call with {earlier})")

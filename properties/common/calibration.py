@@ -1,10 +1,12 @@
 """Laws of every calibration map. A map is read at its scores, between them and outside them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...oracles.case import Case
 from ..checks import Cases, Checklist, Pair, Pairs
-from ..judges import exactly_right, obeys, refused, right_value
+from ..judges import exactly_right, obeys, quiet_probabilities, refused, right_value
 from ..scope import Scope
 from . import binary, every_metric, ranking, weighted
 from .every_metric import invalid
@@ -51,6 +53,13 @@ def outliers(scope: Scope) -> Cases:
             yield every_metric.with_value(case, "y_pred", 0, far)
 
 
+@checks.add("extremes", quiet_probabilities, strict=True)
+def far_outside(scope: Scope) -> Cases:
+    """A score however far outside the fitted ones gives a probability, and no warning."""
+    for case in (Case.of([0, 1], [1e-9, 2e-9]), Case.of([0, 1], [1e-9, 1e-9])):
+        yield replace(case, read_at=(-1.7e308, 1.7e308))
+
+
 @checks.add("interface", exactly_right)
 def integer_scores(scope: Scope) -> Cases:
     """Scores may be integers of any width."""
@@ -69,3 +78,10 @@ def not_binary(scope: Scope) -> Cases:
     """A third class, or string labels, are refused."""
     yield invalid(Case.of([0, 1, 2], [0.1, 0.5, 0.9]), r"\by_true must be binary")
     yield invalid(Case.of(["a", "b"], [0.1, 0.9]), r"\by_true .*string")
+
+
+@checks.add("errors", refused, strict=True)
+def unreadable_scores(scope: Scope) -> Cases:
+    """A map refuses to be read at NaN or infinity."""
+    for score in (np.nan, np.inf):
+        yield invalid(replace(scope.sample(4), read_at=(score,)), r"\by_score .*NaN or infinity")

@@ -150,6 +150,8 @@ def _assertion(
 ) -> list[str]:
     reference, options = failure.reference, convention.suite.options
     assert reference
+    if failure.case.read_at:
+        call += f"({literal(failure.probe)})"
     match failure.demand:
         case "finishes":
             helpers.append(pasted.ends_cleanly)
@@ -169,12 +171,13 @@ def _assertion(
             meant = next(w for w in reference.warned if "RuntimeWarning" not in w.lineage)
             pattern = _sentence(meant.message, options.strict)
             return [f"with pytest.warns(UserWarning, match={pattern!r}):", f"    {call}"]
-        case "silent":
+        case "silent" | "quiet_probabilities":
+            in_range = f"assert np.all(np.abs({call} - 0.5) <= 0.5)"
             return [
                 "import warnings",
                 "",
                 'with warnings.catch_warnings(action="error"):',
-                f"    {call}",
+                f"    {call if failure.demand == 'silent' else in_range}",
             ]
         case "untouched":
             now = f"[np.array(rows).tolist() for rows in ({', '.join(arrays)})]"

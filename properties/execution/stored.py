@@ -50,6 +50,7 @@ def encoded(case: Case) -> dict[str, Any]:
         "ensemble": case.ensemble,
         "form": case.form and case.form.__name__,
         "before": case.before and encoded(case.before),
+        "read_at": plain(case.read_at),
         "says": case.says,
     }
 
@@ -68,6 +69,7 @@ def decoded(stored: Mapping[str, Any]) -> Case:
         ensemble=stored["ensemble"],
         form=stored["form"] and getattr(forms, stored["form"]),
         before=stored["before"] and decoded(stored["before"]),
+        read_at=tuple(map(float, stored["read_at"])),
         says=stored["says"],
     )
 

@@ -6,7 +6,7 @@ import sys
 import sysconfig
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, reduce
 from importlib.machinery import PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -64,12 +64,12 @@ class Target:
     def own_modules(self) -> dict[str, Path]:
         """The user's modules that this process has imported."""
         files = {
-            name: Path(file).resolve()
+            name: _own_file(self, name, file)
             for name, module in list(sys.modules.items())
             if isinstance(file := getattr(module, "__dict__", {}).get("__file__"), str)
             and name not in ("__main__", "__mp_main__")
         }
-        return {name: file for name, file in files.items() if self.owns(name, file)}
+        return {name: file for name, file in files.items() if file}
 
     def load(self, replaced: Mapping[Path, CodeType] | None = None) -> Callable[..., Any]:
         """Import it, with the code of some files replaced. Only for a process of its own."""
@@ -119,3 +119,9 @@ class Target:
             return CACHED_CODE(loader, name)
 
         SourceFileLoader.get_code = get_code  # type: ignore[assignment]
+
+
+@cache  # each fork asks about some 2,000 modules
+def _own_file(target: Target, name: str, file: str) -> Path | None:
+    resolved = Path(file).resolve()
+    return resolved if target.owns(name, resolved) else None

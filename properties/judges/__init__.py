@@ -2,6 +2,7 @@
 
 from .conduct import (
     is_number,
+    quiet_probabilities,
     refused,
     refused_with_cause,
     refused_with_sentence,
@@ -32,6 +33,7 @@ __all__ = [
     "not_negative",
     "obeys",
     "parity",
+    "quiet_probabilities",
     "refused",
     "refused_with_cause",
     "refused_with_sentence",

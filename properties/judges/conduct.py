@@ -2,10 +2,12 @@
 
 import re
 
+import numpy as np
+
 from ...oracles.case import Case
 from ...oracles.distance import excess
 from ...oracles.observation import Observation, Signal
-from ..results import ACCEPTS_INVALID, OTHER_CONVENTION, Failure
+from ..results import ACCEPTS_INVALID, OTHER_CONVENTION, WRONG_VALUE, Failure
 from ..trial import NotJudged, Trial
 from .values import right_value
 
@@ -83,6 +85,14 @@ def silent(trial: Trial, case: Case) -> Failure | None:
         raise NotJudged  # the wrong value is the finding
     note = "Under -W error this warning is an exception."
     return Failure(OTHER_CONVENTION, case, got, "silent", note) if stray else None
+
+
+def quiet_probabilities(trial: Trial, case: Case) -> Failure | None:
+    """For scores at which no bound can be derived."""
+    got = trial.observe(case)
+    if isinstance(got.value, np.ndarray) and (abs(got.value - 0.5) <= 0.5).all() and not got.warned:
+        return None
+    return Failure(WRONG_VALUE, case, got, "quiet_probabilities")
 
 
 def untouched(trial: Trial, case: Case) -> Failure | None:

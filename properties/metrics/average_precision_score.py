@@ -68,7 +68,8 @@ def positive_label_absent(scope: Scope) -> Cases:
 @checks.add("errors", refused, strict=True)
 def text_scores(scope: Scope) -> Cases:
     """Scores given as text are refused, since text sorts otherwise."""
-    yield invalid(Case.of([0, 1], ["9", "10"]), r"\by_score .*text")
+    for dtype in (str, object):
+        yield invalid(Case.of([0, 1], np.array(["9", "10"], dtype)), r"\by_score .*text")
 
 
 @checks.add("warnings", same_warning)

@@ -23,6 +23,15 @@ def one_class(scope: Scope) -> Cases:
     return (Case.of([label] * 3, scope.random.rand(3)) for label in (0, 1))
 
 
+@checks.add("weights", converged, strict=True)
+def lopsided(scope: Scope) -> Cases:
+    """The fit converges when one class outweighs the other by many powers of ten."""
+    for weights in ([1e4, 1e6], [1.0, 1e9], [1e9, 1.0], [1e-12, 1.0], [1e-12, 100.0]):
+        yield Case.of([1, 0], [2.0, 0.0], sample_weight=weights)
+    yield Case.of([1, 1, 0], [2.0, 1.0, 3.0], sample_weight=[1e-12, 1e-12, 1.0])
+    yield Case.of([0, 1, 0], [3.0, 1.0, 1.0], sample_weight=[1e-9, 10.0, 1.0])
+
+
 METRIC = Metric(
     "platt_calibration",
     ORACLE,
