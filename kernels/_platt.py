@@ -10,8 +10,8 @@ from ._inputs import Array
 from ._tally import Tally
 
 MOST_STEPS = 500
-LEAP = 8  # in log-odds
-SETTLED = 1e-20  # a Newton step that would gain less than this share of the loss is the last
+LEAP = 2  # in log-odds; from further off, Newton steps on a sigmoid swing ever wider
+SETTLED = 1e-8  # the error after a Newton step this short is about its square
 ROUNDING = 1 + 1e-12  # a loss that rises by less than this factor has not risen
 LARGEST = np.finfo(float).max
 
@@ -78,15 +78,15 @@ def _newton(x: Array, up: Array, down: Array) -> tuple[float, float]:
         pivot = (curvature * x).sum() / curvature.sum()
         turn = (residual * (x - pivot)).sum() / ((curvature * (x - pivot) ** 2).sum() or np.inf)
         step = np.array([turn, residual.sum() / curvature.sum() - turn * pivot])
-        change = step[0] * x + step[1]
-        if (residual * change).sum() < SETTLED * loss(line):
-            break
         # A long step can lower the loss and yet strand a rare class where the sigmoid is flat,
         # with no curvature to lead back. So no logit moves by more than its own size and a leap.
-        step /= max(1, (abs(change) / (abs(logit) + LEAP)).max())
+        reach = (abs(step[0] * x + step[1]) / (abs(logit) + LEAP)).max()
+        step /= max(1, reach)
         while loss(line + step) > loss(line + step / 2) * ROUNDING:
             step /= 2
         line += step
+        if reach < SETTLED:  # not a test of the loss, which a row of little weight hardly moves
+            break
     return float(line[0]), float(line[1])
 
 

@@ -12,6 +12,8 @@ from metricgate import kernels
 from metricgate._reports import check_text
 from metricgate.properties.execution.run import run_in_process
 
+pytestmark = pytest.mark.filterwarnings("ignore")  # the wrong ones divide by zero
+
 SEEDS = range(int(os.environ.get("CORPUS_SEEDS", "2")))
 # Only the suite in use is kept, since one holds a million rows.
 suite_for = lru_cache(maxsize=2)(shared_suite.__wrapped__)

@@ -153,7 +153,7 @@ def test_bad_input_gets_its_cause(curve, history, options, message):
 def test_no_output_overwrites_the_history(curve, option, link):
     history = Path(shutil.copy(EXAMPLE, "mine.csv"))
     link(Path("other.png"), history)
-    assert "would overwrite the history" in curve(history, option, "other.png", status=2)
+    assert "would overwrite an input" in curve(history, option, "other.png", status=2)
     assert history.read_bytes() == EXAMPLE.read_bytes()
 
 

@@ -76,7 +76,10 @@ def saboteurs(kernel):
     def rude(y_true, y_pred, **keywords):
         raise KeyError
 
-    return constant, noisy, rude, lambda y_true, y_pred, **keywords: "text"
+    def heedless(y_true, y_pred, sample_weight=None, **keywords):
+        return kernel(y_true, y_pred, **keywords)
+
+    return constant, noisy, rude, heedless, lambda y_true, y_pred, **keywords: "text"
 
 
 @pytest.mark.parametrize("metric", metrics.names())

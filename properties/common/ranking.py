@@ -12,6 +12,8 @@ from ..checks import Cases, Checklist, Fault, Pair, Pairs
 from ..judges import exactly_right, obeys, right_value
 from ..scope import Scope
 from .binary import INTEGER_TYPES
+from .every_metric import LARGE_SIZES, LARGEST_SIZE
+from .samples import scored_labels
 
 checks = Checklist()
 LARGEST = float(np.finfo(np.float64).max)
@@ -48,6 +50,13 @@ def near_ties(scope: Scope) -> Cases:
     for base in (0.0, 0.5, 0.999, 1e-6, 1e6, -1.0):
         for gap in (1e-4, 1e-6, 1e-8, 1e-10, 1e-12, 1e-14, abs(np.spacing(base))):
             yield from (spaced(scope, base + gap * np.arange(count)) for count in (2, 5))
+
+
+@checks.add("extremes", right_value)
+def large_near_ties(scope: Scope) -> Cases:
+    """Among very many rows, ties stay ties and scores 1e-11 apart stay distinct."""
+    for rows in [LARGE_SIZES[-1], *LARGEST_SIZE[scope.options.budget]]:
+        yield Case.made_by(scored_labels, rows=rows, seed=scope.seed(), decimals=2, spread=1e-9)
 
 
 @checks.add("extremes", exactly_right)
@@ -123,7 +132,10 @@ def faults(right: Callable[[Case], float]) -> list[Fault]:
                 in_order(lambda y, s: np.lexsort((-y, -s))),
             ],
         ),
-        Fault("low scores are ranked first.", [on(lambda y, s: -s.astype(np.float64))]),
+        Fault(
+            "low scores are ranked first.",
+            [on(lambda y, s: -s.astype(np.float64)), in_order(lambda y, s: np.argsort(s))],
+        ),
         Fault("scores are negated to sort them, which wraps in this type.", [on(_negated)]),
         Fault("integer scores are cast to float, which merges them.", [on(lambda y, s: 1.0 * s)]),
         Fault("scores are clipped to [0, 1].", [on(lambda y, s: np.clip(s, 0, 1))]),

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from ...oracles.case import Array, Case
 from .. import forms, strategies
 from ..checks import Cases, Checklist, Pair, Pairs
-from ..judges import exactly_right, obeys, refused, right_value
+from ..judges import exactly_right, obeys, refused, right_value, right_with_weights_too
 from ..scope import Scope
 from .every_metric import invalid, with_value
 
@@ -83,6 +83,24 @@ def weight_types(scope: Scope) -> Cases:
             counts = scope.random.randint(1, 128, len(case.y_true))
             yield case.but(sample_weight=counts.astype(dtype))
         yield keeping_both_classes(scope, case, scope.random.rand(len(case.y_true)) < 0.7)
+
+
+@checks.add("weights", right_with_weights_too)
+def unusual_input(scope: Scope) -> Cases:
+    """The labels, types and extremes that are right without weights are right with them."""
+    for group in ("interface", "extremes"):
+        cases = scope.judged_by(right_value, exactly_right, among=[group])
+        small = {_likeness(case): case for case in cases if case.size <= 12}
+        for case in scope.some(list(small.values())):
+            yield case.but(sample_weight=fractions(scope, case))
+
+
+def _likeness(case: Case) -> object:
+    """Cases of one likeness take the same path through most code, so one of them will do."""
+    arrays = [(rows.dtype, rows.ndim) for rows in case.arrays.values()]
+    labels = set(case.y_true.ravel().tolist()) if case.y_true.dtype.kind != "f" else None
+    spread = np.ptp(case.y_pred.astype(np.float64))
+    return repr((arrays, labels, case.form, case.settings.get("pos_label"), np.log2(spread) // 8))
 
 
 @checks.add("weights", right_value)

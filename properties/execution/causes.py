@@ -2,13 +2,14 @@
 
 import math
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from ...oracles.bounds import FLOAT32
 from ...oracles.case import Case
 from ...oracles.distance import excess
+from ..common.faults import Formula
 from ..judges import right_value
 from ..results import REFUSES_VALID, WRONG_VALUE, Failure
 from ..suite import Item
@@ -38,11 +39,16 @@ def likely_cause(
         return NOT_SWAPPED if trial.suite.options.swap else SWAPPED
     if not isinstance(failure.got.value, float) or not math.isfinite(failure.got.value):
         return ""
-    for fault in trial.suite.metric.faults:
-        for formula in fault.formulas:
-            explains = _matches(trial, formula, case) and _explains(trial, formula, failure)
-            if explains and all(_matches(trial, formula, other) is not False for other in panel):
-                return fault.cause
+    fitting = [
+        (fault.cause, formula)
+        for fault in trial.suite.metric.faults
+        for formula in fault.formulas
+        if _matches(trial, formula, case)
+        and _explains(trial, formula, failure)
+        and all(_matches(trial, formula, other) is not False for other in panel)
+    ]
+    if fitting:
+        return _best(trial, fitting)
     return IN_FLOAT32 if all(_is_float32(trial, other) for other in panel) else ""
 
 
@@ -60,6 +66,17 @@ def _panel(trial: Trial, case: Case, items: Sequence[Item]) -> list[Case]:
     ]
 
 
+def _best(trial: Trial, fitting: Sequence[tuple[str, Formula]]) -> str:
+    """If several causes fit, the one that fits most of the other checks' inputs."""
+    if len({cause for cause, _ in fitting}) == 1:
+        return fitting[0][0]
+    checks = [check for check in trial.suite.checks if check.group in ("values", "extremes")]
+    items = [item for check in checks for item in trial.suite.cases(check)[:PANEL]]
+    small = [item for item in items if isinstance(item, Case) and item.size <= PANEL_SIZE]
+    wide = [case for case in small if trial.first_failure(right_value, [case])[0]]
+    return max(fitting, key=lambda fit: sum(_matches(trial, fit[1], c) or 0 for c in wide))[0]
+
+
 def _right_when_swapped(trial: Trial, candidate: Candidate, case: Case) -> bool:
     if trial.observed[case.key].trouble:
         return False
@@ -68,7 +85,7 @@ def _right_when_swapped(trial: Trial, candidate: Candidate, case: Case) -> bool:
     return excess(trial.view(got.value), right, 2 * trial.bound(case)) <= 1
 
 
-def _value(formula: Callable[[Case], float], case: Case) -> float:
+def _value(formula: Formula, case: Case) -> float:
     try:
         with warnings.catch_warnings(action="ignore"):
             return float(formula(case))
@@ -76,7 +93,7 @@ def _value(formula: Callable[[Case], float], case: Case) -> float:
         return math.nan  # the wrong formula has no value here
 
 
-def _matches(trial: Trial, formula: Callable[[Case], float], case: Case) -> bool | None:
+def _matches(trial: Trial, formula: Formula, case: Case) -> bool | None:
     """None if the formula has no value to compare."""
     value = _value(formula, trial.answers.oracle.read(case))
     if not math.isfinite(value):
@@ -86,7 +103,7 @@ def _matches(trial: Trial, formula: Callable[[Case], float], case: Case) -> bool
     )
 
 
-def _explains(trial: Trial, formula: Callable[[Case], float], failure: Failure) -> bool:
+def _explains(trial: Trial, formula: Formula, failure: Failure) -> bool:
     """The formula accounts for the error itself, and is not merely near a nearly right answer."""
     right = trial.answers.exact(failure.case)
     value = _value(formula, trial.answers.oracle.read(failure.case))

@@ -130,8 +130,8 @@ class Run:
     def _with_answers(self, failure: Failure) -> Failure:
         answers, case = self.suite.answers, failure.case
         reference = answers.reference(case)
-        judged = failure.bound is not None or (case.size <= EXACT_ENOUGH and not case.says)
-        has_value = judged and not (reference.raised or reference.trouble)
+        is_valid = not (case.says or reference.raised or reference.trouble)
+        has_value = failure.bound is not None or (is_valid and case.size <= EXACT_ENOUGH)
         return replace(
             failure,
             reference=reference._replace(value=self.trial.view(reference.value)),

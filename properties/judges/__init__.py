@@ -13,6 +13,7 @@ from .conduct import (
     untouched,
 )
 from .values import (
+    as_defined,
     converged,
     exactly_right,
     exactly_zero,
@@ -21,10 +22,12 @@ from .values import (
     obeys,
     parity,
     right_value,
+    right_with_weights_too,
     to_the_digit,
 )
 
 __all__ = [
+    "as_defined",
     "converged",
     "exactly_right",
     "exactly_zero",
@@ -39,6 +42,7 @@ __all__ = [
     "refused_with_sentence",
     "refused_with_value_error",
     "right_value",
+    "right_with_weights_too",
     "same_convention",
     "same_warning",
     "silent",

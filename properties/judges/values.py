@@ -26,6 +26,25 @@ def right_value(trial: Trial, case: Case) -> Failure | None:
     return _settled(trial, case, bound, "right_value")
 
 
+def right_with_weights_too(trial: Trial, case: Case) -> Failure | None:
+    """An input that is wrong without weights is another check's finding."""
+    plain = case.but(sample_weight=...)
+    trial.observe_again(plain)
+    if right_value(trial, plain):
+        raise NotJudged
+    return right_value(trial, case)
+
+
+def as_defined(trial: Trial, case: Case) -> Failure | None:
+    """Agrees with exact arithmetic, on input that scikit-learn may refuse."""
+    bound = trial.bound(case)
+    if _close(trial, case, trial.answers.exact(case), bound):
+        return None
+    got = trial.observe(case)
+    kind = REFUSES_VALID if got.raised else WRONG_VALUE
+    return Failure(kind, case, got, "right_value", bound=bound)
+
+
 def exactly_right(trial: Trial, case: Case) -> Failure | None:
     """Agrees with exact arithmetic, so a fault shared with scikit-learn is still a fault."""
     return _settled(trial, case, trial.bound(case), "right_value")

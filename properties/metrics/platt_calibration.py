@@ -4,7 +4,7 @@ from ...oracles.case import Case
 from ...oracles.platt import ORACLE
 from ..checks import Cases, Checklist, Metric
 from ..common import binary, calibration
-from ..judges import converged, exactly_right, right_value
+from ..judges import as_defined, converged, exactly_right, right_value
 from ..scope import Scope
 
 # The smoothed targets depend on how many rows there are, so more copies give another map.
@@ -17,9 +17,9 @@ def convergence(scope: Scope) -> Cases:
     return scope.judged_by(right_value, exactly_right, among=["values", "extremes.outliers"])
 
 
-@checks.add("degenerate", exactly_right)
+@checks.add("degenerate", as_defined, strict=True)
 def one_class(scope: Scope) -> Cases:
-    """With one class the map is its smoothed target, where scikit-learn gives one."""
+    """With one class the map is its smoothed target."""
     return (Case.of([label] * 3, scope.random.rand(3)) for label in (0, 1))
 
 

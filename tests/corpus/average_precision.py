@@ -185,7 +185,7 @@ def histogram_when_large(y, scores, w):
     return step_sum(y, np.floor(scores * 65536) if len(y) > 100_000 else scores, w)
 
 
-@corpus.wrong("extremes.large_inputs")
+@corpus.wrong("extremes.large_near_ties")
 @validated
 def ties_ignored_when_huge(y, scores, w):
     return precision_at_hits(y[np.argsort(-scores)]) if len(y) > 10**6 else step_sum(y, scores, w)

@@ -101,7 +101,7 @@ def pairs_counted_in_int32(y_true, y_score):
     return wins / (positives * negatives)
 
 
-@corpus.wrong("extremes.large_inputs")
+@corpus.wrong("extremes.large_near_ties")
 @validated
 def float32_keys_when_huge(y, scores, w):
     return area(*curve(y, scores.astype(np.float32) if len(y) > 10**6 else scores, w))

@@ -137,7 +137,7 @@ def zero_log_zero(y, mu, p):
     return 2 * (y * np.log(y / mu) - y + mu) if p == 1 else textbook(y, mu, p)
 
 
-@corpus.wrong("values.zero_truth", "dropped")
+@corpus.wrong("values.zero_truth")
 def nanmean_drops_zeros(y_true, y_pred, power):
     if power == 1:
         return np.nanmean(2 * (y_true * np.log(y_true / y_pred) - y_true + y_pred))
