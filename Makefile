@@ -22,7 +22,7 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 bench: $(INSTALLED)
 	-$(BIN)/pip install -q -c constraints.txt -r benchmarks/peers.txt
@@ -32,7 +32,11 @@ bench: $(INSTALLED)
 matrix: $(INSTALLED)
 	sh .ci/matrix
 
-$(INSTALLED): pyproject.toml constraints.txt
+build/.made:
+	mkdir -p build && touch $@
+
+# The links live in build/, so deleting that folder installs again too.
+$(INSTALLED): pyproject.toml constraints.txt build/.made
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install -q --disable-pip-version-check -c constraints.txt -e '.[dev]' \
 		--config-settings editable_mode=strict

@@ -113,7 +113,9 @@ class MutantRun:
 
     def _searched(self, survivors: Mapping[Mutant, Fate]) -> dict[Mutant, Fate]:
         kernels = sorted({kernel for mutant in survivors for kernel in self.callers[mutant]})
-        tasks = [partial(self._originals, kernel, list(survivors)) for kernel in kernels]
+        tasks: list[Task] = [
+            partial(self._originals, kernel, list(survivors)) for kernel in kernels
+        ]
         endings = self.fork("inputs for the search", tasks)
         searches = {k: e.value for k, e in zip(kernels, endings, strict=True) if not e.trouble}
         tasks = [

@@ -42,7 +42,7 @@ class Mutant:
     def change(self, project: Path) -> Change:
         old, new = self.original.splitlines(), self.source.splitlines()
         steps = difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-        edits = [step for step in steps if step[0] != "equal"] or [("", 0, 0, 0, 0)]
+        edits = [step for step in steps if step[0] != "equal"] or [("equal", 0, 0, 0, 0)]
         lines = []
         for _, start, end, new_start, new_end in edits:
             lines += [f"- {line.strip()}" for line in old[start:end]]

@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ..properties.trial import NotJudged
+from .forks import Mark
 from .results import Breakage
 from .subject import Subject, failures
 
@@ -20,7 +21,7 @@ PERTURBATIONS: dict[str, Callable[[Any], Any]] = {
 }
 
 
-def perturbed(subject: Subject) -> list[Breakage]:
+def perturbed(subject: Subject, mark: Mark) -> list[Breakage]:
     """Replays the kernel's recorded answers, so it is not called again."""
     found = []
     for name, change in PERTURBATIONS.items():
@@ -30,7 +31,7 @@ def perturbed(subject: Subject) -> list[Breakage]:
                 key: got._replace(value=_changed(got.value, change))
                 for key, got in subject.run.trial.observed.items()
             }
-            caught = [check.id for check, _ in failures(run, subject.small, lambda check: None)]
+            caught = [check.id for check, _ in failures(run, subject.small, mark)]
         found.append(Breakage(name, caught, problem="" if caught else "no check failed"))
     return found
 

@@ -44,7 +44,7 @@ def prove(subjects: Sequence[Subject], progress: Progress) -> Proof:
     code = _prepared(reaches)
     for subject in subjects:
         subject.target.own_modules()  # fills a cache for the forks
-    endings = fork("perturbations", [lambda mark, s=s: perturbed(s) for s in subjects])  # type: ignore[misc]
+    endings = fork("perturbations", [partial(perturbed, subject) for subject in subjects])
     perturbations = list(map(_value, subjects, endings))
     named = [(subject, defect) for subject in subjects for defect in subject.defects]
     tasks = [

@@ -1,7 +1,6 @@
 """Run the unbroken copy, and see which of the user's functions and files the kernel uses."""
 
 import ast
-import ctypes
 import inspect
 import os
 import sys
@@ -20,7 +19,13 @@ from .subject import Subject, failures
 Function = tuple[Path, str]
 NOT_SOURCE = ("__pycache__", "site-packages", "dist-packages", ".egg-info", ".dist-info")
 WRAPPED = ("__wrapped__", "__func__", "py_func", "pyfunc", "func")
-PLAIN_DECORATORS = (["staticmethod"], ["classmethod"], [])
+PLAIN_DECORATORS: list[list[str]] = [[], ["staticmethod"], ["classmethod"]]
+FOREIGN = {
+    "CDLL",
+    "CFuncPtr",
+    "Lib",
+    "FFILibrary",
+}  # the libraries and functions of ctypes and cffi
 EXTENSIONS = tuple(EXTENSION_SUFFIXES)
 
 
@@ -150,7 +155,7 @@ class _Finder:
                     scopes.append(vars(value))
 
     def _is_compiled(self, value: Any) -> bool:
-        if isinstance(value, ctypes.CDLL | ctypes._CFuncPtr):
+        if FOREIGN.intersection(kind.__name__ for kind in type(value).__mro__):
             return True
         home = value if isinstance(value, ModuleType) else inspect.getmodule(value)
         file = self._file(home)

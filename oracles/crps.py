@@ -33,7 +33,7 @@ def _exact(case: Case) -> Fraction | None:
         unit = max(member.denominator for member in members)
         whole = [int(member * unit) for member in members]
         spread = Fraction(sum(abs(one - other) for one in whole for other in whole), unit)
-        error = Fraction(sum(abs(member - y) for member in members))
+        error = sum((abs(Fraction(member - y)) for member in members), Fraction(0))
         scores.append(error / len(row) - spread / (2 * len(row) ** 2))
     return weighted_mean(scores, case)
 

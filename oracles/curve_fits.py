@@ -19,8 +19,8 @@ def lacking(rows: Rows) -> str | None:
     """What these measured rows lack for a fit, if anything."""
     has = {
         "20 judged rows": len(rows.labels),
-        "5 positives": np.count_nonzero(rows.labels == 1),
-        "5 negatives": np.count_nonzero(rows.labels == 0),
+        "5 positives": int(np.count_nonzero(rows.labels == 1)),
+        "5 negatives": int(np.count_nonzero(rows.labels == 0)),
     }
     short = [need for need, count in has.items() if count < int(need.split()[0])]
     return "; ".join(f"needs {need}, has {has[need]}" for need in short) if short else None

@@ -91,7 +91,7 @@ def report(
     if labels.any() or flagged.any():
         found["f1"] = tp / (tp + (fp + fn) / 2)
     if labels.any() and flagged.any():
-        found["lift"] = found["precision"] / found["prevalence"]
+        found["lift"] = tp / (tp + fp) / np.average(labels, weights=weights)
     if costs:
         thresholds, totals = cost_of_each_threshold(measured, costs)
         best = np.argmax(totals <= totals.min() * (1 + TIE))

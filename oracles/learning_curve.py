@@ -21,7 +21,10 @@ def learning_curve(
 ) -> dict[str, Any]:
     history = history_of(y_true, y_score, **keywords)
     steps = [_step(tools, history, size) for size in history.prefixes]
-    curve = {"steps": steps, "reading": add_bands_and_read(steps, history.window.measured())}
+    curve: dict[str, Any] = {
+        "steps": steps,
+        "reading": add_bands_and_read(steps, history.window.measured()),
+    }
     if steps and history.entities is not None:
         before, after = (part.tolist() for part in np.split(history.entities, [history.cut]))
         curve["seen_share"] = sum(map(set(before).__contains__, after)) / len(after)

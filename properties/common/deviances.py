@@ -37,9 +37,8 @@ def branch(scope: Scope, low: float, high: float) -> Cases:
     for index in scope.times(200) if listed else ():
         between = round(scope.random.uniform(max(low, -4), min(high, 7)), 3)
         free = index % 3 == 2 and low < between < high and scope.suite.supports(between)
-        power = (
-            between if free else scope.pick([float, lambda p: p])(listed[index // 3 % len(listed)])
-        )
+        usual = listed[index // 3 % len(listed)]
+        power = between if free else scope.pick([float(usual), usual])
         yield amounts(scope, 5000 if index % 100 == 99 else scope.pick([2, 3, 5, 50]), power)
 
 

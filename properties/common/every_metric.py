@@ -56,8 +56,8 @@ def row_order(scope: Scope) -> Pairs:
 def replication(scope: Scope) -> Pairs:
     """Repeating every row the same number of times changes nothing."""
     for case in scope.ordinary(60):
-        rows = np.arange(len(case.y_true))
-        yield Pair(case, case.take(scope.pick([np.tile, np.repeat])(rows, scope.pick([2, 3, 7]))))
+        rows = np.tile(np.arange(len(case.y_true)), scope.pick([2, 3, 7]))
+        yield Pair(case, case.take(scope.pick([rows, np.sort(rows)])))
 
 
 @checks.add("extremes", right_value)

@@ -36,14 +36,18 @@ def of_a_mean(right: Formula) -> list[Fault]:
     ]
 
 
-def clipping(right: Formula, ceiling: float = np.inf) -> Fault:
-    def clipped(floor: float, truth_too: bool) -> Formula:
+def clipping(right: Formula, ceiling: float = np.inf) -> list[Fault]:
+    def clipped(floor: float, names: tuple[str, ...]) -> Formula:
         return lambda case: right(
-            case.but(
-                y_pred=np.clip(case.y_pred, floor, ceiling - floor),
-                y_true=np.maximum(case.y_true, floor) if truth_too else case.y_true,
-            )
+            case.but(**{name: np.clip(case.arrays[name], floor, ceiling - floor) for name in names})
         )
 
-    formulas = [clipped(floor, truth_too) for truth_too in (False, True) for floor in FLOORS]
-    return Fault("predictions are clipped at a small floor.", formulas)
+    subjects = {
+        "predictions are": ("y_pred",),
+        "the truth is": ("y_true",),
+        "truth and predictions are": ("y_true", "y_pred"),
+    }
+    return [
+        Fault(f"{subject} clipped at a small floor.", [clipped(floor, names) for floor in FLOORS])
+        for subject, names in subjects.items()
+    ]

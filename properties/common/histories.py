@@ -49,7 +49,7 @@ def histories(scope: Scope, count: int, **keywords: Any) -> list[Case]:
     found = []
     for index in scope.times(count):
         method = {"method": "platt"} if index % 4 == 1 else {}
-        settings = {"steps": scope.pick([1, 2, 2, 3, 4])} | method | keywords
+        settings: dict[str, Any] = {"steps": scope.pick([1, 2, 2, 3, 4])} | method | keywords
         found.append(history(scope, SIZES[index % len(SIZES)], **settings))
     return sorted(found, key=lambda case: case.size)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
 import numpy as np
 from hypothesis import strategies as st
@@ -118,8 +119,8 @@ def faults(right: Callable[[Case], float]) -> list[Fault]:
     def in_order(order: Callable[[Array, Array], Array]) -> Callable[[Case], float]:
         return on(lambda y, scores: -np.argsort(order(y, scores)))
 
-    def by_row(kind: str) -> list[Callable[[Case], float]]:
-        sort = partial(np.argsort, kind=kind)  # type: ignore[call-overload]
+    def by_row(kind: Literal["stable", "quick"]) -> list[Callable[[Case], float]]:
+        sort = partial(np.argsort, kind=kind)
         return [in_order(lambda y, s: sort(-s)), in_order(lambda y, s: sort(s)[::-1])]
 
     advice = "They must form one threshold."

@@ -35,7 +35,11 @@ def likely_cause(
     if case.before:
         return STATE
     panel = [case, *_panel(trial, case, items)]
-    if all(_right_when_swapped(trial, candidate, other) for other in panel):
+    # Where the metric is symmetric, a swap changes only the rounding and explains nothing.
+    is_often_wrong = any(
+        trial.first_failure(right_value, [other])[1] for other in panel[-PANEL:][1:]
+    )
+    if is_often_wrong and all(_right_when_swapped(trial, candidate, other) for other in panel):
         return NOT_SWAPPED if trial.suite.options.swap else SWAPPED
     if not isinstance(failure.got.value, float) or not math.isfinite(failure.got.value):
         return ""

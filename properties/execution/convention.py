@@ -35,7 +35,7 @@ class Convention:
         if self.power != BY_NAME and "power" in keywords:
             power = keywords.pop("power")
             arguments += (power,) if self.power == THIRD else ()
-        before = case.before and self.call(case.before)
+        before = self.call(case.before) if case.before else None
         return Call(arguments, keywords, case.form, self.suite.answers.probe(case), before)
 
 

@@ -33,15 +33,16 @@ class Import(NamedTuple):
     @classmethod
     def of_target(cls, target: Target) -> "Import":
         head = target.attribute.partition(".")[0]
-        lines = f"from {target.module} import {head}"
+        imports, lines = "", f"from {target.module} import {head}"
         if target.file and not _is_importable(target):
             path = os.path.relpath(target.file, target.project)
-            lines = f"import runpy\n\n{head} = runpy.run_path({path!r})[{head!r}]"
+            imports = "import runpy\n"
+            lines = f"{head} = runpy.run_path({path!r})[{head!r}]"
         roots = [root for root in target.roots if PathFinder.find_spec(target.package, [str(root)])]
         if roots:
             folder = os.path.relpath(roots[0], target.project)
-            lines = f"import sys\n\nsys.path.insert(0, {folder!r})\n{lines}"
-        return cls(target.text, lines, target.attribute)
+            imports, lines = f"{imports}import sys\n", f"sys.path.insert(0, {folder!r})\n{lines}"
+        return cls(target.text, f"{imports}\n{lines}", target.attribute)
 
     @classmethod
     def of_function(cls, function: Callable[..., Any]) -> "Import":

@@ -107,6 +107,6 @@ METRIC = Metric(
             [lambda case: np.average((case.y_true - case.y_pred) ** 2, weights=case.weights)],
         ),
         *faults.of_any_metric(_right),
-        faults.clipping(_right, ceiling=1),
+        faults.clipping(_right, ceiling=1)[0],
     ],
 )

@@ -296,8 +296,12 @@ METRIC = Metric(
             [lambda case: _right(case) * float(case.weights.sum()) / 2],
         ),
         Fault("rows whose truth is 0 are dropped.", [lambda c: _right(c.take(c.y_true != 0))]),
+        Fault(
+            "the power is rounded to float32.",
+            [lambda case: _right(case.but(power=float(np.float32(case.keywords["power"]))))],
+        ),
         *faults.of_any_metric(_right),
-        faults.clipping(_right),
+        *faults.clipping(_right),
     ],
 )
 
