@@ -109,7 +109,8 @@ class Proof:
             for f, change in self.having(*OPEN)
         ]
         stale = [
-            f"{entry.file}: an accepted mutant of {entry.function} is stale" for entry in self.stale
+            f"{entry.file}: this accepted mutant is stale: {' '.join(entry.diff.split())}"
+            for entry in self.stale
         ]
         return {
             "checks pass": checks,
