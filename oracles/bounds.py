@@ -1,12 +1,12 @@
 """How far rounding alone can move a result. docs/tolerances.md derives these figures."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from .case import Array, Case
 
-FloatType = np.finfo[Any]
+FloatType: TypeAlias = "np.finfo[Any]"  # numpy 1.26 cannot subscript it
 FLOAT64: FloatType = np.finfo(np.float64)
 FLOAT32: FloatType = np.finfo(np.float32)
 
