@@ -1,6 +1,7 @@
 """The temporal learning curve. Its laws, refusals and reading are in common/curve_*.py."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -45,6 +46,15 @@ def split_sizes(scope: Scope) -> Cases:
         yield from (history(scope, rows, steps=steps) for steps in (1, 2, 3, 7))
     for rows in scope.some(range(6, 41)):
         yield history(scope, rows, steps=scope.pick([1, 2, 3, 4, 6, 12]))
+
+
+@checks.add("values", right_value)
+def short_histories(scope: Scope) -> Cases:
+    """Every pattern of 0, 1 and unjudged over up to six rows reports just what can be measured."""
+    patterns = [labels for rows in range(2, 7) for labels in product((0, 1, np.nan), repeat=rows)]
+    for labels in scope.some(patterns):
+        scores = scope.random.choice([-0.5, LOW, HIGH], len(labels))
+        yield Case.of(np.array(labels, dtype=float), scores, steps=1)
 
 
 @checks.add("values", right_value)
