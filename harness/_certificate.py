@@ -5,14 +5,15 @@ import json
 import os
 import platform
 from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
 from glob import glob
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from ._config import Kernel
-from ._sources import source_files
 from .properties.errors import CannotRun
+from .properties.execution.sources import source_files
 from .properties.files import write_atomically
 
 NAME = "metricgate.lock.json"
@@ -24,8 +25,16 @@ HASHED = ("sources", "data", "catalogues")
 def fingerprint(kernel: Kernel, also: Iterable[Path] = ()) -> dict[str, Any]:
     """Hashes of all that a verdict rests on. `also` holds the files that it was seen to use."""
     job, project = kernel.job, kernel.job.target.project
+    sources = {*source_files(job.target), *_matching(kernel.sources, project), *also}
+    written = [NAME, *map(str, kernel.reports.values())]
     files = {
-        "sources": {*source_files(job.target), *_matching(kernel.sources, project), *also},
+        "sources": {
+            file
+            for file in sources
+            if not any(
+                fnmatchcase(_relative(file, project), p) for p in (*kernel.exclude, *written)
+            )
+        },
         "data": {project / file.path for file in job.data},
         "catalogues": set(kernel.catalogues),
     }
@@ -101,8 +110,11 @@ def versions() -> dict[str, str]:
 
 def _matching(patterns: Sequence[str], project: Path) -> Iterator[Path]:
     for pattern in patterns:
-        paths = [project / name for name in glob(pattern, root_dir=project, recursive=True)]  # noqa: PTH207
-        paths += [inner for path in paths if path.is_dir() for inner in path.rglob("*")]
+        # Unlike Path.glob, this leaves out hidden files and folders, such as .git.
+        found = (
+            glob(each, root_dir=project, recursive=True) for each in (pattern, f"{pattern}/**")
+        )
+        paths = [project / name for names in found for name in names]
         yield from (path for path in paths if path.is_file() and "__pycache__" not in path.parts)
 
 
@@ -112,11 +124,19 @@ def refuse_uncoverable(kernel: Kernel) -> None:
     for pattern in kernel.sources:
         if not any(_matching([pattern], target.project)):
             raise CannotRun(f"In sources, {pattern!r} matches no file.")
-    if not kernel.sources and not source_files(target):
+    if not fingerprint(kernel)["sources"]:
         raise CannotRun(
             f"Cannot find the source of {target.text} in this folder or in src/. Name its file, as "
             'in "lib/mypkg/metrics.py:function", or list its files: sources = ["rust/"].'
         )
+
+
+def stale_copies(used: Iterable[Path], hashes: dict[str, str]) -> Iterator[str]:
+    """What ran may be an installed copy. It must then be the same as the source that is hashed."""
+    for file in sorted(file for file in used if file.suffix == ".py"):
+        twins = [name for name in hashes if Path(name).parts[-2:] == file.parts[-2:]]
+        if twins and _hash(file) not in map(hashes.get, twins):
+            yield f"an installed copy of {twins[0]} ran, and it differs. Install it again."
 
 
 def _relative(file: Path, project: Path) -> str:

@@ -16,7 +16,7 @@ OPTIONS = [field.name for field in fields(Options)]
 COLUMNS = [field.name for field in fields(DataFile) if field.name != "path"]
 REPORTS = ("json", "junit")
 KEYS = ["target", "metric", *OPTIONS, "data", *COLUMNS, *REPORTS]
-KEYS += ["accept", "waiver", "defects", "sources"]
+KEYS += ["accept", "waiver", "defects", "sources", "exclude"]
 EXAMPLE = """
 [[tool.metricgate.kernel]]
 target = "mypkg.metrics:average_precision"
@@ -32,6 +32,7 @@ class Kernel:
     accepted: Sequence[Acceptance]
     defects: Sequence[Defect]
     sources: Sequence[str]  # patterns for files that no import names
+    exclude: Sequence[str]  # patterns for generated files, which are not hashed
     catalogues: Sequence[Path]  # the files that hold its defects and accepted mutants
     reports: Mapping[str, Path]
 
@@ -77,6 +78,7 @@ def _kernel(table: dict[str, Any], project: Path) -> Kernel:
         acceptances_in(accept, "accept"),
         defects_in(project / defects) if defects else [],
         _texts(table, "sources"),
+        _texts(table, "exclude"),
         catalogues,
         {name: Path(path) for name in REPORTS if (path := _text(table, name))},
     )

@@ -43,7 +43,10 @@ def gate(kernels: Sequence[Kernel], project: Path, progress: Progress) -> Proof:
     touched = {file for files in used for file in files if _changed_since(began, file)}
     moved = _certificate.changes(before, kernels)
     moved += [f"{file.relative_to(project)} has changed." for file in sorted(touched)]
-    proof = replace(proof, problems=[f"during the run, {why}" for why in dict.fromkeys(moved)])
+    problems = [f"during the run, {why}" for why in dict.fromkeys(moved)]
+    for each, inside, hashes in zip(proof.kernels, used, after, strict=True):
+        problems += _certificate.stale_copies(each.files.difference(inside), hashes["sources"])
+    proof = replace(proof, problems=problems)
     if proof.passed:
         evidence = map(proof_json.evidence, proof.kernels)
         entries = [hashes | more for hashes, more in zip(after, evidence, strict=True)]

@@ -6,7 +6,7 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from ._sources import imported_names
+from .properties.execution.sources import imported_names
 
 # Every attempt counts, so the answer is the same whether or not the library is installed.
 IMPORT_ALL = """

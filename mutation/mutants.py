@@ -47,7 +47,13 @@ class Mutant:
         for _, start, end, new_start, new_end in edits:
             lines += [f"- {line.strip()}" for line in old[start:end]]
             lines += [f"+ {line.strip()}" for line in new[new_start:new_end]]
-        return Change(shown(self.file, project), self.function, edits[0][1] + 1, "\n".join(lines))
+        first = edits[0][1]
+        # One reason must not excuse the same change to an identical line of the function.
+        head = f"def {self.function.rpartition('.')[2]}("
+        top = max((row for row in range(first + 1) if head in old[row]), default=first)
+        if twins := [line.strip() for line in old[top:first]].count(old[first].strip()):
+            lines.append(f"(occurrence {twins + 1} of this line)")
+        return Change(shown(self.file, project), self.function, first + 1, "\n".join(lines))
 
 
 def shown(file: Path, project: Path) -> str:

@@ -21,7 +21,6 @@ from .results import Breakage, KernelProof, Proof
 from .subject import Subject
 
 GRACE_SECONDS, SLOWDOWN = 60, 10  # of a whole fork, for a hang that no timer in it can end
-STILL_SCIKIT_LEARN = "It calls scikit-learn's metrics, so this says little of a replacement."
 
 
 def prove(subjects: Sequence[Subject], progress: Progress) -> Proof:
@@ -88,7 +87,7 @@ def _prepared(reaches: Sequence[Reach]) -> dict[Path, CodeType]:
 
 
 def _kernel(subject: Subject, reach: Reach, mutants: int) -> KernelProof:
-    notes = [STILL_SCIKIT_LEARN] if reach.calls_scikit_learn else []
+    notes = list(reach.notes)
     if subject.waiver and mutants and not reach.unreached:
         notes.append("The waiver is not needed, and excuses nothing.")
     files = frozenset(reach.modules | reach.read)

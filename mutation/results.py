@@ -116,7 +116,7 @@ class Proof:
             "checks pass": checks,
             "seen red": [f"{k.result.target}: {why}" for k in self.kernels for why in k.unproven],
             "every mutant is killed or accepted": mutants + stale,
-            "the code stood still": list(self.problems),
+            "what ran is what is certified": list(self.problems),
         }
 
     @property

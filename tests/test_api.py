@@ -79,6 +79,7 @@ def test_parity(check):
         "def f():\n    from sklearn.metrics import auc",
         "try:\n    import sklearn\nexcept ImportError:\n    pass",
         "import importlib\nimportlib.import_module('sk' + 'learn')",
+        "def f():\n    import_module(name='sklearn.metrics')",
         "import neighbour",
     ],
 )

@@ -138,6 +138,28 @@ def test_code_that_changes_during_the_run_is_not_certified(cli, project):
     assert "during the run, pkg/m.py has changed" in ran.out
 
 
+def test_a_stale_installed_copy_is_not_certified(cli, project, tmp_path_factory, monkeypatch):
+    project('sources = "lib"')
+    installed = tmp_path_factory.mktemp("installed")
+    shutil.copytree("pkg", "lib/pkg")
+    shutil.move("pkg", installed)
+    monkeypatch.setenv("PYTHONPATH", str(installed))
+    monkeypatch.syspath_prepend(installed)
+    assert cli("gate").status == 0
+    edit("lib/pkg/helper.py", "- 1", "- 2")
+    assert "an installed copy of lib/pkg/helper.py ran" in cli("gate").out
+
+
+def test_broad_sources_leave_out_what_is_generated(cli, write, project):
+    project('sources = "."\nexclude = "*/_version.py"\njson = "report.json"')
+    assert cli("gate").status == 0
+    write("pkg/_version.py", "")
+    write(".git/index", "")
+    assert cli("gate --check").status == 0
+    write("notes/new.txt", "")
+    assert cli("gate --check").status == 1
+
+
 def test_a_survivor_needs_a_reason_and_a_stale_one_fails(cli, write, project):
     project()
     edit("pkg/m.py", "y / mu", "1 * y / mu * 1")

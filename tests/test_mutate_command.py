@@ -91,6 +91,50 @@ def test_code_out_of_reach_gives_no_verdict(cli, write, source, why):
     assert why in ran.err
 
 
+HELPER = "import numpy as np\ndef unit(r):\n    return r - np.log(r) - 1\n"
+THROUGH = "import numpy as np\n{}\ndef gamma(y, mu):\n    {}\n    return 2 * np.mean({}(y / mu))"
+
+
+@pytest.mark.parametrize(
+    ("top", "inside", "unit"),
+    [
+        ("T = {1: lambda r: r - np.log(r) - 1}", "pass", "T[1]"),
+        (
+            "def make():\n    return lambda r: r - np.log(r) - 1\nclass C:\n    f = make()",
+            "0",
+            "C.f",
+        ),
+        ("", "from wrapped import unit", "unit"),
+    ],
+)
+def test_a_helper_out_of_reach_is_named_and_is_not_green(cli, write, top, inside, unit):
+    write("wrapped.py", HELPER.replace("def ", "@np.vectorize\ndef "))
+    write("m.py", THROUGH.format(top, inside, unit))
+    ran = cli(f"mutate m.py:gamma {MUTATE}")
+    assert (ran.status, "NOT MUTATED" in ran.out) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("top", "fallback"),
+    [
+        ("", "from spare import big; return big(y)"),
+        ("import ns.spare", "return ns.spare.big(y)"),
+        ("class C:\n    def big(self, y):\n        return y + 1", "return C().big(y)"),
+    ],
+)
+def test_a_helper_that_no_input_reaches_is_mutated_too(cli, write, top, fallback):
+    for name in ("spare.py", "ns/spare.py"):
+        write(name, "def big(y):\n    return y + 1")
+    write("m.py", THROUGH.format(HELPER + top, f"if y is None: {fallback}", "unit"))
+    assert "+ return y - 1" in cli(f"mutate m.py:gamma {MUTATE}").out
+
+
+def test_identical_lines_have_different_diffs(cli, write):
+    write("m.py", GAMMA.format("y = y * 1\n    y = y * 1"))
+    cli(f"mutate m.py:gamma {MUTATE}")
+    assert len({mutant["diff"] for mutant in mutation()["mutants"]}) == 2
+
+
 def test_nothing_is_mutated_while_a_check_fails(cli, write):
     write("m.py", GAMMA.format("mu = 2 * mu"))
     ran = cli(f"mutate m.py:gamma {MUTATE}")

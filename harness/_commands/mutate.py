@@ -3,8 +3,8 @@
 import argparse
 
 from .._outputs import refuse_bad_outputs, remove_reports
-from .._sources import source_files
 from ..properties.errors import CannotRun
+from ..properties.execution.sources import source_files
 from .job_arguments import add_job_arguments, job_from
 from .proof_arguments import add_report_arguments, outputs_from, report
 

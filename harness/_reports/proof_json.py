@@ -40,6 +40,7 @@ def evidence(kernel: KernelProof) -> dict[str, Any]:
         "only": list(result.options.only),
         "allowances": {c.id: c.reason for c in result.checks if c.status == ALLOWED},
         "waiver": kernel.waiver or None,
+        "notes": list(kernel.notes),
         "mutants": kernel.mutants,
         "defects_caught": len(kernel.defects),
         "perturbations_caught": sum(not each.problem for each in kernel.perturbations),

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import suppress
 from functools import cached_property
@@ -89,12 +90,15 @@ class Isolated:
 
 class _Process:
     def __init__(self, source: Target | Pickled) -> None:
+        # numba's cache misses an edit to a helper, and would run the code as it once was.
+        self.cache = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self.guard = subprocess.Popen(LIFELINE, stdin=subprocess.PIPE, process_group=0)
         self.connection, theirs = Pipe()
         with theirs:
             self.worker = subprocess.Popen(
                 # -P keeps the user's folder from shadowing what the worker itself imports.
                 [sys.executable, "-P", "-u", "-c", SERVE, str(theirs.fileno())],
+                env=os.environ | {"NUMBA_CACHE_DIR": self.cache.name},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
@@ -141,7 +145,7 @@ class _Process:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.guard.pid, signal.SIGKILL)
         self.connection.close()
-        with self.guard, self.worker:  # closes their pipes and reaps them
+        with self.cache, self.guard, self.worker:  # closes their pipes and reaps them
             pass
 
     def _ending(self) -> str:

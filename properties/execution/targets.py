@@ -82,6 +82,8 @@ class Target:
             raise
         except BaseException as error:
             problem = f"{type(error).__name__}: {error}"
+            if self.file and "relative import" in problem:
+                problem += ". Its folder has no __init__.py, so write package.module:function."
             raise CannotRun(f"Cannot import {self.text.rpartition(':')[0]}: {problem}") from None
         try:
             function: Callable[..., Any] = reduce(getattr, self.attribute.split("."), module)  # type: ignore[assignment]

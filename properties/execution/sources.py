@@ -7,7 +7,7 @@ from importlib.machinery import PathFinder
 from importlib.util import resolve_name
 from pathlib import Path
 
-from .properties.execution.targets import Target
+from .targets import Target
 
 IMPORTERS = ("import_module", "__import__")
 
@@ -23,7 +23,7 @@ def source_files(target: Target) -> set[Path]:
             continue
         seen.add(name)
         waiting.append((name.rpartition(".")[0], None))
-        if file := file or _find(name, target.roots):
+        if file := file or module_file(name, target.roots):
             files.add(file)
             package = name if file.stem == "__init__" else name.rpartition(".")[0]
             waiting += [(other, None) for other, _ in imported_names(_tree(file), package)]
@@ -40,11 +40,11 @@ def imported_names(tree: ast.AST, package: str) -> Iterator[tuple[str, int]]:
                 base = "." * node.level + (node.module or "")
                 dot = "." if node.module else ""
                 names = [base, *(f"{base}{dot}{alias.name}" for alias in node.names)]
-            case ast.Call(
-                func=ast.Name(id=called) | ast.Attribute(attr=called),
-                args=[ast.Constant(value=str(name)), *_],
-            ) if called in IMPORTERS:
-                names = [name]
+            case ast.Call(func=ast.Name(id=called) | ast.Attribute(attr=called)) if (
+                called in IMPORTERS
+            ):
+                given = [*node.args[:1], *(key.value for key in node.keywords if key.arg == "name")]
+                names = [str(name.value) for name in given if isinstance(name, ast.Constant)]
             case _:
                 continue
         for name in names:
@@ -52,7 +52,7 @@ def imported_names(tree: ast.AST, package: str) -> Iterator[tuple[str, int]]:
                 yield resolve_name(name, package), node.lineno
 
 
-def _find(name: str, roots: tuple[Path, ...]) -> Path | None:
+def module_file(name: str, roots: tuple[Path, ...]) -> Path | None:
     folders, origin = [str(root) for root in roots], None
     for part in name.split("."):
         if not (spec := PathFinder.find_spec(part, folders)):
@@ -61,7 +61,7 @@ def _find(name: str, roots: tuple[Path, ...]) -> Path | None:
         folders = [folder for folder in (str(Path(f, part)) for f in folders) if not origin]
         if origin and spec.submodule_search_locations:
             folders = [str(Path(origin).parent)]
-    return Path(origin).resolve() if origin else None
+    return Path(origin) if origin else None
 
 
 def _tree(file: Path) -> ast.AST:
