@@ -6,6 +6,7 @@ import os
 import platform
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import partial
 from glob import glob
 from importlib import metadata
 from pathlib import Path
@@ -111,10 +112,8 @@ def versions() -> dict[str, str]:
 def _matching(patterns: Sequence[str], project: Path) -> Iterator[Path]:
     for pattern in patterns:
         # Unlike Path.glob, this leaves out hidden files and folders, such as .git.
-        found = (
-            glob(each, root_dir=project, recursive=True) for each in (pattern, f"{pattern}/**")
-        )
-        paths = [project / name for names in found for name in names]
+        find = partial(glob, root_dir=project, recursive=True)
+        paths = [project / name for name in find(pattern) + find(f"{pattern}/**")]
         yield from (path for path in paths if path.is_file() and "__pycache__" not in path.parts)
 
 

@@ -1,5 +1,6 @@
 """Turn a user's table of predictions into inputs."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -53,11 +54,19 @@ def _case(table: Table, truth: str, predictions: Sequence[str], suite: Suite) ->
     if metric.takes_unjudged:
         y_true = table.judgements(truth)
     else:
-        y_true = table.labels(truth) if metric.binary else table.vector(truth)
+        y_true = _two_labels(table, truth) if metric.binary else table.vector(truth)
     y_pred = np.column_stack([table.numbers(name) for name in predictions])
     if y_pred.shape[1] == 1 and suite.pool_scope.ordinary(1)[0].y_pred.ndim == 1:
         y_pred = y_pred.ravel()
     return replace(Case(y_true, y_pred), ensemble=metric.flattens and y_pred.ndim == 2)
+
+
+def _two_labels(table: Table, name: str) -> Array:
+    labels = table.labels(name)
+    usual = [label for label, _ in Counter(labels.tolist()).most_common(2)]
+    problem = f"is a third label, beside {' and '.join(map(repr, usual))}. The truth must be binary"
+    table.refuse(name, ~np.isin(labels, usual), problem)
+    return labels
 
 
 def _label(text: str, y_true: Array) -> Any:

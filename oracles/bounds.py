@@ -46,12 +46,13 @@ def mean_magnitude(magnitudes: Array, case: Case, floats: FloatType) -> float | 
     return float(weighted.sum() / abs(weights.sum()) * cancellation)
 
 
-def share_magnitude(weights: Array, smallest_part: float, floats: FloatType) -> float:
+def share_magnitude(
+    weights: Array, smallest_part: float, floats: FloatType, least: float = 1.0
+) -> float:
     """The scale of a share of the weight. A part may be found as a difference of running sums."""
     total = float(np.abs(weights).sum())
     sums_are_exact = not (weights % 1).any() and total * float(floats.eps) < 1
-    return (
-        1.0
-        if (sums_are_exact and weights.min() >= 0) or not smallest_part
-        else total / smallest_part
-    )
+    if smallest_part and not (sums_are_exact and weights.min() >= 0):
+        least = max(least, total / smallest_part)
+    # A share lies between 0 and 1, so a wider bound would allow any value at all.
+    return min(least, WIDEST_SHARE / relative_error(len(weights), floats))

@@ -6,6 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from .case import Array
+
+FURTHEST = 3
+
 
 def excess(value: Any, expected: Any, bound: Any) -> float:
     """At most 1 if `value` is within `bound` of `expected`. NaN matches only NaN."""
@@ -36,3 +40,12 @@ def field_excesses(value: dict[str, Any], expected: dict[str, Any], bound: Any) 
         return excess(value.get(name), right, bound * size)
 
     return {name: of(name) for name in expected | value}
+
+
+def furthest(value: Any, expected: Array, bound: Any) -> Array:
+    """The few places at which a fitted map is furthest off."""
+    if not isinstance(value, np.ndarray) or value.shape != expected.shape:
+        return np.arange(len(expected))[:FURTHEST]
+    return np.sort(
+        np.argsort(np.abs(value - expected) - (0 if bound is None else bound))[-FURTHEST:]
+    )

@@ -77,11 +77,18 @@ def _outcome(function: Callable[..., Any], call: Call) -> Observation:
         function(*earlier, **earlier_keywords)
         arguments = [_refilled(old, new) for old, new in zip(earlier, arguments, strict=True)]
     result = function(*arguments, **keywords)
+    if call.before and callable(result):  # a later fit must not change this map
+        later, later_keywords = _handed(call.before)
+        function(*later, **later_keywords)
+    reading = call._replace(probe=None if call.probe is None else call.probe.copy())
+    value = _plain(result, reading)
     pairs = zip(
-        [*call.arguments, *call.keywords.values()], [*arguments, *keywords.values()], strict=True
+        [*call.arguments, *call.keywords.values(), call.probe],
+        [*arguments, *keywords.values(), reading.probe],
+        strict=True,
     )
     return Observation(
-        _plain(result, call),
+        value,
         returned=f"{type(result).__module__}.{type(result).__name__}".removeprefix("builtins."),
         is_number=_is_number(result),
         changed_input=any(_changed(original, handed) for original, handed in pairs),
@@ -127,7 +134,9 @@ def _plain(result: Any, call: Call, depth: int = 0) -> Any:
     if callable(result) and call.probe is not None:
         shape = {"shape": call.keywords["shape"]} if "shape" in call.keywords else {}
         try:
-            return np.array(result(call.probe.copy(), **shape), dtype=np.float64)
+            return np.array(
+                result(call.probe.copy() if depth else call.probe, **shape), dtype=np.float64
+            )
         except Exception as error:
             if not depth:
                 raise

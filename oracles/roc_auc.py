@@ -28,8 +28,7 @@ def _magnitude(case: Case, floats: FloatType) -> float:
         return 1.0
     # The rank-sum formula subtracts P (P + 1) / 2 from a sum of ranks, and divides by P N.
     rank_sum = 1 + max(positives / negatives, negatives / positives)
-    magnitude = share_magnitude(weights, min(positives, negatives), floats)
-    return magnitude if "sample_weight" in case.keywords else float(rank_sum)
+    return share_magnitude(weights, min(positives, negatives), floats, least=float(rank_sum))
 
 
 ORACLE = Oracle(roc_auc_score, _exact, _magnitude)

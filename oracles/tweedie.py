@@ -57,14 +57,16 @@ def _terms(y: Array, mu: Array, p: float) -> tuple[list[Array], Array]:
     size = np.where(y == 0, mu, np.abs(y))
     # log(y / mu) may be taken as a difference, and x ** a as exp(a log x).
     log_y, log_mu = np.abs(np.log(size)), np.abs(np.log(mu))
+    # Any term may also be written through z = log(y / mu), as in expm1(z) - z.
+    through_ratio = 1 + max(abs(1 - p), abs(2 - p)) * np.abs(np.log(size) - np.log(mu))
     if p == 1:
-        return [size / mu, mu / size], y * (1 + log_y + log_mu) + y + mu
+        return [size / mu, mu / size], y * (1 + log_y + log_mu) + y + mu * through_ratio
     if p == 2:
-        return [y / mu, mu / y], log_y + log_mu + y / mu + 2
+        return [y / mu, mu / y], log_y + log_mu + y / mu * through_ratio + 2
     factors = [size ** (2 - p), size * mu ** (1 - p), mu ** (2 - p), mu ** (1 - p)]
-    first = (y > 0) * factors[0] / abs((1 - p) * (2 - p)) * (1 + abs(2 - p) * log_y)
-    second = (y != 0) * factors[1] / abs(1 - p) * (1 + abs(1 - p) * log_mu)
-    third = factors[2] / abs(2 - p) * (1 + abs(2 - p) * log_mu)
+    first = (y > 0) * factors[0] / abs((1 - p) * (2 - p)) * (through_ratio + abs(2 - p) * log_y)
+    second = (y != 0) * factors[1] / abs(1 - p) * (through_ratio + abs(1 - p) * log_mu)
+    third = factors[2] / abs(2 - p) * (through_ratio + abs(2 - p) * log_mu)
     return factors, first + second + third
 
 

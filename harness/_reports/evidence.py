@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..oracles.case import Array, Case
-from ..oracles.distance import field_excesses
+from ..oracles.distance import field_excesses, furthest
 from ..oracles.observation import Observation
 from ..properties.execution.literals import dtype_name, values
 from ..properties.results import Failure
@@ -35,7 +35,7 @@ def input_lines(case: Case, arguments: Sequence[str]) -> list[str]:
     if case.form:
         lines.append(f"(handed over {case.form.__name__.replace('_', ' ')})")
     if case.read_at:
-        lines.append(f"(the map is read at {list(case.read_at)})")
+        lines.append(f"(the map is read at {_array(np.array(case.read_at))})")
     if case.before:
         earlier = ", ".join(f"{name} = {text}" for name, text in _inputs(case.before, arguments))
         lines.append(f"(after a call with {earlier})")
@@ -79,21 +79,13 @@ def _answers(failure: Failure) -> list[tuple[str, str]]:
     fields = differing_fields(failure.got.value, right, failure.bound)
     rows = [("yours", answer(failure.got, fields))]
     if failure.probe is not None and isinstance(right, np.ndarray):
-        worst = _worst(failure, right)
+        worst = furthest(failure.got.value, right, failure.bound)
         return [("map at", _array(failure.probe[worst])), *_maps(failure, worst)]
     if reference:
         rows.append(("scikit-learn", answer(reference, fields)))
     if exact is not None:
         rows.append(("exact", _value(exact, fields)))
     return rows
-
-
-def _worst(failure: Failure, right: Array) -> Array:
-    """The few scores at which a fitted map is furthest off."""
-    got = failure.got.value
-    if not isinstance(got, np.ndarray) or got.shape != right.shape:
-        return np.arange(len(right))[:MOST_FIELDS]
-    return np.sort(np.argsort(np.abs(got - right))[-MOST_FIELDS:])
 
 
 def _maps(failure: Failure, worst: Array) -> list[tuple[str, str]]:

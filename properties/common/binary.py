@@ -34,6 +34,14 @@ def relabelled(case: Case, negative: object, positive: object, **keywords: objec
     return case.but(y_true=np.array([negative, positive])[case.y_true], **keywords)
 
 
+def many_labelled(scope: Scope, negative: int, positive: int, **keywords: object) -> Case:
+    """Long enough for a fast path, which may forget what the labels are."""
+    case = Case.made_by(
+        scored_labels, rows=140_001, seed=scope.seed(), classes=(negative, positive)
+    )
+    return case.but(**keywords)
+
+
 def _ensemble(scope: Scope, rows: int, members: int) -> Case:
     case = Case.made_by(
         scored_labels,

@@ -67,6 +67,19 @@ def integer_scores(scope: Scope) -> Cases:
         yield ranking.spaced(scope, np.array([0, 1, 2, 5, 9], dtype=dtype))
 
 
+@checks.add("interface", exactly_right)
+def read_at_integers(scope: Scope) -> Cases:
+    """A map that is read at integers gives probabilities, and not integers."""
+    for case in scope.ordinary(6):
+        yield replace(case.but(y_pred=case.y_pred * 4), read_at=(3, 0, 1, 2, 2, 4))
+
+
+@checks.add("extremes", right_value)
+def read_at_many(scope: Scope) -> Cases:
+    """A map is right at each of 9,001 new scores, in the order in which they are given."""
+    yield replace(scope.sample(20), read_at=tuple(0.75 - row / 2**14 for row in range(9001)))
+
+
 @checks.add("interface", exactly_right, strict=True)
 def named_shape(scope: Scope) -> Cases:
     """A map fitted for a named scorer is read under that name."""

@@ -35,6 +35,7 @@ def any_real_scores(scope: Scope) -> Cases:
     """Scores need not be probabilities: they may be negative, or above 1."""
     for case in scope.ordinary(20):
         yield case.but(y_pred=case.y_pred * scope.pick([-5, 4, 12]) - scope.pick([0, 2, 6]))
+    yield Case.made_by(scored_labels, rows=5000, seed=scope.seed(), spread=20.0)
 
 
 @checks.add("invariants", obeys)
@@ -58,6 +59,12 @@ def large_near_ties(scope: Scope) -> Cases:
     """Among very many rows, ties stay ties and scores 1e-11 apart stay distinct."""
     for rows in [LARGE_SIZES[-1], *LARGEST_SIZE[scope.options.budget]]:
         yield Case.made_by(scored_labels, rows=rows, seed=scope.seed(), decimals=2, spread=1e-9)
+
+
+@checks.add("extremes", right_value)
+def large_signed_scores(scope: Scope) -> Cases:
+    """Among very many rows, negative scores keep their order."""
+    yield Case.made_by(scored_labels, rows=LARGE_SIZES[-1], seed=scope.seed(), spread=20.0)
 
 
 @checks.add("extremes", exactly_right)

@@ -18,6 +18,7 @@ def scored_labels(
     label_type: str = "int64",
     score_type: str = "float64",
     spread: float = 1.0,
+    classes: Any = (0, 1),
 ) -> Any:
     random = np.random.RandomState(seed)
     labels = random.rand(rows) < prevalence
@@ -25,7 +26,10 @@ def scored_labels(
     logits = random.randn(max(members, 1), rows) + labels - 0.5
     scores = (1 / (1 + np.exp(-logits))).round(decimals)
     scores = (scores * spread + (1 - spread) / 2).astype(score_type)
-    arrays = [labels.astype(label_type), scores.T.copy() if members else scores[0]]
+    arrays = [
+        np.where(labels, classes[1], classes[0]).astype(label_type),
+        scores.T.copy() if members else scores[0],
+    ]
     return [*arrays, random.uniform(0.1, 3, rows)] if weighted else arrays
 
 

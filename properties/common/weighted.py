@@ -10,7 +10,7 @@ from .. import forms, strategies
 from ..checks import Cases, Checklist, Pair, Pairs
 from ..judges import exactly_right, obeys, refused, right_value, right_with_weights_too
 from ..scope import Scope
-from .every_metric import invalid, with_value
+from .every_metric import LARGEST_SIZE, invalid, with_value
 
 checks = Checklist()
 
@@ -33,6 +33,11 @@ def weighted_value(scope: Scope) -> Cases:
     """Fractional weights give the right number."""
     for case in [*scope.ordinary(50), scope.sample(1000), scope.sample(5000)]:
         yield case.but(sample_weight=fractions(scope, case))
+    for case in scope.ordinary(10):  # weights that a shortcut could take for ones
+        weights = fractions(scope, case)
+        yield from (
+            case.but(sample_weight=w) for w in (weights / weights.mean(), 1 + weights / 1e7)
+        )
     for weights in scope.drawn(st.integers(2, 8).flatmap(strategies.weights), 20):
         yield scope.sample(len(weights)).but(sample_weight=weights)
 
@@ -88,17 +93,26 @@ def weight_types(scope: Scope) -> Cases:
 @checks.add("weights", right_with_weights_too)
 def unusual_input(scope: Scope) -> Cases:
     """The labels, types and extremes that are right without weights are right with them."""
-    for group in ("interface", "extremes"):
+    for group in ("values", "interface", "extremes"):
         cases = scope.judged_by(right_value, exactly_right, among=[group])
         small = {_likeness(case): case for case in cases if case.size <= 12}
         for case in scope.some(list(small.values())):
             yield case.but(sample_weight=fractions(scope, case))
+            if case.y_true.dtype.kind in "iu" and case.y_true.itemsize < 8:  # a product may wrap
+                counts = scope.random.randint(64, 128, len(case.y_true)) << 8 * (
+                    case.y_true.itemsize - 1
+                )
+                yield case.but(sample_weight=counts.astype(case.y_true.dtype))
 
 
 def _likeness(case: Case) -> object:
     """Cases of one likeness take the same path through most code, so one of them will do."""
     arrays = [(rows.dtype, rows.ndim) for rows in case.arrays.values()]
-    labels = set(case.y_true.ravel().tolist()) if case.y_true.dtype.kind != "f" else None
+    labels = (
+        set(case.y_true.ravel().tolist())
+        if case.y_true.dtype.kind != "f"
+        else np.sign(case.y_true.min())
+    )
     spread = np.ptp(case.y_pred.astype(np.float64))
     return repr((arrays, labels, case.form, case.settings.get("pos_label"), np.log2(spread) // 8))
 
@@ -106,7 +120,7 @@ def _likeness(case: Case) -> object:
 @checks.add("weights", right_value)
 def many_rows(scope: Scope) -> Cases:
     """Weights stay with their rows across blocks."""
-    for rows in (4097, 8193, 20_011, 70_001):
+    for rows in (4097, 8193, 20_011, 70_001, 140_001, *LARGEST_SIZE[scope.options.budget]):
         recipe = (case := scope.sample(rows)).recipe
         assert recipe, "a large sample is made by a recipe"
         weighted = Case.made_by(recipe.function, **recipe.settings, weighted=True)

@@ -59,13 +59,13 @@ def likely_cause(
 def _panel(trial: Trial, case: Case, items: Sequence[Item]) -> list[Case]:
     """Small valid inputs with the same settings: the check's own, then ordinary ones."""
     own = [item for item in items if isinstance(item, Case) and item.settings == case.settings]
-    own = [other for other in own if other.size <= PANEL_SIZE and other.key in trial.observed]
+    own = [other for other in own if other.size <= PANEL_SIZE]
     settings = {name: value for name, value in case.settings.items() if name != "pos_label"}
     ordinary = [other.but(**settings) for other in trial.suite.pool_scope.ordinary(5 * PANEL)]
     ordinary = [other for other in ordinary if other.size <= 2 * PANEL_SIZE][:PANEL]
     return [
         other
-        for other in trial.suite.fitted([*own[-PANEL:], *ordinary], "")
+        for other in trial.suite.fitted([*own[:: 1 + len(own) // PANEL], *ordinary], "")
         if isinstance(other, Case) and trial.first_failure(right_value, [other])[0]
     ]
 

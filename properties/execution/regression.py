@@ -11,12 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...oracles.case import Case
-from ...oracles.distance import field_excesses
 from ...oracles.observation import Call
 from ..results import Failure, RegressionTest
-from . import pasted
+from .assertions import assertion
 from .convention import Convention
-from .isolation import ROWS_A_TIMEOUT
 from .literals import literal
 from .targets import Target
 
@@ -77,7 +75,8 @@ def regression_test(
     if case.form:
         lines += [f"{name} = {case.form.__name__}({name})" for name in _arrays(call, names)]
     invocation = _invocation(call, names, subject)
-    lines += _assertion(failure, invocation, list(_arrays(call, names)), convention, helpers)
+    later = _earlier_call(call, names, subject) if call.before else []
+    lines += assertion(failure, invocation, list(_arrays(call, names)), convention, helpers, later)
     fixtures = "capfd" if any("capfd" in line for line in lines) else ""
     body = textwrap.indent("\n".join(lines), "    ")
     function = f"def test_{check_id.replace('.', '_')}({fixtures}):\n{body}"
@@ -140,87 +139,3 @@ def _invocation(call: Call, names: tuple[str, ...], subject: Import) -> str:
     return (
         f"{subject.expression}({', '.join([*names, *map(literal, call.arguments[2:]), *keywords])})"
     )
-
-
-def _assertion(
-    failure: Failure,
-    call: str,
-    arrays: list[str],
-    convention: Convention,
-    helpers: list[Callable[..., Any]],
-) -> list[str]:
-    reference, options = failure.reference, convention.suite.options
-    assert reference
-    if failure.case.read_at:
-        call += f"({literal(failure.probe)})"
-    match failure.demand:
-        case "finishes":
-            helpers.append(pasted.ends_cleanly)
-            seconds = round(options.timeout * (1 + failure.case.size / ROWS_A_TIMEOUT), 1)
-            lines = [f"assert ends_cleanly(lambda: {call}, {seconds}, {options.memory:g})"]
-            quiet = f'assert len("".join(capfd.readouterr())) <= {options.output:g} * 2**20'
-            return [*lines, quiet] if "--output" in failure.got.detail else lines
-        case "refused" | "refused_with_value_error":
-            return ["with pytest.raises(ValueError):", f"    {call}"]
-        case "refused_with_sentence":
-            assert reference.raised
-            pattern = _sentence(reference.raised.message, options.strict)
-            return [f"with pytest.raises(ValueError, match={pattern!r}):", f"    {call}"]
-        case "refused_with_cause":
-            return [f"with pytest.raises(ValueError, match={failure.case.says!r}):", f"    {call}"]
-        case "same_warning":
-            meant = next(w for w in reference.warned if "RuntimeWarning" not in w.lineage)
-            pattern = _sentence(meant.message, options.strict)
-            return [f"with pytest.warns(UserWarning, match={pattern!r}):", f"    {call}"]
-        case "silent" | "quiet_probabilities":
-            in_range = f"assert np.all(np.abs({call} - 0.5) <= 0.5)"
-            return [
-                "import warnings",
-                "",
-                'with warnings.catch_warnings(action="error"):',
-                f"    {call if failure.demand == 'silent' else in_range}",
-            ]
-        case "untouched":
-            now = f"[np.array(rows).tolist() for rows in ({', '.join(arrays)})]"
-            return [f"before = {now}", call, f"assert {now} == before"]
-        case "is_number" if options.strict:
-            return [f"assert type({call}) is float"]
-        case "is_number":
-            return [
-                f"result = {call}",
-                'assert np.ndim(result) == 0 and np.asarray(result).dtype.kind in "fiu"',
-            ]
-    return _value_assertion(failure, call, helpers)
-
-
-def _sentence(message: str, whole: bool) -> str:
-    return "^" + re.escape(message).replace("\\ ", " ") + ("$" if whole else "")
-
-
-def _value_assertion(failure: Failure, call: str, helpers: list[Callable[..., Any]]) -> list[str]:
-    assert failure.reference
-    by_convention = failure.demand in ("same_convention", "parity") or failure.exact is None
-    right, bound = failure.reference.value if by_convention else failure.exact, failure.bound
-    if isinstance(right, np.ndarray):
-        shape = (
-            ", shape=" + repr(failure.case.keywords["shape"])
-            if "shape" in failure.case.keywords
-            else ""
-        )
-        return [
-            f"fitted = {call}",
-            f"error = np.abs(fitted({literal(failure.probe)}{shape}) - {literal(right)})",
-            f"assert np.all(error <= {literal(bound)})",
-        ]
-    if isinstance(right, dict):
-        helpers.append(pasted.field)
-        got = failure.got.value if isinstance(failure.got.value, dict) else {}
-        wrong = [name for name, off in field_excesses(got, right, bound).items() if off > 1]
-        near = f"rel={bound:.3g}, abs={bound:.3g}"
-        return [f"result = {call}"] + [
-            f"assert field(result, {name!r}) == pytest.approx({literal(right.get(name))}, {near})"
-            for name in wrong[:3]
-        ]
-    if np.isnan(right := float(right)):
-        return [f"assert np.isnan({call})"]
-    return [f"assert float({call}) == pytest.approx({literal(right)}, rel=0, abs={bound:.3g})"]

@@ -69,7 +69,7 @@ def decoded(stored: Mapping[str, Any]) -> Case:
         ensemble=stored["ensemble"],
         form=stored["form"] and getattr(forms, stored["form"]),
         before=stored["before"] and decoded(stored["before"]),
-        read_at=tuple(map(float, stored["read_at"])),
+        read_at=tuple(float(at) if isinstance(at, str) else at for at in stored["read_at"]),
         says=stored["says"],
     )
 

@@ -6,7 +6,7 @@ from ...oracles.average_precision import ORACLE
 from ...oracles.case import Array, Case
 from ..checks import Cases, Checklist, Fault, Metric
 from ..common import binary, every_metric, faults, fixed_tolerance, ranking, weighted
-from ..common.binary import relabelled
+from ..common.binary import many_labelled, relabelled
 from ..common.every_metric import invalid
 from ..judges import refused, right_value, same_convention, same_warning
 from ..scope import Scope
@@ -27,6 +27,7 @@ def other_labels(scope: Scope) -> Cases:
     """1 is the positive class among any two labels, also in {1, 2}."""
     for other in (-1, 2, 7, -1.0):
         yield from (relabelled(case, other, 1) for case in scope.ordinary(6))
+    yield many_labelled(scope, 2, 1)
 
 
 @checks.add("interface", right_value)
@@ -37,6 +38,7 @@ def pos_label(scope: Scope) -> Cases:
             yield relabelled(case, negative, positive, pos_label=positive)
     words = relabelled(scope.sample(6), "no", "yes", pos_label="yes")
     yield words.but(y_true=words.y_true.astype(object))
+    yield many_labelled(scope, 1, 0, pos_label=0)
 
 
 @checks.add("degenerate", same_convention)
@@ -45,6 +47,7 @@ def no_positives(scope: Scope) -> Cases:
     for label in (0, -1, 2):
         yield from (Case.of([label] * rows, scope.random.rand(rows)) for rows in (2, 1, 20))
     yield Case.of([0, 1, 0], [0.2, 0.5, 0.7], sample_weight=[1.0, 0.0, 2.0])
+    yield Case.of([1, 1], [0.25, 0.75], pos_label=0)
 
 
 @checks.add("degenerate", same_convention)
@@ -53,6 +56,7 @@ def no_negatives(scope: Scope) -> Cases:
     for rows in (2, 1, 20):
         yield Case.of([1] * rows, scope.random.rand(rows).round(1))
     yield Case.of([1, 0, 1], [0.2, 0.5, 0.7], sample_weight=[1.0, 0.0, 2.0])
+    yield Case.of([0, 0], [0.25, 0.75], pos_label=0)
 
 
 @checks.add("errors", refused)

@@ -6,7 +6,7 @@ from ...oracles.brier import ORACLE
 from ...oracles.case import Case
 from ..checks import Cases, Checklist, Fault, Metric, Pair, Pairs
 from ..common import binary, every_metric, faults, fixed_tolerance, weighted
-from ..common.binary import relabelled
+from ..common.binary import many_labelled, relabelled
 from ..common.every_metric import invalid, spoiled
 from ..judges import exactly_right, obeys, refused, right_value, same_convention
 from ..scope import Scope
@@ -43,6 +43,7 @@ def other_labels(scope: Scope) -> Cases:
     """The greater of any two labels is the positive class."""
     for labels in ((-1, 1), (1, 2), (0, 2), (-1, 0), (3, 7), (-1.0, 1.0)):
         yield from (relabelled(case, *labels) for case in scope.ordinary(4))
+    yield many_labelled(scope, 1, 2)
 
 
 @checks.add("interface", right_value)
@@ -51,6 +52,7 @@ def pos_label(scope: Scope) -> Cases:
     for negative, positive in ((1, 0), (2, 1), ("ham", "spam"), ("b", "a")):
         for case in scope.ordinary(4):
             yield relabelled(case, negative, positive, pos_label=positive)
+    yield many_labelled(scope, 1, 0, pos_label=0)
 
 
 @checks.add("interface", exactly_right)
@@ -67,12 +69,14 @@ def one_class(scope: Scope) -> Cases:
     """A lone label 0 is the negative class and a lone 1 the positive, be it in a single row."""
     for label in (0, 1):
         yield from (Case.of([label] * rows, scope.random.rand(rows)) for rows in (1, 2, 20))
+        yield Case.of([label] * 2, [0.125, 0.75], pos_label=0)
 
 
 @checks.add("degenerate", same_convention)
 def one_other_label(scope: Scope) -> Cases:
     """A lone label -1 is the negative class, and any other the positive."""
-    return (Case.of([label] * 2, [0.25, 0.5]) for label in (-1, 2, -2))
+    yield from (Case.of([label] * 2, [0.25, 0.5]) for label in (-1, 2, -2))
+    yield Case.of([1, 2], [0.25, 0.5], sample_weight=[1.0, 0.0])  # 2 is still the positive class
 
 
 @checks.add("errors", refused)

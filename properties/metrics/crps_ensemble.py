@@ -94,7 +94,8 @@ def scales(scope: Scope) -> Cases:
 @checks.add("extremes", right_value)
 def many_members(scope: Scope) -> Cases:
     """Large ensembles are right."""
-    return (_forecasts(scope, 2, members) for members in (127, 129, 256, 257, 1001, 1025))
+    yield from (_forecasts(scope, 2, members) for members in (127, 129, 256, 257, 1001, 1025, 4099))
+    yield from (_forecasts(scope, rows, members) for rows, members in ((2003, 101), (37, 1000)))
 
 
 @checks.add("extremes", right_value, strict=True)

@@ -174,7 +174,7 @@ def far_scales(scope: Scope) -> Cases:
 @checks.add("extremes", exactly_right)
 def tiny_predictions(scope: Scope) -> Cases:
     """A prediction far below the truth, or far above it, is not clipped."""
-    for power, far in product(powers_for(scope), (1e-7, 1e-12, 1e-20, 1e-60, 1e9, 1e20)):
+    for power, far in product(powers_for(scope), (1e-7, 1e-12, 1e-20, 1e-60, 1e-200, 1e9, 1e20)):
         yield from (Case.of([1.0], [far], power=power), Case.of([far], [1.0], power=power))
 
 

@@ -6,7 +6,7 @@ from ...oracles.case import Case
 from ...oracles.roc_auc import ORACLE
 from ..checks import Cases, Checklist, Fault, Metric, Pair, Pairs
 from ..common import binary, every_metric, faults, fixed_tolerance, ranking, weighted
-from ..common.binary import relabelled
+from ..common.binary import many_labelled, relabelled
 from ..judges import obeys, right_value, same_convention, same_warning
 from ..scope import Scope
 
@@ -33,6 +33,7 @@ def other_labels(scope: Scope) -> Cases:
     """The greater of any two labels is the positive class."""
     for labels in ((-1, 1), (1, 2), (0, 2), (-1, 0), (3, 7), (-1.0, 1.0)):
         yield from (relabelled(case, *labels) for case in scope.ordinary(4))
+    yield many_labelled(scope, 1, 2)
 
 
 @checks.add("interface", right_value)
