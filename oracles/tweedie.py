@@ -63,11 +63,14 @@ def _terms(y: Array, mu: Array, p: float) -> tuple[list[Array], Array]:
         return [size / mu, mu / size], y * (1 + log_y + log_mu) + y + mu * through_ratio
     if p == 2:
         return [y / mu, mu / y], log_y + log_mu + y / mu * through_ratio + 2
-    factors = [size ** (2 - p), size * mu ** (1 - p), mu ** (2 - p), mu ** (1 - p)]
+    factors = [size ** (2 - p), size * mu ** (1 - p), mu ** (2 - p)]
     first = (y > 0) * factors[0] / abs((1 - p) * (2 - p)) * (through_ratio + abs(2 - p) * log_y)
     second = (y != 0) * factors[1] / abs(1 - p) * (through_ratio + abs(1 - p) * log_mu)
     third = factors[2] / abs(2 - p) * (through_ratio + abs(2 - p) * log_mu)
-    return factors, first + second + third
+    # With mu ** (2 - p) taken out, expm1(z) / (1 - p) keeps a term of that size however small y is.
+    fourth = factors[2] / abs(1 - p)
+    partial_results = [base**a for base in (size, mu, size / mu) for a in (1, 1 - p, 2 - p)]
+    return factors + partial_results, first + second + third + fourth
 
 
 ORACLE = Oracle(mean_tweedie_deviance, _exact, _magnitude, exact_size=2000)

@@ -50,6 +50,15 @@ def test_a_bad_cell_is_named(cli, write):
     assert "row 3, column 'score'" in ran.err
 
 
+def test_a_third_label_is_named_with_its_row(cli, write):
+    write("m.py", candidates.RIGHT)
+    write("d.csv", "label,score\nspam,0.9\nham,0.2\nhamm,0.3\nspam,0.5\nham,0.1\n")
+    ran = cli(f"{AP} --data d.csv --pos-label spam")
+    assert ran.status == 2
+    assert "row 4, column 'label'" in ran.err
+    assert "third label" in ran.err
+
+
 @pytest.mark.parametrize(
     ("metric", "examples"),
     [("crps_ensemble", 1), ("mean_poisson_deviance", 1), ("mean_tweedie_deviance", 3)],

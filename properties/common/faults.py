@@ -17,12 +17,13 @@ def right_formula(oracle: Oracle) -> Formula:
 
 
 def of_any_metric(right: Formula) -> list[Fault]:
-    def in_float32(case: Case) -> float:
-        return right(case.each_array(lambda rows: rows.astype(np.float32).astype(np.float64)))
+    def cast(dtype: str) -> list[Formula]:
+        return [lambda case: right(case.each_array(lambda rows: rows.astype(dtype).astype(float)))]
 
     return [
         Fault("sample_weight is ignored.", [lambda case: right(case.but(sample_weight=...))]),
-        Fault("input is cast to float32. If that is by design, say --float32.", [in_float32]),
+        Fault("input is cast to float32. If that is by design, say --float32.", cast("float32")),
+        Fault("input is cast to float16.", cast("float16")),
     ]
 
 

@@ -130,6 +130,9 @@ def faults(right: Callable[[Case], float]) -> list[Fault]:
         sort = partial(np.argsort, kind=kind)
         return [in_order(lambda y, s: sort(-s)), in_order(lambda y, s: sort(s)[::-1])]
 
+    def rounded(decimals: int) -> Callable[[Case], float]:
+        return on(lambda y, scores: scores.round(decimals))
+
     advice = "They must form one threshold."
     return [
         Fault(f"tied scores are ranked by row order. {advice}", by_row("stable") + by_row("quick")),
@@ -146,10 +149,19 @@ def faults(right: Callable[[Case], float]) -> list[Fault]:
         ),
         Fault("scores are negated to sort them, which wraps in this type.", [on(_negated)]),
         Fault("integer scores are cast to float, which merges them.", [on(lambda y, s: 1.0 * s)]),
+        Fault("close scores are merged, as by rounding.", [rounded(n) for n in range(1, 16)]),
         Fault("scores are clipped to [0, 1].", [on(lambda y, s: np.clip(s, 0, 1))]),
-        Fault("a sigmoid saturates and makes ties.", [on(lambda y, s: 1 / (1 + np.exp(-s)))]),
+        Fault("a sigmoid saturates and makes ties.", [on(_squashed), on(_squashed_if_logits)]),
     ]
 
 
 def _negated(labels: Array, scores: Array) -> Array:
     return np.array([-value for value in (-scores).tolist()], dtype=object)
+
+
+def _squashed(labels: Array, scores: Array) -> Array:
+    return np.asarray(1 / (1 + np.exp(-scores)))
+
+
+def _squashed_if_logits(labels: Array, scores: Array) -> Array:
+    return scores if scores.min() >= 0 and scores.max() <= 1 else _squashed(labels, scores)

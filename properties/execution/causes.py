@@ -52,7 +52,7 @@ def likely_cause(
         and all(_matches(trial, formula, other) is not False for other in panel)
     ]
     if fitting:
-        return _best(trial, fitting)
+        return _best(trial, case, fitting)
     return IN_FLOAT32 if all(_is_float32(trial, other) for other in panel) else ""
 
 
@@ -70,15 +70,24 @@ def _panel(trial: Trial, case: Case, items: Sequence[Item]) -> list[Case]:
     ]
 
 
-def _best(trial: Trial, fitting: Sequence[tuple[str, Formula]]) -> str:
-    """If several causes fit, the one that fits most of the other checks' inputs."""
-    if len({cause for cause, _ in fitting}) == 1:
-        return fitting[0][0]
+def _best(trial: Trial, case: Case, fitting: Sequence[tuple[str, Formula]]) -> str:
+    """The cause that fits most of the other checks' inputs, unless one of them refutes it."""
     checks = [check for check in trial.suite.checks if check.group in ("values", "extremes")]
     items = [item for check in checks for item in trial.suite.cases(check)[:PANEL]]
     small = [item for item in items if isinstance(item, Case) and item.size <= PANEL_SIZE]
-    wide = [case for case in small if trial.first_failure(right_value, [case])[0]]
-    return max(fitting, key=lambda fit: sum(_matches(trial, fit[1], c) or 0 for c in wide))[0]
+    outcomes = [(other, *trial.first_failure(right_value, [other])) for other in small]
+    wide = [other for other, judged, _ in outcomes if judged]
+    # A wrong answer may come from a second fault, so only a right one refutes.
+    right = [other for other, judged, wrong in outcomes if judged and not wrong]
+    right = [other for other in right if other.settings == case.settings]
+    standing = [
+        (cause, formula)
+        for cause, formula in fitting
+        if all(_matches(trial, formula, other) is not False for other in right)
+    ]
+    if len({cause for cause, _ in standing}) <= 1:
+        return standing[0][0] if standing else ""
+    return max(standing, key=lambda fit: sum(_matches(trial, fit[1], c) or 0 for c in wide))[0]
 
 
 def _right_when_swapped(trial: Trial, candidate: Candidate, case: Case) -> bool:

@@ -59,6 +59,11 @@ def binned_decomposition(y_true, y_proba):
     return dot_product(y_true, y_proba.round(2))
 
 
+@corpus.wrong("values.distinct_scores", "float16")
+def half_precision(y_true, y_proba):
+    return dot_product(y_true, y_proba.astype(np.float16))
+
+
 @corpus.wrong("extremes.near_certainty", "clipped")
 @validated
 def clipped_as_for_log_loss(y, proba, w):

@@ -75,3 +75,20 @@ def zero_and_one_outside(y, scores, w):
 def binned_when_large(y, scores, w):
     knots, levels = fitted(y, scores.round(4) if len(y) > 50_000 else scores, w)
     return lambda new: np.interp(new, knots, levels)
+
+
+@corpus.wrong("interface.read_at_integers")
+@calibrator
+def answer_in_the_type_of_the_query(y, scores, w):
+    knots, levels = fitted(y, scores, w)
+    return lambda new: np.interp(new, knots, levels).astype(np.asarray(new).dtype)
+
+
+LAST_FIT = {}
+
+
+@corpus.wrong("interface.repeated_calls")
+@calibrator
+def maps_share_one_fit(y, scores, w):
+    LAST_FIT["xp"], LAST_FIT["fp"] = fitted(y, scores, w)
+    return lambda new: np.interp(new, **LAST_FIT)

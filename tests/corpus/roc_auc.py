@@ -94,6 +94,16 @@ def close_scores_merged(y_true, y_score):
     return trapezoid(y_true[order], np.append(0, np.diff(y_score[order]) > 1e-10).cumsum())
 
 
+@corpus.wrong("extremes.large_near_ties", "rounding")
+def scores_rounded(y_true, y_score):
+    return trapezoid(y_true, y_score.round(6))
+
+
+@corpus.wrong("extremes.large_signed_scores")
+def sign_lost_when_large(y_true, y_score):
+    return trapezoid(y_true, np.abs(y_score) if len(y_true) > 10_000 else y_score)
+
+
 @corpus.wrong("extremes.large_inputs")
 def pairs_counted_in_int32(y_true, y_score):
     positives, negatives = np.int32(y_true.sum()), np.int32((1 - y_true).sum())

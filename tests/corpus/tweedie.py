@@ -75,6 +75,27 @@ def box_cox_of_the_ratio(y, mu, p):
     return 2 * mu ** (2.0 - p) * (half if p >= 2 else np.where(y > 0, half, 1 / (2 - p)))
 
 
+@corpus.right()
+@validated
+def expm1_of_the_log_ratio(y, mu, p):
+    if p <= 1:
+        return textbook(y, mu, p)
+    z = np.log(np.where(y > 0, y / mu, 1))
+    if p == 2:
+        return 2 * (np.expm1(z) - z)
+    half = (np.expm1((2 - p) * z) / (2 - p) - np.expm1(z)) / (1 - p)
+    return 2 * mu ** (2.0 - p) * np.where(y > 0, half, 1 / (2 - p))
+
+
+@corpus.right()
+@validated
+def differences_of_powers(y, mu, p):
+    if p <= 2:
+        return textbook(y, mu, p)
+    a, b = 1.0 - p, 2.0 - p
+    return 2 * (y * (y**a - mu**a) / a - (y**b - mu**b) / b)
+
+
 @corpus.bare()
 def difference_of_likelihoods(y_true, y_pred, power):
     y, p = y_true.astype(float), power
