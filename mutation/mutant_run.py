@@ -89,7 +89,7 @@ class MutantRun:
                 rewords = only_rewords(mutant.original, mutant.source)
             for kernel in callers:
                 subject = self.subjects[kernel]
-                inputs = subject.glance(depth) if depth else subject.passing
+                inputs = subject.glance(depth) if depth else subject.errors_first
                 if rewords:
                     inputs = {c: items for c, items in inputs.items() if c.group in ABOUT_MESSAGES}
                 at = partial(lambda kernel, check: mark((kernel, check)), kernel)

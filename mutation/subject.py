@@ -42,6 +42,11 @@ class Subject:
         return {check: self.run.items(check) for check in self.run.checks if check.id in passed}
 
     @cached_property
+    def errors_first(self) -> dict[Check, list[Item]]:
+        """A refusal costs little, and what a glance misses is most often in the validation."""
+        return dict(sorted(self.passing.items(), key=lambda pair: pair[0].group != "errors"))
+
+    @cached_property
     def small(self) -> dict[Check, list[Item]]:
         return {
             check: [item for item in items if _size(item) <= GLANCE_SIZE]
