@@ -17,6 +17,7 @@ FUNCTIONS_SHOWN = 6
 PRIMITIVES = {
     "np.max, one pass": np.max,
     "np.copy, one new array": np.copy,
+    "np.log": np.log,
     "np.sort": np.sort,
     "np.argsort": np.argsort,
 }

@@ -64,7 +64,9 @@ def running(function: Function, suite: Suite, isolate: bool) -> Iterator[Run]:
         return
     source = Pickled(_pickled(function), list(sys.path))
     with closing(Isolated(source, subject.name, suite.options)) as caller:
-        yield Run(caller, convention_for(caller.signature, caller, suite), subject)
+        run = Run(caller, convention_for(caller.signature, caller, suite), subject)
+        caller.meanwhile = run.rehearsal()
+        yield run
 
 
 def _pickled(function: Function) -> bytes:

@@ -70,7 +70,8 @@ def _deviance(y: Array, mu: Array, p: float) -> Array:
         half -= np.log(half)
         half -= 1
     else:
-        slope = mu ** (1 - p)
+        # At the commonest power, a root is several times as fast as a general power.
+        slope = 1 / np.sqrt(mu) if p == 1.5 else mu ** (1 - p)
         half = np.maximum(y, 0) ** (2 - p) / ((1 - p) * (2 - p))
         half += slope * (mu / (2 - p) - y / (1 - p))
         half[y == mu] = 0  # the terms cancel there, but their rounding errors do not

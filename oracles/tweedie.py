@@ -69,8 +69,8 @@ def _terms(y: Array, mu: Array, p: float) -> tuple[list[Array], Array]:
     third = factors[2] / abs(2 - p) * (through_ratio + abs(2 - p) * log_mu)
     # With mu ** (2 - p) taken out, expm1(z) / (1 - p) keeps a term of that size however small y is.
     fourth = factors[2] / abs(1 - p)
-    partial_results = [base**a for base in (size, mu, size / mu) for a in (1, 1 - p, 2 - p)]
-    return factors + partial_results, first + second + third + fourth
+    ends = np.array([end(base) for base in (size, mu, size / mu) for end in (np.min, np.max)])
+    return [*factors, *(ends**a for a in (1, 1 - p, 2 - p))], first + second + third + fourth
 
 
 ORACLE = Oracle(mean_tweedie_deviance, _exact, _magnitude, exact_size=2000)

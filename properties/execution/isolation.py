@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from inspect import Signature
@@ -40,6 +41,7 @@ class Isolated:
 
     def __init__(self, source: Target | Pickled, name: str, options: Options) -> None:
         self.source, self.name, self.options = source, name, options
+        self.meanwhile: Iterator[object] = iter(())  # other work, a step at a time, while we wait
         self._hangs = 0
         self._process: _Process | None = _Process(source)  # imports while we do
 
@@ -47,8 +49,9 @@ class Isolated:
     def signature(self) -> Signature | None:
         assert self._process
         seconds = max(IMPORT_SECONDS, self.options.timeout)
+        memory = max(IMPORT_MEGABYTES, self.options.memory)
         try:
-            answer = self._process.answer(seconds, max(IMPORT_MEGABYTES, self.options.memory))
+            answer = self._process.answer(seconds, memory, float("inf"), iter(()))
         except _Stopped as stopped:
             raise CannotRun(f"Cannot import {self.name}: it {stopped.args[1]}.") from None
         if isinstance(answer, CannotRun):
@@ -85,7 +88,8 @@ class Isolated:
             del self.signature
         _ = self.signature  # waits for the import
         self._process.send(request)
-        return self._process.answer(seconds, self.options.memory, self.options.output)
+        limits = self.options
+        return self._process.answer(seconds, limits.memory, limits.output, self.meanwhile)
 
 
 class _Process:
@@ -113,13 +117,18 @@ class _Process:
         with suppress(ConnectionError):  # `answer` says how it ended
             self.connection.send(request)
 
-    def answer(self, seconds: float, memory: float, output: float = float("inf")) -> Any:
+    def answer(
+        self, seconds: float, memory: float, output: float, meanwhile: Iterator[object]
+    ) -> Any:
         assert self.worker.stdout
         printed, pipe = 0, self.worker.stdout.fileno()
         started = looked = time.monotonic()
         sources: list[Any] = [self.connection, pipe]
         while True:
-            ready = wait(sources, POLL_SECONDS)
+            before = time.monotonic()
+            is_busy = next(meanwhile, None) is not None
+            started += time.monotonic() - before  # it may have been waiting for us to read
+            ready = wait(sources, 0 if is_busy else POLL_SECONDS)
             if pipe in ready:
                 chunk = os.read(pipe, MEGABYTE)
                 printed += len(chunk)

@@ -3,11 +3,12 @@
 import copy
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
+from ...oracles.case import Case
 from ...oracles.observation import observe
 from ..checks import Check, Judge, Pair
 from ..errors import CannotRun
@@ -15,7 +16,7 @@ from ..judges import exactly_right
 from ..options import GROUPS, refuse_unknown
 from ..results import ALLOWED, FAIL, PASS, SKIPPED, CheckResult, Failure, Result
 from ..suite import Item, Suite
-from ..trial import Trial
+from ..trial import NotJudged, Trial
 from .causes import likely_cause
 from .convention import Caller, Candidate, Convention, convention_for
 from .grouping import grouped
@@ -32,6 +33,10 @@ EXACT_ENOUGH = 200  # a larger input is not worth exact arithmetic just to show 
 
 def unseen(task: str, done: int, total: int) -> None:
     """Progress that nobody watches."""
+
+
+def _absent(case: Case) -> NoReturn:
+    raise NotJudged
 
 
 class Run:
@@ -67,6 +72,14 @@ class Run:
 
     def items(self, check: Check) -> list[Item]:
         return [*self.suite.cases(check), *self._data.get(check.id, [])]
+
+    def rehearsal(self) -> Iterator[Item]:
+        """Judges each input as far as the call, so that the right answers are ready in time."""
+        trial = Trial(self.suite, _absent)
+        for check in self.checks:
+            for item in self.items(check):
+                trial.first_failure(check.judge, [item])
+                yield item
 
     def result(self, progress: Progress = unseen, explain: bool = True) -> Result:
         started, checks = time.perf_counter(), []
