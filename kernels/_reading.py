@@ -8,6 +8,7 @@ import numpy as np
 from ._inputs import Array
 
 RESAMPLES = 200
+BATCH = 10  # of resamples: all at once would take 200 copies of the window
 SEED = 0
 Z_95 = 1.96
 FLAT = 0.02  # a change below this share of the last ahead Brier is not worth more labels
@@ -47,10 +48,11 @@ def resampled_briers(losses: Array, weight: Array) -> Array:
     # RandomState's stream, unlike Generator's, is the same in every numpy release.
     draw, size = np.random.RandomState(SEED), len(weight)
     briers = []
-    for _ in range(RESAMPLES):
-        drawn = weight * np.bincount(draw.randint(size, size=size), minlength=size)
-        briers.append(losses @ drawn / drawn.sum())
-    return np.transpose(briers)
+    for _ in range(RESAMPLES // BATCH):
+        draws = draw.randint(size, size=(BATCH, size))
+        drawn = weight * [np.bincount(rows, minlength=size) for rows in draws]
+        briers.append(losses @ drawn.T / drawn.sum(axis=1))
+    return np.hstack(briers)
 
 
 def margin(resampled: Array) -> float:
