@@ -1,7 +1,9 @@
 """Run tasks in forked processes, which inherit the inputs and answers already worked out."""
 
 import gc
+import mmap
 import os
+import pickle
 import signal
 import subprocess
 import time
@@ -9,6 +11,7 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from multiprocessing.connection import Connection, Pipe, wait
 from typing import Any, NamedTuple, NoReturn
 
@@ -16,7 +19,8 @@ import psutil
 
 from ..oracles.observation import CRASH, HANG
 from ..properties.errors import CannotRun
-from ..properties.execution.isolation import LIFELINE, MEGABYTE, end_family, ending, resident_bytes
+from ..properties.execution.family import Family
+from ..properties.execution.isolation import LIFELINE, MEGABYTE, ending
 
 POLL_SECONDS = 0.1
 MOST_WORKERS = 8
@@ -54,8 +58,8 @@ def in_forks(tasks: Sequence[Task], limits: Limits, tick: Callable[[int], None])
                 wait([fork.connection for fork in running.values()], POLL_SECONDS)
                 for index, fork in list(running.items()):
                     if ended := fork.look():
-                        endings[index] = ended
                         running.pop(index).end()
+                        endings[index] = ended._replace(mark=pickle.loads(fork.marked))
         finally:
             for fork in running.values():
                 fork.end()
@@ -80,47 +84,53 @@ def _guard() -> Iterator["subprocess.Popen[bytes]"]:
 class _Fork:
     def __init__(self, task: Task, guard: "subprocess.Popen[bytes]", limits: Limits) -> None:
         self.connection, theirs = Pipe(duplex=False)
-        self.limits, self.mark, self.status = limits, None, None
+        self.limits = limits
+        self.marked = mmap.mmap(-1, mmap.PAGESIZE)  # shared, so that a mark wakes nobody
+        self._mark(None)
         self.resident = psutil.Process().memory_info().rss
         self.started = self.looked = time.monotonic()
         with warnings.catch_warnings(action="ignore"):  # the other threads are libraries' idle ones
             self.pid = os.fork()
         if not self.pid:
-            _work(task, theirs, guard)
+            _work(partial(task, self._mark), theirs, guard)
         theirs.close()
-        self.usage = psutil.Process(self.pid)
+        self.family = Family(self.pid)
 
     def look(self) -> Ending | None:
-        while self.connection.poll():
+        if self.connection.poll():
             try:
-                message = self.connection.recv()
+                ended: Ending = self.connection.recv()
             except (EOFError, OSError):
                 return self._died()
-            if isinstance(message, Ending):
-                return message._replace(mark=self.mark)
-            self.mark = message
+            return ended
         if (now := time.monotonic()) - self.looked < POLL_SECONDS:
             return None
         self.looked = now
-        if resident_bytes(self.usage) - self.resident > self.limits.megabytes * MEGABYTE:
-            return Ending(None, CRASH, f"took more than {self.limits.megabytes:g} MB", self.mark)
+        if self.family.resident_bytes() - self.resident > self.limits.megabytes * MEGABYTE:
+            return Ending(None, CRASH, f"took more than {self.limits.megabytes:g} MB")
         if now - self.started > self.limits.seconds:
-            return Ending(None, HANG, f"took more than {self.limits.seconds:.0f} s", self.mark)
+            return Ending(None, HANG, f"took more than {self.limits.seconds:.0f} s")
         return None
 
     def end(self) -> None:
-        end_family(self.usage)
+        self.family.end()
         self.connection.close()
         with suppress(ChildProcessError):
             os.waitpid(self.pid, 0)
 
+    def _mark(self, place: Any) -> None:
+        pickled = pickle.dumps(place)
+        self.marked[: len(pickled)] = pickled
+
     def _died(self) -> Ending:
         status = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
         trouble = CRASH if status >= 0 or -status in OWN_SIGNALS else BROKEN
-        return Ending(None, trouble, ending(status), self.mark)
+        return Ending(None, trouble, ending(status))
 
 
-def _work(task: Task, connection: Connection, guard: "subprocess.Popen[bytes]") -> NoReturn:
+def _work(
+    task: Callable[[], Any], connection: Connection, guard: "subprocess.Popen[bytes]"
+) -> NoReturn:
     try:
         os.setpgid(0, guard.pid)
         assert guard.stdin
@@ -128,7 +138,7 @@ def _work(task: Task, connection: Connection, guard: "subprocess.Popen[bytes]") 
         nowhere = os.open(os.devnull, os.O_RDWR)
         for descriptor in (0, 1, 2):
             os.dup2(nowhere, descriptor)
-        connection.send(Ending(task(connection.send)))
+        connection.send(Ending(task()))
     except CannotRun as error:
         connection.send(Ending(None, BROKEN, str(error)))
     except BaseException:

@@ -29,7 +29,7 @@ def prove(subjects: Sequence[Subject], progress: Progress) -> Proof:
             [KernelProof(subject.result, subject.waiver) for subject in subjects], ran=False
         )
     for subject in subjects:
-        _ = subject.small, subject.patience  # once, and not in every fork
+        subject.prepare()
     limits = Limits(
         GRACE_SECONDS + SLOWDOWN * sum(subject.result.seconds for subject in subjects),
         max(subject.result.options.memory for subject in subjects),
@@ -38,8 +38,9 @@ def prove(subjects: Sequence[Subject], progress: Progress) -> Proof:
     def fork(stage: str, tasks: Sequence[Task]) -> list[Ending]:
         return in_forks(tasks, limits, lambda done: progress(stage, done, len(tasks)))
 
-    endings = fork("unbroken copies", [partial(baseline, subject) for subject in subjects])
-    reaches: list[Reach] = list(map(_value, subjects, endings))
+    slowest_first = sorted(subjects, key=lambda subject: -subject.result.seconds)
+    endings = fork("unbroken copies", [partial(baseline, subject) for subject in slowest_first])
+    reaches: list[Reach] = [_value(s, endings[slowest_first.index(s)]) for s in subjects]
     code = _prepared(reaches)
     for subject in subjects:
         subject.target.own_modules()  # fills a cache for the forks

@@ -16,7 +16,7 @@ from .forks import Mark
 from .mutants import shown
 from .subject import Subject, failures
 
-Called = dict[tuple[str, CodeType], dict[str, Any]]  # with the globals of each
+Called = dict[int, tuple[CodeType, dict[str, Any]]]  # with the globals of each
 NOT_SOURCE = ("__pycache__", "site-packages", "dist-packages", ".egg-info", ".dist-info")
 STILL_SCIKIT_LEARN = "It calls scikit-learn's metrics, so this says little of a replacement."
 
@@ -42,7 +42,7 @@ def baseline(subject: Subject, mark: Mark) -> Reach:
             raise CannotRun(f"it fails {check.id} ({failure.kind})")
     graph = CallGraph(target)
     graph.follow(function, target.attribute)
-    for (_, code), names in watch.called.items():
+    for code, names in watch.called.values():
         graph.enter(code, names)
     graph.compiled |= {shown(file, target.project) for file in _of(target, watch.linked)}
     own = target.own_modules()
@@ -89,8 +89,8 @@ class _Watch:
             names.add(os.fsdecode(details[0]))
 
     def _trace(self, frame: FrameType, event: str, argument: Any) -> None:
-        # Code objects compare equal whatever their file, so the file is part of the key.
-        self.called[frame.f_code.co_filename, frame.f_code] = frame.f_globals
+        # By identity: code objects are slow to hash, and compare equal whatever their file.
+        self.called[id(frame.f_code)] = frame.f_code, frame.f_globals
 
 
 def _of(target: Target, names: set[str]) -> set[Path]:
@@ -106,7 +106,8 @@ def _of(target: Target, names: set[str]) -> set[Path]:
 
 
 def _notes(target: Target, called: Called) -> Iterator[str]:
-    for name, path in {(str(names.get("__name__")), path) for (path, _), names in called.items()}:
+    homes = {(str(names.get("__name__")), code.co_filename) for code, names in called.values()}
+    for name, path in homes:
         file = Path(path).resolve()
         is_library = file.is_relative_to(Path(sysconfig.get_path("stdlib")).resolve()) or any(
             part.endswith(NOT_SOURCE) for part in file.parts

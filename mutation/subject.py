@@ -69,6 +69,12 @@ class Subject:
             for check, items in self.small.items()
         }
 
+    def prepare(self) -> None:
+        """Work out once what each fork would, such as the answers that confirm a failure."""
+        _ = self.patience
+        always_wrong = self.run.of(lambda call: Observation(value=-1.0))
+        list(failures(always_wrong, self.glance(1), mark=lambda check: None))
+
     def load(self, code: Mapping[Path, CodeType]) -> Callable[..., Any]:
         """Only in a fork. The files named in `code` are not read, and none is written."""
         sys.dont_write_bytecode = True

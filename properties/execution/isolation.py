@@ -14,11 +14,10 @@ from multiprocessing.connection import Pipe, wait
 from pathlib import Path
 from typing import Any
 
-import psutil
-
 from ...oracles.observation import CRASH, HANG, Call, Observation
 from ..errors import CannotRun
 from ..options import Options
+from .family import Family
 from .targets import Target
 from .worker import OWN_MODULES, Pickled
 
@@ -109,11 +108,11 @@ class _Process:
                 pass_fds=[theirs.fileno()],
                 process_group=self.guard.pid,
             )
-        self.usage = psutil.Process(self.worker.pid)
+        self.family = Family(self.worker.pid)
         self.send(source)
 
     def send(self, request: object) -> None:
-        self.resident = self.usage.memory_info().rss
+        self.resident = self.family.head.memory_info().rss
         with suppress(ConnectionError):  # `answer` says how it ended
             self.connection.send(request)
 
@@ -144,13 +143,13 @@ class _Process:
                 looked = now
                 if self.worker.poll() is not None and not self.connection.poll():
                     raise _Stopped(CRASH, self._ending())
-                if resident_bytes(self.usage) - self.resident > memory * MEGABYTE:
+                if self.family.resident_bytes() - self.resident > memory * MEGABYTE:
                     raise _Stopped(CRASH, f"took more than {memory:g} MB of memory (--memory)")
                 if now - started > seconds:
                     raise _Stopped(HANG, f"gave no answer in {seconds:.3g} s (--timeout)")
 
     def end(self) -> None:
-        end_family(self.usage)
+        self.family.end()
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.guard.pid, signal.SIGKILL)
         self.connection.close()
@@ -167,25 +166,3 @@ def ending(status: int | None) -> str:
     if status is not None and status < 0:
         return f"was ended by signal {-status} ({signal.strsignal(-status)})"
     return f"ended its process with status {status}"
-
-
-def resident_bytes(process: psutil.Process) -> int:
-    total = 0
-    for member in _family(process):
-        with suppress(psutil.Error):
-            total += member.memory_info().rss
-    return total
-
-
-def end_family(process: psutil.Process) -> None:
-    """Also reaches children that have left the process group."""
-    for member in _family(process):
-        with suppress(psutil.Error):
-            member.kill()
-
-
-def _family(process: psutil.Process) -> list[psutil.Process]:
-    try:
-        return [process, *process.children(recursive=True)]
-    except psutil.Error:
-        return []
