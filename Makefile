@@ -4,6 +4,8 @@ SOURCES := $(sort $(shell find harness kernels mutation oracles properties -type
 # The editable install is a tree of links, so it is made again when a file comes or goes.
 INSTALLED := .venv/installed-$(firstword $(shell echo $(SOURCES) | cksum))
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+# pip compiles nothing, which halves the set-up. Python then compiles just what it imports, once.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: verify covered test lint bench matrix
 
@@ -38,7 +40,7 @@ build/.made:
 # The links live in build/, so deleting that folder installs again too.
 $(INSTALLED): pyproject.toml constraints.txt build/.made
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install -q --disable-pip-version-check -c constraints.txt -e '.[dev]' \
+	$(BIN)/pip install -q --no-compile --disable-pip-version-check -c constraints.txt -e '.[dev]' \
 		--config-settings editable_mode=strict
 	rm -f .venv/installed-*
 	touch $@
