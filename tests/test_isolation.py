@@ -40,6 +40,31 @@ def test_misbehaviour_is_a_finding_and_the_other_checks_run(cli, write, statemen
     assert not psutil.Process().children()
 
 
+def test_a_slow_first_call_is_no_hang_even_in_a_new_process(cli, write):
+    write("slow.py", "import time\ntime.sleep(2)")
+    write(
+        "m.py",
+        """
+        import os
+        import numpy as np
+        from metricgate.kernels import average_precision_score
+        def ap(y_true, y_score):
+            import slow
+            if np.isnan(y_score).any():
+                os._exit(1)
+            return average_precision_score(y_true, y_score)
+        """,
+    )
+    only = "--only values.distinct_scores --only errors.nan_prediction"
+    cli(f"{CHECK} {only} --only errors.infinite_prediction --timeout 1 --json out.json")
+    values, nan, infinite = json.loads(Path("out.json").read_text())["checks"]
+    assert (values["status"], nan["failure"]["kind"], infinite["status"]) == (
+        "pass",
+        "crash",
+        "pass",
+    )
+
+
 def eventually(condition):
     deadline = time.monotonic() + 60
     while not condition() and time.monotonic() < deadline:

@@ -25,6 +25,7 @@ MEGABYTE = 2**20
 POLL_SECONDS = 0.02
 ROWS_A_TIMEOUT = 250_000  # each such many rows earn a call the time limit once more
 PATIENT_HANGS = 2  # after these, a call gets a tenth of the time
+WARM_UP = 5  # times the limit, for a first call that imports or compiles
 IMPORT_SECONDS, IMPORT_MEGABYTES = 120, 4096
 SERVE = f"import sys; from {__package__}.worker import serve; serve(int(sys.argv[1]))"
 # The pipe closes however we end, even by SIGKILL, and this shell then ends its process group.
@@ -42,6 +43,7 @@ class Isolated:
         self.source, self.name, self.options = source, name, options
         self.meanwhile: Iterator[object] = iter(())  # other work, a step at a time, while we wait
         self._hangs = 0
+        self._first_call: Observation | None = None
         self._process: _Process | None = _Process(source)  # imports while we do
 
     @cached_property
@@ -59,14 +61,13 @@ class Isolated:
         return signature
 
     def __call__(self, call: Call) -> Observation:
-        rows = max(argument.size for argument in call.arguments[:2])
-        seconds = self.options.timeout * (1 + rows / ROWS_A_TIMEOUT)
         try:
-            got: Observation = self._ask(call, seconds / (1 if self._hangs < PATIENT_HANGS else 10))
+            got: Observation = self._ask(call, self._seconds_for(call))
         except _Stopped as stopped:
             self.close()
             self._hangs += stopped.args[0] == HANG
-            return Observation(trouble=stopped.args[0], detail=stopped.args[1])
+            got = Observation(trouble=stopped.args[0], detail=stopped.args[1])
+        self._first_call = self._first_call or got
         return got
 
     def own_modules(self) -> dict[str, Path]:
@@ -80,6 +81,15 @@ class Isolated:
         if self._process:
             self._process.end()
         self._process = None
+
+    def _seconds_for(self, call: Call) -> float:
+        rows = max(argument.size for argument in call.arguments[:2])
+        seconds = self.options.timeout * (1 + rows / ROWS_A_TIMEOUT)
+        seconds /= 1 if self._hangs < PATIENT_HANGS else 10
+        if not self._first_call:
+            return seconds + WARM_UP * self.options.timeout
+        # A new process warms up again.
+        return seconds if self._process else seconds + 2 * self._first_call.seconds
 
     def _ask(self, request: object, seconds: float) -> Any:
         if not self._process:
