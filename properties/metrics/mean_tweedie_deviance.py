@@ -198,7 +198,10 @@ def large_offset(scope: Scope) -> Cases:
 def powers_near_edges(scope: Scope) -> Cases:
     """A power next to 0, 1 or 2 is not rounded to it."""
     for (edge, side), gap in product([(0, -1), (1, 1), (2, -1), (2, 1)], 10.0 ** -np.arange(2, 10)):
-        yield amounts(scope, 2, float(edge + side * gap))
+        power = float(edge + side * gap)
+        yield amounts(scope, 2, power)
+        # Far apart, a change of power moves the result most.
+        yield from (Case.of([y], [mu], power=power) for y, mu in ((1e9, 1.0), (1.0, 1e9)))
 
 
 @checks.add("extremes", right_value)

@@ -31,7 +31,8 @@ def logistic_fit(targets, scores, w, ridge=0.0, standardise=True):
         while (after := gradient(line - step)) @ step < -abs(slope @ step) / 2 - 1e-20:
             step /= 2
         line, slope = line - step, after
-        if np.abs(slope).max() < 1e-9:
+        # A class of little weight has a small gradient even when its fit is far off.
+        if np.abs(slope).max() < 1e-9 * min(w @ targets, w @ (1 - targets)) + 1e-15:
             break
     return lambda new: expit(line[0] * (new - centre) / unit + line[1])
 
