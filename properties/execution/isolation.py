@@ -83,7 +83,7 @@ class Isolated:
         self._process = None
 
     def _seconds_for(self, call: Call) -> float:
-        rows = max(argument.size for argument in call.arguments[:2])
+        rows: int = max(argument.size for argument in call.arguments[:2])
         seconds = self.options.timeout * (1 + rows / ROWS_A_TIMEOUT)
         seconds /= 1 if self._hangs < PATIENT_HANGS else 10
         if not self._first_call:
