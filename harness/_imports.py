@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -46,8 +47,11 @@ def assert_never_imports(package: str, library: str = "sklearn") -> None:
     ]
     if found:
         raise AssertionError(found[0])
-    command = [sys.executable, "-c", IMPORT_ALL, package, library, *sys.path]
-    fresh = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    # A cached .pyc misses an edit made within the same second, so the cache starts empty.
+    with tempfile.TemporaryDirectory() as cache:
+        python = [sys.executable, "-B", "-X", f"pycache_prefix={cache}"]
+        command = [*python, "-c", IMPORT_ALL, package, library, *sys.path]
+        fresh = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if fresh.returncode:
         raise AssertionError(f"Importing every module of {package}:\n{fresh.stderr}")
 

@@ -1,3 +1,4 @@
+import py_compile
 import subprocess
 import sys
 import threading
@@ -88,7 +89,9 @@ def test_any_import_of_scikit_learn_is_found(write, tmp_path, monkeypatch, sourc
     write("neighbour.py", "import sklearn")
     write("shop/__init__.py", "")
     write("shop/deep/__init__.py", "")
-    write("shop/deep/m.py", "# import sklearn")
+    module = write("shop/deep/m.py", "# import sklearn")
+    # A cached copy that no later edit outdates, as after an edit within the same second.
+    py_compile.compile(module, invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH)
     metricgate.assert_never_imports("shop")
     write("shop/deep/m.py", source)
     with pytest.raises(AssertionError, match=r"\.py:\d+ imports sklearn"):
