@@ -16,6 +16,8 @@ from ..errors import CannotRun
 
 SPELLING = "Write package.module:function, path/to/file.py:function or module:Class.method."
 CACHED_CODE = SourceFileLoader.get_code
+# Asked once, here: sysconfig imports on first use, which would enter our import hook again.
+STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class Target:
         if name.partition(".")[0] == self.package:
             return True
         installed = {"site-packages", "dist-packages"}.intersection(file.parts)
-        if installed or file.is_relative_to(sysconfig.get_path("stdlib")):
+        if installed or file.is_relative_to(STANDARD_LIBRARY):
             return False
         return any(map(file.is_relative_to, self.roots))
 

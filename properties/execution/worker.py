@@ -13,6 +13,12 @@ from ..errors import CannotRun
 from .targets import Target
 
 OWN_MODULES = "own modules"
+# From 3.14 annotations are evaluated on demand, and may name what only a type checker imports.
+UNEVALUATED: dict[str, Any] = {}
+if sys.version_info >= (3, 14):
+    from annotationlib import Format
+
+    UNEVALUATED["annotation_format"] = Format.STRING
 
 
 class Pickled(NamedTuple):
@@ -36,7 +42,7 @@ class Pickled(NamedTuple):
 def signature_of(function: Callable[..., Any]) -> inspect.Signature | None:
     """Without annotations and default values, which another process may be unable to read."""
     try:
-        parameters = inspect.signature(function).parameters.values()
+        parameters = inspect.signature(function, **UNEVALUATED).parameters.values()
     except (TypeError, ValueError):
         return None
     return inspect.Signature(
