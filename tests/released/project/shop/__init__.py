@@ -1,0 +1,1 @@
+from ._version import VERSION as VERSION
