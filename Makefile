@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-SOURCES := $(sort $(shell find harness kernels mutation oracles properties -type f ! -name '*.pyc'))
+SOURCES := $(sort $(shell find engine harness kernels model mutation oracles properties -type f ! -name '*.pyc'))
 # The editable install is a tree of links, so it is made again when a file comes or goes.
 INSTALLED := .venv/installed-$(firstword $(shell echo $(SOURCES) | cksum))
 export PATH := $(CURDIR)/$(BIN):$(PATH)

@@ -7,13 +7,13 @@ if TYPE_CHECKING:
     from ._api import Result, check
     from ._imports import assert_never_imports
     from ._pytest import parametrize_with_checks
-    from .properties.errors import CannotRun
+    from .model.errors import CannotRun
 
 __all__ = ["CannotRun", "Result", "assert_never_imports", "check", "parametrize_with_checks"]
 
 # Imported on first use, so that `import metricgate.kernels` loads only numpy.
 _HOMES = {
-    "CannotRun": ".properties.errors",
+    "CannotRun": ".model.errors",
     "Result": "._api",
     "assert_never_imports": "._imports",
     "check": "._api",

@@ -10,16 +10,17 @@ import cloudpickle
 
 from ._job import metric_for
 from ._reports import check_text, json_report
-from .oracles.observation import observe
-from .properties import metrics, results
-from .properties.errors import CannotRun
-from .properties.execution.convention import convention_for
-from .properties.execution.isolation import Isolated
-from .properties.execution.regression import Import
-from .properties.execution.run import Run
-from .properties.execution.worker import Pickled, signature_of
-from .properties.options import Options
-from .properties.suite import Suite
+from .engine import results
+from .engine.adapter import convention_for
+from .engine.options import Options
+from .engine.pasted.regression import Import
+from .engine.process.isolation import Isolated
+from .engine.process.worker import Pickled, signature_of
+from .engine.run import Run
+from .engine.suite import Suite
+from .model.errors import CannotRun
+from .model.observation import observe
+from .properties import metrics
 
 Function = Callable[..., Any]
 

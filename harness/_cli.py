@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Sequence
 
 from ._commands import check, curve, gate, listing, mutate
-from .properties.errors import CannotRun
+from .model.errors import CannotRun
 
 COMMANDS = {"check": check, "mutate": mutate, "gate": gate, "list": listing, "curve": curve}
 COULD_NOT_RUN = 2

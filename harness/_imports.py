@@ -7,7 +7,7 @@ import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
-from .properties.execution.sources import imported_names
+from .engine.code.sources import imported_names
 
 # Every attempt counts, so the answer is the same whether or not the library is installed.
 IMPORT_ALL = """

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from .engine.code.targets import Target
+from .engine.options import Options, refuse_unknown
+from .model.errors import CannotRun
 from .properties import metrics
-from .properties.errors import CannotRun
-from .properties.execution.targets import Target
-from .properties.options import Options, refuse_unknown
 
 
 @dataclass(frozen=True)

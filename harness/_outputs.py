@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from .properties.errors import CannotRun
+from .model.errors import CannotRun
 
 
 def refuse_bad_outputs(outputs: Mapping[str, Path | None], inputs: Iterable[Path]) -> None:

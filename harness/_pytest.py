@@ -10,10 +10,10 @@ import pytest
 
 from ._api import Function, running, suite_for
 from ._reports import check_text
+from .engine.results import SKIPPED
+from .engine.run import Run, allowance, selected
+from .engine.suite import Suite
 from .properties.checks import Check
-from .properties.execution.run import Run, allowance, selected
-from .properties.results import SKIPPED
-from .properties.suite import Suite
 
 
 def parametrize_with_checks(

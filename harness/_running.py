@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from ._job import Job
+from .engine.adapter import convention_for
+from .engine.pasted.regression import Import
+from .engine.process.isolation import Isolated
+from .engine.run import Run
+from .engine.stored import SavedFailures
+from .engine.suite import Suite
 from .properties import metrics
-from .properties.execution.convention import convention_for
-from .properties.execution.isolation import Isolated
-from .properties.execution.regression import Import
-from .properties.execution.run import Run
-from .properties.execution.stored import SavedFailures
-from .properties.suite import Suite
 
 SAVED = ".metricgate"
 
@@ -24,7 +24,7 @@ def started(job: Job) -> Iterator[Run]:
         convention = convention_for(caller.signature, caller, suite)
         data = []
         if job.data:
-            from ._data import read_data
+            from ._tables.inputs import read_data
 
             data = [each for file in job.data for each in read_data(file, suite)]
         saved = SavedFailures(target.project / SAVED, target.text, job.metric)

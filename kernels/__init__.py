@@ -3,11 +3,11 @@
 from ._average_precision import average_precision_score
 from ._brier import brier_score_loss
 from ._crps import crps_ensemble
-from ._curve import learning_curve
 from ._isotonic import isotonic_calibration
 from ._platt import platt_calibration
 from ._roc_auc import UndefinedMetricWarning, roc_auc_score
 from ._tweedie import mean_gamma_deviance, mean_poisson_deviance, mean_tweedie_deviance
+from .curve._steps import learning_curve
 
 __all__ = [
     "UndefinedMetricWarning",

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..properties.errors import CannotRun
-from ..properties.options import refuse_unknown
+from ..engine.options import refuse_unknown
+from ..model.errors import CannotRun
 
 
 class Defect(NamedTuple):

@@ -6,12 +6,12 @@ from functools import cache, partial
 from pathlib import Path
 from types import CodeType
 
-from ..oracles.case import Case
-from ..oracles.observation import CRASH, HANG, Observation
-from ..properties.execution.run import Run
+from ..engine.process.forks import Ending, Mark, Task
+from ..engine.run import Run
+from ..model.case import Case
+from ..model.observation import CRASH, HANG, Observation
 from . import search
 from .catalogue import Acceptance
-from .forks import Ending, Mark, Task
 from .mutants import Mutant, mutants_of
 from .reach import Reach
 from .results import ACCEPTED, KILLED, REWORDED, SURVIVED, TIMEOUT, UNCHECKED, Fate

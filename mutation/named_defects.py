@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from types import CodeType
 
-from ..properties.errors import CannotRun
+from ..engine.process.forks import Mark
+from ..model.errors import CannotRun
 from .catalogue import Defect
-from .forks import Mark
 from .mutants import source_of
 from .results import Breakage
 from .subject import Subject, failures

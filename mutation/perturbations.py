@@ -6,8 +6,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from ..properties.trial import NotJudged
-from .forks import Mark
+from ..engine.process.forks import Mark
+from ..engine.trial import NotJudged
 from .results import Breakage
 from .subject import Subject, failures
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from ..properties.errors import CannotRun
-from ..properties.execution.run import Progress
+from ..engine.process.forks import Ending, Limits, Task, in_forks
+from ..engine.run import Progress
+from ..model.errors import CannotRun
 from . import named_defects
-from .forks import Ending, Limits, Task, in_forks
 from .mutant_run import MutantRun
 from .mutants import source_of
 from .perturbations import perturbed

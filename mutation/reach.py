@@ -9,10 +9,10 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
-from ..properties.errors import CannotRun
-from ..properties.execution.targets import Target
-from .call_graph import CallGraph, Function
-from .forks import Mark
+from ..engine.code.call_graph import CallGraph, Function
+from ..engine.code.targets import Target
+from ..engine.process.forks import Mark
+from ..model.errors import CannotRun
 from .mutants import shown
 from .subject import Subject, failures
 

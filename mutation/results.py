@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from ..oracles.case import Case
-from ..oracles.observation import Observation
-from ..properties.results import Failure, Result
+from ..engine.results import Failure, Result
+from ..model.case import Case
+from ..model.observation import Observation
 from .catalogue import Acceptance
 
 KILLED, TIMEOUT, REWORDED, ACCEPTED = "killed", "timeout", "reworded", "accepted"

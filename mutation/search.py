@@ -8,14 +8,14 @@ from types import CodeType
 
 import numpy as np
 
-from ..oracles.case import Case
-from ..oracles.distance import excess
-from ..oracles.observation import Observation
+from ..engine.suite import Suite
+from ..engine.trial import Trial
+from ..model.case import Case
+from ..model.distance import excess
+from ..model.observation import Observation
 from ..properties.checks import Pair
-from ..properties.common.every_metric import with_value
+from ..properties.laws.every_metric import with_value
 from ..properties.scope import Scope
-from ..properties.suite import Suite
-from ..properties.trial import Trial
 from .results import Gap
 from .subject import SMALL, Subject
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from types import CodeType
 from typing import Any, NoReturn
 
-from ..oracles.observation import HANG, Call, Observation, observe
+from ..engine.code.targets import Target
+from ..engine.results import PASS, Failure, Result
+from ..engine.run import Run
+from ..engine.suite import Item
+from ..model.observation import HANG, Call, Observation, observe
 from ..properties.checks import Check, Pair
-from ..properties.execution.run import Run
-from ..properties.execution.targets import Target
-from ..properties.results import PASS, Failure, Result
-from ..properties.suite import Item
 from .catalogue import Acceptance, Defect
 
 SMALL = 5000  # predictions

@@ -5,8 +5,8 @@ from fractions import Fraction
 import numpy as np
 from sklearn.metrics import average_precision_score
 
+from ..model.case import Array, Case
 from .bounds import FloatType, share_magnitude
-from .case import Array, Case
 from .oracle import Oracle
 from .rational import Exact, weight_by_score
 

@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .case import Array, Case
+from ..model.case import Array, Case
 
 FloatType: TypeAlias = "np.finfo[Any]"  # numpy 1.26 cannot subscript it
 FLOAT64: FloatType = np.finfo(np.float64)

@@ -5,8 +5,8 @@ from fractions import Fraction
 import numpy as np
 from sklearn.metrics import brier_score_loss
 
+from ..model.case import Case
 from .bounds import FloatType, mean_magnitude
-from .case import Case
 from .oracle import Oracle
 from .rational import greater_label, rationals, weighted_mean
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from ..model.case import Array, Case
+from ..model.observation import Call, Observation, observe
 from .bounds import FloatType, relative_error
-from .case import Array, Case
-from .observation import Call, Observation, observe
 
 
 @dataclass(frozen=True)

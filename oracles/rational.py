@@ -8,7 +8,7 @@ from typing import Any
 import mpmath
 import numpy as np
 
-from .case import Array, Case
+from ..model.case import Array, Case
 
 Exact = Fraction | int
 

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 from sklearn.metrics import roc_auc_score
 
+from ..model.case import Case
 from .bounds import FloatType, share_magnitude
-from .case import Case
 from .oracle import Oracle
 from .rational import Exact, greater_label, weight_by_score
 

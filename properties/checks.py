@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..oracles.case import Case
+from ..engine.options import GROUPS
+from ..model.case import Case
 from ..oracles.oracle import Oracle
-from .options import GROUPS
 
 if TYPE_CHECKING:
-    from .results import Failure
+    from ..engine.results import Failure
+    from ..engine.trial import Trial
     from .scope import Scope
-    from .trial import Trial
 
 
 class Pair(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..oracles.case import Case
+from ..model.case import Case
 
 
 class KnownFault(NamedTuple):

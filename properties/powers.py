@@ -4,7 +4,7 @@ import math
 import re
 from typing import NamedTuple
 
-from .errors import CannotRun
+from ..model.errors import CannotRun
 
 _NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+|inf)(?:e[-+]?\d+)?"
 _RANGE = re.compile(rf"([\[(]?)({_NUMBER})?(?:\.\.|:)({_NUMBER})?([\])]?)")

@@ -11,12 +11,12 @@ import numpy as np
 from hypothesis import configuration
 from hypothesis.strategies import SearchStrategy
 
-from ..oracles.case import Case
+from ..engine.options import BUDGETS
+from ..model.case import Case
 from .checks import Judge
-from .options import BUDGETS
 
 if TYPE_CHECKING:
-    from .suite import Suite
+    from ..engine.suite import Suite
 
 T = TypeVar("T")
 ORDINARY_ROWS = (2, 3, 4, 5, 6, 8, 12, 20, 50, 120)

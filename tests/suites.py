@@ -2,9 +2,9 @@
 
 from functools import cache
 
+from metricgate.engine.options import Options
+from metricgate.engine.suite import Suite
 from metricgate.properties import metrics
-from metricgate.properties.options import Options
-from metricgate.properties.suite import Suite
 
 
 @cache

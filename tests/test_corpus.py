@@ -10,7 +10,7 @@ from suites import shared_suite
 
 from metricgate import kernels
 from metricgate._reports import check_text
-from metricgate.properties.execution.run import run_in_process
+from metricgate.engine.run import run_in_process
 
 pytestmark = pytest.mark.filterwarnings("ignore")  # the wrong ones divide by zero
 

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from metricgate._cli import main
-from metricgate._reports import curve_plot
+from metricgate._reports.curve import plot as curve_plot
 from metricgate.kernels import learning_curve
 
 ROOT = Path(__file__).parents[1]

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-BUILT_FROM = ("harness", "kernels", "mutation", "oracles", "properties")
+BUILT_FROM = ("engine", "harness", "kernels", "model", "mutation", "oracles", "properties")
 OPTIONS = ("--as", "mean_gamma_deviance", "--budget", "quick", "--only", "values")
 
 

@@ -9,11 +9,11 @@ import pytest
 from suites import shared_suite
 
 from metricgate import kernels
+from metricgate.engine.run import run_in_process
+from metricgate.model.case import Case
+from metricgate.model.distance import excess
 from metricgate.oracles.bounds import FLOAT64
-from metricgate.oracles.case import Case
-from metricgate.oracles.distance import excess
 from metricgate.properties import metrics
-from metricgate.properties.execution.run import run_in_process
 from metricgate.properties.known_faults import known_faults
 
 

@@ -7,12 +7,12 @@ import pytest
 from suites import shared_suite
 
 from metricgate._reports import check_text
-from metricgate.oracles.observation import observe
+from metricgate.engine.adapter import convention_for
+from metricgate.engine.pasted.regression import Import
+from metricgate.engine.process.worker import signature_of
+from metricgate.engine.run import Run
+from metricgate.model.observation import observe
 from metricgate.properties import metrics
-from metricgate.properties.execution.convention import convention_for
-from metricgate.properties.execution.regression import Import
-from metricgate.properties.execution.run import Run
-from metricgate.properties.execution.worker import signature_of
 
 
 @pytest.mark.parametrize("metric", metrics.names())

@@ -4,9 +4,9 @@ import duckdb
 import numpy as np
 import pytest
 
-from metricgate import _tables
-from metricgate._tables import read_table
-from metricgate.properties.errors import CannotRun
+from metricgate._tables import table as _tables
+from metricgate._tables.table import read_table
+from metricgate.model.errors import CannotRun
 
 
 @pytest.fixture

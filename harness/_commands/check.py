@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from .._outputs import refuse_bad_outputs, remove_reports
-from ..properties.execution.sources import source_files
+from ..engine.code.sources import source_files
 from .job_arguments import add_job_arguments, job_from
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .._outputs import refuse_bad_outputs
-from ..properties.errors import CannotRun
+from ..model.errors import CannotRun
 
 if TYPE_CHECKING:
-    from .._csv import Array
-    from .._tables import Table
+    from .._tables.csv_file import Array
+    from .._tables.table import Table
 
 COLUMNS = {
     "score": "the scores, higher for a likelier positive",
@@ -43,8 +43,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from .._reports import curve_json, curve_text
-    from .._tables import read_table
+    from .._reports.curve import json_report, text
+    from .._tables.table import read_table
     from ..kernels import learning_curve
 
     _check_options(args)
@@ -59,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
         shape=args.shape,
     )
     try:
-        document = curve_json.render(curve, args.method, args.shape, columns)
+        document = json_report.render(curve, args.method, args.shape, columns)
     except ValueError:  # strict JSON refuses what the table and the plot must not show either
         raise CannotRun(
             "The curve leaves the range of float64. Scale the weights and costs closer to 1."
@@ -67,10 +67,10 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         args.json.write_text(document, "utf-8")
     if args.plot:
-        from .._reports import curve_plot
+        from .._reports.curve import plot
 
-        curve_plot.draw(curve, f"{args.file.name}, {args.method} calibration").savefig(args.plot)
-    print(curve_text.render(curve, args.method, columns))
+        plot.draw(curve, f"{args.file.name}, {args.method} calibration").savefig(args.plot)
+    print(text.render(curve, args.method, columns))
     return 0
 
 

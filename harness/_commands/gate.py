@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
-from .. import _certificate
-from .._config import Kernel, read_kernels
+from .._gate import certificate
+from .._gate.config import Kernel, read_kernels
 from .._outputs import refuse_bad_outputs, remove_reports
 from .._reports.printable import printable
-from ..properties.errors import CannotRun
+from ..model.errors import CannotRun
 from .proof_arguments import add_report_arguments, outputs_from, report
 
 
@@ -28,15 +28,15 @@ def run(args: argparse.Namespace) -> int:
     if args.check:
         return _check(project, kernels, args.same_versions)
 
-    from .._gating import gate
+    from .._gate.gating import gate
     from .._progress import progress_shown
     from .._reports import json_report, junit
 
     for number, kernel in enumerate(kernels, 1):
         outputs |= {f"{key} of kernel {number}": path for key, path in kernel.reports.items()}
-    hashed = [_certificate.fingerprint(k)[kind] for k in kernels for kind in _certificate.HASHED]
+    hashed = [certificate.fingerprint(k)[kind] for k in kernels for kind in certificate.HASHED]
     inputs = [name for files in hashed for name in files]
-    refuse_bad_outputs(outputs, map(Path, [*inputs, "pyproject.toml", _certificate.NAME]))
+    refuse_bad_outputs(outputs, map(Path, [*inputs, "pyproject.toml", certificate.NAME]))
     remove_reports(outputs)
     with progress_shown(in_a_pipe=True) as progress:
         proof = gate(kernels, project, progress)
@@ -47,25 +47,25 @@ def run(args: argparse.Namespace) -> int:
             path.write_text(junit.render([each.result]), "utf-8")
     report(proof, args)
     if proof.passed:
-        print(f"Wrote {_certificate.NAME}. Commit it.")
+        print(f"Wrote {certificate.NAME}. Commit it.")
     return 0 if proof.passed else 1
 
 
 def _check(project: Path, kernels: list[Kernel], same_versions: bool) -> int:
-    certificate = _certificate.read(project)
-    if isinstance(certificate, str):
-        problems, drift = [certificate], []
+    certified = certificate.read(project)
+    if isinstance(certified, str):
+        problems, drift = [certified], []
     else:
-        problems = _certificate.changes(certificate["kernels"], kernels)
+        problems = certificate.changes(certified["kernels"], kernels)
         drift = [
-            f"{name} was {certificate['versions'].get(name)} and is {version}."
-            for name, version in _certificate.versions().items()
-            if certificate["versions"].get(name) != version
+            f"{name} was {certified['versions'].get(name)} and is {version}."
+            for name, version in certificate.versions().items()
+            if certified["versions"].get(name) != version
         ]
     for line in [*problems, *drift]:
         print(printable(line))
     if problems or (drift and same_versions):
         print("NOT COVERED. Run `metricgate gate`.")
         return 1
-    print(f"COVERED. {_certificate.NAME} holds for the present code.")
+    print(f"COVERED. {certificate.NAME} holds for the present code.")
     return 0

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from .._job import DataFile, Job, metric_for
-from ..properties.errors import CannotRun
-from ..properties.execution.targets import Target
-from ..properties.options import BUDGETS, Options
+from ..engine.code.targets import Target
+from ..engine.options import BUDGETS, Options
+from ..model.errors import CannotRun
 
 DEFAULT = Options()
 

@@ -3,8 +3,8 @@
 import argparse
 
 from .._outputs import refuse_bad_outputs, remove_reports
-from ..properties.errors import CannotRun
-from ..properties.execution.sources import source_files
+from ..engine.code.sources import source_files
+from ..model.errors import CannotRun
 from .job_arguments import add_job_arguments, job_from
 from .proof_arguments import add_report_arguments, outputs_from, report
 
@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from .._gating import checked
+    from .._gate.gating import checked
     from .._progress import progress_shown
     from ..mutation.proof import prove
 

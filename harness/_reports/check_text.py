@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from ..properties.results import ALLOWED, FAIL, PASS, SKIPPED, CheckResult, Result, module_of
+from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED, CheckResult, Result, module_of
 from .evidence import evidence
 from .printable import printable
 

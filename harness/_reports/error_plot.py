@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..oracles.case import Array
-from ..properties.results import ErrorSample
+from ..engine.results import ErrorSample
+from ..model.case import Array
 
 FLOOR, CEILING = 1e-5, 1e16
 WITHIN, BEYOND = "#2166ac", "#c62828"

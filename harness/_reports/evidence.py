@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..oracles.case import Array, Case
-from ..oracles.distance import field_excesses, furthest
-from ..oracles.observation import Observation
-from ..properties.execution.literals import dtype_name, values
-from ..properties.results import Failure
+from ..engine.pasted.literals import dtype_name, values
+from ..engine.results import Failure
+from ..model.case import Array, Case
+from ..model.distance import field_excesses, furthest
+from ..model.observation import Observation
 from .printable import printable
 
 MOST_VALUES = 12

@@ -7,8 +7,8 @@ from typing import Any
 
 import jinja2
 
+from ..engine.results import PASS
 from ..mutation.results import ACCEPTED, KILLED, SURVIVED, TIMEOUT, UNCHECKED, Proof
-from ..properties.results import PASS
 from . import check_text, error_plot, proof_text
 from .evidence import evidence
 from .printable import printable

@@ -4,9 +4,9 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from ..oracles.observation import Observation
-from ..properties.execution.stored import LARGEST_SAVED, encoded, plain
-from ..properties.results import CheckResult, Failure, Result
+from ..engine.results import CheckResult, Failure, Result
+from ..engine.stored import LARGEST_SAVED, encoded, plain
+from ..model.observation import Observation
 
 SCHEMA = 1
 

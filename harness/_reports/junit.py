@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from ..properties.results import ALLOWED, FAIL, SKIPPED, Result
+from ..engine.results import ALLOWED, FAIL, SKIPPED, Result
 from . import check_text
 from .printable import printable
 

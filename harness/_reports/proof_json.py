@@ -3,6 +3,8 @@
 from collections import Counter
 from typing import Any
 
+from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED
+from ..engine.stored import LARGEST_SAVED, encoded
 from ..mutation.results import (
     ACCEPTED,
     KILLED,
@@ -13,8 +15,6 @@ from ..mutation.results import (
     KernelProof,
     Proof,
 )
-from ..properties.execution.stored import LARGEST_SAVED, encoded
-from ..properties.results import ALLOWED, FAIL, PASS, SKIPPED
 from .json_report import SCHEMA, of_check, of_failure, of_observation
 
 

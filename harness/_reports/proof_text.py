@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 
+from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED
 from ..mutation.results import (
     ACCEPTED,
     KILLED,
@@ -16,7 +17,6 @@ from ..mutation.results import (
     KernelProof,
     Proof,
 )
-from ..properties.results import ALLOWED, FAIL, PASS, SKIPPED
 from . import check_text
 from .evidence import aligned, answer, differing_fields, input_lines
 from .printable import printable

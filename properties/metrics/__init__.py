@@ -4,7 +4,7 @@ import importlib
 import pkgutil
 from typing import TYPE_CHECKING
 
-from ..options import refuse_unknown
+from ...engine.options import refuse_unknown
 
 if TYPE_CHECKING:
     from ..checks import Metric

@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from ...engine.judges import refused, right_value, same_convention, same_warning
+from ...model.case import Array, Case
 from ...oracles.average_precision import ORACLE
-from ...oracles.case import Array, Case
+from .. import wrong as faults
 from ..checks import Cases, Checklist, Fault, Metric
-from ..common import binary, every_metric, faults, fixed_tolerance, ranking, weighted
-from ..common.binary import many_labelled, relabelled
-from ..common.every_metric import invalid
-from ..judges import refused, right_value, same_convention, same_warning
+from ..laws import binary, every_metric, fixed_tolerance, ranking, weighted
+from ..laws.binary import many_labelled, relabelled
+from ..laws.every_metric import invalid
 from ..scope import Scope
 
 checks = Checklist(

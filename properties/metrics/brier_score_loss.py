@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from ...engine.judges import exactly_right, obeys, refused, right_value, same_convention
+from ...model.case import Case
 from ...oracles.brier import ORACLE
-from ...oracles.case import Case
+from .. import wrong as faults
 from ..checks import Cases, Checklist, Fault, Metric, Pair, Pairs
-from ..common import binary, every_metric, faults, fixed_tolerance, weighted
-from ..common.binary import many_labelled, relabelled
-from ..common.every_metric import invalid, spoiled
-from ..judges import exactly_right, obeys, refused, right_value, same_convention
+from ..laws import binary, every_metric, fixed_tolerance, weighted
+from ..laws.binary import many_labelled, relabelled
+from ..laws.every_metric import invalid, spoiled
 from ..scope import Scope
 
 checks = Checklist(

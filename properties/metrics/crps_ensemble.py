@@ -5,15 +5,16 @@ from itertools import product
 import numpy as np
 from hypothesis import strategies as st
 
-from ...oracles.case import Case
-from ...oracles.crps import ORACLE
+from ...engine.judges import exactly_right, not_negative, obeys, refused, right_value
+from ...model.case import Case
+from ...oracles.ensembles import ORACLE
 from .. import strategies
+from .. import wrong as faults
 from ..checks import Cases, Checklist, Fault, Metric, Pair, Pairs
-from ..common import every_metric, faults, fixed_tolerance
-from ..common.binary import INTEGER_TYPES
-from ..common.every_metric import invalid
-from ..common.samples import forecasts
-from ..judges import exactly_right, not_negative, obeys, refused, right_value
+from ..domains.samples import forecasts
+from ..laws import every_metric, fixed_tolerance
+from ..laws.binary import INTEGER_TYPES
+from ..laws.every_metric import invalid
 from ..scope import Scope
 
 checks = Checklist(every_metric.checks, fixed_tolerance.checks).without(

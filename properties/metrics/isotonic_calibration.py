@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ...oracles.case import Case
-from ...oracles.isotonic import ORACLE
+from ...engine.judges import exactly_right
+from ...model.case import Case
+from ...oracles.calibration.isotonic import ORACLE
 from ..checks import Cases, Checklist, Metric
-from ..common import binary, calibration, fixed_tolerance, ranking
-from ..judges import exactly_right
+from ..laws import binary, calibration, fixed_tolerance, ranking
 from ..scope import Scope
 
 checks = Checklist(calibration.checks, fixed_tolerance.checks)

@@ -5,13 +5,24 @@ from itertools import product
 
 import numpy as np
 
-from ...oracles.case import Case
-from ...oracles.curve_report import TIE
-from ...oracles.learning_curve import ORACLE
+from ...engine.judges import (
+    converged,
+    obeys,
+    parity,
+    right_value,
+    same_convention,
+    silent,
+    untouched,
+)
+from ...model.case import Case
+from ...oracles.curve.oracle import ORACLE
+from ...oracles.curve.report import TIE
 from .. import forms
 from ..checks import Cases, Checklist, Metric, Pair, Pairs
-from ..common import curve_errors, curve_laws, curve_reading
-from ..common.histories import (
+from ..curve import errors as curve_errors
+from ..curve import laws as curve_laws
+from ..curve import reading as curve_reading
+from ..curve.histories import (
     HIGH,
     LOW,
     groups,
@@ -25,7 +36,6 @@ from ..common.histories import (
     weights,
     with_everything,
 )
-from ..judges import converged, obeys, parity, right_value, same_convention, silent, untouched
 from ..scope import Scope
 
 checks = Checklist(curve_laws.checks, curve_errors.checks, curve_reading.checks)

@@ -6,15 +6,17 @@ from itertools import product
 import numpy as np
 from hypothesis import strategies as st
 
-from ...oracles.case import Case
-from ...oracles.tweedie import ORACLE
-from .. import judges, strategies
+from ...engine import judges
+from ...engine.judges import exactly_right, obeys, refused, right_value
+from ...model.case import Case
+from ...oracles.deviances import ORACLE
+from .. import strategies
+from .. import wrong as faults
 from ..checks import Cases, Checklist, Fault, Metric, Pair, Pairs
-from ..common import every_metric, faults, fixed_tolerance, weighted
-from ..common.binary import INTEGER_TYPES
-from ..common.deviances import amounts, branch, in_each_branch, powers_for, sample
-from ..common.every_metric import invalid, with_value
-from ..judges import exactly_right, obeys, refused, right_value
+from ..domains.counts import amounts, branch, in_each_branch, powers_for, sample
+from ..laws import every_metric, fixed_tolerance, weighted
+from ..laws.binary import INTEGER_TYPES
+from ..laws.every_metric import invalid, with_value
 from ..scope import Scope
 
 checks = Checklist(

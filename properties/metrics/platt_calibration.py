@@ -1,10 +1,10 @@
 """Platt calibration: the laws particular to it."""
 
-from ...oracles.case import Case
-from ...oracles.platt import ORACLE
+from ...engine.judges import as_defined, converged, exactly_right, right_value
+from ...model.case import Case
+from ...oracles.calibration.platt import ORACLE
 from ..checks import Cases, Checklist, Metric
-from ..common import binary, calibration
-from ..judges import as_defined, converged, exactly_right, right_value
+from ..laws import binary, calibration
 from ..scope import Scope
 
 # The smoothed targets depend on how many rows there are, so more copies give another map.

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from ...oracles.case import Case
+from ...engine.judges import obeys, right_value, same_convention, same_warning
+from ...model.case import Case
 from ...oracles.roc_auc import ORACLE
+from .. import wrong as faults
 from ..checks import Cases, Checklist, Fault, Metric, Pair, Pairs
-from ..common import binary, every_metric, faults, fixed_tolerance, ranking, weighted
-from ..common.binary import many_labelled, relabelled
-from ..judges import obeys, right_value, same_convention, same_warning
+from ..laws import binary, every_metric, fixed_tolerance, ranking, weighted
+from ..laws.binary import many_labelled, relabelled
 from ..scope import Scope
 
 checks = Checklist(

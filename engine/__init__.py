@@ -1,0 +1,1 @@
+"""Runs a specification on a function: calling, isolation, comparing, shrinking, explaining."""

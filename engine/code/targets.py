@@ -1,0 +1,131 @@
+"""Find and import the function that a user names."""
+
+import importlib
+import importlib.util
+import sys
+import sysconfig
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache, reduce
+from importlib.machinery import PathFinder, SourceFileLoader
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from ...model.errors import CannotRun
+
+SPELLING = "Write package.module:function, path/to/file.py:function or module:Class.method."
+CACHED_CODE = SourceFileLoader.get_code
+# Asked once, here: sysconfig imports on first use, which would enter our import hook again.
+STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
+
+
+@dataclass(frozen=True)
+class Target:
+    text: str
+    module: str
+    attribute: str
+    project: Path
+    roots: tuple[Path, ...]  # searched before the rest of sys.path
+    file: Path | None = None
+
+    @classmethod
+    def parse(cls, text: str, project: Path) -> "Target":
+        place, _, attribute = text.strip().rpartition(":")
+        if not place or not all(part.isidentifier() for part in attribute.split(".")):
+            raise CannotRun(f"Cannot read the target {text!r}. {SPELLING}")
+        project = project.resolve()
+        roots = tuple(root for root in (project, project / "src") if root.is_dir())
+        if not place.endswith(".py"):
+            if not all(part.isidentifier() for part in place.split(".")):
+                raise CannotRun(f"Cannot read the target {text!r}. {SPELLING}")
+            return cls(text, place, attribute, project, roots)
+        file = (project / place).resolve()
+        if not file.is_file():
+            raise CannotRun(f"There is no file {place}.")
+        root = next(folder for folder in file.parents if not (folder / "__init__.py").exists())
+        module = ".".join([*file.relative_to(root).parts[:-1], file.stem.replace(".", "_")])
+        roots = tuple(dict.fromkeys([root, *roots]))
+        return cls(text, module.removesuffix(".__init__"), attribute, project, roots, file)
+
+    @property
+    def package(self) -> str:
+        return self.module.partition(".")[0]
+
+    def owns(self, name: str, file: Path) -> bool:
+        """Whether a module is the user's own code, and not a library's."""
+        if name.partition(".")[0] == "metricgate":
+            return self.package == "metricgate" and name.startswith("metricgate.kernels")
+        if name.partition(".")[0] == self.package:
+            return True
+        installed = {"site-packages", "dist-packages"}.intersection(file.parts)
+        if installed or file.is_relative_to(STANDARD_LIBRARY):
+            return False
+        return any(map(file.is_relative_to, self.roots))
+
+    def own_modules(self) -> dict[str, Path]:
+        """The user's modules that this process has imported."""
+        files = {
+            name: _own_file(self, name, file)
+            for name, module in list(sys.modules.items())
+            if isinstance(file := getattr(module, "__dict__", {}).get("__file__"), str)
+            and name not in ("__main__", "__mp_main__")
+        }
+        return {name: file for name, file in files.items() if file}
+
+    def load(self, replaced: Mapping[Path, CodeType] | None = None) -> Callable[..., Any]:
+        """Import it, with the code of some files replaced. Only for a process of its own."""
+        sys.path[:0] = map(str, self.roots)
+        self._import_from_source(replaced or {})
+        self._forget_namesakes()
+        try:
+            module = self._import()
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            problem = f"{type(error).__name__}: {error}"
+            if self.file and "relative import" in problem:
+                problem += ". Its folder has no __init__.py, so write package.module:function."
+            raise CannotRun(f"Cannot import {self.text.rpartition(':')[0]}: {problem}") from None
+        try:
+            function: Callable[..., Any] = reduce(getattr, self.attribute.split("."), module)  # type: ignore[assignment]
+        except AttributeError as error:
+            raise CannotRun(f"Cannot find {self.text}: {error}.") from None
+        if not callable(function) or isinstance(function, type):
+            raise CannotRun(f"{self.text} is a {type(function).__name__}, not a function.")
+        return function
+
+    def _import(self) -> ModuleType:
+        if not self.file or self.file.parent != self.roots[0]:
+            return importlib.import_module(self.module)
+        spec = importlib.util.spec_from_file_location(self.module, self.file)
+        assert spec and spec.loader
+        module = sys.modules[self.module] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+        return module
+
+    def _forget_namesakes(self) -> None:
+        """The user's statistics.py must not be answered by a library's that is already loaded."""
+        spec = PathFinder.find_spec(self.package, [str(root) for root in self.roots])
+        if spec and spec.origin and self.package != "metricgate":
+            for name in [name for name in sys.modules if name.partition(".")[0] == self.package]:
+                del sys.modules[name]
+
+    def _import_from_source(self, replaced: Mapping[Path, CodeType]) -> None:
+        """A cached .pyc misses an edit made within the same second, so none is read."""
+
+        def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+            file = Path(loader.path).resolve()
+            if file in replaced:
+                return replaced[file]
+            if self.owns(name, file) and any(map(file.is_relative_to, self.roots)):
+                return compile(file.read_bytes(), file, "exec", dont_inherit=True)
+            return CACHED_CODE(loader, name)
+
+        SourceFileLoader.get_code = get_code  # type: ignore[assignment]
+
+
+@cache  # each fork asks about some 2,000 modules
+def _own_file(target: Target, name: str, file: str) -> Path | None:
+    resolved = Path(file).resolve()
+    return resolved if target.owns(name, resolved) else None

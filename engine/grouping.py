@@ -1,0 +1,56 @@
+"""Show each distinct failure once."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from .causes import NOT_SWAPPED, STATE, SWAPPED
+from .results import FAIL, REFUSES_VALID, WRONG_VALUE, CheckResult, Failure
+from .shrink import without_numbers
+
+# While one of these stands, no other finding about the numbers can be trusted.
+OVERRIDING = (STATE, SWAPPED, NOT_SWAPPED)
+LARGE = 500
+
+
+def grouped(checks: Sequence[CheckResult]) -> list[CheckResult]:
+    """The same results, with each repeat of a failure pointing at the check that shows it."""
+    failures = {
+        check.id: check.failure for check in checks if check.failure and check.status == FAIL
+    }
+    root = next((id for id, failure in failures.items() if failure.cause in OVERRIDING), None)
+    first: dict[object, str] = {}
+    shown_by = {}
+    for id, failure in failures.items():
+        if root and failure.kind in (WRONG_VALUE, REFUSES_VALID):
+            shown_by[id] = root
+        elif id.endswith(".your_data"):
+            shown_by[id] = id
+        else:
+            shown_by[id] = first.setdefault(failure.cause or _look(id, failure), id)
+            first.setdefault(_look(id, failure), shown_by[id])
+    return [
+        replace(check, same_as=shown_by[check.id])
+        if shown_by.get(check.id, check.id) != check.id
+        else check
+        for check in checks
+    ]
+
+
+def _look(check_id: str, failure: Failure) -> object:
+    case, got = failure.case, failure.got
+    if got.trouble:
+        return without_numbers(got.detail), case.size > LARGE
+    if failure.kind == REFUSES_VALID and got.raised:
+        return got.raised.lineage[0], without_numbers(got.raised.message)
+    if failure.kind != WRONG_VALUE:
+        return check_id
+    # Shrinking has left only the features that the failure needs.
+    layout = [
+        (name, rows.dtype.kind, rows.itemsize, rows.ndim) for name, rows in case.arrays.items()
+    ]
+    sizes = np.abs(case.y_pred[case.y_pred != 0].astype(np.float64))
+    ordinary = bool(((sizes >= 1e-3) & (sizes <= 1e3)).all())
+    is_finite = isinstance(got.value, float) and bool(np.isfinite(got.value))
+    return tuple(layout), case.form, case.size > LARGE, ordinary, is_finite

@@ -1,0 +1,1 @@
+"""The regression test that is written for each failure."""

@@ -1,0 +1,32 @@
+"""Values as Python source, to full precision."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from ...model.case import Array
+
+
+def literal(value: Any) -> str:
+    """Runs where numpy is `np`."""
+    if isinstance(value, np.ndarray):
+        inferred = np.array(values(value)).dtype if value.dtype != object else None
+        dtype = "" if value.size and inferred == value.dtype else f', dtype="{dtype_name(value)}"'
+        shape = f".reshape{value.shape}" if value.ndim > 1 and not value.size else ""
+        return f"np.array({literal(values(value))}{dtype}){shape}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(literal, value))}]"
+    if isinstance(value, float):
+        return re.sub(r"nan|inf", r"np.\g<0>", repr(float(value)))
+    return literal(value.item()) if isinstance(value, np.generic) else repr(value)
+
+
+def values(rows: Array) -> Any:
+    if rows.dtype.kind in "mM":
+        return (rows.astype(str) if rows.dtype.kind == "M" else rows.astype(np.int64)).tolist()
+    return (rows.astype(np.float64) if rows.dtype.kind == "f" else rows).tolist()
+
+
+def dtype_name(rows: Array) -> str:
+    return "longdouble" if rows.dtype == np.longdouble else str(rows.dtype)

@@ -1,0 +1,1 @@
+"""Runs a function in a process of its own, under limits."""

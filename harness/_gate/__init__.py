@@ -1,0 +1,1 @@
+"""The gate: its configuration, its run and its certificate."""

@@ -1,0 +1,1 @@
+"""The learning curve as text, as JSON and as a plot."""

@@ -1,0 +1,1 @@
+"""Reads users' CSV, Parquet and npz files."""

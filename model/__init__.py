@@ -1,0 +1,1 @@
+"""The core types. Importing this package alone loads nothing."""

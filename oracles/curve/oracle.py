@@ -1,0 +1,69 @@
+"""The temporal learning curve: fits on growing prefixes, each judged on the same last rows."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ...model.case import Case
+from ...model.observation import Call, observe
+from ..oracle import Oracle
+from . import rounding
+from .fits import lacking, platt
+from .history import History, history_of
+from .reading import Step, add_bands_and_read
+from .report import PLAIN, SCIKIT_LEARN, TIE, Tools, counts, report
+from .view import view
+
+
+def learning_curve(
+    y_true: Any, y_score: Any, *, tools: Tools = SCIKIT_LEARN, **keywords: Any
+) -> dict[str, Any]:
+    history = history_of(y_true, y_score, **keywords)
+    steps = [_step(tools, history, size) for size in history.prefixes]
+    curve: dict[str, Any] = {
+        "steps": steps,
+        "reading": add_bands_and_read(steps, history.window.measured()),
+    }
+    if steps and history.entities is not None:
+        before, after = (part.tolist() for part in np.split(history.entities, [history.cut]))
+        curve["seen_share"] = sum(map(set(before).__contains__, after)) / len(after)
+    if steps and history.times is not None:
+        past, window = np.split(history.times, [history.cut])
+        curve["tied_times"] = np.count_nonzero(window == past[-1])
+    return curve
+
+
+def _step(tools: Tools, history: History, size: int) -> Step:
+    prefix = history.rows.take(slice(size))
+    measured = prefix.measured()
+    refusal = lacking(measured)
+    fit = (
+        None if refusal else {"isotonic": tools.isotonic, "platt": platt}[history.method](measured)
+    )
+    threshold = min(measured.scores[fit(measured.scores) >= 0.5 - TIE], default=None) if fit else 0
+    return counts(prefix) | {
+        "held": len(history.window.labels),
+        "train": report(tools, prefix, fit, threshold, history.costs),
+        "ahead": report(tools, history.window, fit, threshold, history.costs),
+        "fit": fit and (lambda scores, **_: fit(scores)),
+        "refusal": refusal,
+    }
+
+
+def _quick(case: Case) -> Any:
+    call = Call((case.y_true, case.y_pred), case.keywords, probe=rounding.PROBE)
+    return observe(partial(learning_curve, tools=PLAIN), call).value
+
+
+ORACLE = Oracle(
+    learning_curve,
+    lambda case: None,
+    rounding.magnitude,
+    exact_size=0,
+    probe=lambda case: rounding.PROBE,
+    solver_error=rounding.solver_error,
+    quick=_quick,
+    view=view,
+    fragile=rounding.fragile,
+)

@@ -1,0 +1,109 @@
+"""What one arm of a step reports, by scikit-learn or, many times faster, by plain sums."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn import metrics
+
+from ...model.case import Array
+from .fits import Map, isotonic, plain_isotonic
+from .history import Rows
+
+# A strict curve takes a probability this near one half, or costs this near each other, as equal.
+TIE = 1e-12
+
+
+class Tools(NamedTuple):
+    """The measures are called as scikit-learn's are."""
+
+    isotonic: Callable[[Rows], Map]
+    roc: Callable[..., Any]
+    pr: Callable[..., Any]
+    brier: Callable[..., Any]
+    confusion: Callable[..., Any]
+
+
+def _roc(labels: Array, scores: Array, sample_weight: Array) -> Any:
+    _, positive, negative = Rows(labels, scores, sample_weight).pooled()
+    above = np.append(positive[:0:-1].cumsum()[::-1], 0)
+    return negative @ (above + positive / 2) / (positive.sum() * negative.sum())
+
+
+def _pr(labels: Array, scores: Array, sample_weight: Array) -> Any:
+    _, positive, negative = Rows(labels, -scores, sample_weight).pooled()
+    return positive @ (positive.cumsum() / (positive + negative).cumsum()) / positive.sum()
+
+
+def _brier(labels: Array, proba: Array, sample_weight: Array, **_: Any) -> Any:
+    return sample_weight @ (labels - proba) ** 2 / sample_weight.sum()
+
+
+def _confusion(truth: Array, flagged: Array, sample_weight: Array, **_: Any) -> Any:
+    return np.bincount(2 * truth + flagged, sample_weight, minlength=4)
+
+
+PLAIN = Tools(plain_isotonic, _roc, _pr, _brier, _confusion)
+SCIKIT_LEARN = Tools(
+    isotonic,
+    metrics.roc_auc_score,
+    metrics.average_precision_score,
+    metrics.brier_score_loss,
+    metrics.confusion_matrix,
+)
+
+
+def counts(rows: Rows) -> dict[str, Any]:
+    return {
+        "rows": len(rows.labels),
+        "judged": np.count_nonzero(np.isfinite(rows.labels)),
+        "productive": np.count_nonzero(rows.labels == 1),
+    }
+
+
+def report(
+    tools: Tools,
+    rows: Rows,
+    fit: Map | None,
+    threshold: float | None,
+    costs: tuple[float, float] | None,
+) -> dict[str, Any]:
+    found = counts(rows) | {"threshold": threshold}
+    measured = rows.measured()
+    labels, scores, weights = measured.labels.astype(int), measured.scores, measured.weights
+    if not len(labels):
+        return found
+    flagged = (scores >= (np.inf if threshold is None else threshold)).astype(int)
+    cells = tools.confusion(labels, flagged, sample_weight=weights, labels=[0, 1])
+    tn, fp, fn, tp = cells.ravel()
+    found |= {"tn": tn, "fp": fp, "fn": fn, "tp": tp}
+    found["prevalence"] = weights @ labels / weights.sum()
+    found["alarm_rate"] = weights @ flagged / weights.sum()
+    if fit:
+        found["brier"] = tools.brier(labels, fit(scores), sample_weight=weights, pos_label=1)
+    if labels.any():
+        found["pr"] = tools.pr(labels, scores, sample_weight=weights)
+        found["recall"] = tp / (tp + fn)
+    if labels.any() and not labels.all():
+        found["roc"] = tools.roc(labels, scores, sample_weight=weights)
+    if flagged.any():
+        found["precision"] = tp / (tp + fp)
+    if labels.any() or flagged.any():
+        found["f1"] = tp / (tp + (fp + fn) / 2)
+    if labels.any() and flagged.any():
+        found["lift"] = tp / (tp + fp) / np.average(labels, weights=weights)
+    if costs:
+        thresholds, totals = cost_of_each_threshold(measured, costs)
+        best = np.argmax(totals <= totals.min() * (1 + TIE))
+        found["cost"] = costs[0] * fn + costs[1] * fp
+        found["lowest_cost"] = totals[best]
+        found["lowest_cost_threshold"] = thresholds[best] if best else None
+    return found
+
+
+def cost_of_each_threshold(rows: Rows, costs: tuple[float, float]) -> tuple[Array, Array]:
+    """From infinity, which flags nothing, down to the lowest score."""
+    scores, positive, negative = rows.pooled()
+    missed = np.append(positive.cumsum()[::-1], 0)
+    false_alarms = np.append(0, negative[::-1].cumsum())
+    return np.append(np.inf, scores[::-1]), costs[0] * missed + costs[1] * false_alarms

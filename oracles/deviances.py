@@ -1,0 +1,76 @@
+"""Mean Tweedie deviance."""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import mean_tweedie_deviance
+
+from ..model.case import Array, Case
+from .bounds import WIDEST_SHARE, FloatType, in_range, mean_magnitude
+from .oracle import Oracle
+from .rational import Exact, from_precise, precise, rationals, weighted_mean
+
+
+def _exact(case: Case) -> Fraction | None:
+    power = case.keywords.get("power", 0)
+    rows = zip(rationals(case.y_true), rationals(case.y_pred), strict=True)
+    return weighted_mean((_unit_deviance(y, mu, float(power)) for y, mu in rows), case)
+
+
+def _unit_deviance(truth: Exact, predicted: Exact, power: float) -> Exact:
+    if power == 0 or truth == predicted:
+        return (truth - predicted) ** 2
+    y, mu, p = _precise(truth), _precise(predicted), precise.mpf(power)
+    if power == 1:
+        half = (y * precise.log(y / mu) if y else 0) - y + mu
+    elif power == 2:
+        half = precise.log(mu / y) + y / mu - 1
+    else:
+        first = y ** (2 - p) / ((1 - p) * (2 - p)) if y > 0 else 0
+        half = first - y * mu ** (1 - p) / (1 - p) + mu ** (2 - p) / (2 - p)
+    return from_precise(2 * half)
+
+
+def _precise(value: Exact) -> Any:
+    return precise.mpf(value.numerator) / value.denominator
+
+
+def _magnitude(case: Case, floats: FloatType) -> float | None:
+    y, mu = case.y_true.astype(np.float64), case.y_pred.astype(np.float64)
+    p = float(case.keywords.get("power", 0))
+    if not all(in_range(rows[rows != 0], floats) for rows in (y, mu)):
+        return None
+    if p == 0:
+        # The generic formula is right at power 0 too, and it expands the square.
+        return mean_magnitude((np.abs(y) + np.abs(mu)) ** 2, case, floats)
+    if p not in (1, 2) and float(floats.eps) > WIDEST_SHARE**2 * min(abs(1 - p), abs(2 - p)):
+        return None  # in this float type the power can hardly be told from the pole
+    factors, terms = _terms(y, mu, p)
+    if not all(in_range(factor, floats) for factor in factors):
+        return None
+    return mean_magnitude(2 * terms, case, floats)
+
+
+def _terms(y: Array, mu: Array, p: float) -> tuple[list[Array], Array]:
+    """The partial results that must stay in range, and each row's summed magnitudes."""
+    size = np.where(y == 0, mu, np.abs(y))
+    # log(y / mu) may be taken as a difference, and x ** a as exp(a log x).
+    log_y, log_mu = np.abs(np.log(size)), np.abs(np.log(mu))
+    # Any term may also be written through z = log(y / mu), as in expm1(z) - z.
+    through_ratio = 1 + max(abs(1 - p), abs(2 - p)) * np.abs(np.log(size) - np.log(mu))
+    if p == 1:
+        return [size / mu, mu / size], y * (1 + log_y + log_mu) + y + mu * through_ratio
+    if p == 2:
+        return [y / mu, mu / y], log_y + log_mu + y / mu * through_ratio + 2
+    factors = [size ** (2 - p), size * mu ** (1 - p), mu ** (2 - p)]
+    first = (y > 0) * factors[0] / abs((1 - p) * (2 - p)) * (through_ratio + abs(2 - p) * log_y)
+    second = (y != 0) * factors[1] / abs(1 - p) * (through_ratio + abs(1 - p) * log_mu)
+    third = factors[2] / abs(2 - p) * (through_ratio + abs(2 - p) * log_mu)
+    # With mu ** (2 - p) taken out, expm1(z) / (1 - p) keeps a term of that size however small y is.
+    fourth = factors[2] / abs(1 - p)
+    ends = np.array([end(base) for base in (size, mu, size / mu) for end in (np.min, np.max)])
+    return [*factors, *(ends**a for a in (1, 1 - p, 2 - p))], first + second + third + fourth
+
+
+ORACLE = Oracle(mean_tweedie_deviance, _exact, _magnitude, exact_size=2000)

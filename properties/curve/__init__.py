@@ -1,0 +1,1 @@
+"""The inputs and laws of the learning curve."""

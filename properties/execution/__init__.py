@@ -1,1 +1,0 @@
-"""Running the checks on a candidate, and explaining what they find."""

@@ -1,0 +1,170 @@
+"""Laws of `sample_weight`."""
+
+from dataclasses import replace
+
+import numpy as np
+from hypothesis import strategies as st
+
+from ...engine.judges import exactly_right, obeys, refused, right_value, right_with_weights_too
+from ...model.case import Array, Case
+from .. import forms, strategies
+from ..checks import Cases, Checklist, Pair, Pairs
+from ..scope import Scope
+from .every_metric import LARGEST_SIZE, invalid, with_value
+
+checks = Checklist()
+
+
+def fractions(scope: Scope, case: Case) -> Array:
+    return 10 ** scope.random.uniform(-1, 1, len(case.y_true))
+
+
+def keeping_both_classes(scope: Scope, case: Case, weights: Array) -> Case:
+    """With no weight left in a class the input is degenerate, and belongs to that group."""
+    binary = scope.suite.metric.binary
+    for rows in (case.y_true == 0, case.y_true != 0) if binary else (np.isfinite(case.y_true),):
+        if rows.any() and not weights[rows].any():
+            weights[scope.pick(np.flatnonzero(rows).tolist())] = 1
+    return case.but(sample_weight=weights)
+
+
+@checks.add("weights", right_value)
+def weighted_value(scope: Scope) -> Cases:
+    """Fractional weights give the right number."""
+    for case in [*scope.ordinary(50), scope.sample(1000), scope.sample(5000)]:
+        yield case.but(sample_weight=fractions(scope, case))
+    for case in scope.ordinary(10):  # weights that a shortcut could take for ones
+        weights = fractions(scope, case)
+        yield from (
+            case.but(sample_weight=w) for w in (weights / weights.mean(), 1 + weights / 1e7)
+        )
+    for weights in scope.drawn(st.integers(2, 8).flatmap(strategies.weights), 20):
+        yield scope.sample(len(weights)).but(sample_weight=weights)
+
+
+@checks.add("weights", obeys)
+def integers_repeat_rows(scope: Scope) -> Pairs:
+    """A whole weight counts as that many copies of its row, so weights of 1 change nothing."""
+    for index, case in enumerate(scope.ordinary(50)):
+        counts = scope.random.randint(1, 5 if index % 4 else 2, len(case.y_true))
+        repeated = case.take(np.repeat(np.arange(len(counts)), counts))
+        yield Pair(repeated, case.but(sample_weight=counts.astype(np.float64)))
+
+
+@checks.add("weights", exactly_right)
+def zero_removes(scope: Scope) -> Cases:
+    """A row of weight 0 counts for nothing, also when it has the highest or lowest prediction."""
+    for case in scope.ordinary(40):
+        dropped = scope.random.rand(len(case.y_true)) < 0.4
+        for zero in (dropped, scope.pick([case.y_pred.max(), case.y_pred.min()]) == case.y_pred):
+            yield keeping_both_classes(scope, case, np.where(zero, 0, fractions(scope, case)))
+
+
+@checks.add("weights", obeys)
+def scale(scope: Scope) -> Pairs:
+    """Multiplying every weight by one number changes nothing."""
+    for case in scope.ordinary(40):
+        weights, factor = fractions(scope, case), 2.0 ** scope.pick([-60, -30, -10, 10, 30, 60])
+        yield Pair(case.but(sample_weight=weights), case.but(sample_weight=weights * factor))
+
+
+@checks.add("weights", exactly_right)
+def wide_range(scope: Scope) -> Cases:
+    """Small weights still count beside ones that float32 or int32 could not add them to."""
+    for case in scope.ordinary(30):
+        heavy = scope.random.rand(len(case.y_true)) < 0.3
+        weights = np.where(heavy, 2 ** scope.pick([24, 31, 33]), 1)
+        yield case.but(sample_weight=weights.astype(scope.pick([np.int64, np.float64])))
+
+
+@checks.add("weights", right_value)
+def weight_types(scope: Scope) -> Cases:
+    """Weights may be a list, a Series, booleans, float32 or integers of any width."""
+    for case in scope.ordinary(6):
+        for form in (forms.as_list, forms.as_series_with_own_index, forms.as_read_only):
+            yield replace(case.but(sample_weight=fractions(scope, case)), form=form)
+    for case in (scope.sample(6), scope.sample(40)):
+        for dtype in (np.int8, np.uint8, np.int32, np.float32):
+            counts = scope.random.randint(1, 128, len(case.y_true))
+            yield case.but(sample_weight=counts.astype(dtype))
+        yield keeping_both_classes(scope, case, scope.random.rand(len(case.y_true)) < 0.7)
+
+
+@checks.add("weights", right_with_weights_too)
+def unusual_input(scope: Scope) -> Cases:
+    """The labels, types and extremes that are right without weights are right with them."""
+    for group in ("values", "interface", "extremes"):
+        cases = scope.judged_by(right_value, exactly_right, among=[group])
+        small = {_likeness(case): case for case in cases if case.size <= 12}
+        for case in scope.some(list(small.values())):
+            yield case.but(sample_weight=fractions(scope, case))
+            if case.y_true.dtype.kind in "iu" and case.y_true.itemsize < 8:  # a product may wrap
+                counts = scope.random.randint(64, 128, len(case.y_true)) << 8 * (
+                    case.y_true.itemsize - 1
+                )
+                yield case.but(sample_weight=counts.astype(case.y_true.dtype))
+
+
+def _likeness(case: Case) -> object:
+    """Cases of one likeness take the same path through most code, so one of them will do."""
+    arrays = [(rows.dtype, rows.ndim) for rows in case.arrays.values()]
+    labels = (
+        set(case.y_true.ravel().tolist())
+        if case.y_true.dtype.kind != "f"
+        else np.sign(case.y_true.min())
+    )
+    spread = np.ptp(case.y_pred.astype(np.float64))
+    return repr((arrays, labels, case.form, case.settings.get("pos_label"), np.log2(spread) // 8))
+
+
+@checks.add("weights", right_value)
+def many_rows(scope: Scope) -> Cases:
+    """Weights stay with their rows across blocks."""
+    for rows in (4097, 8193, 20_011, 70_001, 140_001, *LARGEST_SIZE[scope.options.budget]):
+        recipe = (case := scope.sample(rows)).recipe
+        assert recipe, "a large sample is made by a recipe"
+        weighted = Case.made_by(recipe.function, **recipe.settings, weighted=True)
+        yield weighted.but(**case.settings)
+
+
+@checks.add("errors", refused)
+def invalid_weights(scope: Scope) -> Cases:
+    """Weights of another length, not finite, or all zero are refused."""
+    says = r"\bsample_weight "
+    for case in (scope.sample(3), scope.sample(8)):
+        weights = fractions(scope, case)
+        for wrong in (weights[:-1], weights[:1], np.append(weights, 1)):
+            yield invalid(case.but(sample_weight=wrong), says + "has length")
+        for value in (np.nan, np.inf):
+            spoiled = with_value(case.but(sample_weight=weights), "sample_weight", 1, value)
+            yield invalid(spoiled, says + ".*NaN or infinity")
+        yield invalid(case.but(sample_weight=0 * weights), says + "is zero")
+        yield invalid(case.but(sample_weight=np.column_stack([weights] * 2)), says + ".*shape")
+
+
+# What becomes of a negative weight differs from metric to metric.
+accepts_negative, refuses_negative, mean_of_rows = Checklist(), Checklist(), Checklist()
+
+
+@accepts_negative.add("weights", right_value, strict=True)
+def negative(scope: Scope) -> Cases:
+    """Negative weights give scikit-learn's number."""
+    for case in scope.ordinary(150):
+        weights = scope.random.choice([-2.0, -1.0, 1.0, 2.0, 3.0], len(case.y_true))
+        if weights[case.y_true == 1].sum() > 0 or not scope.suite.metric.binary:
+            yield case.but(sample_weight=weights)
+
+
+@refuses_negative.add("errors", refused, strict=True)
+def negative_weights(scope: Scope) -> Cases:
+    """A negative weight is refused."""
+    case = scope.sample(4).but(sample_weight=[1, -0.25, 1, 1])
+    yield invalid(case, r"\bsample_weight .*negative.*-0.25")
+
+
+@mean_of_rows.add("errors", refused, strict=True)
+def unusable_weights(scope: Scope) -> Cases:
+    """Weights that sum to 0, or that form a column, are refused."""
+    case = scope.sample(2)
+    yield invalid(case.but(sample_weight=[1.0, -1.0]), r"\bsample_weight sums to 0")
+    yield invalid(case.but(sample_weight=[[1.0], [2.0]]), r"\bsample_weight .*\(2, 1\)")
