@@ -1,14 +1,32 @@
-"""Write a file so that it is never seen half written."""
+"""Write a file. An error names it, which the system's own does not when the disk is full."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
-def write_atomically(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
     try:
-        draft.write_text(text, "utf-8", newline="\n")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        yield
+    except OSError as error:
+        raise OSError(f"Cannot write {path}: {error.strerror or error}.") from None
+
+
+def write_report(path: Path, text: str) -> None:
+    """In place, since the user may name a link, a pipe or /dev/stdout."""
+    with writing(path):
+        path.write_text(text, "utf-8")
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """So that it is never seen half written."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_text(text, "utf-8", newline="\n")
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)

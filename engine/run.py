@@ -3,14 +3,12 @@
 import copy
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import replace
-from functools import partial
-from typing import Any, NoReturn
+from typing import Any
 
-from ..model.case import Case
 from ..model.errors import CannotRun
-from ..model.observation import observe
 from ..properties.checks import Check, Judge, Pair
 from .adapter import Caller, Candidate, Convention, convention_for
 from .causes import likely_cause
@@ -18,12 +16,12 @@ from .grouping import grouped
 from .judges import exactly_right
 from .options import GROUPS, refuse_unknown
 from .pasted.regression import Import, regression_test
-from .process.worker import signature_of
+from .process.caller import InProcess
 from .results import ALLOWED, FAIL, PASS, SKIPPED, CheckResult, Failure, Result
 from .shrink import shrunk
 from .stored import SavedFailures
 from .suite import Item, Suite
-from .trial import NotJudged, Trial
+from .trial import Trial
 from .user_data import YOUR_DATA, Data, data_cases
 
 Progress = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
@@ -33,10 +31,6 @@ EXACT_ENOUGH = 200  # a larger input is not worth exact arithmetic just to show 
 
 def unseen(task: str, done: int, total: int) -> None:
     """Progress that nobody watches."""
-
-
-def _absent(case: Case) -> NoReturn:
-    raise NotJudged
 
 
 class Run:
@@ -72,14 +66,6 @@ class Run:
 
     def items(self, check: Check) -> list[Item]:
         return [*self.suite.cases(check), *self._data.get(check.id, [])]
-
-    def rehearsal(self) -> Iterator[Item]:
-        """Judges each input as far as the call, so that the right answers are ready in time."""
-        trial = Trial(self.suite, _absent)
-        for check in self.checks:
-            for item in self.items(check):
-                trial.first_failure(check.judge, [item])
-                yield item
 
     def result(self, progress: Progress = unseen, explain: bool = True) -> Result:
         started, checks = time.perf_counter(), []
@@ -188,7 +174,6 @@ def allowance(suite: Suite, check: Check) -> str:
 
 def run_in_process(function: Callable[..., Any], suite: Suite, explain: bool = True) -> Result:
     """Without isolation. One suite may serve many functions that take the same keywords."""
-    caller = partial(observe, function)
-    suite = suite.copy()
-    convention = convention_for(signature_of(function), caller, suite)
-    return Run(caller, convention, Import.of_function(function)).result(explain=explain)
+    with closing(InProcess(function, watch=False)) as caller:
+        convention = convention_for(caller.signature, caller, suite.copy())
+        return Run(caller, convention, Import.of_function(function)).result(explain=explain)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ..model.case import Case
-from ..model.observation import Observation
+from ..model.observation import CUT_SHORT, Observation
 from ..oracles.bounds import FLOAT32, FLOAT64, FloatType, float_type
 from ..properties.checks import Judge, Pair
 from .results import ErrorSample, Failure
@@ -41,6 +41,9 @@ class Trial:
                 continue
             except _Trouble as trouble:
                 case, got = trouble.args
+                if got.trouble == CUT_SHORT:
+                    self._abandon(items[index:], troubled=True)
+                    break
                 failure = Failure(got.trouble, case, got, "finishes")
             examples += 1
             if failure:

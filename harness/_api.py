@@ -1,12 +1,8 @@
 """Check a function from Python."""
 
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
-from functools import partial
+from contextlib import closing, contextmanager
 from typing import Any
-
-import cloudpickle
 
 from ._job import metric_for
 from ._reports import check_text, json_report
@@ -14,12 +10,12 @@ from .engine import results
 from .engine.adapter import convention_for
 from .engine.options import Options
 from .engine.pasted.regression import Import
+from .engine.process.caller import Caller, InProcess
 from .engine.process.isolation import Isolated
-from .engine.process.worker import Pickled, signature_of
+from .engine.process.pickling import pickled
 from .engine.run import Run
 from .engine.suite import Suite
 from .model.errors import CannotRun
-from .model.observation import observe
 from .properties import metrics
 
 Function = Callable[..., Any]
@@ -59,32 +55,8 @@ def suite_for(function: Function, metric: str | None, options: dict[str, Any]) -
 @contextmanager
 def running(function: Function, suite: Suite, isolate: bool) -> Iterator[Run]:
     subject = Import.of_function(function)
-    if not isolate:
-        direct = partial(observe, function)
-        yield Run(direct, convention_for(signature_of(function), direct, suite), subject)
-        return
-    source = Pickled(_pickled(function), list(sys.path))
-    with closing(Isolated(source, subject.name, suite.options)) as caller:
-        run = Run(caller, convention_for(caller.signature, caller, suite), subject)
-        caller.meanwhile = run.rehearsal()
-        yield run
-
-
-def _pickled(function: Function) -> bytes:
-    """By value if it can be: the file may have changed, or be a test that cannot be imported."""
-    module = sys.modules.get(getattr(function, "__module__", None) or "")
-    is_library = "site-packages" in (getattr(module, "__file__", None) or "")
-    if module and not is_library:
-        with suppress(Exception):
-            cloudpickle.register_pickle_by_value(module)
-            try:
-                return bytes(cloudpickle.dumps(function))
-            finally:
-                cloudpickle.unregister_pickle_by_value(module)
-    try:
-        return bytes(cloudpickle.dumps(function))
-    except Exception as error:
-        raise CannotRun(
-            f"The function cannot be sent to another process ({error}). "
-            "Pass isolate=False to run it in this one."
-        ) from None
+    caller: Caller = (
+        Isolated(pickled(function), subject.name, suite.options) if isolate else InProcess(function)
+    )
+    with closing(caller):
+        yield Run(caller, convention_for(caller.signature, caller, suite), subject)

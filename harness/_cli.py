@@ -19,6 +19,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Unwind on SIGTERM as on Ctrl-C, so that child processes are ended.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
+        for word in arguments or ():  # a shell cannot pass one, but a caller of `main` can
+            if "\0" in word:
+                raise CannotRun(f"The argument {word!r} holds a NUL character.")
         return int(COMMANDS[parsed.command].run(parsed))
     except (CannotRun, OSError) as error:
         print(f"metricgate: {error}", file=sys.stderr)

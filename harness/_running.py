@@ -28,6 +28,4 @@ def started(job: Job) -> Iterator[Run]:
 
             data = [each for file in job.data for each in read_data(file, suite)]
         saved = SavedFailures(target.project / SAVED, target.text, job.metric)
-        run = Run(caller, convention, Import.of_target(target), data, saved)
-        caller.meanwhile = run.rehearsal()
-        yield run
+        yield Run(caller, convention, Import.of_target(target), data, saved)

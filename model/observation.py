@@ -14,6 +14,7 @@ from .case import Array, Form
 
 HANG = "hang"
 CRASH = "crash"
+CUT_SHORT = "cut short"  # stopped before its time was up, so it says nothing of the function
 LONGEST_TEXT = 1000
 DEEPEST_RESULT = 6
 
@@ -43,7 +44,7 @@ class Observation(NamedTuple):
     returned: str = ""  # the name of the result's type
     is_number: bool = False
     changed_input: bool = False
-    trouble: str = ""  # HANG or CRASH
+    trouble: str = ""  # HANG, CRASH or CUT_SHORT
     detail: str = ""  # what the trouble was
     seconds: float = 0.0
 

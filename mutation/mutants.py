@@ -2,25 +2,20 @@
 
 import contextlib
 import difflib
-import os
 import re
 import tempfile
 from dataclasses import dataclass
 from functools import cached_property
-from importlib.util import decode_source
 from pathlib import Path
 
 import libcst as cst
 from mutmut.configuration import reset_config
 from mutmut.mutation.file_mutation import Mutation, create_mutations
 
+from ..engine.code.ownership import shown, source_of
 from .results import Change
 
 PRAGMA = re.compile(r"(#.*pragma:\s*no) mutate")
-
-
-def source_of(file: Path) -> str:
-    return decode_source(file.read_bytes())
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +49,6 @@ class Mutant:
         if twins := [line.strip() for line in old[top:first]].count(old[first].strip()):
             lines.append(f"(occurrence {twins + 1} of this line)")
         return Change(shown(self.file, project), self.function, first + 1, "\n".join(lines))
-
-
-def shown(file: Path, project: Path) -> str:
-    return Path(os.path.relpath(file, project)).as_posix()
 
 
 def mutants_of(file: Path) -> list[Mutant]:

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from types import CodeType
 
+from ..engine.code.ownership import real_path, source_of
 from ..engine.process.forks import Mark
 from ..model.errors import CannotRun
 from .catalogue import Defect
-from .mutants import source_of
 from .results import Breakage
 from .subject import Subject, failures
 
@@ -15,7 +15,9 @@ MATRIX_DEPTH = 8  # inputs on which each of the other checks is tried
 
 
 def applied(defect: Defect, project: Path) -> dict[Path, CodeType]:
-    file = (project / defect.file).resolve()
+    if "\0" in defect.file:
+        raise CannotRun(f"The file of the defect {defect.name!r} holds a NUL character.")
+    file = real_path(project / defect.file)
     source = source_of(file) if file.is_file() else ""
     if (count := source.count(defect.old)) != 1:
         raise CannotRun(

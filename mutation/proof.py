@@ -9,12 +9,13 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from ..engine.process.forks import Ending, Limits, Task, in_forks
+from ..engine.code.ownership import source_of
+from ..engine.process.forks import Ending, Task, in_forks
+from ..engine.process.supervisor import Limits
 from ..engine.run import Progress
 from ..model.errors import CannotRun
 from . import named_defects
 from .mutant_run import MutantRun
-from .mutants import source_of
 from .perturbations import perturbed
 from .reach import Reach, baseline
 from .results import Breakage, KernelProof, Proof
@@ -43,7 +44,7 @@ def prove(subjects: Sequence[Subject], progress: Progress) -> Proof:
     reaches: list[Reach] = [_value(s, endings[slowest_first.index(s)]) for s in subjects]
     code = _prepared(reaches)
     for subject in subjects:
-        subject.target.own_modules()  # fills a cache for the forks
+        subject.target.own.modules()  # fills a cache for the forks
     endings = fork("perturbations", [partial(perturbed, subject) for subject in subjects])
     perturbations = list(map(_value, subjects, endings))
     named = [(subject, defect) for subject in subjects for defect in subject.defects]

@@ -1,23 +1,23 @@
 """Run the unbroken copy, and see which of the user's functions and files the kernel uses."""
 
-import os
+import ast
 import sys
-import sysconfig
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
-from types import CodeType, FrameType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ..engine.code.call_graph import CallGraph, Function
-from ..engine.code.targets import Target
+from ..engine.code.call_graph import CallGraph
+from ..engine.code.opened_files import OpenedFiles, is_source
+from ..engine.code.ownership import OwnCode, is_installed, real_path, shown, source_of
+from ..engine.code.watch import TraceWatch, Watch
 from ..engine.process.forks import Mark
 from ..model.errors import CannotRun
-from .mutants import shown
+from ..model.observation import Call, Observation
 from .subject import Subject, failures
 
-Called = dict[int, tuple[CodeType, dict[str, Any]]]  # with the globals of each
-NOT_SOURCE = ("__pycache__", "site-packages", "dist-packages", ".egg-info", ".dist-info")
+Function = tuple[Path, str]
+PLAIN_DECORATORS: list[list[str]] = [[], ["staticmethod"], ["classmethod"]]
 STILL_SCIKIT_LEARN = "It calls scikit-learn's metrics, so this says little of a replacement."
 
 
@@ -31,92 +31,81 @@ class Reach(NamedTuple):
 
 
 def baseline(subject: Subject, mark: Mark) -> Reach:
-    """Only in a fork. It takes the same road as a broken copy, and must pass."""
-    target, before, watch = subject.target, set(sys.modules), _Watch()
-    sys.addaudithook(watch.audit)
-    function = watch.during(subject.load, traced=False)({})
-    run = subject.copy(function)
-    run.candidate.caller = watch.during(run.candidate.caller, traced=True)
+    """Only in a fork. It is loaded and called just as a broken copy is, and must pass."""
+    target, own, before = subject.target, subject.target.own, set(sys.modules)
+    files, watch = OpenedFiles(own.project), TraceWatch(own, log=None)
+    sys.settrace(None)  # a debugger or coverage tool of the parent would keep the watch out
+    with files:
+        function = subject.load({})
+    timed = subject.copy(function).candidate.caller
+
+    def watched(call: Call) -> Observation:
+        with files, watch:
+            return timed(call)
+
+    run = subject.run.of(watched)
     for inputs in (subject.glance(1), subject.passing):
         for check, failure in failures(run, inputs, mark):
             raise CannotRun(f"it fails {check.id} ({failure.kind})")
-    graph = CallGraph(target)
-    graph.follow(function, target.attribute)
-    for code, names in watch.called.values():
-        graph.enter(code, names)
-    graph.compiled |= {shown(file, target.project) for file in _of(target, watch.linked)}
-    own = target.own_modules()
-    nothing = (
-        [] if graph.functions else [f"{target.attribute} has no Python source in this project"]
-    )
+    graph = CallGraph(own, function, target.attribute, watch.entered.values(), importing=True)
+    functions, unreached = _mutable(graph)
+    compiled = graph.compiled | {shown(file, own.project) for file in files.linked}
+    unreached = sorted([*unreached, *(f"{name} is compiled" for name in compiled)])
+    modules = own.modules()
+    nothing = [] if functions else [f"{target.attribute} has no Python source in this project"]
     return Reach(
-        graph.functions,
-        graph.unreached or nothing,
-        {*own.values(), *(file for file, _ in graph.functions)},
-        _of(target, (watch.opened | watch.linked) - watch.written),
-        [name for name in sys.modules if name not in before and name not in own],
-        sorted(set(_notes(target, watch.called))),
+        functions,
+        unreached or nothing,
+        {*modules.values(), *(file for file, _ in functions)},
+        files.read,
+        [name for name in sys.modules if name not in before and name not in modules],
+        sorted(set(_notes(own, watch))),
     )
 
 
-class _Watch:
-    def __init__(self) -> None:
-        self.called: Called = {}
-        self.opened: set[str] = set()
-        self.written: set[str] = set()
-        self.linked: set[str] = set()
-        self.listening = False
-
-    def during(self, work: Callable[[Any], Any], traced: bool) -> Callable[[Any], Any]:
-        def watched(argument: Any) -> Any:
-            self.listening = True
-            sys.settrace(self._trace if traced else None)
-            try:
-                return work(argument)
-            finally:
-                sys.settrace(None)
-                self.listening = False
-
-        return watched
-
-    def audit(self, event: str, details: tuple[Any, ...]) -> None:
-        if not self.listening or event not in ("open", "ctypes.dlopen"):
-            return
-        names = self.linked
-        if event == "open":
-            names = self.written if details[2] & (os.O_WRONLY | os.O_CREAT) else self.opened
-        with suppress(TypeError):  # a descriptor, and not a name
-            names.add(os.fsdecode(details[0]))
-
-    def _trace(self, frame: FrameType, event: str, argument: Any) -> None:
-        # By identity: code objects are slow to hash, and compare equal whatever their file.
-        self.called[id(frame.f_code)] = frame.f_code, frame.f_globals
+def _mutable(graph: CallGraph) -> tuple[set[Function], list[str]]:
+    """The functions that mutmut can mutate, and why it cannot mutate each of the others."""
+    functions: set[Function] = set()
+    others: dict[Function, str] = {}
+    for code, _ in graph.functions.values():
+        if not (file := real_path(code.co_filename)).is_file():
+            continue
+        definition = _definitions(file).get(code.co_qualname)
+        if definition and list(map(ast.unparse, definition.decorator_list)) in PLAIN_DECORATORS:
+            functions.add((file, code.co_qualname))
+        else:
+            why = "is decorated" if definition else "is not a top-level def"
+            others[file, code.co_qualname] = why
+    return functions, [
+        f"{name} in {shown(file, graph.own.project)} {why}"
+        for (file, name), why in others.items()
+        # A nested function is mutated with the one that holds it, or reported with it.
+        if (holder := (file, name.partition(".<locals>")[0])) not in functions
+        and (holder == (file, name) or holder not in others)
+    ]
 
 
-def _of(target: Target, names: set[str]) -> set[Path]:
-    """The files among these that belong to the project."""
+@cache
+def _definitions(file: Path) -> dict[str, ast.FunctionDef]:
+    """The functions that are where mutmut looks: at the top level, or in a class there."""
+    body = ast.parse(source_of(file)).body
+    scopes = [("", body), *((f"{c.name}.", c.body) for c in body if isinstance(c, ast.ClassDef))]
     return {
-        file
-        for file in (Path(name).resolve() for name in names)
-        if file.is_relative_to(target.project)
-        and file.is_file()
-        and not file.is_relative_to(sys.prefix)
-        and not any(part.endswith(NOT_SOURCE) for part in file.relative_to(target.project).parts)
+        prefix + node.name: node
+        for prefix, nodes in scopes
+        for node in nodes
+        if isinstance(node, ast.FunctionDef)
     }
 
 
-def _notes(target: Target, called: Called) -> Iterator[str]:
-    homes = {(str(names.get("__name__")), code.co_filename) for code, names in called.values()}
-    for name, path in homes:
-        file = Path(path).resolve()
-        is_library = file.is_relative_to(Path(sysconfig.get_path("stdlib")).resolve()) or any(
-            part.endswith(NOT_SOURCE) for part in file.parts
-        )
+def _notes(own: OwnCode, watch: Watch) -> Iterator[str]:
+    entered = watch.entered.values()
+    for name, path in {(str(names.get("__name__")), code.co_filename) for code, names in entered}:
+        file = real_path(path)
+        is_library = is_installed(file) or not is_source(file) or name.startswith("metricgate")
         if name.startswith("sklearn.metrics"):
             yield STILL_SCIKIT_LEARN
-        elif file.is_file() and not (
-            is_library or name.startswith("metricgate") or target.owns(name, file)
-        ):
+        elif file.is_file() and not is_library and not own.has_file(name, file):
             yield (
                 f"It calls {name}, which lies outside the project. That is not mutated, and a "
                 "certificate covers it only if it is listed in sources."

@@ -78,7 +78,7 @@ class Subject:
     def load(self, code: Mapping[Path, CodeType]) -> Callable[..., Any]:
         """Only in a fork. The files named in `code` are not read, and none is written."""
         sys.dont_write_bytecode = True
-        for name in self.target.own_modules():
+        for name in self.target.own.modules():
             del sys.modules[name]
         return self.target.load(code)
 

@@ -9,7 +9,7 @@ from suites import shared_suite
 from metricgate._reports import check_text
 from metricgate.engine.adapter import convention_for
 from metricgate.engine.pasted.regression import Import
-from metricgate.engine.process.worker import signature_of
+from metricgate.engine.process.caller import signature_of
 from metricgate.engine.run import Run
 from metricgate.model.observation import observe
 from metricgate.properties import metrics

@@ -1,147 +1,232 @@
 """The user's functions that a kernel calls or names. A helper that no input reaches counts too."""
 
-import ast
 import importlib
 import inspect
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import cache
+from enum import Enum
+from functools import lru_cache, partial
 from importlib.machinery import EXTENSION_SUFFIXES
-from pathlib import Path
-from types import CodeType, ModuleType
+from numbers import Real
+from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
-from ...mutation.mutants import shown, source_of
-from .sources import imported_names, module_file
-from .targets import Target
+from .bytecode import COMPREHENSIONS, imports_in, names_in
+from .ownership import OwnCode
+from .sources import module_file
 
-Function = tuple[Path, str]
+Entered = tuple[CodeType, dict[str, Any]]  # with its globals
+Named = tuple[str, Any]
 WRAPPED = ("__wrapped__", "__func__", "py_func", "pyfunc", "func", "fget")
 FOREIGN = {"CDLL", "CFuncPtr", "Lib", "FFILibrary"}  # the types of ctypes and cffi
-PLAIN_DECORATORS: list[list[str]] = [[], ["staticmethod"], ["classmethod"]]
-COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
-LARGEST_TABLE = 1000  # a longer list or dict is data, and no table of functions
+COMPILERS = ("numba", "jax", "jaxlib", "torch.jit", "taichi", "triton", "cython", "Cython")
+CACHED = type(lru_cache(len))
+LARGEST_TABLE = 1000  # a longer list or dict is data, and no table of functions or settings
 
 
 class CallGraph:
-    def __init__(self, target: Target) -> None:
-        self.target = target
-        self.functions: set[Function] = set()  # that mutmut can mutate
-        self._others: dict[Function, str] = {}
-        self.compiled: set[str] = set()
-        self._seen: set[tuple[Path, CodeType]] = set()
+    """Starts from a function, and from all that was seen to run in its calls.
 
-    @property
-    def unreached(self) -> list[str]:
-        """What mutmut cannot mutate, each with the reason."""
-        python = [
-            f"{name} in {shown(file, self.target.project)} {why}"
-            for (file, name), why in self._others.items()
-            # A nested function is mutated with the one that holds it, or reported with it.
-            if (holder := (file, name.partition(".<locals>")[0])) not in self.functions
-            and (holder == (file, name) or holder not in self._others)
-        ]
-        return sorted([*python, *(f"{name} is compiled" for name in self.compiled)])
+    With `importing`, it imports the user's modules that a function would import when it ran.
+    """
 
-    def follow(self, value: Any, name: str) -> None:
-        if inspect.isfunction(value):
-            self.enter(value.__code__, value.__globals__)
-        elif self._is_compiled(value):
+    def __init__(
+        self,
+        own: OwnCode,
+        function: Callable[..., Any],
+        name: str = "",
+        entered: Iterable[Entered] = (),
+        importing: bool = False,
+    ) -> None:
+        self.own, self._importing = own, importing
+        self.functions: dict[int, Entered] = {}  # by id: equal code may lie in different files
+        self.hidden: set[int] = set()  # those that may run where no watch sees them
+        self.compiled: set[str] = set()  # the names of the user's functions in other languages
+        self.constants: list[Named] = []  # numbers that are held outside the bytecode
+        self.libraries: set[str] = set()  # the modules of all that it names
+        self.names: set[str] = set()
+        self._instances: dict[int, Any] = {}
+        self._seen: dict[tuple[int, bool], Any] = {}  # holds each value, so that its id stays
+        self._waiting: list[tuple[str, Any, bool]] = [(name, function, False)]
+        self._entered = {id(code): (code, names) for code, names in list(entered)}
+        self._drain()
+        for code, names in self._entered.values():
+            self._enter(code, names, [], hidden=False)
+            self._drain()
+
+    def uses(self, packages: Iterable[str]) -> bool:
+        return _any_within(self.libraries, packages)
+
+    def _drain(self) -> None:
+        while self._waiting:
+            name, value, hidden = self._waiting.pop()
+            if issubclass(type(value), Real):
+                self.constants.append((name, value))
+            elif (id(value), hidden) not in self._seen:
+                self._seen[id(value), hidden] = value
+                with suppress(Exception):  # a proxy may raise whatever it is asked
+                    self._follow(name, value, hidden)
+
+    def _follow(self, name: str, value: Any, hidden: bool) -> None:
+        self.libraries.add(_home(value))
+        if self._is_compiled(value):
             self.compiled.add(name)
-        if isinstance(value, property) or (callable(value) and not inspect.isclass(value)):
-            for part in WRAPPED:
-                if inspect.getattr_static(value, part, None) is not None:
-                    self.follow(getattr(value, part), name)
+        hidden = hidden or _is_compiler(value) or self._was_cached_before(value)
+        parts = list(_parts(name, value))
+        if isinstance(value, FunctionType):
+            held = list(_held_by(value))
+            if self.own.has_code(value.__code__, value.__globals__):
+                self._enter(value.__code__, value.__globals__, held, hidden)
+            else:  # a library's decorator holds the user's function, among things of its own
+                parts += [(name, part) for _, part in held if callable(part)]
+        elif self._is_instance(value):
+            self._instances[id(value)] = value
+            parts += _picked(self.names, _attributes(value))
+            calls = [scope["__call__"] for scope in self._scopes(value) if "__call__" in scope]
+            parts += [(name, call) for call in calls[:1]]
+        self._waiting += [(label, part, hidden) for label, part in parts]
 
-    def enter(self, code: CodeType, names: Mapping[str, Any]) -> None:
-        file = Path(code.co_filename).resolve()
+    def _enter(
+        self, code: CodeType, names: dict[str, Any], held: list[Named], hidden: bool
+    ) -> None:
         is_function = code.co_flags & inspect.CO_OPTIMIZED and code.co_name not in COMPREHENSIONS
-        is_new = is_function and (file, code) not in self._seen
-        if not is_new or not self._owns(names.get("__name__"), file):
+        if not is_function or not self.own.has_code(code, names):
             return
-        self._seen.add((file, code))
-        definition = _definitions(file).get(code.co_qualname)
-        if definition and list(map(ast.unparse, definition.decorator_list)) in PLAIN_DECORATORS:
-            self.functions.add((file, code.co_qualname))
-        else:
-            why = "is decorated" if definition else "is not a top-level def"
-            self._others[file, code.co_qualname] = why
-        roots = [*self._imported(definition, names), names.get(code.co_qualname.partition(".")[0])]
-        for name, value in self._named(set(_names(code)), names, roots):
-            self.follow(value, name)
+        self.functions[id(code)] = code, names
+        if hidden:
+            self.hidden.add(id(code))
+        used = names_in(code)
+        self.names |= used
+        imports = list(imports_in(code, names.get("__package__") or ""))
+        holders = [*map(self._module, imports), names.get(code.co_qualname.partition(".")[0])]
+        found = list(self._named(used, [*held, *_picked(used, names)], holders))
+        for instance in self._instances.values():  # any of them may be its `self`, or be passed in
+            found += _picked(used, _attributes(instance))
+        self.libraries.update(imports)
+        # It may hand what it names to a compiler, as in `njit(helper)`.
+        modules = [v for _, v in found if isinstance(v, ModuleType | FunctionType)]
+        compiles = _any_within([*imports, *map(_home, modules)], COMPILERS)
+        self._waiting += [(name, value, hidden or compiles) for name, value in found]
 
-    def _imported(self, function: ast.AST | None, names: Mapping[str, Any]) -> Iterator[Any]:
-        """The user's modules that it imports when it runs, also on a path that no input took."""
-        for name, _ in imported_names(function, names.get("__package__") or "") if function else ():
-            if name not in sys.modules and module_file(name, self.target.roots):
-                with suppress(Exception):  # such as an optional backend that is not installed
-                    importlib.import_module(name)
-            yield sys.modules.get(name)
+    def _module(self, name: str) -> ModuleType | None:
+        if self._importing and name not in sys.modules and module_file(name, self.own.roots):
+            with suppress(Exception):  # such as an optional backend that is not installed
+                importlib.import_module(name)
+        return sys.modules.get(name)
 
-    def _named(
-        self, used: set[str], names: Mapping[str, Any], roots: list[Any]
-    ) -> Iterator[tuple[str, Any]]:
-        """Look each name up in the globals, and in the user's modules and classes so found."""
-        waiting = [(name, names[name]) for name in used & names.keys()]
-        waiting += [("", root) for root in roots]
-        opened: set[int] = set()
+    def _named(self, used: set[str], found: list[Named], holders: list[Any]) -> Iterator[Named]:
+        """Look each name up in the user's modules, classes and objects that have been found."""
+        waiting = [*found, *(("", holder) for holder in holders)]
+        opened: dict[int, Any] = {}
         while waiting:
             name, value = waiting.pop()
             if name:
                 yield name, value
-            if id(value) in opened:
-                continue
-            opened.add(id(value))
-            if isinstance(value, dict | list | tuple) and len(value) <= LARGEST_TABLE:
-                items = value.values() if isinstance(value, dict) else value
-                waiting += [(name, item) for item in items]
-            for scope in self._scopes(value):
-                waiting += [(part, scope[part]) for part in used & scope.keys()]
+            if id(value) not in opened:
+                opened[id(value)] = value
+                with suppress(Exception):  # a proxy may raise whatever it is asked
+                    waiting += [(name, item) for item in _items(value)]
+                    for scope in self._scopes(value):
+                        waiting += _picked(used, scope)
 
     def _scopes(self, value: Any) -> list[Mapping[str, Any]]:
         if isinstance(value, ModuleType):
-            is_namespace = "__path__" in vars(value) and not _file(value)
-            return [vars(value)] if is_namespace or self._is_own(value) else []
+            is_namespace = "__path__" in vars(value) and not vars(value).get("__file__")
+            return [vars(value)] if is_namespace or self.own.has_module(value) else []
         lineage = (value if inspect.isclass(value) else type(value)).__mro__
-        own = [vars(kind) for kind in lineage if self._is_own(sys.modules.get(kind.__module__))]
-        return [*own, getattr(value, "__dict__", {})] if own else []
+        own: list[Mapping[str, Any]] = [vars(kind) for kind in lineage if self._is_own(kind)]
+        return [*own, _attributes(value)] if self._is_instance(value) else own
+
+    def _is_instance(self, value: Any) -> bool:
+        is_own = any(map(self._is_own, type(value).__mro__))
+        return (is_own or type(value) is SimpleNamespace) and not inspect.isclass(value)
+
+    def _is_own(self, kind: type) -> bool:
+        # A class from `exec` takes its module's name from the builtins.
+        is_homeless = kind.__module__ == "builtins" and "__module__" in vars(kind)
+        return is_homeless or self.own.has_class(kind)
+
+    def _was_cached_before(self, value: Any) -> bool:
+        """It then ran before anybody watched, as during the import, and need never run again."""
+        if type(value) is not CACHED or not value.cache_info().currsize:
+            return False
+        return id(getattr(value.__wrapped__, "__code__", None)) not in self._entered
 
     def _is_compiled(self, value: Any) -> bool:
         if FOREIGN.intersection(kind.__name__ for kind in type(value).__mro__):
             return True
         if not callable(value) and not isinstance(value, ModuleType):
             return False
-        home = inspect.getmodule(value)
-        return str(_file(home)).endswith(tuple(EXTENSION_SUFFIXES)) and self._is_own(home)
-
-    def _is_own(self, module: ModuleType | None) -> bool:
-        return bool(module and (file := _file(module)) and self._owns(module.__name__, file))
-
-    def _owns(self, name: str | None, file: Path) -> bool:
-        return file.is_file() and self.target.owns(name or "", file)
+        home = sys.modules.get(_home(value))
+        file = str(getattr(home, "__dict__", {}).get("__file__"))
+        return file.endswith(tuple(EXTENSION_SUFFIXES)) and self.own.has_module(home)
 
 
-def _file(module: ModuleType | None) -> Path | None:
-    file = getattr(module, "__dict__", {}).get("__file__")
-    return Path(file).resolve() if file else None
+def wrapped_by(value: Any) -> Iterator[Any]:
+    """The function under a decorator, a method, a property or a partial."""
+    if not inspect.isclass(value) and (callable(value) or hasattr(type(value), "__get__")):
+        for part in WRAPPED:
+            if inspect.getattr_static(value, part, None) is not None:
+                yield getattr(value, part)
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names(constant)
+def _parts(name: str, value: Any) -> Iterator[Named]:
+    yield from ((name, part) for part in (*wrapped_by(value), *_items(value)))
+    if isinstance(value, partial):
+        yield from (*((name, argument) for argument in value.args), *value.keywords.items())
+    elif isinstance(value, MethodType):
+        yield name, value.__self__
+    elif isinstance(value, Enum):
+        yield name, value.value
 
 
-@cache
-def _definitions(file: Path) -> dict[str, ast.FunctionDef]:
-    """The functions that are where mutmut looks: at the top level, or in a class there."""
-    body = ast.parse(source_of(file)).body
-    scopes = [("", body), *((f"{c.name}.", c.body) for c in body if isinstance(c, ast.ClassDef))]
-    return {
-        prefix + node.name: node
-        for prefix, nodes in scopes
-        for node in nodes
-        if isinstance(node, ast.FunctionDef)
-    }
+def _items(value: Any) -> list[Any]:
+    if isinstance(value, slice | range):
+        return [value.start, value.stop, value.step]
+    if isinstance(value, dict | list | tuple | set | frozenset) and len(value) <= LARGEST_TABLE:
+        return [*value, *value.values()] if isinstance(value, dict) else list(value)
+    return []
+
+
+def _held_by(function: FunctionType) -> Iterator[Named]:
+    """Its default arguments and closure."""
+    code, defaults = function.__code__, function.__defaults__ or ()
+    yield from zip(code.co_varnames[: code.co_argcount][::-1], defaults[::-1], strict=False)
+    yield from (function.__kwdefaults__ or {}).items()
+    for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # an empty cell
+            yield name, cell.cell_contents
+
+
+def _attributes(instance: Any) -> dict[str, Any]:
+    """What it holds, and the constants of its class."""
+    found: dict[str, Any] = {}
+    for kind in type(instance).__mro__[::-1]:
+        for name, value in vars(kind).items():
+            if inspect.ismemberdescriptor(value) and hasattr(instance, name):
+                found[name] = getattr(instance, name)
+            elif isinstance(value, Real):
+                found[name] = value
+    return found | getattr(instance, "__dict__", {})
+
+
+def _picked(names: set[str], scope: Mapping[str, Any]) -> list[Named]:
+    return [(name, scope[name]) for name in names & scope.keys()]
+
+
+def _is_compiler(value: Any) -> bool:
+    """Such a wrapper runs none of the function's Python."""
+    is_known = _any_within([type(value).__module__], COMPILERS)
+    return is_known or inspect.getattr_static(value, "py_func", None) is not None
+
+
+def _home(value: Any) -> str:
+    if isinstance(value, ModuleType):
+        return str(vars(value).get("__name__"))
+    return str(getattr(value if callable(value) else type(value), "__module__", ""))
+
+
+def _any_within(modules: Iterable[str], packages: Iterable[str]) -> bool:
+    prefixes = tuple(f"{package}." for package in packages)
+    return any(f"{module}.".startswith(prefixes) for module in modules)

@@ -3,21 +3,19 @@
 import importlib
 import importlib.util
 import sys
-import sysconfig
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import reduce
 from importlib.machinery import PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
 from ...model.errors import CannotRun
+from .ownership import OwnCode, real_path
 
 SPELLING = "Write package.module:function, path/to/file.py:function or module:Class.method."
 CACHED_CODE = SourceFileLoader.get_code
-# Asked once, here: sysconfig imports on first use, which would enter our import hook again.
-STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,7 @@ class Target:
             if not all(part.isidentifier() for part in place.split(".")):
                 raise CannotRun(f"Cannot read the target {text!r}. {SPELLING}")
             return cls(text, place, attribute, project, roots)
-        file = (project / place).resolve()
+        file = real_path(project / place)
         if not file.is_file():
             raise CannotRun(f"There is no file {place}.")
         root = next(folder for folder in file.parents if not (folder / "__init__.py").exists())
@@ -52,26 +50,9 @@ class Target:
     def package(self) -> str:
         return self.module.partition(".")[0]
 
-    def owns(self, name: str, file: Path) -> bool:
-        """Whether a module is the user's own code, and not a library's."""
-        if name.partition(".")[0] == "metricgate":
-            return self.package == "metricgate" and name.startswith("metricgate.kernels")
-        if name.partition(".")[0] == self.package:
-            return True
-        installed = {"site-packages", "dist-packages"}.intersection(file.parts)
-        if installed or file.is_relative_to(STANDARD_LIBRARY):
-            return False
-        return any(map(file.is_relative_to, self.roots))
-
-    def own_modules(self) -> dict[str, Path]:
-        """The user's modules that this process has imported."""
-        files = {
-            name: _own_file(self, name, file)
-            for name, module in list(sys.modules.items())
-            if isinstance(file := getattr(module, "__dict__", {}).get("__file__"), str)
-            and name not in ("__main__", "__mp_main__")
-        }
-        return {name: file for name, file in files.items() if file}
+    @property
+    def own(self) -> OwnCode:
+        return OwnCode(self.package, self.project, self.roots)
 
     def load(self, replaced: Mapping[Path, CodeType] | None = None) -> Callable[..., Any]:
         """Import it, with the code of some files replaced. Only for a process of its own."""
@@ -118,14 +99,8 @@ class Target:
             file = Path(loader.path).resolve()
             if file in replaced:
                 return replaced[file]
-            if self.owns(name, file) and any(map(file.is_relative_to, self.roots)):
+            if self.own.has_file(name, file) and any(map(file.is_relative_to, self.roots)):
                 return compile(file.read_bytes(), file, "exec", dont_inherit=True)
             return CACHED_CODE(loader, name)
 
         SourceFileLoader.get_code = get_code  # type: ignore[assignment]
-
-
-@cache  # each fork asks about some 2,000 modules
-def _own_file(target: Target, name: str, file: str) -> Path | None:
-    resolved = Path(file).resolve()
-    return resolved if target.owns(name, resolved) else None

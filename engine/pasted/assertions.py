@@ -9,7 +9,7 @@ import numpy as np
 from ...model.case import Array
 from ...model.distance import field_excesses, furthest
 from ..adapter import Convention
-from ..process.isolation import ROWS_A_TIMEOUT
+from ..process.patience import ROWS_A_TIMEOUT
 from ..results import Failure
 from . import helpers as pasted
 from .literals import literal

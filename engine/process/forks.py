@@ -5,22 +5,18 @@ import mmap
 import os
 import pickle
 import signal
-import subprocess
-import time
 import traceback
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from functools import partial
-from multiprocessing.connection import Connection, Pipe, wait
+from multiprocessing.connection import Connection, Pipe
 from typing import Any, NamedTuple, NoReturn
 
 import psutil
 
 from ...model.errors import CannotRun
-from ...model.observation import CRASH, HANG
-from .family import Family
-from .isolation import LIFELINE, MEGABYTE, ending
+from .supervisor import Lifeline, Limits, Stopped, Supervisor, finished
 
 POLL_SECONDS = 0.1
 MOST_WORKERS = 8
@@ -29,11 +25,6 @@ OWN_SIGNALS = (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, sig
 
 Mark = Callable[[Any], None]  # tells the parent where the task is, in case it never returns
 Task = Callable[[Mark], Any]
-
-
-class Limits(NamedTuple):
-    seconds: float
-    megabytes: float
 
 
 class Ending(NamedTuple):
@@ -46,22 +37,24 @@ class Ending(NamedTuple):
 def in_forks(tasks: Sequence[Task], limits: Limits, tick: Callable[[int], None]) -> list[Ending]:
     """The endings in the order of the tasks. `tick` is told how many are done."""
     endings: dict[int, Ending] = {}
-    running: dict[int, _Fork] = {}
+    running: dict[Supervisor, tuple[int, _Marks]] = {}
     waiting = list(enumerate(tasks))[::-1]
-    with _guard() as guard:
+    with closing(Lifeline()) as lifeline:
+        gc.freeze()  # so that a fork's collections do not copy the pages that it shares
         try:
             while waiting or running:
                 while waiting and len(running) < _workers():
-                    index, task = waiting.pop()
-                    running[index] = _Fork(task, guard, limits)
+                    (index, task), marks = waiting.pop(), _Marks()
+                    running[_fork(partial(task, marks.write), lifeline, limits)] = index, marks
                 tick(len(endings))
-                wait([fork.connection for fork in running.values()], POLL_SECONDS)
-                for index, fork in list(running.items()):
-                    if ended := fork.look():
-                        running.pop(index).end()
-                        endings[index] = ended._replace(mark=pickle.loads(fork.marked))
+                for fork in finished(list(running), POLL_SECONDS):
+                    ending = _ending(fork)
+                    index, marks = running.pop(fork)
+                    fork.end()
+                    endings[index] = ending._replace(mark=marks.last())
         finally:
-            for fork in running.values():
+            gc.unfreeze()
+            for fork in running:
                 fork.end()
     return [endings[index] for index in range(len(tasks))]
 
@@ -71,70 +64,49 @@ def _workers() -> int:
     return min(cores or 1, MOST_WORKERS)
 
 
-@contextmanager
-def _guard() -> Iterator["subprocess.Popen[bytes]"]:
-    gc.freeze()  # so that a fork's collections do not copy the pages that it shares
-    try:
-        with subprocess.Popen(LIFELINE, stdin=subprocess.PIPE, process_group=0) as guard:
-            yield guard
-    finally:
-        gc.unfreeze()
+class _Marks:
+    """In shared memory, so that a mark wakes nobody."""
 
+    def __init__(self) -> None:
+        self._page = mmap.mmap(-1, mmap.PAGESIZE)
+        self.write(None)
 
-class _Fork:
-    def __init__(self, task: Task, guard: "subprocess.Popen[bytes]", limits: Limits) -> None:
-        self.connection, theirs = Pipe(duplex=False)
-        self.limits = limits
-        self.marked = mmap.mmap(-1, mmap.PAGESIZE)  # shared, so that a mark wakes nobody
-        self._mark(None)
-        self.resident = psutil.Process().memory_info().rss
-        self.started = self.looked = time.monotonic()
-        with warnings.catch_warnings(action="ignore"):  # the other threads are libraries' idle ones
-            self.pid = os.fork()
-        if not self.pid:
-            _work(partial(task, self._mark), theirs, guard)
-        theirs.close()
-        self.family = Family(self.pid)
-
-    def look(self) -> Ending | None:
-        if self.connection.poll():
-            try:
-                ended: Ending = self.connection.recv()
-            except (EOFError, OSError):
-                return self._died()
-            return ended
-        if (now := time.monotonic()) - self.looked < POLL_SECONDS:
-            return None
-        self.looked = now
-        if self.family.resident_bytes() - self.resident > self.limits.megabytes * MEGABYTE:
-            return Ending(None, CRASH, f"took more than {self.limits.megabytes:g} MB")
-        if now - self.started > self.limits.seconds:
-            return Ending(None, HANG, f"took more than {self.limits.seconds:.0f} s")
-        return None
-
-    def end(self) -> None:
-        self.family.end()
-        self.connection.close()
-        with suppress(ChildProcessError):
-            os.waitpid(self.pid, 0)
-
-    def _mark(self, place: Any) -> None:
+    def write(self, place: Any) -> None:
         pickled = pickle.dumps(place)
-        self.marked[: len(pickled)] = pickled
+        self._page[: len(pickled)] = pickled
 
-    def _died(self) -> Ending:
-        status = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
-        trouble = CRASH if status >= 0 or -status in OWN_SIGNALS else BROKEN
-        return Ending(None, trouble, ending(status))
+    def last(self) -> Any:
+        return pickle.loads(self._page)
 
 
-def _work(
-    task: Callable[[], Any], connection: Connection, guard: "subprocess.Popen[bytes]"
-) -> NoReturn:
+def _fork(task: Callable[[], Any], lifeline: Lifeline, limits: Limits) -> Supervisor:
+    ours, theirs = Pipe(duplex=False)
+    resident = psutil.Process().memory_info().rss
+    with warnings.catch_warnings(action="ignore"):  # the other threads are libraries' idle ones
+        pid = os.fork()
+    if not pid:
+        _work(task, theirs, lifeline)
+    theirs.close()
+    fork = Supervisor(pid, ours)
+    fork.expect(limits, inherited=resident)
+    return fork
+
+
+def _ending(fork: Supervisor) -> Ending:
     try:
-        os.setpgid(0, guard.pid)
-        assert guard.stdin
-        guard.stdin.close()
+        ending: Ending = fork.collect()
+    except Stopped as stopped:
+        status = stopped.status or 0
+        is_from_outside = status < 0 and -status not in OWN_SIGNALS
+        # --timeout limits one call, and is not what a whole fork was held to.
+        detail = stopped.detail.removesuffix(" (--timeout)")
+        return Ending(None, BROKEN if is_from_outside else stopped.trouble, detail)
+    return ending
+
+
+def _work(task: Callable[[], Any], connection: Connection, lifeline: Lifeline) -> NoReturn:
+    try:
+        lifeline.join()
         nowhere = os.open(os.devnull, os.O_RDWR)
         for descriptor in (0, 1, 2):
             os.dup2(nowhere, descriptor)

@@ -1,178 +1,172 @@
 """Keep a candidate's hangs, crashes and appetite away from the run. This is no sandbox."""
 
 import os
-import signal
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Hashable
+from contextlib import ExitStack, closing, suppress
 from functools import cached_property
 from inspect import Signature
-from multiprocessing.connection import Pipe, wait
+from multiprocessing.connection import Pipe
 from pathlib import Path
 from typing import Any
 
-from ...model.errors import CannotRun
-from ...model.observation import CRASH, HANG, Call, Observation
-from ..code.targets import Target
-from ..options import Options
-from .family import Family
-from .worker import OWN_MODULES, Pickled
+import numpy as np
 
-MEGABYTE = 2**20
-POLL_SECONDS = 0.02
-ROWS_A_TIMEOUT = 250_000  # each such many rows earn a call the time limit once more
-PATIENT_HANGS = 2  # after these, a call gets a tenth of the time
-WARM_UP = 5  # times the limit, for a first call that imports or compiles
+from ...model.errors import CannotRun
+from ...model.observation import CUT_SHORT, HANG, Call, Observation
+from ..options import Options
+from .caller import Meanwhile, Numbers, Unreached
+from .patience import Patience
+from .supervisor import Lifeline, Limits, Stopped, Supervisor
+from .worker import NUMBERS, UNREACHED, Source
+
 IMPORT_SECONDS, IMPORT_MEGABYTES = 120, 4096
 SERVE = f"import sys; from {__package__}.worker import serve; serve(int(sys.argv[1]))"
-# The pipe closes however we end, even by SIGKILL, and this shell then ends its process group.
-LIFELINE = ["/bin/sh", "-c", "read _; kill -9 0"]
-
-
-class _Stopped(Exception):
-    """The process ended or passed a limit. Its arguments are the trouble and its detail."""
 
 
 class Isolated:
-    """Calls a function in another process, which is replaced whenever it is lost."""
+    """A `Caller` whose function runs in another process, which is replaced whenever it is lost."""
 
-    def __init__(self, source: Target | Pickled, name: str, options: Options) -> None:
-        self.source, self.name, self.options = source, name, options
-        self.meanwhile: Iterator[object] = iter(())  # other work, a step at a time, while we wait
-        self._hangs = 0
-        self._first_call: Observation | None = None
-        self._process: _Process | None = _Process(source)  # imports while we do
+    def __init__(self, source: Source, name: str, options: Options) -> None:
+        self._source, self._name, self._options = source, name, options
+        self._patience = Patience(options.timeout)
+        self._setup = Limits(
+            max(IMPORT_SECONDS, options.timeout), max(IMPORT_MEGABYTES, options.memory)
+        )
+        self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self._log = Path(self._folder.name, "lines")
+        self._log.touch()
+        self._worker: _Worker | None = _Worker(source, self._log, self._setup)  # imports as we do
 
     @cached_property
     def signature(self) -> Signature | None:
-        assert self._process
-        seconds = max(IMPORT_SECONDS, self.options.timeout)
-        memory = max(IMPORT_MEGABYTES, self.options.memory)
-        try:
-            answer = self._process.answer(seconds, memory, float("inf"), iter(()))
-        except _Stopped as stopped:
-            raise CannotRun(f"Cannot import {self.name}: it {stopped.args[1]}.") from None
-        if isinstance(answer, CannotRun):
-            raise answer
-        signature: Signature | None = answer
-        return signature
+        return self._ready().signature
 
-    def __call__(self, call: Call) -> Observation:
+    def __call__(self, call: Call, meanwhile: Meanwhile | None = None) -> Observation:
+        kind, size = _kind(call), _size(call)
+        if self._patience.is_spent(kind, size):
+            if meanwhile:
+                meanwhile()
+            return Observation(trouble=CUT_SHORT, detail="was not called, after so many hangs")
+        seconds, is_short = self._patience.allowance(kind, size)
+        limits = Limits(seconds, self._options.memory, self._options.output)
+        errors: list[Exception] = []
         try:
-            got: Observation = self._ask(call, self._seconds_for(call))
-        except _Stopped as stopped:
-            self.close()
-            self._hangs += stopped.args[0] == HANG
-            got = Observation(trouble=stopped.args[0], detail=stopped.args[1])
-        self._first_call = self._first_call or got
+            got: Observation = self._ask(call, limits, meanwhile, errors)
+        except Stopped as stopped:
+            got = Observation(trouble=stopped.trouble, detail=stopped.detail)
+            if stopped.trouble == HANG and is_short:
+                detail = f"was stopped after {seconds:.3g} s, since earlier calls hung"
+                got = Observation(trouble=CUT_SHORT, detail=detail)
+        self._patience.record(kind, size, got)
+        if errors:
+            raise errors[0]
         return got
 
-    def own_modules(self) -> dict[str, Path]:
-        try:
-            modules: dict[str, Path] = self._ask(OWN_MODULES, IMPORT_SECONDS)
-        except _Stopped as stopped:
-            raise CannotRun(f"Between calls, {self.name} {stopped.args[1]}.") from None
-        return modules
+    def numbers(self) -> Numbers:
+        return Numbers(*self._about_the_code(NUMBERS, otherwise=([], [])))
+
+    def unreached(self) -> list[Unreached]:
+        if self._worker and self._worker.supervisor.family.has_children():
+            return []  # no watch sees what runs in them
+        return list(self._about_the_code(UNREACHED, otherwise=[]))
 
     def close(self) -> None:
-        if self._process:
-            self._process.end()
-        self._process = None
+        self._end_worker()
+        self._folder.cleanup()
 
-    def _seconds_for(self, call: Call) -> float:
-        rows: int = max(argument.size for argument in call.arguments[:2])
-        seconds = self.options.timeout * (1 + rows / ROWS_A_TIMEOUT)
-        seconds /= 1 if self._hangs < PATIENT_HANGS else 10
-        if not self._first_call:
-            return seconds + WARM_UP * self.options.timeout
-        # A new process warms up again.
-        return seconds if self._process else seconds + 2 * self._first_call.seconds
+    def _about_the_code(self, question: str, otherwise: Any) -> Any:
+        try:
+            return self._ask(question, self._setup, None, [])
+        except Stopped:  # as by a thread that an earlier call left behind
+            return otherwise
 
-    def _ask(self, request: object, seconds: float) -> Any:
-        if not self._process:
-            self._process = _Process(self.source)
-            del self.signature
-        _ = self.signature  # waits for the import
-        self._process.send(request)
-        limits = self.options
-        return self._process.answer(seconds, limits.memory, limits.output, self.meanwhile)
+    def _ask(
+        self, request: object, limits: Limits, meanwhile: Meanwhile | None, errors: list[Exception]
+    ) -> Any:
+        """What `meanwhile` raises goes into `errors`, since the answer must still be collected."""
+        worker = self._ready()
+        try:
+            worker.send(request, limits)
+            if meanwhile:
+                try:
+                    with worker.supervisor.unattended():
+                        meanwhile()
+                except Exception as error:
+                    errors.append(error)
+            return worker.supervisor.answer()
+        except BaseException:  # also after Ctrl-C, its answer would be taken for the next call's
+            self._end_worker()
+            raise
+
+    def _ready(self) -> "_Worker":
+        worker = self._worker = self._worker or _Worker(self._source, self._log, self._setup)
+        try:
+            _ = worker.signature
+        except BaseException as error:
+            self._end_worker()
+            if isinstance(error, Stopped):
+                raise CannotRun(f"Cannot import {self._name}: it {error.detail}.") from None
+            raise
+        return worker
+
+    def _end_worker(self) -> None:
+        worker, self._worker = self._worker, None
+        self._patience.process_lost()
+        if worker:
+            worker.end()
 
 
-class _Process:
-    def __init__(self, source: Target | Pickled) -> None:
-        # numba's cache misses an edit to a helper, and would run the code as it once was.
-        self.cache = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        self.guard = subprocess.Popen(LIFELINE, stdin=subprocess.PIPE, process_group=0)
-        self.connection, theirs = Pipe()
-        with theirs:
-            self.worker = subprocess.Popen(
+class _Worker:
+    def __init__(self, source: Source, log: Path, limits: Limits) -> None:
+        ours, theirs = Pipe()
+        with theirs, ExitStack() as stack:
+            # numba's cache misses an edit to a helper, and would run the code as it once was.
+            cache = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+            lifeline = stack.enter_context(closing(Lifeline()))
+            process = subprocess.Popen(
                 # -P keeps the user's folder from shadowing what the worker itself imports.
                 [sys.executable, "-P", "-u", "-c", SERVE, str(theirs.fileno())],
-                env=os.environ | {"NUMBA_CACHE_DIR": self.cache.name},
+                env=os.environ | {"NUMBA_CACHE_DIR": cache},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 pass_fds=[theirs.fileno()],
-                process_group=self.guard.pid,
+                process_group=lifeline.group,
             )
-        self.family = Family(self.worker.pid)
-        self.send(source)
+            assert process.stdout
+            self.supervisor = Supervisor(process.pid, ours, process.stdout.fileno())
+            stack.enter_context(process)
+            stack.callback(self.supervisor.end)
+            self.send((source, log), limits)
+            self.end = stack.pop_all().close
 
-    def send(self, request: object) -> None:
-        self.resident = self.family.head.memory_info().rss
+    @cached_property
+    def signature(self) -> Signature | None:
+        """The first answer, which comes when the function has been imported."""
+        answer: Signature | CannotRun | None = self.supervisor.answer()
+        if isinstance(answer, CannotRun):
+            raise answer
+        self.supervisor.family.count()  # a pool that the import started is no call's doing
+        return answer
+
+    def send(self, request: object, limits: Limits) -> None:
+        self.supervisor.expect(limits)
         with suppress(ConnectionError):  # `answer` says how it ended
-            self.connection.send(request)
-
-    def answer(
-        self, seconds: float, memory: float, output: float, meanwhile: Iterator[object]
-    ) -> Any:
-        assert self.worker.stdout
-        printed, pipe = 0, self.worker.stdout.fileno()
-        started = looked = time.monotonic()
-        sources: list[Any] = [self.connection, pipe]
-        while True:
-            before = time.monotonic()
-            is_busy = next(meanwhile, None) is not None
-            started += time.monotonic() - before  # it may have been waiting for us to read
-            ready = wait(sources, 0 if is_busy else POLL_SECONDS)
-            if pipe in ready:
-                chunk = os.read(pipe, MEGABYTE)
-                printed += len(chunk)
-                sources = sources if chunk else [self.connection]
-            if printed > output * MEGABYTE:
-                raise _Stopped(CRASH, f"printed more than {output:g} MB (--output)")
-            if self.connection in ready:
-                try:
-                    return self.connection.recv()
-                except (EOFError, OSError):
-                    raise _Stopped(CRASH, self._ending()) from None
-            if (now := time.monotonic()) - looked >= POLL_SECONDS:
-                looked = now
-                if self.worker.poll() is not None and not self.connection.poll():
-                    raise _Stopped(CRASH, self._ending())
-                if self.family.resident_bytes() - self.resident > memory * MEGABYTE:
-                    raise _Stopped(CRASH, f"took more than {memory:g} MB of memory (--memory)")
-                if now - started > seconds:
-                    raise _Stopped(HANG, f"gave no answer in {seconds:.3g} s (--timeout)")
-
-    def end(self) -> None:
-        self.family.end()
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.guard.pid, signal.SIGKILL)
-        self.connection.close()
-        with self.cache, self.guard, self.worker:  # closes their pipes and reaps them
-            pass
-
-    def _ending(self) -> str:
-        with suppress(subprocess.TimeoutExpired):
-            self.worker.wait(1)
-        return ending(self.worker.returncode)
+            self.supervisor.connection.send(request)
 
 
-def ending(status: int | None) -> str:
-    if status is not None and status < 0:
-        return f"was ended by signal {-status} ({signal.strsignal(-status)})"
-    return f"ended its process with status {status}"
+def _size(call: Call) -> int:
+    values = (*call.arguments, *call.keywords.values())
+    return max((value.size for value in values if isinstance(value, np.ndarray)), default=0)
+
+
+def _kind(call: Call) -> Hashable:
+    """All for which a compiler may start again."""
+    types = tuple(
+        (value.dtype.num, value.ndim) if isinstance(value, np.ndarray) else type(value)
+        for value in (*call.arguments, *call.keywords.values())
+    )
+    return repr((types, tuple(call.keywords), call.form))

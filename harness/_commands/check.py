@@ -5,6 +5,7 @@ from pathlib import Path
 
 from .._outputs import refuse_bad_outputs, remove_reports
 from ..engine.code.sources import source_files
+from ..engine.files import write_report
 from .job_arguments import add_job_arguments, job_from
 
 
@@ -26,8 +27,8 @@ def run(args: argparse.Namespace) -> int:
     with progress_shown(in_a_pipe=False) as progress, started(job) as checks:
         result = checks.result(progress)
     if args.json:
-        args.json.write_text(json_report.dumped(json_report.of_check(result)), "utf-8")
+        write_report(args.json, json_report.dumped(json_report.of_check(result)))
     if args.junit:
-        args.junit.write_text(junit.render([result]), "utf-8")
+        write_report(args.junit, junit.render([result]))
     print(check_text.render(result))
     return 0 if result.passed else 1

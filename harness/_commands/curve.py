@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .._outputs import refuse_bad_outputs
+from ..engine.files import write_report, writing
 from ..model.errors import CannotRun
 
 if TYPE_CHECKING:
@@ -65,11 +66,13 @@ def run(args: argparse.Namespace) -> int:
             "The curve leaves the range of float64. Scale the weights and costs closer to 1."
         ) from None
     if args.json:
-        args.json.write_text(document, "utf-8")
+        write_report(args.json, document)
     if args.plot:
         from .._reports.curve import plot
 
-        plot.draw(curve, f"{args.file.name}, {args.method} calibration").savefig(args.plot)
+        figure = plot.draw(curve, f"{args.file.name}, {args.method} calibration")
+        with writing(args.plot):
+            figure.savefig(args.plot)
     print(text.render(curve, args.method, columns))
     return 0
 

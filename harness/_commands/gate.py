@@ -7,6 +7,7 @@ from .._gate import certificate
 from .._gate.config import Kernel, read_kernels
 from .._outputs import refuse_bad_outputs, remove_reports
 from .._reports.printable import printable
+from ..engine.files import write_report
 from ..model.errors import CannotRun
 from .proof_arguments import add_report_arguments, outputs_from, report
 
@@ -42,9 +43,9 @@ def run(args: argparse.Namespace) -> int:
         proof = gate(kernels, project, progress)
     for kernel, each in zip(kernels, proof.kernels, strict=True):
         if path := kernel.reports.get("json"):
-            path.write_text(json_report.dumped(json_report.of_check(each.result)), "utf-8")
+            write_report(path, json_report.dumped(json_report.of_check(each.result)))
         if path := kernel.reports.get("junit"):
-            path.write_text(junit.render([each.result]), "utf-8")
+            write_report(path, junit.render([each.result]))
     report(proof, args)
     if proof.passed:
         print(f"Wrote {certificate.NAME}. Commit it.")

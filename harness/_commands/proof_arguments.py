@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..engine.files import write_report
+
 if TYPE_CHECKING:
     from ..mutation.results import Proof
 
@@ -24,12 +26,12 @@ def report(proof: "Proof", args: argparse.Namespace) -> None:
     from .._reports import html, json_report, junit, markdown, proof_json, proof_text
 
     if args.json:
-        args.json.write_text(json_report.dumped(proof_json.of_proof(proof)), "utf-8")
+        write_report(args.json, json_report.dumped(proof_json.of_proof(proof)))
     if args.junit:
         results = [kernel.result for kernel in proof.kernels]
-        args.junit.write_text(junit.render(results, proof.demands), "utf-8")
+        write_report(args.junit, junit.render(results, proof.demands))
     if args.markdown:
-        args.markdown.write_text(markdown.render(proof), "utf-8")
+        write_report(args.markdown, markdown.render(proof))
     if args.html:
-        args.html.write_text(html.render(proof), "utf-8")
+        write_report(args.html, html.render(proof))
     print(proof_text.render(proof))

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import platform
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
@@ -12,12 +11,14 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from .._outputs import CERTIFICATE
+from ..engine.code.ownership import shown
 from ..engine.code.sources import source_files
 from ..engine.files import write_atomically
 from ..model.errors import CannotRun
 from .config import Kernel
 
-NAME = "metricgate.lock.json"
+NAME = CERTIFICATE
 SCHEMA = 1
 LIBRARIES = ("numpy", "scikit-learn", "metricgate")
 HASHED = ("sources", "data", "catalogues")
@@ -32,9 +33,7 @@ def fingerprint(kernel: Kernel, also: Iterable[Path] = ()) -> dict[str, Any]:
         "sources": {
             file
             for file in sources
-            if not any(
-                fnmatchcase(_relative(file, project), p) for p in (*kernel.exclude, *written)
-            )
+            if not any(fnmatchcase(shown(file, project), p) for p in (*kernel.exclude, *written))
         },
         "data": {project / file.path for file in job.data},
         "catalogues": set(kernel.catalogues),
@@ -44,7 +43,7 @@ def fingerprint(kernel: Kernel, also: Iterable[Path] = ()) -> dict[str, Any]:
         "metric": job.metric,
         "configuration": _digest(kernel.table),
     } | {
-        kind: dict(sorted((_relative(file, project), _hash(file)) for file in paths))
+        kind: dict(sorted((shown(file, project), _hash(file)) for file in paths))
         for kind, paths in files.items()
     }
 
@@ -136,10 +135,6 @@ def stale_copies(used: Iterable[Path], hashes: dict[str, str]) -> Iterator[str]:
         twins = [name for name in hashes if Path(name).parts[-2:] == file.parts[-2:]]
         if twins and _hash(file) not in map(hashes.get, twins):
             yield f"an installed copy of {twins[0]} ran, and it differs. Install it again."
-
-
-def _relative(file: Path, project: Path) -> str:
-    return Path(os.path.relpath(file, project)).as_posix()
 
 
 def _hash(file: Path) -> str | None:

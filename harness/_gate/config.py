@@ -17,6 +17,7 @@ COLUMNS = [field.name for field in fields(DataFile) if field.name != "path"]
 REPORTS = ("json", "junit")
 KEYS = ["target", "metric", *OPTIONS, "data", *COLUMNS, *REPORTS]
 KEYS += ["accept", "waiver", "defects", "sources", "exclude"]
+PATHS = ("target", "path", "accept", "defects", "sources", "exclude", *REPORTS)
 EXAMPLE = """
 [[tool.metricgate.kernel]]
 target = "mypkg.metrics:average_precision"
@@ -67,7 +68,7 @@ def _kernel(table: dict[str, Any], project: Path) -> Kernel:
         raise CannotRun(f"{next(iter(columns))} needs a data file.")
     accept, catalogues = table.get("accept", []), []
     if isinstance(accept, str):
-        catalogues.append(project / accept)
+        catalogues.append(project / _text(table, "accept"))
         accept = read_toml(project / accept).get("accept", [])
     if defects := _text(table, "defects"):
         catalogues.append(project / defects)
@@ -109,6 +110,8 @@ def _text(table: Mapping[str, Any], key: str, required: bool = False) -> str:
         return ""
     if not isinstance(text := table[key], str) or not text.strip():
         raise CannotRun(f"{key} must be text that is not empty, not {text!r}.")
+    if "\0" in text and key in PATHS:
+        raise CannotRun(f"{key} holds a NUL character, which no path can: {text!r}.")
     return text
 
 

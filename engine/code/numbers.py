@@ -1,0 +1,112 @@
+"""The numbers in a kernel's code. A path for special inputs often begins at one of them."""
+
+import dis
+import math
+import operator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from numbers import Integral, Real
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from .bytecode import instructions, nested
+from .call_graph import CallGraph
+from .ownership import OwnCode
+
+SMALLEST_SIZE, LARGEST_SIZE = 16, 5_000_000
+ARITHMETIC = ("+", "-", "*", "/", "**")  # `%` and `//` also cut rows into blocks
+FOLDED: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "//": operator.floordiv,
+    "**": lambda base, exponent: base**exponent if abs(exponent) < 1024 else None,
+    "<<": lambda number, places: number << places if places < 1024 else None,
+}
+
+
+class Numbers(NamedTuple):
+    sizes: list[int]  # those that could be a count of rows
+    values: list[float]
+
+
+def numbers_in(graph: CallGraph) -> Numbers:
+    found: list[tuple[Any, bool]] = []  # each with whether it is only used in arithmetic
+    only_arithmetic: dict[str, bool] = {}
+    for function, names in graph.functions.values():
+        for steps in map(instructions, nested(function)):
+            for index, number in _written(steps, names, graph.own):
+                found.append((number, _feeds_arithmetic(steps, index)))
+            for name, feeds in _loads(steps):
+                only_arithmetic[name] = only_arithmetic.get(name, True) and feeds
+    found += [(number, only_arithmetic.get(name, False)) for name, number in graph.constants]
+    found = [(number, arithmetic) for number, arithmetic in found if _is_finite(number)]
+    whole = {
+        int(number)
+        for number, arithmetic in found
+        if isinstance(number, Integral) or (number == int(number) and not arithmetic)
+    }
+    return Numbers(
+        sorted(size for size in whole if SMALLEST_SIZE <= size <= LARGEST_SIZE),
+        sorted({float(number) for number, _ in found}),
+    )
+
+
+def _written(
+    steps: Sequence[dis.Instruction], names: Mapping[str, Any], own: OwnCode
+) -> Iterator[tuple[int, Any]]:
+    """The constants, each with its place. Python has folded `2**16`, and this folds `4 * BLOCK`."""
+    known: list[Any] = []  # the top of the stack, as far down as it holds known values
+    for index, step in enumerate(steps):
+        value = None
+        if step.opcode in dis.hasconst or step.opname == "LOAD_SMALL_INT":
+            value = step.argval
+            yield from ((index, part) for part in _flattened(value))
+        elif step.opname == "LOAD_GLOBAL":
+            value = names.get(step.argval)
+        elif step.opname == "LOAD_ATTR" and known and own.has_module(known[-1]):
+            value = vars(known.pop()).get(step.argval)
+        elif step.opname == "BINARY_OP" and step.argrepr in FOLDED and len(known) > 1:
+            with suppress(ArithmeticError, TypeError, ValueError):
+                value = FOLDED[step.argrepr](known.pop(-2), known.pop())
+                yield index, value
+        known = [*known, value] if type(value) in (int, float, ModuleType) else []
+
+
+def _flattened(constant: Any) -> Iterator[Any]:
+    if isinstance(constant, slice):
+        constant = constant.start, constant.stop, constant.step
+    if isinstance(constant, tuple | frozenset):
+        for part in constant:
+            yield from _flattened(part)
+    else:
+        yield constant
+
+
+def _loads(steps: Sequence[dis.Instruction]) -> Iterator[tuple[str, bool]]:
+    """Each use of a name, and whether it is in arithmetic. One step may load two names."""
+    for index, step in enumerate(steps):
+        is_named = step.opcode not in dis.hasconst and isinstance(step.argval, str | tuple)
+        if "LOAD_" in step.opname and is_named:
+            loaded = step.argval if isinstance(step.argval, tuple) else (step.argval,)
+            for depth, name in enumerate(loaded[::-1], 1):
+                yield name, _feeds_arithmetic(steps, index, depth)
+
+
+def _feeds_arithmetic(steps: Sequence[dis.Instruction], index: int, depth: int = 1) -> bool:
+    """Follows the height of the stack to the step that takes the value off it."""
+    for step in steps[index + 1 :]:
+        effect = dis.stack_effect(step.opcode, step.arg, jump=False)
+        depth += effect
+        if effect < 0 and depth <= 1:
+            return step.opname == "BINARY_OP" and step.argrepr.rstrip("=") in ARITHMETIC
+    return False
+
+
+def _is_finite(number: Any) -> bool:
+    if isinstance(number, bool):
+        return False
+    with suppress(OverflowError):
+        return isinstance(number, Real) and math.isfinite(number)
+    return False

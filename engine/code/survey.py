@@ -1,0 +1,75 @@
+"""What the process that runs a kernel can tell about its code."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from types import CodeType
+from typing import Any, NamedTuple
+
+from .bytecode import COMPREHENSIONS, lines_of
+from .call_graph import CallGraph
+from .line_log import LineLog
+from .numbers import Numbers, numbers_in
+from .ownership import OwnCode, real_path, shown
+from .watch import LineWatch, Watch
+
+PROCESSES = ("multiprocessing", "concurrent.futures.process", "joblib", "loky", "dask", "ray")
+STARTS_A_PROCESS = {"ProcessPoolExecutor", "fork"}
+THREADS = ("threading", "concurrent", "queue", "asyncio")
+
+
+class Unreached(NamedTuple):
+    file: str
+    function: str
+    lines: list[int]
+
+
+class Survey:
+    """Each call of the kernel belongs inside `with survey.watch`. With no log, none is watched."""
+
+    def __init__(self, own: OwnCode, log: LineLog | None) -> None:
+        self._own, self._log = own, log
+        self.watch: Watch = LineWatch(own, log) if log else Watch()
+
+    def numbers(self, function: Callable[..., Any]) -> Numbers:
+        return numbers_in(self._graph(function))
+
+    def unreached(self, function: Callable[..., Any]) -> list[Unreached]:
+        if not self._log:
+            return []
+        graph = self._graph(function)
+        if starts_processes(graph) or (self.watch.missed_threads and graph.uses(THREADS)):
+            return []
+        hidden = {
+            (part.co_filename, line)
+            for key in graph.hidden
+            for _, part in _bodies(graph.functions[key][0])
+            for line in lines_of(part)
+        }
+        found: dict[tuple[str, str], set[int]] = defaultdict(set)
+        for code, _ in graph.functions.values():
+            file = code.co_filename
+            for name, part in _bodies(code):
+                lines = (line for line in lines_of(part) if (file, line) not in hidden)
+                found[self._shown(file), name] |= self._log.missing(file, lines)
+        unreached = [Unreached(*place, sorted(lines)) for place, lines in found.items() if lines]
+        return sorted(unreached, key=lambda each: (each.file, each.lines))
+
+    def _graph(self, function: Callable[..., Any]) -> CallGraph:
+        return CallGraph(self._own, function, entered=self.watch.entered.values())
+
+    def _shown(self, name: str) -> str:
+        file, project = real_path(name), self._own.project
+        return shown(file, project) if file.is_file() and file.is_relative_to(project) else name
+
+
+def starts_processes(graph: CallGraph) -> bool:
+    return graph.uses(PROCESSES) or not STARTS_A_PROCESS.isdisjoint(graph.names)
+
+
+def _bodies(code: CodeType, holder: str = "") -> Iterator[tuple[str, CodeType]]:
+    """It and the code inside it, each with its function. A comprehension is no function."""
+    name = holder if code.co_name in COMPREHENSIONS else code.co_qualname
+    yield name, code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _bodies(constant, name)

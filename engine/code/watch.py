@@ -1,0 +1,159 @@
+"""See which functions and lines run inside a `with` block, at little cost to them."""
+
+import sys
+import threading
+from types import CodeType, FrameType
+from typing import Any, ClassVar
+
+from .bytecode import lines_of
+from .call_graph import Entered
+from .line_log import LineLog
+from .ownership import OwnCode
+
+EVENTS_A_CALL = 50_000  # lines and calls of own code, which take some 10 ms to trace
+FREE_TOOL_IDS = (3, 4)  # Python reserves the others of sys.monitoring
+
+
+class Watch:
+    """Sees nothing. Its subclasses do."""
+
+    def __init__(self) -> None:
+        self.entered: dict[int, Entered] = {}  # by id: code is slow to hash
+        self.missed_threads = False
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *error: object) -> None:
+        pass
+
+    def adopt_threads(self) -> None:
+        """Also see into threads that start outside the block. Only for a process of its own."""
+
+    def close(self) -> None:
+        pass
+
+
+class TraceWatch(Watch):
+    """By `sys.settrace`, which is slow, so it has a budget. With no log it sees only functions."""
+
+    def __init__(self, own: OwnCode, log: LineLog | None) -> None:
+        super().__init__()
+        self._own, self._log = own, log
+        self._missing: dict[int, set[int]] = {}  # the lines still to be seen, of own code
+        self._events_left = 0
+        self._is_on = self._knows_threads = False
+        self._trace = self._on_entry  # one bound method, which can be told by identity
+
+    def adopt_threads(self) -> None:
+        if not threading.gettrace():
+            self._knows_threads = True
+            threading.settrace(self._trace)
+
+    def __enter__(self) -> None:
+        if not self._knows_threads:  # one that is already running cannot be given a tracer
+            self._knows_threads, self.missed_threads = True, threading.active_count() > 1
+        self._events_left = EVENTS_A_CALL
+        if self._log and sys.gettrace():
+            self._log.give_up()
+        self._is_on = not (self._log and self._log.has_given_up)
+        if self._is_on:
+            self._for_threads = threading.gettrace()
+            threading.settrace(self._trace)
+            sys.settrace(self._trace)
+
+    def __exit__(self, *error: object) -> None:
+        if not self._is_on:
+            return
+        if sys.gettrace() is self._trace:
+            sys.settrace(None)
+        elif self._log:  # the budget ran out, or the function started a debugger
+            self._log.give_up()
+        threading.settrace(self._for_threads)
+
+    def _on_entry(self, frame: FrameType, event: str, argument: Any) -> Any:
+        code = frame.f_code
+        if id(code) not in self.entered:
+            if self._log and self._own.has_code(code, frame.f_globals):
+                self._missing[id(code)] = self._log.missing(code.co_filename, lines_of(code))
+            self.entered[id(code)] = code, frame.f_globals
+        return self._on_line if id(code) in self._missing else None
+
+    def _on_line(self, frame: FrameType, event: str, argument: Any) -> None:
+        assert self._log
+        missing = self._missing[id(frame.f_code)]
+        if frame.f_lineno in missing and event == "line":
+            missing.discard(frame.f_lineno)
+            self._log.add(frame.f_code.co_filename, [frame.f_lineno])
+        self._events_left -= 1
+        if self._events_left < 0:
+            # Even an idle tracer makes a loop up to three times as slow, so none may stay.
+            self._log.give_up()
+            sys.settrace(None)
+
+
+if sys.version_info >= (3, 12):
+    from sys import monitoring
+
+    class MonitorWatch(Watch):
+        """By `sys.monitoring`, which reports each line once. Watches take turns at one tool id."""
+
+        _holder: ClassVar["MonitorWatch | None"] = None
+        _tool: ClassVar[int] = 0
+
+        def __init__(self, own: OwnCode, log: LineLog) -> None:
+            super().__init__()
+            self._own, self._log, self._is_on = own, log, False
+
+        def __enter__(self) -> None:
+            others = map(monitoring.get_tool, (monitoring.DEBUGGER_ID, monitoring.COVERAGE_ID))
+            if sys.gettrace() or any(others):
+                self._log.give_up()
+            if MonitorWatch._holder is not self and not self._log.has_given_up:
+                self._take_over()
+            self._is_on = True
+
+        def __exit__(self, *error: object) -> None:
+            self._is_on = False
+
+        def close(self) -> None:
+            if MonitorWatch._holder is self:
+                MonitorWatch._holder = None
+                monitoring.set_events(self._tool, 0)
+                for code, _ in list(self.entered.values()):
+                    monitoring.set_local_events(self._tool, code, 0)
+                for event in (monitoring.events.PY_START, monitoring.events.LINE):
+                    monitoring.register_callback(self._tool, event, None)
+                monitoring.free_tool_id(self._tool)
+
+        def _take_over(self) -> None:
+            if MonitorWatch._holder:
+                MonitorWatch._holder.close()
+            free = [tool for tool in FREE_TOOL_IDS if not monitoring.get_tool(tool)]
+            if not free:
+                self._log.give_up()
+                return
+            MonitorWatch._holder, MonitorWatch._tool = self, free[0]
+            monitoring.use_tool_id(self._tool, "metricgate")
+            monitoring.register_callback(self._tool, monitoring.events.PY_START, self._on_entry)
+            monitoring.register_callback(self._tool, monitoring.events.LINE, self._on_line)
+            # They stay on between blocks, since each switch makes Python instrument code again.
+            monitoring.set_events(self._tool, monitoring.events.PY_START)
+            monitoring.restart_events()
+
+        def _on_entry(self, code: CodeType, offset: int) -> Any:
+            names = sys._getframe(1).f_globals
+            if self._own.has_code(code, names):
+                if not self._is_on:
+                    return None
+                self.entered[id(code)] = code, names
+                monitoring.set_local_events(self._tool, code, monitoring.events.LINE)
+            return monitoring.DISABLE
+
+        def _on_line(self, code: CodeType, line: int) -> Any:
+            self._log.add(code.co_filename, [line])
+            return monitoring.DISABLE
+
+    LineWatch = MonitorWatch
+else:
+    LineWatch = TraceWatch

@@ -1,0 +1,177 @@
+"""Hold a child process to limits on time, memory and output, and leave nothing of it behind."""
+
+import math
+import os
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection, wait
+from typing import Any, NamedTuple
+
+from ...model.observation import CRASH, HANG
+from .family import Family
+
+MEGABYTE = 2**20
+POLL_SECONDS = 0.02
+LAST_SECONDS = 1.0  # for a process that has closed its pipe to end
+
+
+class Limits(NamedTuple):
+    seconds: float
+    memory: float  # megabytes that it may add
+    output: float = math.inf  # megabytes that it may print
+
+
+class Stopped(Exception):
+    """The process passed a limit, or ended without an answer."""
+
+    def __init__(self, trouble: str, detail: str, status: int | None = None) -> None:
+        super().__init__(detail)
+        self.trouble, self.detail, self.status = trouble, detail, status
+
+
+class Lifeline:
+    """A process group that ends when we do, even by SIGKILL, since its shell's pipe then closes."""
+
+    def __init__(self) -> None:
+        command = ["/bin/sh", "-c", "read _; kill -9 0"]
+        self._shell = subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0)
+        self.group = self._shell.pid
+
+    def join(self) -> None:
+        """For a fork, whose copy of the pipe would keep it open."""
+        os.setpgid(0, self.group)
+        assert self._shell.stdin
+        self._shell.stdin.close()
+
+    def close(self) -> None:
+        with self._shell, suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.group, signal.SIGKILL)
+
+
+class Supervisor:
+    """Of one child, which answers on `connection` and prints to the descriptor `output`."""
+
+    def __init__(self, pid: int, connection: Connection, output: int | None = None) -> None:
+        self.connection, self.family = connection, Family(pid)
+        self._pid, self._output = pid, output
+        self._status: int | None = None
+        self._stopped: Stopped | None = None
+        self._deputy: threading.Thread | None = None
+        self._is_unattended, self._turn, self._ended = False, threading.Lock(), threading.Event()
+
+    def expect(self, limits: Limits, inherited: int | None = None) -> None:
+        """The limits hold from now until the answer. A fork starts with `inherited` bytes."""
+        self._limits, self._printed = limits, 0
+        self.family.mark_memory(inherited)
+        self._started = time.monotonic()
+        self._next_look = self._started + POLL_SECONDS
+
+    def answer(self) -> Any:
+        """Waits for it, or raises Stopped."""
+        while not finished([self]):
+            pass
+        return self.collect()
+
+    def collect(self) -> Any:
+        """The answer of one that has `finished`, or else Stopped is raised."""
+        if not self._stopped:
+            with suppress(EOFError, OSError):
+                return self.connection.recv()
+        raise self._stopped or self._ending()
+
+    @contextmanager
+    def unattended(self) -> Iterator[None]:
+        """While we do other work, the clock stands still and a thread watches the memory."""
+        if not self._deputy:
+            self._deputy = threading.Thread(target=self._stand_in, daemon=True)
+            self._deputy.start()
+        left, self._is_unattended = time.monotonic(), True
+        try:
+            yield
+        finally:
+            with self._turn:
+                self._is_unattended = False
+            self._started += time.monotonic() - left
+
+    def end(self) -> None:
+        self._ended.set()
+        if self._deputy:
+            self._deputy.join()
+        self.family.end()
+        self.connection.close()
+        self._reap(0)
+
+    def _sources(self) -> list[Any]:
+        return [self.connection] if self._output is None else [self.connection, self._output]
+
+    def _is_finished(self, ready: Sequence[object]) -> bool:
+        if self._output is not None and self._output in ready:
+            self._read(self._output)
+        if self._stopped or self.connection in ready:
+            return True
+        if time.monotonic() >= self._next_look:
+            self._look()
+        return self._stopped is not None
+
+    def _read(self, output: int) -> None:
+        chunk = os.read(output, MEGABYTE)
+        self._printed += len(chunk)
+        self._output = output if chunk else None
+        if self._printed > (limit := self._limits.output) * MEGABYTE:
+            self._stopped = Stopped(CRASH, f"printed more than {limit:g} MB (--output)")
+
+    def _look(self) -> None:
+        is_late = time.monotonic() - self._started > (seconds := self._limits.seconds)
+        has_ended = self._reap(os.WNOHANG)  # a child of its own may hold the pipe open
+        self._weigh()
+        if self._stopped or self.connection.poll():
+            return
+        if has_ended:
+            self._stopped = self._ending()
+        elif is_late:
+            self._stopped = Stopped(HANG, f"gave no answer in {seconds:.3g} s (--timeout)")
+
+    def _weigh(self) -> None:
+        began, limit = time.monotonic(), self._limits.memory
+        if self.family.has_grown_by(limit * MEGABYTE):
+            self._stopped = Stopped(CRASH, f"took more than {limit:g} MB of memory (--memory)")
+            self.family.end()
+        # Weighing a large family is slow, and must not take a core away from it.
+        now = time.monotonic()
+        self._next_look = now + max(POLL_SECONDS, 2 * (now - began))
+
+    def _stand_in(self) -> None:
+        while not self._ended.wait(POLL_SECONDS):
+            with self._turn:
+                if self._is_unattended and time.monotonic() >= self._next_look:
+                    self._weigh()
+
+    def _ending(self) -> Stopped:
+        deadline = time.monotonic() + LAST_SECONDS
+        while not self._reap(os.WNOHANG) and time.monotonic() < deadline:
+            time.sleep(POLL_SECONDS / 10)
+        if (status := self._status) is None:
+            return Stopped(CRASH, "closed the pipe for its answer")
+        if status < 0:
+            name = signal.strsignal(-status)
+            return Stopped(CRASH, f"was ended by signal {-status} ({name})", status)
+        return Stopped(CRASH, f"ended its process with status {status}", status)
+
+    def _reap(self, options: int) -> bool:
+        if self._status is None:
+            try:
+                pid, status = os.waitpid(self._pid, options)
+                self._status = os.waitstatus_to_exitcode(status) if pid else None
+            except ChildProcessError:  # where SIGCHLD is ignored, nobody keeps the status
+                self._status = 0
+        return self._status is not None
+
+
+def finished(supervisors: Sequence[Supervisor], patience: float = POLL_SECONDS) -> list[Supervisor]:
+    """Those that have answered or were stopped, after a wait of at most `patience` seconds."""
+    ready = wait([source for each in supervisors for source in each._sources()], patience)
+    return [each for each in supervisors if each._is_finished(ready)]

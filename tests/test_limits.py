@@ -1,0 +1,127 @@
+"""What counts against a call in its own process, and what does not."""
+
+import time
+from contextlib import ExitStack, closing
+
+import numpy as np
+import psutil
+import pytest
+
+from metricgate.engine.code.targets import Target
+from metricgate.engine.options import Options
+from metricgate.engine.process.isolation import Isolated
+from metricgate.model.observation import CRASH, HANG, Call
+
+
+def call(first=0, dtype=float):
+    return Call((np.array([first], dtype), np.ones(1)), {})
+
+
+@pytest.fixture
+def isolated(write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def make(source, **options):
+        write("m.py", source)
+        caller = Isolated(Target.parse("m.py:f", tmp_path), "f", Options(**options))
+        return stack.enter_context(closing(caller))
+
+    with ExitStack() as stack:
+        yield make
+    assert not psutil.Process().children()
+
+
+COMPILER = """
+import os, time
+compiled = set()
+def f(y, p):
+    if y[0] == 1:
+        os._exit(1)
+    if y[0] == 2:
+        raise ValueError
+    if y.dtype not in compiled:
+        time.sleep(0.6)
+        compiled.add(y.dtype)
+    return 0
+"""
+
+
+@pytest.mark.parametrize(
+    "earlier",
+    [[call(dtype=int)], [call(1)], [call(2)], [call(), call(1), call(dtype=int)]],
+    ids=["another kind", "a crash", "a refusal", "a restart"],
+)
+def test_compiling_for_a_kind_of_call_is_no_hang(isolated, earlier):
+    caller = isolated(COMPILER, timeout=0.4)
+    for each in earlier:
+        caller(each)
+    assert caller(call()).value == 0
+
+
+SLEEPER = "import time\ndef f(y, p):\n    time.sleep(y[0])\n    return y[0]"
+
+
+def test_a_call_within_the_timeout_is_never_a_hang(isolated):
+    caller = isolated(SLEEPER, timeout=0.5)
+    for _ in range(2):
+        caller(call())
+        assert caller(call(600)).trouble == HANG
+    assert caller(call(0.3)).trouble == "cut short"
+
+
+def test_a_function_that_always_hangs_is_soon_left_alone(isolated, tmp_path):
+    source = "import time\nprint(file=open('starts', 'a'))\ndef f(y, p):\n    time.sleep(600)"
+    caller = isolated(source, timeout=0.02)
+    assert [caller(call()).trouble for _ in range(100)] == [HANG] * 2 + ["cut short"] * 98
+    assert len((tmp_path / "starts").read_text()) < 10
+
+
+POOL = """
+import multiprocessing, time
+import numpy as np
+table = np.ones(60 * 2**17)
+def task(megabytes):
+    hoard = np.ones(megabytes * 2**17)
+    time.sleep(600 if megabytes else 1)
+def f(y, p):
+    with multiprocessing.get_context("fork").Pool(4) as pool:
+        pool.map(task, [int(y[0])] * 4, chunksize=1)
+    return 0
+"""
+
+
+def test_pages_that_a_pool_shares_do_not_count(isolated):
+    assert isolated(POOL, memory=100)(call()).value == 0
+
+
+def test_what_the_children_take_together_counts(isolated):
+    got = isolated(POOL, memory=100)(call(40))
+    assert (got.trouble, "--memory" in got.detail) == (CRASH, True)
+
+
+def test_time_spent_meanwhile_does_not_count(isolated):
+    caller = isolated(SLEEPER, timeout=0.5)
+    caller(call())
+    assert caller(call(0.8), meanwhile=lambda: time.sleep(0.8)).value == 0.8
+
+
+def test_an_error_meanwhile_leaves_the_answers_in_step(isolated):
+    caller = isolated(SLEEPER)
+    with pytest.raises(ZeroDivisionError):
+        caller(call(0.1), meanwhile=lambda: 1 / 0)
+    assert caller(call(0)).value == 0
+
+
+def test_memory_is_watched_meanwhile(isolated):
+    source = "import time\ndef f(y, p):\n    hoard = b'x' * 2**27\n    time.sleep(600)"
+    caller = isolated(source, memory=50)
+
+    def until_it_is_ended():
+        [worker] = (child for child in psutil.Process().children() if "-P" in child.cmdline())
+        for _ in range(3000):
+            if worker.status() == psutil.STATUS_ZOMBIE:
+                return
+            time.sleep(0.01)
+        pytest.fail("It was left to run.")
+
+    assert "--memory" in caller(call(), meanwhile=until_it_is_ended).detail
