@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shutil
 from pathlib import Path
@@ -143,7 +144,7 @@ def test_a_stale_installed_copy_is_not_certified(cli, project, tmp_path_factory,
     installed = tmp_path_factory.mktemp("installed")
     shutil.copytree("pkg", "lib/pkg")
     shutil.move("pkg", installed)
-    monkeypatch.setenv("PYTHONPATH", str(installed))
+    monkeypatch.setenv("PYTHONPATH", str(installed), prepend=os.pathsep)
     monkeypatch.syspath_prepend(installed)
     assert cli("gate").status == 0
     edit("lib/pkg/helper.py", "- 1", "- 2")

@@ -45,6 +45,10 @@ def lines_of(code: CodeType) -> set[int]:
     return {step.positions.lineno for step in steps[1:] if step.positions and step.positions.lineno}
 
 
+def has_loop(code: CodeType) -> bool:
+    return any("BACKWARD" in step.opname for step in instructions(code))
+
+
 def instructions(code: CodeType) -> list[dis.Instruction]:
     return [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
 

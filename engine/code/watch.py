@@ -5,7 +5,7 @@ import threading
 from types import CodeType, FrameType
 from typing import Any, ClassVar
 
-from .bytecode import lines_of
+from .bytecode import has_loop, lines_of
 from .call_graph import Entered
 from .line_log import LineLog
 from .ownership import OwnCode
@@ -41,6 +41,7 @@ class TraceWatch(Watch):
         super().__init__()
         self._own, self._log = own, log
         self._missing: dict[int, set[int]] = {}  # the lines still to be seen, of own code
+        self._with_loops: set[int] = set()
         self._events_left = 0
         self._is_on = self._knows_threads = False
         self._trace = self._on_entry  # one bound method, which can be told by identity
@@ -72,21 +73,32 @@ class TraceWatch(Watch):
         threading.settrace(self._for_threads)
 
     def _on_entry(self, frame: FrameType, event: str, argument: Any) -> Any:
-        code = frame.f_code
-        if id(code) not in self.entered:
-            if self._log and self._own.has_code(code, frame.f_globals):
-                self._missing[id(code)] = self._log.missing(code.co_filename, lines_of(code))
-            self.entered[id(code)] = code, frame.f_globals
-        return self._on_line if id(code) in self._missing else None
+        key = id(frame.f_code)
+        if key not in self.entered:
+            self._meet(frame.f_code, frame.f_globals)
+        if key not in self._missing:
+            return None
+        self._spend()
+        # A loop is followed even when all its lines have run, so that it uses up the budget.
+        return self._on_line if self._missing[key] or key in self._with_loops else None
+
+    def _meet(self, code: CodeType, names: dict[str, Any]) -> None:
+        if self._log and self._own.has_code(code, names):
+            self._missing[id(code)] = self._log.missing(code.co_filename, lines_of(code))
+            if has_loop(code):
+                self._with_loops.add(id(code))
+        self.entered[id(code)] = code, names
 
     def _on_line(self, frame: FrameType, event: str, argument: Any) -> None:
-        assert self._log
         missing = self._missing[id(frame.f_code)]
-        if frame.f_lineno in missing and event == "line":
+        if frame.f_lineno in missing and event == "line" and self._log:
             missing.discard(frame.f_lineno)
             self._log.add(frame.f_code.co_filename, [frame.f_lineno])
+        self._spend()
+
+    def _spend(self) -> None:
         self._events_left -= 1
-        if self._events_left < 0:
+        if self._events_left < 0 and self._log:
             # Even an idle tracer makes a loop up to three times as slow, so none may stay.
             self._log.give_up()
             sys.settrace(None)

@@ -166,7 +166,7 @@ def _size(call: Call) -> int:
 def _kind(call: Call) -> Hashable:
     """All for which a compiler may start again."""
     types = tuple(
-        (value.dtype.num, value.ndim) if isinstance(value, np.ndarray) else type(value)
+        (value.dtype.num, value.ndim) if isinstance(value, np.ndarray) else type(value).__name__
         for value in (*call.arguments, *call.keywords.values())
     )
-    return repr((types, tuple(call.keywords), call.form))
+    return (*types, *call.keywords, getattr(call.form, "__name__", None))

@@ -2,13 +2,14 @@
 
 import math
 import os
+import select
 import signal
 import subprocess
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
 from ...model.observation import CRASH, HANG
@@ -105,13 +106,13 @@ class Supervisor:
         self.connection.close()
         self._reap(0)
 
-    def _sources(self) -> list[Any]:
-        return [self.connection] if self._output is None else [self.connection, self._output]
+    def _descriptors(self) -> list[int]:
+        return [each for each in (self.connection.fileno(), self._output) if each is not None]
 
-    def _is_finished(self, ready: Sequence[object]) -> bool:
+    def _is_finished(self, ready: Sequence[int]) -> bool:
         if self._output is not None and self._output in ready:
             self._read(self._output)
-        if self._stopped or self.connection in ready:
+        if self._stopped or self.connection.fileno() in ready:
             return True
         if time.monotonic() >= self._next_look:
             self._look()
@@ -173,5 +174,9 @@ class Supervisor:
 
 def finished(supervisors: Sequence[Supervisor], patience: float = POLL_SECONDS) -> list[Supervisor]:
     """Those that have answered or were stopped, after a wait of at most `patience` seconds."""
-    ready = wait([source for each in supervisors for source in each._sources()], patience)
+    poll = select.poll()  # a selector's set-up would be a tenth of a small call's round trip
+    for each in supervisors:
+        for descriptor in each._descriptors():
+            poll.register(descriptor, select.POLLIN)
+    ready = [descriptor for descriptor, _ in poll.poll(1000 * patience)]
     return [each for each in supervisors if each._is_finished(ready)]
