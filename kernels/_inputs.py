@@ -56,7 +56,9 @@ def ranks(values: ArrayLike, name: str) -> Array:
         scores = np.array(scores.tolist())
     if issubclass(scores.dtype.type, np.character):
         raise ValueError(f"{name} must hold numbers, not text.")
-    finite(scores, name)
+    floats = finite(scores, name)
+    if scores.dtype == np.float16:  # on some processors numpy's sort misorders its tied negatives
+        return floats
     return scores
 
 
