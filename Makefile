@@ -7,7 +7,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # pip compiles nothing, which halves the set-up. Python then compiles just what it imports, once.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: verify covered test lint bench matrix
+.PHONY: verify covered test corpus lint bench matrix
 
 verify: $(INSTALLED)
 	$(BIN)/metricgate gate --markdown build/verify.md --html build/verify.html
@@ -19,6 +19,9 @@ covered: $(INSTALLED)
 # test_parity.py is left to `matrix`, since `verify` runs the same checks.
 test: $(INSTALLED)
 	$(BIN)/pytest -q -n auto --dist loadfile --ignore tests/test_parity.py
+
+corpus: $(INSTALLED)
+	CORPUS=whole $(BIN)/pytest -q -n auto tests/test_corpus.py tests/test_fast_paths.py
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -1,19 +1,22 @@
-"""Name the likely cause of a failure, when the candidate's answers match a known wrong formula."""
+"""Name the likely cause of a failure, when the function's answers match a known wrong formula."""
 
-import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
 from ..model.case import Case
-from ..model.distance import excess
+from ..model.outcome import REFUSES_VALID, WRONG_VALUE, Agrees, Demand, Differs, Outcome
+from ..model.value import WHOLE, Bound, Value, excess, flattened, is_finite
 from ..oracles.bounds import FLOAT32
-from ..properties.wrong import Formula
-from .adapter import Candidate, swapped
-from .judges import right_value
-from .results import REFUSES_VALID, WRONG_VALUE, Failure
-from .suite import Item
+from ..oracles.oracle import Oracle
+from ..properties import wrong
+from ..properties.checks import Item
+from .answers import CANNOT_TELL, has_nan
+from .judges import outcome_of
 from .trial import Trial
 
 STATE = "the function keeps state from one call to the next."
@@ -23,110 +26,156 @@ IN_FLOAT32 = "the result is computed in float32. If that is by design, say --flo
 PANEL, PANEL_SIZE = 10, 20
 LARGEST_CASE = 2000
 CLOSE = 1e-9
+UNIT = Bound.of(1.0)
 
 
-def likely_cause(
-    trial: Trial, candidate: Candidate, failure: Failure, items: Sequence[Item]
-) -> str:
-    """One input can match a formula by chance, so a panel of others must match it too."""
-    case = failure.case
-    if failure.kind not in (WRONG_VALUE, REFUSES_VALID) or case.size > LARGEST_CASE:
+def likely_cause(trial: Trial, differs: Differs, items: Sequence[Item]) -> str:
+    if differs.kind not in (WRONG_VALUE, REFUSES_VALID):
         return ""
-    if case.before:
+    if differs.case.delivery.before:  # shrinking has found that it is right without that call
         return STATE
-    panel = [case, *_panel(trial, case, items)]
-    # Where the metric is symmetric, a swap changes only the rounding and explains nothing.
-    is_often_wrong = any(
-        trial.first_failure(right_value, [other])[1] for other in panel[-PANEL:][1:]
-    )
-    if is_often_wrong and all(_right_when_swapped(trial, candidate, other) for other in panel):
-        return NOT_SWAPPED if trial.suite.options.swap else SWAPPED
-    if not isinstance(failure.got.value, float) or not math.isfinite(failure.got.value):
+    return _Inquiry(trial, differs, items).cause() if differs.case.size <= LARGEST_CASE else ""
+
+
+def right_formula(oracle: Oracle, case: Case) -> Any:
+    """The right result in floats, from which the wrong ones are made."""
+    result = oracle.exact(case) if case.size <= oracle.exact_size else oracle.quick(case)
+    return result if isinstance(result, tuple | np.ndarray) else float(result)
+
+
+class _Inquiry:
+    """One input can match a formula by chance, so a panel of others must match it too."""
+
+    def __init__(self, trial: Trial, differs: Differs, items: Sequence[Item]) -> None:
+        self.trial, self.suite, self.answers = trial, trial.suite, trial.answers
+        self.differs, self.case = differs, differs.case
+        self.panel = [self.case, *self._others(items)]
+
+    def cause(self) -> str:
+        # Where the metric is symmetric, a swap changes only the rounding and explains nothing.
+        is_often_wrong = any(isinstance(self._outcome(c), Differs) for c in self.panel[1:])
+        if is_often_wrong and all(map(self._is_right_when_swapped, self.panel)):
+            return NOT_SWAPPED if self.suite.options.swap else SWAPPED
+        if not self.differs.got.value or has_nan(self.differs.got.value):
+            return ""
+        if key := self._key_of_the_result():
+            return f"the result is one part of what the function returns. Say --pick {key}."
+        fitting = [
+            (cause, formula)
+            for cause, formula in self._formulas()
+            if self._matches(formula, self.case)
+            and self._explains(formula)
+            and all(self._matches(formula, other) is not False for other in self.panel)
+        ]
+        if fitting:
+            return self._best(fitting)
+        return IN_FLOAT32 if all(map(self._is_float32, self.panel)) else ""
+
+    def _formulas(self) -> Iterator[tuple[str, wrong.Formula]]:
+        metric = self.suite.metric
+        yield from wrong.listed(metric.wrong)
+        for option in metric.options:
+            if not option.not_judged and option.name not in metric.fixed:
+                yield from wrong.listed(
+                    wrong.of_option(option, self.case, self.suite.takes(option.name))
+                )
+
+    def _outcome(self, case: Case) -> Outcome:
+        return outcome_of(self.trial, Demand.RIGHT_VALUE, case)
+
+    def _judged(self, items: Sequence[Item]) -> list[Case]:
+        cases = (item for item in items if isinstance(item, Case) and not item.delivery.before)
+        return [case for case in cases if isinstance(self._outcome(case), Agrees | Differs)]
+
+    def _others(self, items: Sequence[Item]) -> list[Case]:
+        """Small valid inputs with the same options: the check's own, then ordinary ones."""
+        own = [item for item in items if isinstance(item, Case) and self._is_alike(item)]
+        ordinary = [case for case in self.suite.ordinary(5 * PANEL) if case.size <= 2 * PANEL_SIZE]
+        for option in self.suite.metric.options:
+            if option.name in self.case.options:
+                ordinary = [option.set(case, self.case.options[option.name]) for case in ordinary]
+            else:
+                ordinary = [case.without(option.name) for case in ordinary]
+        return self._judged(self.suite.fitted([*own[:: 1 + len(own) // PANEL], *ordinary[:PANEL]]))
+
+    def _is_alike(self, case: Case) -> bool:
+        return case.size <= PANEL_SIZE and repr(case.options) == repr(self.case.options)
+
+    @cached_property
+    def _wider_panel(self) -> list[Case]:
+        """A few inputs of each check of values, and all the small extreme ones."""
+        items: list[Item] = []
+        for check in self.suite.checks:
+            if check.group in ("values", "extremes") and check.id != "extremes.combined":
+                items += self.suite.items(check)[: PANEL if check.group == "values" else None]
+        return self._judged([c for c in items if isinstance(c, Case) and c.size <= PANEL_SIZE])
+
+    def _best(self, fitting: Sequence[tuple[str, wrong.Formula]]) -> str:
+        """The cause that fits most of the other checks' inputs, unless one of them refutes it."""
+        # A wrong answer may come from a second fault, so only a right one refutes.
+        alike = filter(self._is_alike, self._wider_panel)
+        right = [case for case in alike if isinstance(self._outcome(case), Agrees)]
+        standing = [
+            (cause, formula)
+            for cause, formula in fitting
+            if all(self._matches(formula, other) is not False for other in right)
+        ]
+        if len({cause for cause, _ in standing}) <= 1:
+            return standing[0][0] if standing else ""
+        fits = [sum(bool(self._matches(f, c)) for c in self._wider_panel) for _, f in standing]
+        return standing[fits.index(max(fits))][0]
+
+    def _got(self, case: Case) -> Value:
+        return self.trial.observed[case.key].value
+
+    def _is_right(self, case: Case, value: Value) -> bool:
+        return excess(value, self.answers.reference(case).value, self.trial.bound(case) * 2) <= 1
+
+    def _is_right_when_swapped(self, case: Case) -> bool:
+        if self.trial.observed[case.key].trouble:
+            return False
+        options = replace(self.suite.options, swap=not self.suite.options.swap)
+        call = replace(self.trial.adapter, options=options).call(case)
+        return self._is_right(case, self.answers.read(self.trial.send(call)).value)
+
+    def _key_of_the_result(self) -> str:
+        for path in self._got(self.case) if WHOLE not in self._got(self.case) else ():
+            key = path.partition(".")[0] if WHOLE not in (self.differs.right or {}) else path
+            if all(self._is_right(case, _under(self._got(case), key)) for case in self.panel):
+                return ".".join(filter(None, [self.suite.options.pick, key]))
         return ""
-    fitting = [
-        (fault.cause, formula)
-        for fault in trial.suite.metric.faults
-        for formula in fault.formulas
-        if _matches(trial, formula, case)
-        and _explains(trial, formula, failure)
-        and all(_matches(trial, formula, other) is not False for other in panel)
-    ]
-    if fitting:
-        return _best(trial, case, fitting)
-    return IN_FLOAT32 if all(_is_float32(trial, other) for other in panel) else ""
+
+    def _value(self, formula: wrong.Formula, case: Case) -> Value | None:
+        """None if the wrong formula has no value here."""
+        oracle = self.answers.oracle
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                value = flattened(formula(partial(right_formula, oracle), oracle.read(case)))
+        except CANNOT_TELL:
+            return None
+        return None if has_nan(value) or (WHOLE in value and not is_finite(value)) else value
+
+    def _matches(self, formula: wrong.Formula, case: Case) -> bool | None:
+        if (value := self._value(formula, case)) is None:
+            return None
+        return excess(self._got(case), value, self.trial.bound(case) + Bound({}, CLOSE)) <= 1
+
+    def _explains(self, formula: wrong.Formula) -> bool:
+        """It accounts for the error itself, and is not merely near a nearly right answer."""
+        got, right = self.differs.got.value, self.answers.exact(self.case)
+        value = self._value(formula, self.case)
+        return bool(right and value and excess(got, value, UNIT) <= excess(got, right, UNIT) / 100)
+
+    def _is_float32(self, case: Case) -> bool:
+        value, bound = self._got(case), self.answers.bound(case, FLOAT32, by_design=True)
+        number = value.get(WHOLE)
+        if not isinstance(number, float) or not bound or not is_finite(value):
+            return False
+        is_held = abs(number) <= FLOAT32.max and float(np.float32(number)) == number
+        is_near = excess(value, self.answers.reference(case).value, bound) <= 1
+        return bool(is_held and is_near and not self.suite.options.float32)
 
 
-def _panel(trial: Trial, case: Case, items: Sequence[Item]) -> list[Case]:
-    """Small valid inputs with the same settings: the check's own, then ordinary ones."""
-    own = [item for item in items if isinstance(item, Case) and item.settings == case.settings]
-    own = [other for other in own if other.size <= PANEL_SIZE]
-    settings = {name: value for name, value in case.settings.items() if name != "pos_label"}
-    ordinary = [other.but(**settings) for other in trial.suite.pool_scope.ordinary(5 * PANEL)]
-    ordinary = [other for other in ordinary if other.size <= 2 * PANEL_SIZE][:PANEL]
-    return [
-        other
-        for other in trial.suite.fitted([*own[:: 1 + len(own) // PANEL], *ordinary], "")
-        if isinstance(other, Case) and trial.first_failure(right_value, [other])[0]
-    ]
-
-
-def _best(trial: Trial, case: Case, fitting: Sequence[tuple[str, Formula]]) -> str:
-    """The cause that fits most of the other checks' inputs, unless one of them refutes it."""
-    checks = [check for check in trial.suite.checks if check.group in ("values", "extremes")]
-    items = [item for check in checks for item in trial.suite.cases(check)[:PANEL]]
-    small = [item for item in items if isinstance(item, Case) and item.size <= PANEL_SIZE]
-    outcomes = [(other, *trial.first_failure(right_value, [other])) for other in small]
-    wide = [other for other, judged, _ in outcomes if judged]
-    # A wrong answer may come from a second fault, so only a right one refutes.
-    right = [other for other, judged, wrong in outcomes if judged and not wrong]
-    right = [other for other in right if other.settings == case.settings]
-    standing = [
-        (cause, formula)
-        for cause, formula in fitting
-        if all(_matches(trial, formula, other) is not False for other in right)
-    ]
-    if len({cause for cause, _ in standing}) <= 1:
-        return standing[0][0] if standing else ""
-    return max(standing, key=lambda fit: sum(_matches(trial, fit[1], c) or 0 for c in wide))[0]
-
-
-def _right_when_swapped(trial: Trial, candidate: Candidate, case: Case) -> bool:
-    if trial.observed[case.key].trouble:
-        return False
-    got = candidate.caller(swapped(candidate.convention.call(case)))
-    right = trial.view(trial.answers.reference(case).value)
-    return excess(trial.view(got.value), right, 2 * trial.bound(case)) <= 1
-
-
-def _value(formula: Formula, case: Case) -> float:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return float(formula(case))
-    except (ArithmeticError, LookupError, TypeError, ValueError):
-        return math.nan  # the wrong formula has no value here
-
-
-def _matches(trial: Trial, formula: Formula, case: Case) -> bool | None:
-    """None if the formula has no value to compare."""
-    value = _value(formula, trial.answers.oracle.read(case))
-    if not math.isfinite(value):
-        return None
-    return (
-        excess(trial.observed[case.key].value, value, trial.bound(case) + CLOSE * abs(value)) <= 1
-    )
-
-
-def _explains(trial: Trial, formula: Formula, failure: Failure) -> bool:
-    """The formula accounts for the error itself, and is not merely near a nearly right answer."""
-    right = trial.answers.exact(failure.case)
-    value = _value(formula, trial.answers.oracle.read(failure.case))
-    got = failure.got.value
-    return right is not None and abs(got - value) <= abs(got - float(right)) / 100
-
-
-def _is_float32(trial: Trial, case: Case) -> bool:
-    value, bound = trial.observed[case.key].value, trial.answers.bound(case, FLOAT32)
-    if not isinstance(value, float) or bound is None or abs(value) > FLOAT32.max:
-        return False
-    near = excess(value, trial.answers.reference(case).value, bound) <= 1
-    return near and float(np.float32(value)) == value and not trial.suite.options.float32
+def _under(value: Value, key: str) -> Value:
+    paths = (path for path in value if path == key or path.startswith(f"{key}."))
+    return {path[len(key) + 1 :]: value[path] for path in paths}

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..model.outcome import REFUSES_VALID, WRONG_VALUE
+from ..model.value import is_finite
 from .causes import NOT_SWAPPED, STATE, SWAPPED
-from .results import FAIL, REFUSES_VALID, WRONG_VALUE, CheckResult, Failure
+from .results import FAIL, CheckResult, Failure
 from .shrink import without_numbers
 
 # While one of these stands, no other finding about the numbers can be trusted.
@@ -47,10 +49,9 @@ def _look(check_id: str, failure: Failure) -> object:
     if failure.kind != WRONG_VALUE:
         return check_id
     # Shrinking has left only the features that the failure needs.
-    layout = [
-        (name, rows.dtype.kind, rows.itemsize, rows.ndim) for name, rows in case.arrays.items()
-    ]
-    sizes = np.abs(case.y_pred[case.y_pred != 0].astype(np.float64))
+    layout = [(name, v.dtype.kind, v.itemsize, v.ndim) for name, v in case.arrays.items()]
+    numbers = case.y_pred[case.y_pred != 0] if case.y_pred.dtype.kind in "fiu" else np.empty(0)
+    sizes = np.abs(numbers.astype(np.float64))
     ordinary = bool(((sizes >= 1e-3) & (sizes <= 1e3)).all())
-    is_finite = isinstance(got.value, float) and bool(np.isfinite(got.value))
-    return tuple(layout), case.form, case.size > LARGE, ordinary, is_finite
+    features = (*layout, *case.options, case.delivery.form)
+    return features, case.size > LARGE, ordinary, is_finite(got.value)

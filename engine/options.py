@@ -1,24 +1,14 @@
-"""How a candidate is called and judged. The command line, pytest and the gate share these."""
+"""How a function is called and judged. The command line, pytest and the gate share these."""
 
-import difflib
-from collections.abc import Iterable, Mapping, Sequence
+import ast
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from ..model.errors import CannotRun
+from ..model.errors import CannotRun, refuse_unknown
+from ..properties.groups import BUDGETS
 from ..properties.powers import PowerRange
 
-GROUPS = (
-    "values",
-    "invariants",
-    "extremes",
-    "interface",
-    "degenerate",
-    "errors",
-    "warnings",
-    "weights",
-)
-BUDGETS = {"quick": 0.2, "default": 1.0, "deep": 5.0}
 LONGEST_TIMEOUT = 86_400
 
 
@@ -36,19 +26,36 @@ class Options:
     timeout: float = 10.0  # seconds a call
     memory: float = 2048.0  # megabytes that a call may add
     output: float = 1.0  # megabytes that a call may print
+    option: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)  # the values it implements
+    with_: Mapping[str, Any] = field(default_factory=dict)  # passed to the function alone
+    classes: int | None = None
+    pick: str = ""
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> "Options":
         """Options from a user's words, checked."""
+        given = {("with_" if name == "with" else name): value for name, value in given.items()}
         refuse_unknown(given, [option.name for option in fields(cls)], "option")
-        lists = {name: _texts(given[name], name) for name in ("powers", "only") if name in given}
-        options = cls(**{**given, **lists})
+        lists: dict[str, Any] = {
+            name: _texts(given[name], name) for name in ("powers", "only") if name in given
+        }
+        claims = _settings(given.get("option", ()), "option", several=True)
+        constants = _settings(given.get("with_", ()), "with", several=False)
+        pick = given.get("pick", "")
+        pick = str(pick) if type(pick) is int else pick
+        read: dict[str, Any] = {"option": claims, "with_": constants, "pick": pick}
+        options = cls(**(dict(given) | lists | read))
         options._check()
         return options
 
     @property
-    def power_ranges(self) -> list[PowerRange]:
-        return [PowerRange.parse(text) for text in self.powers]
+    def ranges(self) -> dict[str, list[PowerRange]]:
+        """By the option that they narrow. `--powers` is the one flag that takes ranges."""
+        return {"power": list(map(PowerRange.parse, self.powers))} if self.powers else {}
+
+    def as_given(self) -> dict[str, Any]:
+        """Under the names that users write."""
+        return {name.removesuffix("_"): value for name, value in vars(self).items()}
 
     def _check(self) -> None:
         for name in ("swap", "ensemble", "float32", "strict"):
@@ -59,6 +66,9 @@ class Options:
         self._demand("timeout", self.timeout <= LONGEST_TIMEOUT, f"at most {LONGEST_TIMEOUT}")
         self._demand("seed", type(self.seed) is int and self.seed >= 0, "a whole number from 0")
         self._demand("budget", self.budget in tuple(BUDGETS), f"one of {', '.join(BUDGETS)}")
+        is_count = type(self.classes) is int and self.classes >= 2
+        self._demand("classes", self.classes is None or is_count, "a whole number from 2")
+        self._demand("pick", isinstance(self.pick, str), "a key, an attribute or an index")
         self._demand("allow", isinstance(self.allow, Mapping), "a table of check ids and reasons")
         for pattern, reason in self.allow.items():
             if isinstance(reason, Mapping):
@@ -82,9 +92,34 @@ def _texts(given: Any, name: str) -> tuple[str, ...]:
     return tuple(given)
 
 
-def refuse_unknown(names: Iterable[str], known: Sequence[str], what: str) -> None:
-    for name in names:
-        if name not in known:
-            close = difflib.get_close_matches(str(name), known, n=1, cutoff=0.5)
-            hint = f"Did you mean {close[0]!r}?" if close else f"Known: {', '.join(known)}."
-            raise CannotRun(f"Unknown {what} {name!r}. {hint}")
+def _settings(given: Any, flag: str, several: bool) -> dict[str, Any]:
+    """From a table, or from texts of the form NAME=VALUE. With `several`, each name has a tuple."""
+    pairs: list[tuple[Any, Any]] = []
+    if isinstance(given, Mapping):
+        for name, value in given.items():
+            values = value if several and isinstance(value, list | tuple) and value else [value]
+            pairs += [(name, each) for each in values]
+    else:
+        texts = [given] if isinstance(given, str) else given
+        if not isinstance(texts, list | tuple):
+            raise CannotRun(f"{flag} must be a table of names and values, not {given!r}.")
+        for text in texts:
+            name, equals, value = str(text).partition("=")
+            if not equals:
+                raise CannotRun(f"Write {flag} as NAME=VALUE, not {text!r}.")
+            pairs.append((name.strip(), _literal(value.strip())))
+    for name, _ in pairs:
+        if not (isinstance(name, str) and name.isidentifier()):
+            raise CannotRun(f"In {flag}, {name!r} is not the name of a keyword.")
+    if several:
+        return {name: tuple(v for other, v in pairs if other == name) for name, _ in pairs}
+    if len(dict(pairs)) < len(pairs):
+        raise CannotRun(f"In {flag}, each name may have one value only.")
+    return dict(pairs)
+
+
+def _literal(text: str) -> Any:
+    try:
+        return ast.literal_eval(text)
+    except (MemoryError, RecursionError, SyntaxError, TypeError, ValueError):
+        return text

@@ -1,18 +1,17 @@
 """What a run of the checks found."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..model.case import Case
 from ..model.observation import Observation
+from ..model.outcome import Differs
+from ..model.value import Value
+from .code.survey import Unreached
+from .observe import Probe
 from .options import Options
-
-WRONG_VALUE = "wrong value"
-REFUSES_VALID = "refuses valid input"
-ACCEPTS_INVALID = "accepts invalid input"
-OTHER_CONVENTION = "different convention"
 
 PASS, FAIL, ALLOWED, SKIPPED = "pass", "fail", "allowed", "skipped"
 
@@ -33,16 +32,13 @@ def module_of(tests: Sequence[RegressionTest]) -> str:
 
 
 @dataclass(frozen=True)
-class Failure:
-    kind: str
-    case: Case
-    got: Observation
-    demand: str  # the name of the judge that the input failed
-    note: str = ""
+class Failure(Differs):
+    """A difference, and what explains it once it has been shrunk."""
+
     reference: Observation | None = None
-    exact: Any = None
-    bound: Any = None
-    probe: Any = None
+    label: str = ""  # of the reference
+    exact: Value | None = None
+    probe: Probe | None = None
     cause: str = ""
     test: RegressionTest | None = None
 
@@ -63,8 +59,7 @@ class CheckResult:
 
 
 class ErrorSample(NamedTuple):
-    magnitude: float  # of the largest prediction
-    power: float | None
+    case: Case
     share_of_bound: float
 
 
@@ -72,13 +67,16 @@ class ErrorSample(NamedTuple):
 class Result:
     target: str
     metric: str
-    arguments: tuple[str, str]
+    arguments: Mapping[str, str]  # the reference's name for each positional column
     options: Options
     checks: Sequence[CheckResult]
     inputs: int
     seconds: float
     notes: Sequence[str] = ()
-    samples: Sequence[ErrorSample] = field(default=())
+    samples: Sequence[ErrorSample] = ()
+    unjudged: Sequence[str] = ()  # keywords that the function accepts
+    unreached: Sequence[Unreached] | None = None  # if that could not be told
+    versions: Mapping[str, str] = field(default_factory=dict)  # of the libraries that judged
 
     @property
     def passed(self) -> bool:

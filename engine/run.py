@@ -1,32 +1,35 @@
-"""Run the checks of one metric on one candidate."""
+"""Run the checks of one metric on one function."""
 
 import copy
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from dataclasses import replace
-from typing import Any
+from functools import cache
 
 from ..model.errors import CannotRun
-from ..properties.checks import Check, Judge, Pair
-from .adapter import Caller, Candidate, Convention, convention_for
-from .causes import likely_cause
+from ..model.observation import CUT_SHORT
+from ..oracles.libraries import versions
+from ..properties.checks import Check, Item
+from ..properties.groups import GROUPS
+from .answers import Answers
+from .explaining import explained
 from .grouping import grouped
-from .judges import exactly_right
-from .options import GROUPS, refuse_unknown
-from .pasted.regression import Import, regression_test
-from .process.caller import InProcess
+from .judges import OF_OTHERS, first_failure
+from .options import Options
+from .pasted.regression import Import
+from .process.caller import Caller
 from .results import ALLOWED, FAIL, PASS, SKIPPED, CheckResult, Failure, Result
-from .shrink import shrunk
+from .selection import allowance, allowance_notes, selected
+from .signature import Interview
 from .stored import SavedFailures
-from .suite import Item, Suite
-from .trial import Trial
+from .suite import Profile, Suite
+from .trial import Send, Trial
 from .user_data import YOUR_DATA, Data, data_cases
 
 Progress = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
 NOTHING_TO_JUDGE = "its law applied to no input"
-EXACT_ENOUGH = 200  # a larger input is not worth exact arithmetic just to show the value
+WAS_CUT_SHORT = "its calls were cut short, since earlier ones hung"
 
 
 def unseen(task: str, done: int, total: int) -> None:
@@ -37,143 +40,148 @@ class Run:
     def __init__(
         self,
         caller: Caller,
-        convention: Convention,
+        answers: Answers,
+        options: Options,
         subject: Import,
-        data: Sequence[Data] = (),
+        read_data: Callable[[Suite], Sequence[Data]] = lambda suite: (),
         saved: SavedFailures | None = None,
     ) -> None:
-        self.suite, self.subject, self.saved = convention.suite, subject, saved
-        self.candidate = Candidate(caller, convention)
-        self.trial = Trial(self.suite, self.candidate)
+        self.caller, self.subject, self.saved = caller, subject, saved
+        self.interview = Interview(caller, Suite(answers, options))
+        adapter = self.interview.adapter()
+        profile = Profile(adapter.takes, adapter.required, cache(caller.numbers), self._status)
+        self.suite = Suite(answers, options, profile)
+        self.trial = Trial(self.suite, adapter, caller, caller.begin)
+        self._outcomes: dict[str, CheckResult | None] = {}
         self._origins: dict[bytes, str] = {}
         self._data: dict[str, list[Item]] = defaultdict(list)
-        for check_id, origin, case in (
-            row for each in data for row in data_cases(self.trial, each)
-        ):
-            self._data[check_id].append(case)
-            self._origins.setdefault(case.digest, origin)
+        for data in read_data(self.suite):
+            for check_id, origin, case in data_cases(self.trial, data):
+                self._data[check_id].append(case)
+                self._origins.setdefault(case.digest, origin)
         with_data = [check for check in (YOUR_DATA, *self.suite.checks) if check.id in self._data]
         self.checks = list(dict.fromkeys([*selected(self.suite), *with_data]))
         self.checks.sort(key=lambda check: GROUPS.index(check.group))
+        if not self.checks:
+            raise CannotRun(f"{YOUR_DATA.id} needs --data FILE.")
 
-    def of(self, caller: Caller) -> "Run":
+    def of(self, send: Send) -> "Run":
         """The same checks and inputs, on a variant of the same function."""
         other = copy.copy(self)
-        other.saved, other.candidate = None, Candidate(caller, self.candidate.convention)
-        other.trial = Trial(self.suite, other.candidate)
+        other.saved, other._outcomes = None, {}
+        other.trial = Trial(self.suite, self.trial.adapter, send)
         other.trial.abandoned = set(self.trial.abandoned)
+        # The original can no longer be called, so only what is already known of it counts.
+        is_known = all(c.id in self._outcomes for c in self.suite.checks if c.group == "degenerate")
+        other.trial.follows_conventions = lambda: is_known and self.suite.passes("degenerate")
         return other
 
     def items(self, check: Check) -> list[Item]:
-        return [*self.suite.cases(check), *self._data.get(check.id, [])]
+        return [*self.suite.items(check), *self._data.get(check.id, [])]
 
     def result(self, progress: Progress = unseen, explain: bool = True) -> Result:
-        started, checks = time.perf_counter(), []
-        for done, check in enumerate(self.checks):
+        started = time.perf_counter()
+        # Those that look at the others' calls go last, so that a large input is made only once.
+        for done, check in enumerate(sorted(self.checks, key=lambda c: c.demand in OF_OTHERS)):
             progress(check.id, done, len(self.checks))
-            checks.append(self.outcome(check))
+            self.judged(check)
+        checks = list(map(self.outcome, self.checks))
         if all(check.status == SKIPPED for check in checks):
             raise CannotRun(f"No check could run: {checks[0].reason}.")
+        self.demand_some_value()
+        if all(check.status != FAIL for check in checks):
+            for check in self.checks:
+                self.demand_an_end(check)
         inputs, samples = len(self.trial.observed), list(self.trial.samples.values())
+        unjudged, unreached = self._unjudged(), self.caller.unreached()
         for done, check in enumerate(self.checks if explain else ()):
             if checks[done].failure:
                 progress(f"shrinking {check.id}", done, len(checks))
                 checks[done] = self.explained(check, checks[done])
+        notes = [self.saved.problem] if self.saved and self.saved.problem else []
+        notes += allowance_notes(self.suite, dict(zip(self.checks, checks, strict=True)))
         return Result(
             self.subject.name,
             self.suite.metric.name,
-            self.suite.metric.arguments,
+            self.suite.names,
             self.suite.options,
             grouped(checks),
             inputs,
             time.perf_counter() - started,
-            self._notes(checks),
+            [*notes, *self.interview.notes(self.trial.adapter)],
             samples,
+            unjudged,
+            unreached,
+            versions(),
         )
 
+    def judged(self, check: Check) -> CheckResult:
+        """The outcome of a check that was asked for."""
+        outcome = self.outcome(check)
+        got = outcome.failure.got if outcome.status == FAIL and outcome.failure else None
+        if got and got.raised and got.raised_a(ModuleNotFoundError):
+            raise CannotRun(
+                f"{self.subject.name} needs a module that is not installed, so there is no "
+                f"verdict: {got.raised.message}"
+            )
+        return outcome
+
+    def demand_some_value(self) -> None:
+        """Conventions and refusals alone say nothing of a function's numbers."""
+        outcomes = [self.outcome(check) for check in self.checks if check.group == "values"]
+        if outcomes and all(outcome.status == SKIPPED for outcome in outcomes):
+            raise CannotRun(f"No value was judged, so there is no verdict: {outcomes[0].reason}.")
+
+    def demand_an_end(self, check: Check) -> None:
+        """A hang that is allowed must not excuse the checks that it left no time for."""
+        if self.outcome(check).reason == WAS_CUT_SHORT and not allowance(self.suite, check):
+            raise CannotRun(f"There is no verdict on {check.id}: {WAS_CUT_SHORT}. Raise --timeout.")
+
     def outcome(self, check: Check) -> CheckResult:
-        earlier = self.saved.cases.get(check.id, []) if self.saved else []
-        _, failure = self.trial.first_failure(
-            self._case_judge(check), self.suite.fitted(earlier, "")
-        )
-        examples = 1
-        if not failure:
-            examples, failure = self.trial.first_failure(check.judge, self.items(check))
-        if not examples:
-            unfit = None if self.items(check) else self.suite.left_out.get(check.id)
-            reason = unfit or NOTHING_TO_JUDGE
-            return CheckResult(check.id, check.law, SKIPPED, reason=reason)
-        if not failure:
-            return CheckResult(check.id, check.law, PASS, examples)
-        reason = allowance(self.suite, check)
-        return CheckResult(
-            check.id, check.law, ALLOWED if reason else FAIL, examples, reason, failure
-        )
+        if not (outcome := self._outcomes.get(check.id)):
+            self._outcomes[check.id] = None
+            try:
+                outcome = self._outcomes[check.id] = self._found(check)
+            except BaseException:
+                del self._outcomes[check.id]
+                raise
+        return outcome
 
     def explained(self, check: Check, outcome: CheckResult) -> CheckResult:
         """With the failure shrunk, set beside the right answer, and saved."""
         assert outcome.failure
         origin = self._origins.get(outcome.failure.case.digest)
-        failure = shrunk(self.trial, self._case_judge(check), outcome.failure)
-        failure = self._with_answers(failure)
-        failure = replace(
-            failure,
-            note=f"From {origin}. {failure.note}".strip() if origin else failure.note,
-            cause=likely_cause(self.trial, self.candidate, failure, self.items(check)),
-            test=regression_test(check.id, failure, self.candidate.convention, self.subject),
-        )
+        failure = explained(self.trial, check, outcome.failure, self.items(check), self.subject)
+        if origin:
+            failure = replace(failure, note=f"From {origin}. {failure.note}".strip())
         if self.saved and outcome.status == FAIL:
             self.saved.add([(check.id, failure.case)])
         return replace(outcome, failure=failure)
 
-    def _with_answers(self, failure: Failure) -> Failure:
-        answers, case = self.suite.answers, failure.case
-        reference = answers.reference(case)
-        is_valid = not (case.says or reference.raised or reference.trouble)
-        has_value = failure.bound is not None or (is_valid and case.size <= EXACT_ENOUGH)
-        return replace(
-            failure,
-            reference=reference._replace(value=self.trial.view(reference.value)),
-            exact=answers.exact(case) if has_value else None,
-            probe=answers.probe(case),
-        )
+    def _status(self, check: Check) -> str | None:
+        is_being_found = check.id in self._outcomes and not self._outcomes[check.id]
+        return None if is_being_found else self.outcome(check).status
 
-    def _case_judge(self, check: Check) -> Judge:
-        """A law about two inputs blames one of them, which can then be judged alone."""
-        about_pairs = any(isinstance(item, Pair) for item in self.suite.cases(check))
-        return exactly_right if about_pairs else check.judge
+    def _found(self, check: Check) -> CheckResult:
+        earlier = self.suite.fitted(self.saved.cases.get(check.id, []) if self.saved else [])
+        items = [*earlier, *self.items(check)]
+        examples, differs = first_failure(self.trial, check.demand, items, past_refusals=True)
+        if differs and differs.case in earlier:  # one example, however many were saved
+            examples = 1
+        if not examples:
+            unfit = None if self.items(check) else self.suite.left_out.get(check.id)
+            return CheckResult(check.id, check.law, SKIPPED, reason=unfit or NOTHING_TO_JUDGE)
+        if differs and differs.kind == CUT_SHORT and not (differs := differs.refusal):
+            return CheckResult(check.id, check.law, SKIPPED, reason=WAS_CUT_SHORT)
+        if not differs:
+            return CheckResult(check.id, check.law, PASS, examples)
+        reason = allowance(self.suite, check)
+        status = ALLOWED if reason else FAIL
+        return CheckResult(check.id, check.law, status, examples, reason, Failure(**vars(differs)))
 
-    def _notes(self, outcomes: Sequence[CheckResult]) -> list[str]:
-        notes = [self.saved.problem] if self.saved and self.saved.problem else []
-        statuses = {
-            check: outcome.status for check, outcome in zip(self.checks, outcomes, strict=True)
-        }
-        for pattern, reason in self.suite.options.allow.items():
-            found = {status for check, status in statuses.items() if check.matches(pattern)}
-            if not any(check.matches(pattern) for check in [*self.suite.checks, *self.checks]):
-                notes.append(f"The allowance for {pattern} matches no check ({reason}).")
-            elif found and ALLOWED not in found:
-                notes.append(f"The allowance for {pattern} is no longer needed ({reason}).")
-        return notes
-
-
-def selected(suite: Suite) -> list[Check]:
-    only = suite.options.only
-    for pattern in only:
-        if not any(check.matches(pattern) for check in (*suite.checks, YOUR_DATA)):
-            if pattern in GROUPS:
-                raise CannotRun(f"{suite.metric.name} has no checks in the group {pattern}.")
-            known = [check.id for check in suite.checks] if "." in pattern else GROUPS
-            refuse_unknown([pattern], known, "group or check")
-    return [check for check in suite.checks if not only or any(map(check.matches, only))]
-
-
-def allowance(suite: Suite, check: Check) -> str:
-    return next((why for pattern, why in suite.options.allow.items() if check.matches(pattern)), "")
-
-
-def run_in_process(function: Callable[..., Any], suite: Suite, explain: bool = True) -> Result:
-    """Without isolation. One suite may serve many functions that take the same keywords."""
-    with closing(InProcess(function, watch=False)) as caller:
-        convention = convention_for(caller.signature, caller, suite.copy())
-        return Run(caller, convention, Import.of_function(function)).result(explain=explain)
+    def _unjudged(self) -> list[str]:
+        """The keywords that the function accepts, and whose effect no check has seen."""
+        adapter, metric = self.trial.adapter, self.suite.metric
+        inert = {option.name for option in metric.options if option.not_judged}
+        unseen = adapter.takes - (self.trial.keywords - inert)
+        return sorted({*unseen, *self.interview.foreign_keywords(adapter)})

@@ -4,14 +4,13 @@ import hashlib
 import json
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..model.case import Case
+from ..model.case import DRAW, PREDICTION, Case, Delivery
 from ..properties import forms
 from .files import write_atomically
 from .pasted.literals import dtype_name
@@ -36,20 +35,22 @@ def plain(value: Any) -> Any:
 
 
 def encoded(case: Case) -> dict[str, Any]:
+    form, before = case.delivery
     return {
         "arrays": {
             name: {"dtype": dtype_name(rows), "shape": list(rows.shape), "values": plain(rows)}
+            | {"axes": list(case.axes_of(name))}
             for name, rows in case.arrays.items()
         },
         "settings": {
             name: {"float": repr(value)}
             if type(value) is float and not math.isfinite(value)
             else plain(value)
-            for name, value in case.settings.items()
+            for name, value in case.options.items()
         },
-        "ensemble": case.ensemble,
-        "form": case.form and case.form.__name__,
-        "before": case.before and encoded(case.before),
+        "ensemble": case.has_axis(DRAW),
+        "form": form and form.__name__,
+        "before": before and encoded(before),
         "read_at": plain(case.read_at),
         "says": case.says,
     }
@@ -60,18 +61,21 @@ def decoded(stored: Mapping[str, Any]) -> Case:
         name: np.array(rows["values"], dtype=rows["dtype"]).reshape(rows["shape"])
         for name, rows in stored["arrays"].items()
     }
-    settings = {
+    options = {
         name: float(value["float"]) if isinstance(value, dict) else value
         for name, value in stored["settings"].items()
     }
-    return replace(
-        Case.of(**arrays, **settings),
-        ensemble=stored["ensemble"],
-        form=stored["form"] and getattr(forms, stored["form"]),
-        before=stored["before"] and decoded(stored["before"]),
+    axes = {name: tuple(rows["axes"]) for name, rows in stored["arrays"].items() if "axes" in rows}
+    form, before = stored["form"], stored["before"]
+    case = Case(
+        arrays,
+        options,
+        axes,
+        Delivery(form and getattr(forms, form), before and decoded(before)),
         read_at=tuple(float(at) if isinstance(at, str) else at for at in stored["read_at"]),
         says=stored["says"],
     )
+    return case.with_axis(PREDICTION, DRAW) if stored["ensemble"] else case
 
 
 class SavedFailures:

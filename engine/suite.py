@@ -1,113 +1,216 @@
-"""The inputs of every check of one metric, fitted to what the candidate takes."""
+"""The inputs of every check of one metric, fitted to what the function takes."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from ..model.case import Array, Case
+from ..model.case import DRAW, PREDICTION, Array, Case
+from ..model.errors import NotApplicable
+from ..model.outcome import Demand
+from ..model.recipe import Step
 from ..oracles.bounds import FLOAT32
-from ..oracles.oracle import Answers
-from ..properties.checks import Check, Metric, Pair
-from ..properties.known_faults import known_faults
-from ..properties.powers import PowerRange
+from ..properties.checks import Check, Item, Pair, Rule, cases_of
+from ..properties.laws.every_metric import LARGEST_DRAWN
+from ..properties.option import Option, same_value
 from ..properties.scope import Scope
+from .answers import Answers
+from .claims import Claims, distinct
 from .options import Options
+from .process.caller import Numbers
+from .results import PASS, SKIPPED
 
-Item = Case | Pair
+ORDINARY_ROWS = (2, 3, 4, 5, 6, 8, 12, 20, 50, 120)
 
 
-class Unfit(Exception):
-    """The input is not one that this candidate claims to handle."""
+@dataclass(frozen=True)
+class Profile:
+    """What is known of the function."""
+
+    takes: frozenset[str]
+    required: frozenset[str] = frozenset()
+    numbers: Callable[[], Numbers] = lambda: Numbers([], [])
+    status: Callable[[Check], str | None] = lambda check: PASS  # None while it is being found
 
 
 class Suite:
-    def __init__(self, metric: Metric, options: Options, takes: Collection[str] | None = None):
-        self.metric, self.options = metric, options
-        self.takes = set(metric.keywords if takes is None else takes) | {"power"}
-        self.checks = [check for check in metric.checks if options.strict or not check.strict]
-        self.answers = Answers(metric.oracle)
-        self.power_ranges = options.power_ranges
-        if "power" in metric.fixed:
-            self.power_ranges = [PowerRange(metric.fixed["power"], metric.fixed["power"])]
-        self.pool: list[Case] = []
-        self.pool_scope = Scope(self, "ordinary")
-        self.left_out: dict[str, str] = {}  # for each check, why some input was unfit
+    """It is the `Setting` in which each check makes its inputs."""
+
+    def __init__(self, answers: Answers, options: Options, profile: Profile | None = None) -> None:
+        self.answers, self.options, self.metric = answers, options, answers.metric
+        self.profile = profile or Profile(frozenset(self.metric.keywords))
+        self.claims = Claims(self.metric, options)
+        self.checks = [check for check in self.metric.checks if options.strict or not check.strict]
+        self.seed, self.budget = options.seed, options.budget
+        self.float32, self.classes = options.float32, options.classes
+        self.names: Mapping[str, str] = self.metric.names
+        self.has_labels = bool(self.metric.domain.labels)
+        self.left_out: dict[str, str] = {}  # for each check, why it had no input or lost some
+        self._pool: list[Case] = []
+        self._pool_scope = Scope(self, "ordinary")
+        self._making: set[str] = set()
         self._made: dict[str, list[Item]] = {}
-        self._cases: dict[str, list[Item]] = {}
-
-    def copy(self) -> "Suite":
-        """For another candidate, which may take other keywords. Inputs and answers are shared."""
-        other = Suite(self.metric, self.options, self.takes)
-        other.answers, other.pool, other.pool_scope = self.answers, self.pool, self.pool_scope
-        other._made = self._made
-        return other
-
-    def supports(self, power: float) -> bool:
-        return not self.power_ranges or any(powers.holds(power) for powers in self.power_ranges)
+        self._items: dict[str, list[Item]] = {}
 
     @property
-    def only_power(self) -> float | None:
-        powers = {power for powers in self.power_ranges for power in powers.landmarks()}
-        return powers.pop() if len(powers) == 1 else None
+    def sizes(self) -> Sequence[int]:
+        return self.profile.numbers().sizes
 
-    def cases(self, check: Check) -> list[Item]:
-        if check.id not in self._cases:
-            self._cases[check.id] = self.fitted(self.made(check), check.id)
-        return self._cases[check.id]
+    @property
+    def numbers(self) -> Sequence[float]:
+        return self.profile.numbers().values
+
+    @property
+    def is_readable(self) -> bool:
+        return self.profile.numbers().is_whole
+
+    def sample(self, scope: Scope, rows: int) -> Case:
+        domain = self.metric.domain
+        if rows > LARGEST_DRAWN:
+            return self.with_options(scope, domain.sample(scope, rows))
+        columns = zip(self.metric.positional, scope.draw(domain.strategy(scope, rows)), strict=True)
+        return self.with_options(scope, Case(dict(columns)))
+
+    def with_options(self, scope: Scope, case: Case) -> Case:
+        for option in (option for option in self.metric.options if option.everywhere):
+            values = [*option.values, *(option.more_values if case.rows < 1000 else ())]
+            if choices := self.choices(option, values):
+                case = option.set(case, scope.pick(choices))
+        return case
+
+    def ordinary(self, count: int) -> list[Case]:
+        while len(self._pool) < count:
+            rows = ORDINARY_ROWS[len(self._pool) % len(ORDINARY_ROWS)]
+            self._pool.append(self.sample(self._pool_scope, max(rows, self.classes or 0)))
+        return self._pool[:count]
+
+    def inputs_of(self, demands: Sequence[Demand], among: Sequence[str]) -> Iterator[Case]:
+        for check in self._finished(*among):
+            if check.demand in demands:
+                yield from (cases_of(item)[-1] for item in self.made(check))
+
+    def passes(self, pattern: str) -> bool:
+        """True also if the metric has no such check, since then nothing objects."""
+        statuses = set(map(self.profile.status, self._finished(pattern))) - {None}
+        return not statuses or statuses - {SKIPPED} == {PASS}
+
+    def passed(self, pattern: str, *demands: Demand) -> list[str]:
+        checks = (check for check in self._finished(pattern) if check.demand in demands)
+        return [check.id for check in checks if self.profile.status(check) == PASS]
+
+    def takes(self, keyword: str) -> bool:
+        return keyword in self.profile.takes
+
+    def supports(self, option: str, value: Any) -> bool:
+        return self.claims.supports(option, value)
+
+    def choices(self, option: Option, among: Sequence[Any] = ()) -> list[Any]:
+        if not (claimed := self.claims.landmarks(option.name)):
+            return list(among or option.values) if self.takes(option.name) else []
+        values = distinct([*(among or option.values), *claimed])
+        return [value for value in values if self.supports(option.name, value)]
+
+    def can_leave_out(self, option: Option) -> bool:
+        return option.name not in self.profile.required and self.supports(
+            option.name, option.default
+        )
+
+    def items(self, check: Check) -> list[Item]:
+        if check.id not in self._items:
+            self._items[check.id] = self.fitted(self.made(check), check.id)
+        return self._items[check.id]
 
     def made(self, check: Check) -> list[Item]:
-        """A check's inputs before they are fitted, with those of known faults first."""
+        """A check's inputs before they are fitted."""
         if check.id not in self._made:
-            key = self.metric.known_as or self.metric.name, check.id
-            known = [row.case for row in known_faults() if (row.metric, row.check) == key]
-            with np.errstate(all="ignore"):
-                self._made[check.id] = [*known, *check.cases(Scope(self, check.id))]
+            self._making.add(check.id)
+            try:
+                with np.errstate(all="ignore"):
+                    self._made[check.id] = list(check.cases(Scope(self, check.id)))
+            except NotApplicable as why:
+                self._made[check.id], self.left_out[check.id] = [], str(why)
+            finally:
+                self._making.remove(check.id)
         return self._made[check.id]
 
-    def fitted(self, items: Iterable[Item], check_id: str) -> list[Item]:
+    def fitted(self, items: Iterable[Item], check_id: str = "") -> list[Item]:
         kept: list[Item] = []
         for item in items:
             try:
                 if isinstance(item, Pair):
-                    kept.append(item._replace(case=self._fit(item.case), twin=self._fit(item.twin)))
+                    kept.append(item._replace(case=self.fit(item.case), twin=self.fit(item.twin)))
+                elif isinstance(item, Rule):
+                    kept.append(item._replace(case=self.fit(item.case)))
                 else:
-                    kept.append(self._fit(item))
-            except Unfit as why:
+                    kept.append(self.fit(item))
+            except NotApplicable as why:
                 self.left_out[check_id] = str(why)
         return kept
 
-    def _fit(self, case: Case) -> Case:
-        if lacking := case.keywords.keys() - self.takes:
-            raise Unfit(f"the function takes no {min(lacking)}")
-        if self.power_ranges:
-            case = self._within_powers(case)
-        is_wide = not case.ensemble and case.y_pred.shape[1:] not in ((), (1,))
-        if self.options.ensemble and self.metric.flattens and is_wide:
-            raise Unfit("the function takes ensembles")
+    def fit(self, case: Case) -> Case:
+        """Raises NotApplicable if the function does not claim to handle this input."""
+        known = {*self.metric.positional, *self.profile.takes, *self.claims.names}
+        if lacking := {*case.arrays, *case.options} - known:
+            raise NotApplicable(f"the function takes no {min(lacking)}")
+        for name in self.claims.names:
+            case = self._as_claimed(case, self.metric.option(name))
+        self._refuse_other_classes(case)
+        axis, shape = self.metric.domain.second_axis, case.outline[PREDICTION].shape
+        is_wide = shape[1:] not in ((), (1,)) and not case.has_axis(DRAW)
+        if axis == DRAW and self.options.ensemble and is_wide:
+            raise NotApplicable("the function takes ensembles")
+        if axis and axis != DRAW:
+            case = case.with_axis(PREDICTION, axis)
         if self.options.float32:
-            before = case.before and self._fit(case.before)
-            return replace(case.each_array(_rounded), recipe=case.recipe, before=before)
+            for values in case.outline.values():
+                _refuse_outside_float32(values)
+            case = case.then(Step(held_by_float32, {}))
+        form, before = case.delivery
+        return case.delivered(form, self.fit(before)) if before else case
+
+    def _finished(self, *patterns: str) -> list[Check]:
+        """A check that asks about its own group does not mean itself."""
+        checks = (check for check in self.checks if check.id not in self._making)
+        return [check for check in checks if any(map(check.matches, patterns))]
+
+    def _as_claimed(self, case: Case, option: Option) -> Case:
+        name, claimed = option.name, self.claims.landmarks(option.name)
+        if name not in case.options:
+            if self.can_leave_out(option):
+                return case
+            return case.given(**{name: claimed[case.size % len(claimed)]})
+        if not self.supports(name, case.options[name]):
+            raise NotApplicable(f"outside the values of {name} that the function supports")
+        # A function of one value spells it one way in its messages.
+        if len(claimed) == 1 and same_value(claimed[0], case.options[name]):
+            return case if claimed[0] is case.options[name] else case.given(**{name: claimed[0]})
         return case
 
-    def _within_powers(self, case: Case) -> Case:
-        power = case.keywords.get("power", 0)
-        if not isinstance(power, int | float) or not self.supports(power):
-            raise Unfit("outside the powers that the function supports")
-        # A function of one power spells it one way in its messages.
-        if isinstance(power, float) and (only := self.only_power) is not None:
-            return case.but(power=only)
-        return case
+    def _refuse_other_classes(self, case: Case) -> None:
+        for name in self.metric.domain.labels if self.classes else ():
+            labels = case.outline[name]
+            if labels.dtype.kind == "f":  # what is no label at all must still be refused
+                labels = labels[np.isfinite(labels) & (labels == np.floor(labels))]
+            if labels.dtype.kind not in "biuf" or ((labels < 0) | (labels >= self.classes)).any():
+                raise NotApplicable(f"its labels are not among the {self.classes} classes")
+
+    def reseeded(self) -> "Suite":
+        return Suite(self.answers, replace(self.options, seed=self.seed + 1), self.profile)
 
 
-def _rounded(rows: Array) -> Array:
+def _refuse_outside_float32(values: Array) -> None:
+    if values.dtype.kind in "fiu":
+        with np.errstate(all="ignore"):
+            sizes = np.abs(values[np.isfinite(values) & (values != 0)].astype(np.float32))
+        largest = FLOAT32.max if values.dtype.kind == "f" else 1 / FLOAT32.eps
+        if not ((FLOAT32.tiny <= sizes) & (sizes <= largest)).all():
+            raise NotApplicable("outside the range of float32")
+
+
+def held_by_float32(data: Any) -> Any:
     """The nearest values that float32 holds, so that a cast to it loses nothing."""
-    if rows.dtype.kind not in "fiu":
-        return rows
-    with np.errstate(all="ignore"):
-        narrow = rows.astype(np.float32)
-    sizes = np.abs(narrow[np.isfinite(rows) & (rows != 0)])
-    largest = FLOAT32.max if rows.dtype.kind == "f" else 1 / FLOAT32.eps
-    if not ((FLOAT32.tiny <= sizes) & (sizes <= largest)).all():
-        raise Unfit("outside the range of float32")
-    return narrow.astype(rows.dtype)
+    return {
+        name: values.astype(np.float32).astype(values.dtype) if values.dtype.kind == "f" else values
+        for name, values in data.items()
+    }

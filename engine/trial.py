@@ -1,86 +1,108 @@
-"""One candidate against one suite. Each input is tried once, however many checks look at it."""
+"""One function against one suite. Each input is tried once, however many checks look at it."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from dataclasses import replace
 
-from ..model.case import Case
-from ..model.observation import CUT_SHORT, Observation
-from ..oracles.bounds import FLOAT32, FLOAT64, FloatType, float_type
-from ..properties.checks import Judge, Pair
-from .results import ErrorSample, Failure
-from .suite import Item, Suite
+from ..model.case import LARGE, Case
+from ..model.errors import NotApplicable
+from ..model.observation import Observation, Signal
+from ..model.value import Bound, cells
+from ..oracles.bounds import FLOAT32, FLOAT64, FloatType, float_type, share_for_narrow_weights
+from ..properties.checks import Item, cases_of
+from .adapter import Adapter
+from .answers import LARGEST_KEPT
+from .observe import Call
+from .results import ErrorSample
+from .suite import Suite
 
-Candidate = Callable[[Case], Observation]
-LARGEST_ORDINARY = 5000
+Key = tuple[object, ...]
+Send = Callable[[Call], Observation]
+Begin = Callable[[Sequence[Call]], None]
 
 
-class NotJudged(Exception):
-    """The law says nothing about this input, so it does not count as an example."""
+class Trouble(Exception):
+    """The function hung or crashed, which fails any check, or its call was cut short."""
 
-
-class _Trouble(Exception):
-    """The candidate hung or crashed, which fails any check."""
+    def __init__(self, case: Case, got: Observation) -> None:
+        self.case, self.got = case, got
 
 
 class Trial:
-    def __init__(self, suite: Suite, candidate: Candidate) -> None:
-        self.suite, self.candidate = suite, candidate
+    def __init__(
+        self, suite: Suite, adapter: Adapter, send: Send, begin: Begin | None = None
+    ) -> None:
+        self.suite, self.adapter, self.send, self.begin = suite, adapter, send, begin
         self.answers, self.strict = suite.answers, suite.options.strict
-        self.observed: dict[tuple[object, ...], Observation] = {}
-        self.sizes: dict[tuple[object, ...], int] = {}
+        self.follows_conventions: Callable[[], bool] = lambda: suite.passes("degenerate")
+        self.observed: dict[Key, Observation] = {}  # without the value, if that is large
+        self.sizes: dict[Key, int] = {}
+        self.keywords: set[str] = set()  # that some input has set
         self.samples: dict[bytes, ErrorSample] = {}
-        self.abandoned: set[tuple[object, ...]] = set()
+        self.abandoned: set[Key] = set()
+        self._heard: set[Signal] = set()
+        self._latest: dict[Key, Observation] = {}
+        self._begun: dict[Key, Call] = {}
 
-    def first_failure(self, judge: Judge, items: Sequence[Item]) -> tuple[int, Failure | None]:
-        """How many inputs were judged, and the first that failed."""
-        examples = 0
-        for index, item in enumerate(items):
-            try:
-                failure = judge(self, item)
-            except NotJudged:
-                continue
-            except _Trouble as trouble:
-                case, got = trouble.args
-                if got.trouble == CUT_SHORT:
-                    self._abandon(items[index:], troubled=True)
-                    break
-                failure = Failure(got.trouble, case, got, "finishes")
-            examples += 1
-            if failure:
-                self._abandon(items[index:], troubled=bool(failure.got.trouble))
-                return examples, failure
-        return examples, None
+    def is_new(self, case: Case) -> bool:
+        return not any(case.key in known for known in (self.observed, self._begun, self.abandoned))
+
+    def look_ahead(self, cases: Sequence[Case]) -> None:
+        """Has the function start on these, while we work out the right answers."""
+        if self.begin:
+            self._begun = {case.key: self.adapter.call(case) for case in cases}
+            self.begin(list(self._begun.values()))
+
+    def ask(self, case: Case) -> Observation:
+        """Calls the function, and keeps no record."""
+        call = self._begun.pop(case.key, None) or self.adapter.call(case)
+        got = self.answers.read(self.send(call))
+        if self._heard.issuperset(got.warned):
+            return got
+        # A warning that does not come again was a lazy import's or a compiler's.
+        self._heard.update(got.warned)
+        return got._replace(warned=self.send(call).warned)
 
     def observe(self, case: Case) -> Observation:
-        if case.key not in self.observed:
-            got = self.candidate(case)
-            self.observed[case.key] = got._replace(value=self.view(got.value))
+        got = self._latest.get(case.key) or self.observed.get(case.key)
+        if got is None or not (got.value or got.raised or got.trouble):
+            got = self.ask(case)
+            is_large = cells(got.value) > LARGEST_KEPT
+            self._latest = {case.key: got}
+            self.observed[case.key] = got._replace(value={}) if is_large else got
             self.sizes[case.key] = case.size
-        got = self.observed[case.key]
-        if got.trouble:
-            raise _Trouble(case, got)
-        return got
+            self.keywords.update(case.arrays, case.options)
+        return _untroubled(case, got)
 
-    def observe_again(self, case: Case) -> Observation:
-        """For a law about other checks' inputs, which need not sit through their hangs again."""
+    def conduct(self, case: Case) -> Observation:
+        """For a law about other checks' inputs, which need not sit through their hangs again.
+
+        It may lack the value.
+        """
         if case.key in self.abandoned:
-            raise NotJudged
-        return self.observe(case)
-
-    def view(self, value: Any) -> Any:
-        view = self.answers.oracle.view
-        return view(value, self.strict) if view else value
+            raise NotApplicable
+        got = self.observed.get(case.key)
+        return _untroubled(case, got) if got else self.observe(case)
 
     def floats(self, case: Case) -> FloatType:
         given = FLOAT64 if self.strict else float_type(case)
-        return FLOAT32 if self.suite.options.float32 and given.bits > FLOAT32.bits else given
+        return FLOAT32 if self.suite.float32 and given.bits > FLOAT32.bits else given
 
-    def bound(self, case: Case) -> Any:
-        bound = self.answers.bound(case, self.floats(case))
-        if bound is None or self.answers.fragile(case, self.floats(case), self.strict):
-            raise NotJudged
-        return bound
+    def has_bound(self, case: Case) -> bool:
+        return bool(self.answers.bound(case, self.floats(case), self.suite.float32))
 
-    def _abandon(self, items: Iterable[Item], troubled: bool) -> None:
-        cases = (item.twin if isinstance(item, Pair) else item for item in items)
-        self.abandoned.update(c.key for c in cases if troubled or c.size > LARGEST_ORDINARY)
+    def bound(self, case: Case) -> Bound:
+        bound = self.answers.bound(case, self.floats(case), self.suite.float32)
+        if bound is None:
+            raise NotApplicable
+        share = 0.0 if self.strict else share_for_narrow_weights(case)
+        return replace(bound, share=share) if share else bound
+
+    def abandon(self, items: Iterable[Item], troubled: bool) -> None:
+        cases = (cases_of(item)[-1] for item in items)
+        self.abandoned.update(case.key for case in cases if troubled or case.size > LARGE)
+
+
+def _untroubled(case: Case, got: Observation) -> Observation:
+    if got.trouble:
+        raise Trouble(case, got)
+    return got

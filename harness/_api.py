@@ -7,7 +7,7 @@ from typing import Any
 from ._job import metric_for
 from ._reports import check_text, json_report
 from .engine import results
-from .engine.adapter import convention_for
+from .engine.answers import Answers
 from .engine.options import Options
 from .engine.pasted.regression import Import
 from .engine.process.caller import Caller, InProcess
@@ -49,7 +49,8 @@ def suite_for(function: Function, metric: str | None, options: dict[str, Any]) -
     if not callable(function):
         raise CannotRun(f"Pass the function itself, not {function!r}.")
     name = metric_for(getattr(function, "__name__", "this function"), metric, "metric=")
-    return Suite(metrics.load(name), Options.of(options))
+    checked = Options.of(options)
+    return Suite(Answers(metrics.load(name), checked.strict), checked)
 
 
 @contextmanager
@@ -59,4 +60,4 @@ def running(function: Function, suite: Suite, isolate: bool) -> Iterator[Run]:
         Isolated(pickled(function), subject.name, suite.options) if isolate else InProcess(function)
     )
     with closing(caller):
-        yield Run(caller, convention_for(caller.signature, caller, suite), subject)
+        yield Run(caller, suite.answers, suite.options, subject)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .engine.code.targets import Target
-from .engine.options import Options, refuse_unknown
-from .model.errors import CannotRun
+from .engine.options import Options
+from .model.errors import CannotRun, refuse_unknown
 from .properties import metrics
 
 
@@ -19,6 +19,12 @@ class DataFile:
     group: str | None = None
     power: float | None = None
     pos_label: str | None = None
+
+    @property
+    def options(self) -> dict[str, float | str]:
+        """Those of the metric's that have a flag here. Text names one of the file's labels."""
+        given = {"power": self.power, "pos_label": self.pos_label}
+        return {name: value for name, value in given.items() if value is not None}
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ import pytest
 from ._api import Function, running, suite_for
 from ._reports import check_text
 from .engine.results import SKIPPED
-from .engine.run import Run, allowance, selected
+from .engine.run import Run
+from .engine.selection import allowance, selected
 from .engine.suite import Suite
 from .properties.checks import Check
 
@@ -58,11 +59,14 @@ class _SharedRun:
         return stack.enter_context(self._start())
 
     def assert_passes(self, check: Check) -> None:
-        outcome = self.run.outcome(check)
+        outcome = self.run.judged(check)
         if outcome.status == SKIPPED:
+            self.run.demand_an_end(check)
+            if check.group == "values":
+                self.run.demand_some_value()
             pytest.skip(outcome.reason)
         if outcome.failure:
             outcome = self.run.explained(check, outcome)
             assert outcome.failure
-            shown = check_text.failure(outcome, self.run.suite.metric.arguments)
+            shown = check_text.failure(outcome, self.run.suite.names)
             pytest.fail(f"{shown}\n\n{outcome.failure.test}", pytrace=False)

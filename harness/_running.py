@@ -1,15 +1,18 @@
 """Set a job up, with the user's function in a process of its own."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 
 from ._job import Job
-from .engine.adapter import convention_for
+from .engine.answers import Answers
 from .engine.pasted.regression import Import
 from .engine.process.isolation import Isolated
 from .engine.run import Run
 from .engine.stored import SavedFailures
 from .engine.suite import Suite
+from .engine.user_data import Data
 from .properties import metrics
 
 SAVED = ".metricgate"
@@ -19,13 +22,20 @@ SAVED = ".metricgate"
 def started(job: Job) -> Iterator[Run]:
     target = job.target
     # Started first, so that it imports the user's code while we import scikit-learn.
-    with closing(Isolated(target, target.text, job.options)) as caller:
-        suite = Suite(metrics.load(job.metric), job.options)
-        convention = convention_for(caller.signature, caller, suite)
-        data = []
-        if job.data:
-            from ._tables.inputs import read_data
-
-            data = [each for file in job.data for each in read_data(file, suite)]
+    for_series = [] if job.options.only else ["pandas"]
+    with closing(Isolated(target, target.text, job.options, for_series)) as caller:
+        answers = Answers(metrics.load(job.metric), job.options.strict)
+        gc.freeze()  # scikit-learn's objects stay, so no collection need look at them again
+        gc.set_threshold(50_000)  # a run makes many small objects, and hardly any cycles
         saved = SavedFailures(target.project / SAVED, target.text, job.metric)
-        yield Run(caller, convention, Import.of_target(target), data, saved)
+        yield Run(
+            caller, answers, job.options, Import.of_target(target), partial(_data, job), saved
+        )
+
+
+def _data(job: Job, suite: Suite) -> list[Data]:
+    if not job.data:
+        return []
+    from ._tables.inputs import read_data  # its libraries are slow to import
+
+    return [each for file in job.data for each in read_data(file, suite)]

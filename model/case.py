@@ -1,71 +1,90 @@
-"""One input to a metric."""
+"""One input to a metric: named columns with named axes, its options, and its delivery."""
 
 import hashlib
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Array = NDArray[Any]
+from .recipe import Array as Array
+from .recipe import Arrays, MadeOnDemand, Recipe, Step
+
+TRUTH, PREDICTION, WEIGHTS = "y_true", "y_pred", "sample_weight"  # the usual columns
+ROW = "row"
+MEMBER = "member"  # of an ensemble that the metric takes as a whole
+DRAW = "draw"  # one of several predictions for a row, of which the metric takes one at a time
+LARGE = 5000  # cells; a larger input is not kept in memory if it has a recipe
+
 Form = Callable[[Array], Any]
 
 
-class Recipe(NamedTuple):
-    """How to make an input too large to print. `function` needs only numpy."""
+class Delivery(NamedTuple):
+    """How the function meets the values. None of it changes which values are right."""
 
-    function: Callable[..., tuple[Array, ...]]  # returns truth, predictions and perhaps weights
-    settings: Mapping[str, Any]
+    form: Form | None = None  # turns each array into what the function is handed
+    before: "Case | None" = None  # a call made just before, in the same buffers if they fit
 
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    y_true: Array
-    y_pred: Array
-    keywords: Mapping[str, Any] = field(default_factory=dict)
-    ensemble: bool = False  # y_pred is (N, S), and stands for its N * S flattened rows
-    form: Form | None = None  # turns each array into what the function is handed
-    before: "Case | None" = None  # a call made just before, in the same buffers if they fit
+    arrays: Arrays
+    options: Mapping[str, Any] = field(default_factory=dict)
+    axes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # see `axes_of`
+    delivery: Delivery = field(default_factory=Delivery)
     recipe: Recipe | None = None
-    read_at: tuple[float, ...] = ()  # for a fitted map, in place of the usual scores
+    read_at: tuple[float, ...] = ()  # where to read a result that is a function
     says: str = ""  # for invalid input, a pattern that a strict kernel's message matches
 
     @classmethod
-    def of(cls, y_true: ArrayLike, y_pred: ArrayLike, **keywords: Any) -> "Case":
-        arrays = {name: np.array(rows) for name, rows in keywords.items() if type(rows) is list}
-        return cls(np.asarray(y_true), np.asarray(y_pred), keywords | arrays)
+    def of(cls, y_true: ArrayLike, y_pred: ArrayLike, **columns: ArrayLike) -> "Case":
+        return cls({}).but(y_true=y_true, y_pred=y_pred, **columns)
 
     @classmethod
-    def made_by(cls, function: Callable[..., tuple[Array, ...]], **settings: Any) -> "Case":
-        y_true, y_pred, *weights = function(**settings)
-        keywords = {"sample_weight": weights[0]} if weights else {}
-        return cls(y_true, y_pred, keywords, recipe=Recipe(function, settings))
+    def made_by(cls, function: Callable[..., Arrays], **settings: Any) -> "Case":
+        return cls({}).following(Recipe((Step(function, settings),)))
 
     @property
-    def size(self) -> int:
-        return self.y_pred.size
+    def y_true(self) -> Array:
+        return self.arrays[TRUTH]
+
+    @property
+    def y_pred(self) -> Array:
+        return self.arrays[PREDICTION]
 
     @property
     def weights(self) -> Array:
-        weights = self.keywords.get("sample_weight", np.ones(len(self.y_true)))
-        return np.asarray(weights, dtype=np.float64)
+        if WEIGHTS not in self.arrays:
+            return np.ones(self.rows)
+        return np.asarray(self.arrays[WEIGHTS], dtype=np.float64)
 
     @property
-    def arrays(self) -> dict[str, Array]:
-        rows = {name: rows for name, rows in self.keywords.items() if isinstance(rows, np.ndarray)}
-        return {"y_true": self.y_true, "y_pred": self.y_pred} | rows
+    def outline(self) -> Arrays:
+        """The columns, or a few rows of them if they would have to be made."""
+        return self.arrays.recipe.outline if isinstance(self.arrays, MadeOnDemand) else self.arrays
 
     @property
-    def settings(self) -> dict[str, Any]:
-        """The keywords that do not hold one value a row."""
-        return {name: value for name, value in self.keywords.items() if name not in self.arrays}
+    def rows(self) -> int:
+        return self.recipe.rows if self.recipe else len(next(iter(self.arrays.values())))
+
+    @cached_property
+    def size(self) -> int:
+        """The cells of the largest column."""
+        if isinstance(self.arrays, MadeOnDemand):
+            return _cells(self.arrays.recipe)
+        return max(values.size for values in self.arrays.values())
 
     @cached_property
     def digest(self) -> bytes:
-        """Names the values alone, whatever form they are handed over in."""
-        digest = hashlib.sha1(repr((self.settings, self.ensemble, self.read_at)).encode())
+        """Names the values alone, however they are delivered."""
+        digest = hashlib.sha1(repr((sorted(self.options.items()), self.read_at)).encode())
+        digest.update(repr(self.has_axis(DRAW)).encode())
+        if isinstance(self.arrays, MadeOnDemand):
+            digest.update(self.arrays.recipe.name.encode())
+            return digest.digest()
         for name, rows in self.arrays.items():
             digest.update(f"{name}{rows.dtype.str}{rows.shape}".encode())
             digest.update(repr(rows.tolist()).encode() if rows.dtype == object else rows.tobytes())
@@ -73,40 +92,102 @@ class Case:
 
     @cached_property
     def key(self) -> tuple[object, ...]:
-        return self.digest, self.form, self.before and self.before.key
+        form, before = self.delivery
+        return self.digest, form, before and before.key
 
-    def but(self, **changes: Any) -> "Case":
-        """A copy with other arrays or keywords. A keyword set to `...` is dropped."""
-        changed = Case.of(
-            **{"y_true": self.y_true, "y_pred": self.y_pred, **self.keywords} | changes
-        )
-        same_rows = changes.keys().isdisjoint(self.arrays | changed.arrays)
+    def axes_of(self, name: str) -> tuple[str, ...]:
+        """Rows come first. A further axis that has not been named belongs to its column alone."""
+        dimensions = self.outline[name].ndim
+        if len(named := self.axes.get(name, ())) == dimensions:
+            return named
+        return (ROW, *(f"{name} {axis}" for axis in range(1, dimensions)))[:dimensions]
+
+    def has_axis(self, axis: str) -> bool:
+        return any(axis in self.axes_of(name) for name in self.axes if name in self.arrays)
+
+    def lengths(self, axis: str) -> set[int]:
+        """Valid input has one length along each axis."""
+        named = ((values.shape, self.axes_of(name)) for name, values in self.arrays.items())
+        return {shape[axes.index(axis)] for shape, axes in named if axis in axes}
+
+    def with_axis(self, name: str, axis: str) -> "Case":
+        return replace(self, axes={**self.axes, name: (ROW, axis)})
+
+    def but(self, **columns: ArrayLike) -> "Case":
+        """A copy with other columns."""
+        if scalars := [name for name, values in columns.items() if np.isscalar(values)]:
+            raise TypeError(f"{scalars[0]} is no column. Options are set with `given`.")
+        arrays = {name: np.asarray(values) for name, values in columns.items()}
+        return replace(self, arrays={**self.arrays, **arrays}, recipe=None)
+
+    def given(self, **options: Any) -> "Case":
+        """A copy with other options."""
+        return replace(self, options={**self.options, **options})
+
+    def delivered(self, form: Form | None = None, before: "Case | None" = None) -> "Case":
+        return replace(self, delivery=Delivery(form, before))
+
+    def without(self, name: str) -> "Case":
+        """A copy that lacks a column, or leaves an option at its default."""
+        if name in self.arrays:
+            return self.then(Step(dropped, {"column": name}))
+        return replace(self, options={k: v for k, v in self.options.items() if k != name})
+
+    def following(self, recipe: Recipe) -> "Case":
+        is_large = recipe.rows > LARGE or (recipe.rows > 100 and _cells(recipe) > LARGE)
         return replace(
-            self,
-            y_true=changed.y_true,
-            y_pred=changed.y_pred,
-            keywords={name: value for name, value in changed.keywords.items() if value is not ...},
-            recipe=self.recipe if same_rows else None,
+            self, arrays=MadeOnDemand(recipe) if is_large else recipe.made(), recipe=recipe
         )
+
+    def then(self, *steps: Step) -> "Case":
+        """A copy after these steps, which keeps its recipe."""
+        recipe = self.recipe and Recipe((*self.recipe.steps, *steps))
+        if recipe and isinstance(self.arrays, MadeOnDemand):
+            return self.following(recipe)
+        arrays = self.arrays
+        for step in steps:
+            arrays = step.on(arrays)
+        return replace(self, arrays=arrays, recipe=recipe)
 
     def each_array(self, change: Callable[[Array], Array]) -> "Case":
         return self.but(**{name: change(rows) for name, rows in self.arrays.items()})
 
-    def take(self, rows: Array | slice) -> "Case":
-        return self.each_array(lambda values: values[rows])
+    def take(self, index: Array | slice, axis: str = ROW) -> "Case":
+        """Slices each column that has this axis."""
+        named = ((name, values, self.axes_of(name)) for name, values in self.arrays.items())
+        return self.but(
+            **{
+                name: values[(*[slice(None)] * axes.index(axis), index)]
+                for name, values, axes in named
+                if axis in axes
+            }
+        )
 
     def flat(self) -> "Case":
-        if not self.ensemble:
+        """With a row for each draw."""
+        if not self.has_axis(DRAW):
             return self
-        members = self.y_pred.shape[1]
-        repeated = {
-            name: np.repeat(rows, members) for name, rows in self.arrays.items() if name != "y_pred"
-        }
-        return replace(self.but(y_pred=self.y_pred.ravel(), **repeated), ensemble=False)
+        return replace(self.but(**a_row_for_each_draw(self.arrays)), axes={})
 
-    def columns(self) -> "Case":
-        """The values as the definitions read them: flattened, with (n, 1) read as (n,)."""
+    def vectors(self) -> "Case":
+        """The values as most definitions read them: flat, and with (n, 1) read as (n,)."""
         flat = self.flat()
-        if all(rows.ndim == 1 for rows in flat.arrays.values()):
+        if all(rows.ndim == 1 for rows in flat.outline.values()):
             return flat
         return flat.each_array(lambda rows: rows.ravel() if rows.shape[1:] == (1,) else rows)
+
+
+def _cells(recipe: Recipe) -> int:
+    return recipe.rows * max(math.prod(values.shape[1:]) for values in recipe.outline.values())
+
+
+def dropped(data: Any, column: Any) -> Any:
+    return {name: values for name, values in data.items() if name != column}
+
+
+def a_row_for_each_draw(data: Any) -> Any:
+    draws = max(values.shape[1] for values in data.values() if values.ndim == 2)
+    return {
+        name: values.ravel() if values.ndim == 2 else np.repeat(values, draws)
+        for name, values in data.items()
+    }

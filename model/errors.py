@@ -1,5 +1,20 @@
-"""The error that is never a verdict."""
+"""The two ways of giving no verdict: on a whole run, and on one input."""
+
+import difflib
+from collections.abc import Iterable, Sequence
 
 
 class CannotRun(Exception):
     """The run could not be made as asked. The message names the cause and the remedy."""
+
+
+class NotApplicable(Exception):
+    """A law says nothing about this input, so it does not count as an example."""
+
+
+def refuse_unknown(names: Iterable[str], known: Sequence[str], what: str) -> None:
+    for name in names:
+        if name not in known:
+            close = difflib.get_close_matches(str(name), known, n=1, cutoff=0.5)
+            hint = f"Did you mean {close[0]!r}?" if close else f"Known: {', '.join(known)}."
+            raise CannotRun(f"Unknown {what} {name!r}. {hint}")

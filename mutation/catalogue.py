@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..engine.options import refuse_unknown
-from ..model.errors import CannotRun
+from ..model.errors import CannotRun, refuse_unknown
 
 
 class Defect(NamedTuple):
@@ -20,6 +19,13 @@ class Defect(NamedTuple):
     kind: str
 
 
+class Change(NamedTuple):
+    file: str  # relative to the project
+    function: str
+    line: int
+    diff: str
+
+
 class Acceptance(NamedTuple):
     """A surviving mutant, known by its diff because mutants' numbers shift."""
 
@@ -28,8 +34,9 @@ class Acceptance(NamedTuple):
     diff: str
     reason: str
 
-    def covers(self, file: str, function: str, diff: str) -> bool:
-        return (self.file, self.function, _bare(self.diff)) == (file, function, _bare(diff))
+    def covers(self, change: Change) -> bool:
+        same_place = (self.file, self.function) == (change.file, change.function)
+        return same_place and _bare(self.diff) == _bare(change.diff)
 
 
 def read_toml(path: Path) -> dict[str, Any]:

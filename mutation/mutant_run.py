@@ -16,9 +16,8 @@ from .mutants import Mutant, mutants_of
 from .reach import Reach
 from .results import ACCEPTED, KILLED, REWORDED, SURVIVED, TIMEOUT, UNCHECKED, Fate
 from .rewording import only_changes_text, only_rewords
-from .subject import Subject, failures
+from .subject import GLANCES, ROUNDS, Subject, failures
 
-GLANCES = (2, 12)
 ABOUT_MESSAGES = ("degenerate", "errors", "warnings")
 Fork = Callable[[str, Sequence[Task]], list[Ending]]
 Search = tuple[list[Case], list[Observation]]
@@ -63,13 +62,15 @@ class MutantRun:
                 return True
         return False
 
-    def stale(self, fates: Sequence[Fate]) -> list[Acceptance]:
+    def unused(self, fates: Sequence[Fate]) -> tuple[list[Acceptance], list[Acceptance]]:
+        """The entries that match no mutant, and those whose mutant a check now catches."""
+        project = self.subjects[0].target.project
         changes = [fate.change for fate in fates if fate.status == ACCEPTED and fate.change]
-        return [
-            entry
-            for entry in self.accepted
-            if not any(entry.covers(c.file, c.function, c.diff) for c in changes)
-        ]
+        unused = [entry for entry in self.accepted if not any(map(entry.covers, changes))]
+        functions = {entry.function for entry in unused}
+        changes = [m.change(project) for m in self.callers if m.function in functions]
+        needless = [entry for entry in unused if any(map(entry.covers, changes))]
+        return [entry for entry in unused if entry not in needless], needless
 
     def _code(self, mutant: Mutant) -> dict[Path, CodeType]:
         return self.code | {mutant.file: compile(mutant.source, mutant.file, "exec")}
@@ -84,18 +85,23 @@ class MutantRun:
             return self.subjects[kernel].copy(self.subjects[kernel].load(code))
 
         rewords = False
-        for depth in (*GLANCES, None):
-            if depth is None:  # few mutants come this far, and a message needs only some checks
+        for step in range(ROUNDS):
+            if step == len(GLANCES):  # few come this far, and a message needs only some checks
                 rewords = only_rewords(mutant.original, mutant.source)
+            if step == ROUNDS - 1 and self._acceptance(mutant):
+                break  # the large inputs take longest, and could not change the verdict
             for kernel in callers:
-                subject = self.subjects[kernel]
-                inputs = subject.glance(depth) if depth else subject.errors_first
+                inputs = self.subjects[kernel].rounds[step]
                 if rewords:
                     inputs = {c: items for c, items in inputs.items() if c.group in ABOUT_MESSAGES}
                 at = partial(lambda kernel, check: mark((kernel, check)), kernel)
                 for check, failure in failures(copy(kernel), inputs, at):
                     return Fate(TIMEOUT if failure.kind == HANG else KILLED, None, kernel, check.id)
         return Fate(REWORDED if rewords else SURVIVED)
+
+    def _acceptance(self, mutant: Mutant) -> Acceptance | None:
+        change = mutant.change(self.subjects[0].target.project)
+        return next((entry for entry in self.accepted if entry.covers(change)), None)
 
     def _fate(self, mutant: Mutant, ending: Ending) -> Fate:
         fate: Fate = ending.value
@@ -106,9 +112,8 @@ class MutantRun:
         if fate.status == KILLED:
             return fate
         change = mutant.change(self.subjects[0].target.project)
-        for entry in self.accepted if fate.status in (SURVIVED, UNCHECKED) else ():
-            if entry.covers(change.file, change.function, change.diff):
-                return Fate(ACCEPTED, change, reason=entry.reason)
+        if fate.status in (SURVIVED, UNCHECKED) and (entry := self._acceptance(mutant)):
+            return Fate(ACCEPTED, change, reason=entry.reason)
         return replace(fate, change=change)
 
     def _searched(self, survivors: Mapping[Mutant, Fate]) -> dict[Mutant, Fate]:

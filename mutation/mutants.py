@@ -13,7 +13,7 @@ from mutmut.configuration import reset_config
 from mutmut.mutation.file_mutation import Mutation, create_mutations
 
 from ..engine.code.ownership import shown, source_of
-from .results import Change
+from .catalogue import Change
 
 PRAGMA = re.compile(r"(#.*pragma:\s*no) mutate")
 

@@ -42,7 +42,8 @@ def tried(subject: Subject, defect: Defect, code: Mapping[Path, CodeType], mark:
     if not outcome.failure:
         return Breakage(defect.name, also, problem=f"{defect.check} did not fail")
     kind = outcome.failure.kind
-    problem = "" if kind == defect.kind else f"{defect.check} found {kind!r}, not {defect.kind!r}"
+    kinds = (kind, outcome.failure.refusal and outcome.failure.refusal.kind)
+    problem = "" if defect.kind in kinds else f"{defect.check} found {kind!r}, not {defect.kind!r}"
     return Breakage(
         defect.name, [defect.check, *also], run.explained(expected, outcome).failure, problem
     )

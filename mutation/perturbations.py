@@ -7,7 +7,8 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ..engine.process.forks import Mark
-from ..engine.trial import NotJudged
+from ..model.errors import NotApplicable
+from ..model.value import each_number
 from .results import Breakage
 from .subject import Subject, failures
 
@@ -28,7 +29,7 @@ def perturbed(subject: Subject, mark: Mark) -> list[Breakage]:
         run = subject.run.of(_unrecorded)
         with np.errstate(all="ignore"):
             run.trial.observed = {
-                key: got._replace(value=_changed(got.value, change))
+                key: got._replace(value=each_number(got.value, change))
                 for key, got in subject.run.trial.observed.items()
             }
             caught = [check.id for check, _ in failures(run, subject.small, mark)]
@@ -36,13 +37,5 @@ def perturbed(subject: Subject, mark: Mark) -> list[Breakage]:
     return found
 
 
-def _changed(value: Any, change: Callable[[Any], Any]) -> Any:
-    if isinstance(value, dict):
-        return {name: _changed(part, change) for name, part in value.items()}
-    if isinstance(value, float):
-        return float(change(value))
-    return change(value) if isinstance(value, np.ndarray) else value
-
-
 def _unrecorded(call: object) -> NoReturn:
-    raise NotJudged
+    raise NotApplicable

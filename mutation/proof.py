@@ -67,7 +67,7 @@ def prove(subjects: Sequence[Subject], progress: Progress) -> Proof:
         )
         for index, (subject, reach) in enumerate(zip(subjects, reaches, strict=True))
     ]
-    return Proof(kernels, fates, mutation.stale(fates))
+    return Proof(kernels, fates, *mutation.unused(fates))
 
 
 def _value(subject: Subject, ending: Ending) -> Any:

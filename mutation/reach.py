@@ -11,9 +11,10 @@ from ..engine.code.call_graph import CallGraph
 from ..engine.code.opened_files import OpenedFiles, is_source
 from ..engine.code.ownership import OwnCode, is_installed, real_path, shown, source_of
 from ..engine.code.watch import TraceWatch, Watch
+from ..engine.observe import Call
 from ..engine.process.forks import Mark
 from ..model.errors import CannotRun
-from ..model.observation import Call, Observation
+from ..model.observation import Observation
 from .subject import Subject, failures
 
 Function = tuple[Path, str]
@@ -37,7 +38,7 @@ def baseline(subject: Subject, mark: Mark) -> Reach:
     sys.settrace(None)  # a debugger or coverage tool of the parent would keep the watch out
     with files:
         function = subject.load({})
-    timed = subject.copy(function).candidate.caller
+    timed = subject.copy(function).trial.send
 
     def watched(call: Call) -> Observation:
         with files, watch:

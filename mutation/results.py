@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..engine.results import Failure, Result
 from ..model.case import Case
 from ..model.observation import Observation
-from .catalogue import Acceptance
+from .catalogue import Acceptance, Change
 
 KILLED, TIMEOUT, REWORDED, ACCEPTED = "killed", "timeout", "reworded", "accepted"
 SURVIVED, UNCHECKED = "survived", "unchecked"
@@ -17,18 +17,11 @@ STATUSES = (KILLED, TIMEOUT, REWORDED, ACCEPTED, SURVIVED, UNCHECKED)
 OPEN = {SURVIVED: "survived", UNCHECKED: "was not checked"}
 
 
-class Change(NamedTuple):
-    file: str  # relative to the project
-    function: str
-    line: int
-    diff: str
-
-
 class Gap(NamedTuple):
     """An input that tells a survivor from the original."""
 
     case: Case
-    arguments: tuple[str, str]
+    arguments: Mapping[str, str]
     original: Observation
     mutant: Observation
 
@@ -84,6 +77,8 @@ class Proof:
     kernels: Sequence[KernelProof]
     fates: Sequence[Fate] = ()
     stale: Sequence[Acceptance] = ()
+    # Stronger checks must not turn a green gate red, so these are only pointed out.
+    needless: Sequence[Acceptance] = ()
     ran: bool = True  # nothing is mutated while a check fails
     problems: Sequence[str] = ()  # found by whoever asked for the proof
 

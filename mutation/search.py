@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from types import CodeType
 
@@ -10,14 +9,14 @@ import numpy as np
 
 from ..engine.suite import Suite
 from ..engine.trial import Trial
-from ..model.case import Case
-from ..model.distance import excess
+from ..model.case import LARGE, WEIGHTS, Case
 from ..model.observation import Observation
-from ..properties.checks import Pair
+from ..model.value import WHOLE, Bound, excess
+from ..properties.checks import cases_of
 from ..properties.laws.every_metric import with_value
 from ..properties.scope import Scope
 from .results import Gap
-from .subject import SMALL, Subject
+from .subject import Subject
 
 MOST_ROWS = 5_000_000
 MOST_LARGE_SIZES = 4
@@ -27,13 +26,13 @@ UNBOUNDED = 1e-6  # the relative difference that counts where no bound can be de
 def search_inputs(subject: Subject, sources: Iterable[str]) -> list[Case]:
     """Those of every check, allowed ones too; those of another seed; and the code's own numbers."""
     suite = subject.run.suite
-    other = Suite(suite.metric, replace(suite.options, seed=suite.options.seed + 1), suite.takes)
+    other = suite.reseeded()
     items = [item for check in subject.run.checks for item in subject.run.items(check)]
-    items += [item for check in subject.passing for item in other.cases(check)]
-    cases = [item.twin if isinstance(item, Pair) else item for item in items]
-    cases = [case for case in cases if case.size <= SMALL]
+    items += [item for check in subject.passing for item in other.items(check)]
+    cases = [cases_of(item)[-1] for item in items]
+    cases = [case for case in cases if case.size <= LARGE]
     with np.errstate(all="ignore"):
-        numbered = suite.fitted(_at_numbers(Scope(suite, "search"), _numbers(sources)), "")
+        numbered = suite.fitted(_at_numbers(suite, _numbers(sources)))
     cases += [case for case in numbered if isinstance(case, Case)]
     unique = {case.key: case for case in cases if case.key not in subject.run.trial.abandoned}
     return sorted(unique.values(), key=lambda case: case.size)
@@ -42,10 +41,7 @@ def search_inputs(subject: Subject, sources: Iterable[str]) -> list[Case]:
 def answers(
     subject: Subject, code: Mapping[Path, CodeType], cases: Sequence[Case]
 ) -> Iterator[Observation]:
-    run = subject.copy(subject.load(code))
-    for case in cases:
-        got = run.candidate(case)
-        yield got._replace(value=run.trial.view(got.value))
+    return map(subject.copy(subject.load(code)).trial.ask, cases)
 
 
 def compare(
@@ -71,17 +67,15 @@ def _conduct(got: Observation) -> object:
 
 
 def _far(trial: Trial, case: Case, original: Observation, got: Observation) -> bool:
-    if excess(got.value, original.value, np.finfo(float).tiny) <= 1:
+    if excess(got.value, original.value, Bound.of(np.finfo(float).tiny)) <= 1:
         return False
     bound = None
     if not trial.answers.reference(case).raised:
-        bound = trial.answers.bound(case, trial.floats(case))
+        bound = trial.answers.bound(case, trial.floats(case), trial.suite.float32)
     if bound is None:
-        bound = UNBOUNDED * (abs(original.value) if isinstance(original.value, float) else 1)
-    # An answer that is not finite is not close to itself, so it is compared as text.
-    return excess(got.value, original.value, 2 * bound) > 1 and repr(got.value) != repr(
-        original.value
-    )
+        is_number = isinstance(original.value.get(WHOLE), float)
+        bound = Bound({}, share=UNBOUNDED) if is_number else Bound({WHOLE: UNBOUNDED}, grows=True)
+    return excess(got.value, original.value, bound * 2) > 1
 
 
 def _numbers(sources: Iterable[str]) -> list[float]:
@@ -91,15 +85,15 @@ def _numbers(sources: Iterable[str]) -> list[float]:
     )
 
 
-def _at_numbers(scope: Scope, numbers: Sequence[float]) -> Iterator[Case]:
+def _at_numbers(suite: Suite, numbers: Sequence[float]) -> Iterator[Case]:
+    scope = Scope(suite, "search")
     sizes = [int(number) for number in numbers if number % 1 == 0 and 3 <= number <= MOST_ROWS]
-    large = [size for size in sizes if size > SMALL][:MOST_LARGE_SIZES]
-    for size in [*(size for size in sizes if size <= SMALL), *large]:
+    large = [size for size in sizes if size > LARGE][:MOST_LARGE_SIZES]
+    for size in [*(size for size in sizes if size <= LARGE), *large]:
         yield from (scope.sample(size + step) for step in (-1, 0, 1))
     for value in [sign * number for number in numbers for sign in (1, -1)]:
         for case in (scope.sample(rows) for rows in (2, 3, 8)):
-            weighted = case.but(sample_weight=np.ones(len(case.y_true)))
+            weighted = case.but(sample_weight=np.ones(case.rows))
             yield from (with_value(case, name, 0, value) for name in case.arrays)
-            yield with_value(weighted, "sample_weight", 0, value)
-            if "power" in case.keywords:
-                yield case.but(power=value)
+            yield with_value(weighted, WEIGHTS, 0, value)
+            yield from (o.set(case, value) for o in suite.metric.options if o.continuous)

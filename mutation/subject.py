@@ -10,15 +10,19 @@ from types import CodeType
 from typing import Any, NoReturn
 
 from ..engine.code.targets import Target
-from ..engine.results import PASS, Failure, Result
+from ..engine.judges import first_failure
+from ..engine.observe import Call, observe
+from ..engine.results import PASS, Result
 from ..engine.run import Run
-from ..engine.suite import Item
-from ..model.observation import HANG, Call, Observation, observe
-from ..properties.checks import Check, Pair
+from ..model.case import LARGE
+from ..model.observation import HANG, Observation
+from ..model.outcome import Differs
+from ..properties.checks import Check, Item, cases_of
 from .catalogue import Acceptance, Defect
 
-SMALL = 5000  # predictions
 GLANCE_SIZE = 300
+GLANCES = (2, 12)  # inputs of each check
+ROUNDS = len(GLANCES) + 2
 GRACE_SECONDS, SLOWDOWN = 1.0, 20
 
 
@@ -42,9 +46,14 @@ class Subject:
         return {check: self.run.items(check) for check in self.run.checks if check.id in passed}
 
     @cached_property
-    def errors_first(self) -> dict[Check, list[Item]]:
-        """A refusal costs little, and what a glance misses is most often in the validation."""
-        return dict(sorted(self.passing.items(), key=lambda pair: pair[0].group != "errors"))
+    def rounds(self) -> list[dict[Check, list[Item]]]:
+        """What a mutant meets, the cheapest first: glances, the small inputs, the large ones."""
+        # What a glance misses is most often in the validation.
+        checks = sorted(self.passing, key=lambda check: check.group != "errors")
+        return [*map(self.glance, GLANCES)] + [
+            {c: [i for i in self.passing[c] if (_size(i) > LARGE) == is_large] for c in checks}
+            for is_large in (False, True)
+        ]
 
     @cached_property
     def small(self) -> dict[Check, list[Item]]:
@@ -59,7 +68,7 @@ class Subject:
         observed, cases = self.run.trial.observed, self.run.trial.sizes
         slowest = [0.0, 0.0]
         for key, got in observed.items():
-            slowest[cases[key] > SMALL] = max(slowest[cases[key] > SMALL], got.seconds)
+            slowest[cases[key] > LARGE] = max(slowest[cases[key] > LARGE], got.seconds)
         return GRACE_SECONDS + SLOWDOWN * slowest[0], GRACE_SECONDS + SLOWDOWN * max(slowest)
 
     def glance(self, depth: int) -> dict[Check, list[Item]]:
@@ -71,8 +80,8 @@ class Subject:
 
     def prepare(self) -> None:
         """Work out once what each fork would, such as the answers that confirm a failure."""
-        _ = self.patience
-        always_wrong = self.run.of(lambda call: Observation(value=-1.0))
+        _ = self.patience, self.rounds
+        always_wrong = self.run.of(lambda call: Observation(-1.0))
         list(failures(always_wrong, self.glance(1), mark=lambda check: None))
 
     def load(self, code: Mapping[Path, CodeType]) -> Callable[..., Any]:
@@ -86,7 +95,7 @@ class Subject:
         return self.run.of(partial(self._timed, function))
 
     def _timed(self, function: Callable[..., Any], call: Call) -> Observation:
-        seconds = self.patience[max(rows.size for rows in call.arguments[:2]) > SMALL]
+        seconds = self.patience[call.size > LARGE]
         signal.signal(signal.SIGPROF, _interrupt)
         signal.setitimer(signal.ITIMER_PROF, seconds)
         try:
@@ -99,15 +108,15 @@ class Subject:
 
 def failures(
     run: Run, inputs: Mapping[Check, list[Item]], mark: Callable[[str], None]
-) -> Iterator[tuple[Check, Failure]]:
+) -> Iterator[tuple[Check, Differs]]:
     for check, items in inputs.items():
         mark(check.id)
-        if failure := run.trial.first_failure(check.judge, items)[1]:
-            yield check, failure
+        if differs := first_failure(run.trial, check.demand, items).differs:
+            yield check, differs
 
 
 def _size(item: Item) -> int:
-    return max(item.case.size, item.twin.size) if isinstance(item, Pair) else item.size
+    return max(case.size for case in cases_of(item))
 
 
 def _interrupt(number: int, frame: object) -> NoReturn:

@@ -1,1 +1,1 @@
-"""The right answer: scikit-learn, exact arithmetic and error bounds."""
+"""The right answer: the reference, exact arithmetic and error bounds, by family of metrics."""

@@ -7,13 +7,13 @@ import numpy as np
 from sklearn.metrics import mean_tweedie_deviance
 
 from ..model.case import Array, Case
-from .bounds import WIDEST_SHARE, FloatType, in_range, mean_magnitude
-from .oracle import Oracle
+from .bounds import WIDEST_SHARE, FloatType, Rounding, in_range, mean_magnitude
+from .oracle import Oracle, Reference
 from .rational import Exact, from_precise, precise, rationals, weighted_mean
 
 
 def _exact(case: Case) -> Fraction | None:
-    power = case.keywords.get("power", 0)
+    power = case.options.get("power", 0)
     rows = zip(rationals(case.y_true), rationals(case.y_pred), strict=True)
     return weighted_mean((_unit_deviance(y, mu, float(power)) for y, mu in rows), case)
 
@@ -36,10 +36,26 @@ def _precise(value: Exact) -> Any:
     return precise.mpf(value.numerator) / value.denominator
 
 
+def _quick(case: Case) -> float:
+    y, mu = case.y_true.astype(np.float64), case.y_pred.astype(np.float64)
+    p = float(case.options.get("power", 0))
+    if p == 0:
+        losses = (y - mu) ** 2
+    elif p == 1:
+        losses = 2 * (np.where(y == 0, 0, y * np.log(y / mu)) - y + mu)
+    elif p == 2:
+        losses = 2 * (np.log(mu / y) + y / mu - 1)
+    else:
+        first = np.where(y > 0, np.abs(y) ** (2 - p), 0) / ((1 - p) * (2 - p))
+        losses = 2 * (first - y * mu ** (1 - p) / (1 - p) + mu ** (2 - p) / (2 - p))
+    return float(np.average(losses, weights=case.weights))
+
+
 def _magnitude(case: Case, floats: FloatType) -> float | None:
     y, mu = case.y_true.astype(np.float64), case.y_pred.astype(np.float64)
-    p = float(case.keywords.get("power", 0))
-    if not all(in_range(rows[rows != 0], floats) for rows in (y, mu)):
+    p = float(case.options.get("power", 0))
+    both = np.concatenate([y, mu])
+    if not in_range(both[both != 0], floats, len(y)):
         return None
     if p == 0:
         # The generic formula is right at power 0 too, and it expands the square.
@@ -47,7 +63,7 @@ def _magnitude(case: Case, floats: FloatType) -> float | None:
     if p not in (1, 2) and float(floats.eps) > WIDEST_SHARE**2 * min(abs(1 - p), abs(2 - p)):
         return None  # in this float type the power can hardly be told from the pole
     factors, terms = _terms(y, mu, p)
-    if not all(in_range(factor, floats) for factor in factors):
+    if not in_range(np.concatenate(factors), floats, len(y)):
         return None
     return mean_magnitude(2 * terms, case, floats)
 
@@ -73,4 +89,11 @@ def _terms(y: Array, mu: Array, p: float) -> tuple[list[Array], Array]:
     return [*factors, *(ends**a for a in (1, 1 - p, 2 - p))], first + second + third + fourth
 
 
-ORACLE = Oracle(mean_tweedie_deviance, _exact, _magnitude, exact_size=2000)
+TWEEDIE = Oracle(
+    Reference(mean_tweedie_deviance),
+    Rounding(_magnitude),
+    _exact,
+    exact_size=2000,
+    exact_first=2,
+    quick=_quick,
+)

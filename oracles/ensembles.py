@@ -6,17 +6,22 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_array, check_consistent_length, column_or_1d
 
-from ..model.case import Case
-from .bounds import FloatType, mean_magnitude
-from .oracle import Oracle
+from ..model.case import TRUTH, Array, Case
+from .bounds import FloatType, Rounding, mean_magnitude
+from .oracle import Oracle, Reference
 from .rational import rationals, weighted_mean
 
 
 def crps_ensemble(y_true: Any, y_pred: Any) -> float:
-    """The integral of the squared gap between the members' CDF and the step at the truth."""
-    y = column_or_1d(check_array(y_true, ensure_2d=False, dtype=np.float64))[:, np.newaxis]
+    y = column_or_1d(check_array(y_true, ensure_2d=False, dtype=np.float64))
     members = check_array(y_pred, dtype=np.float64)
     check_consistent_length(y, members)
+    return _integral(y, members)
+
+
+def _integral(truth: Array, members: Array) -> float:
+    """Of the squared gap between the members' CDF and the step at the truth."""
+    y = truth[:, np.newaxis]
     edges = np.sort(np.hstack([members, y]))
     past_truth = edges[:, :-1] >= y
     # Between two distinct edges, every edge to the left but the truth is a member.
@@ -44,8 +49,21 @@ def _magnitude(case: Case, floats: FloatType) -> float | None:
     return mean_magnitude(y + 2 * members.mean(axis=1), case, floats)
 
 
+def _narrow_magnitude(case: Case, floats: FloatType) -> float | None:
+    # The score depends on differences alone, which a narrow type holds to its last digit.
+    errors = case.y_pred.astype(np.float64) - case.y_true.astype(np.float64)[:, np.newaxis]
+    return mean_magnitude(3 * np.abs(errors).mean(axis=1), case, floats)
+
+
 def _read(case: Case) -> Case:
-    return case.but(y_true=case.y_true.ravel())
+    return case.but(y_true=case.y_true.ravel()) if case.outline[TRUTH].ndim > 1 else case
 
 
-ORACLE = Oracle(crps_ensemble, _exact, _magnitude, exact_size=1100, read=_read)
+CRPS = Oracle(
+    Reference(crps_ensemble, "reference"),
+    Rounding(_magnitude, _narrow_magnitude),
+    _exact,
+    exact_size=1100,
+    quick=lambda case: _integral(case.y_true.astype(np.float64), case.y_pred.astype(np.float64)),
+    read=_read,
+)

@@ -6,7 +6,6 @@ from fractions import Fraction
 from typing import Any
 
 import mpmath
-import numpy as np
 
 from ..model.case import Array, Case
 
@@ -30,13 +29,6 @@ def weighted_mean(losses: Iterable[Exact], case: Case) -> Fraction | None:
     weights = rationals(case.weights)
     total = sum(loss * weight for loss, weight in zip(losses, weights, strict=True))
     return Fraction(total) / sum(weights) if sum(weights) else None
-
-
-def greater_label(case: Case) -> Array:
-    """Which rows are positive, where the greater label is, but a lone 0 or -1 is not."""
-    labels = np.unique(case.y_true).tolist()
-    default = 1 if labels in ([0], [-1]) else labels[-1]
-    return np.asarray(case.y_true == case.keywords.get("pos_label", default))
 
 
 def weight_by_score(positive: Array, case: Case) -> list[tuple[Any, Exact, Exact]]:

@@ -1,1 +1,1 @@
-"""Strategies, fixed cases and the checks of each metric."""
+"""The specification: domains of input, the laws that metrics share, and each metric."""

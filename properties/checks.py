@@ -1,19 +1,16 @@
-"""What a check is, and what a metric brings to the runner."""
+"""What a check is: a function that yields inputs, and a demand on each."""
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
-from ..engine.options import GROUPS
 from ..model.case import Case
-from ..oracles.oracle import Oracle
-
-if TYPE_CHECKING:
-    from ..engine.results import Failure
-    from ..engine.trial import Trial
-    from .scope import Scope
+from ..model.outcome import Demand
+from ..model.value import Bound, Value
+from .groups import GROUPS
+from .scope import Scope
 
 
 class Pair(NamedTuple):
@@ -24,13 +21,28 @@ class Pair(NamedTuple):
     factor: float = 1.0
     offset: float = 0.0
     slack: float = 0.0
-    fields: str = ""  # of a report, a pattern for the fields that the law is about
+    fields: str = ""  # a pattern for the paths of the parts that the law is about
 
 
+class Rule(NamedTuple):
+    """An input whose result obeys a law by itself. The law's docstring explains a failure."""
+
+    case: Case
+    holds: Callable[[Value, Case, Bound], bool]
+
+
+Item = Case | Pair | Rule
 Cases = Iterator[Case]
 Pairs = Iterator[Pair]
-Generator = Callable[["Scope"], Iterable[Case | Pair]]
-Judge = Callable[["Trial", Any], "Failure | None"]
+Rules = Iterator[Rule]
+# It may raise NotApplicable, to say why it has no input for this function.
+Generator = Callable[[Scope], Iterable[Item]]
+
+
+def cases_of(item: Item) -> tuple[Case, ...]:
+    if isinstance(item, Case):
+        return (item,)
+    return (item.case, item.twin) if isinstance(item, Pair) else (item.case,)
 
 
 @dataclass(frozen=True)
@@ -38,7 +50,7 @@ class Check:
     id: str
     law: str
     cases: Generator
-    judge: Judge
+    demand: Demand
     strict: bool = False  # asked of the shipped kernels, and of others only on request
 
     @property
@@ -50,47 +62,41 @@ class Check:
 
 
 class Checklist:
-    """The checks of a metric. Each is a function named for its law, which its docstring states."""
+    """Checks by id. Each is a function named for its law, which its docstring states."""
 
     def __init__(self, *shared: Iterable[Check]) -> None:
-        self._checks = {check.id: check for checks in shared for check in checks}
+        self._checks: dict[str, Check] = {}
+        for checks in shared:
+            self.extend(checks)
+
+    def extend(self, checks: Iterable[Check]) -> None:
+        for check in checks:
+            if check.id in self._checks:
+                raise ValueError(f"There are two checks called {check.id}.")
+            self._checks[check.id] = check
 
     def add(
-        self, group: str, judge: Judge, strict: bool = False
+        self, group: str, demand: Demand, strict: bool = False
     ) -> Callable[[Generator], Generator]:
         def register(cases: Generator) -> Generator:
             law = " ".join((inspect.getdoc(cases) or "").split())
-            check = Check(f"{group}.{cases.__name__}", law, cases, judge, strict)
-            self._checks[check.id] = check
+            self.extend([Check(f"{group}.{cases.__name__}", law, cases, demand, strict)])
             return cases
 
         return register
 
+    def only(self, *patterns: str) -> "Checklist":
+        for pattern in patterns:
+            if not any(check.matches(pattern) for check in self):
+                raise ValueError(f"No check matches {pattern}.")
+        return Checklist(check for check in self if any(map(check.matches, patterns)))
+
     def without(self, *patterns: str) -> "Checklist":
-        return Checklist(check for check in self if not any(map(check.matches, patterns)))
+        dropped = self.only(*patterns)
+        return Checklist(check for check in self if check.id not in dropped)
+
+    def __contains__(self, check_id: str) -> bool:
+        return check_id in self._checks
 
     def __iter__(self) -> Iterator[Check]:
         return iter(sorted(self._checks.values(), key=lambda check: GROUPS.index(check.group)))
-
-
-class Fault(NamedTuple):
-    """A known wrong formula, in each of the ways that it is written."""
-
-    cause: str
-    formulas: Sequence[Callable[[Case], Any]]
-
-
-@dataclass(frozen=True)
-class Metric:
-    name: str
-    oracle: Oracle
-    checks: Checklist
-    sample: Callable[["Scope", int], Case]  # an ordinary input with this many rows
-    arguments: tuple[str, str]
-    keywords: Sequence[str] = ()  # that a candidate may take
-    fixed: Mapping[str, Any] = field(default_factory=dict)  # keywords that its name implies
-    faults: Sequence[Fault] = ()
-    binary: bool = False  # the truth holds labels
-    takes_unjudged: bool = False  # a label may be NaN
-    flattens: bool = True  # an ensemble stands for its flattened rows
-    known_as: str = ""  # the metric whose rows of known_faults.jsonl it shares

@@ -33,3 +33,25 @@ def as_reversed_view(values: Any) -> Any:
 def as_read_only(values: Any) -> Any:
     values.flags.writeable = False
     return values
+
+
+def as_typed_list(values: Any) -> Any:
+    """As a person types it: the first whole numbers have no decimal point."""
+    items = values.tolist()
+    for row, item in enumerate(items[:9]):
+        if type(item) is float and abs(item) < 2**53 and item % 1 == 0 and str(item) != "-0.0":
+            items[row] = int(item)
+    return items
+
+
+def as_big_endian(values: Any) -> Any:
+    return values.astype(values.dtype.newbyteorder(">"))
+
+
+def as_categories(values: Any) -> Any:
+    """Labels become a categorical Series whose codes run against their order."""
+    import pandas as pd
+
+    if values.dtype.kind == "f":
+        return values
+    return pd.Series(pd.Categorical(values, np.unique(values)[::-1]))

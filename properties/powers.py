@@ -35,7 +35,9 @@ class PowerRange(NamedTuple):
             )
         return powers
 
-    def holds(self, power: float) -> bool:
+    def holds(self, power: object) -> bool:
+        if not isinstance(power, int | float):
+            return False
         above = power >= self.low if self.low_included else power > self.low
         return above and (power <= self.high if self.high_included else power < self.high)
 

@@ -1,34 +1,78 @@
 """What a check may use to make its inputs: a seeded generator, a budget, and Hypothesis."""
 
 import math
-import tempfile
 import zlib
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any, Protocol, TypeVar
 
 import hypothesis
 import numpy as np
-from hypothesis import configuration
-from hypothesis.strategies import SearchStrategy
+from hypothesis import strategies as st
 
-from ..engine.options import BUDGETS
 from ..model.case import Case
-from .checks import Judge
-
-if TYPE_CHECKING:
-    from ..engine.suite import Suite
+from ..model.outcome import Demand
+from .groups import BUDGETS
+from .option import Option
 
 T = TypeVar("T")
-ORDINARY_ROWS = (2, 3, 4, 5, 6, 8, 12, 20, 50, 120)
+ENTROPY = 2048  # bytes for one example
+MOST_REDRAWS = 100
+
+
+class Setting(Protocol):
+    """What a check may know of the run, and of the function under test."""
+
+    seed: int
+    budget: str
+    float32: bool  # the function computes in float32 by design
+    classes: int | None  # its labels are 0 to this, less 1
+    has_labels: bool  # the truth is a label
+    names: Mapping[str, str]  # of the parameter that takes each positional column
+
+    @property
+    def numbers(self) -> Sequence[float]:
+        """Those in the function's source."""
+
+    @property
+    def sizes(self) -> Sequence[int]:
+        """Those of them that may be thresholds on a count."""
+
+    @property
+    def is_readable(self) -> bool:
+        """Whether all its code can be read, so that it has no other threshold."""
+
+    def sample(self, scope: "Scope", rows: int) -> Case: ...
+
+    def with_options(self, scope: "Scope", case: Case) -> Case:
+        """Sets those that every ordinary input sets."""
+
+    def ordinary(self, count: int) -> list[Case]: ...
+
+    def inputs_of(self, demands: Sequence[Demand], among: Sequence[str]) -> Iterator[Case]: ...
+
+    def passes(self, pattern: str) -> bool:
+        """Whether the function passes these checks, be they selected or not."""
+
+    def passed(self, pattern: str, *demands: Demand) -> list[str]:
+        """The ids of those among them that make these demands, and that it passes."""
+
+    def takes(self, keyword: str) -> bool: ...
+
+    def supports(self, option: str, value: Any) -> bool: ...
+
+    def choices(self, option: Option, among: Sequence[Any] = ()) -> list[Any]:
+        """The values of an option that the function can be asked for."""
+
+    def can_leave_out(self, option: Option) -> bool: ...
 
 
 class Scope:
     """Each check has its own, so its inputs do not depend on which others run."""
 
-    def __init__(self, suite: "Suite", name: str) -> None:
-        self.suite = suite
-        self.options = suite.options
-        self.random = np.random.RandomState(zlib.crc32(f"{self.options.seed} {name}".encode()))
+    def __init__(self, setting: Setting, name: str) -> None:
+        self.setting = setting
+        self.random = np.random.RandomState(zlib.crc32(f"{setting.seed} {name}".encode()))
 
     def seed(self) -> int:
         return int(self.random.randint(2**31))
@@ -37,51 +81,55 @@ class Scope:
         return choices[self.random.randint(len(choices))]
 
     def times(self, count: int) -> range:
-        return range(math.ceil(count * BUDGETS[self.options.budget]))
+        return range(math.ceil(count * BUDGETS[self.setting.budget]))
 
     def some(self, items: Sequence[T]) -> Sequence[T]:
         """All of a fixed list, or an even share of it under the quick budget."""
-        return items[:: math.ceil(1 / BUDGETS[self.options.budget])]
+        return items[:: math.ceil(1 / BUDGETS[self.setting.budget])]
 
     def sample(self, rows: int) -> Case:
-        return self.suite.metric.sample(self, rows)
+        """An ordinary input with this many rows."""
+        return self.setting.sample(self, rows)
 
     def ordinary(self, count: int) -> list[Case]:
-        """Small valid inputs that checks share, so that scikit-learn is asked about each once."""
-        pool, scope = self.suite.pool, self.suite.pool_scope
-        while len(pool) < len(self.times(count)):
-            pool.append(scope.sample(ORDINARY_ROWS[len(pool) % len(ORDINARY_ROWS)]))
-        return pool[: len(self.times(count))]
+        """Small valid inputs that checks share, so that each is drawn and answered once."""
+        return self.setting.ordinary(len(self.times(count)))
 
-    def judged_by(self, *judges: Judge, among: Sequence[str] = ("*",)) -> Iterator[Case]:
+    def judged_by(self, *demands: Demand, among: Sequence[str] = ("*",)) -> Iterator[Case]:
         """The inputs of other checks, for a law that holds on all of them."""
-        for check in self.suite.checks:
-            if check.judge in judges and any(map(check.matches, among)):
-                yield from (case for case in self.suite.made(check) if isinstance(case, Case))
+        return self.setting.inputs_of(demands, among)
 
-    def drawn(self, strategy: SearchStrategy[T], count: int) -> list[T]:
-        """Hypothesis only generates. Shrinking is ours, since it must keep a failure's kind."""
-        found: list[T] = []
+    def drawn(self, strategy: st.SearchStrategy[T], count: int) -> list[T]:
+        return [self.draw(strategy) for _ in self.times(count)]
 
-        @hypothesis.seed(self.seed())
-        @hypothesis.settings(
-            max_examples=len(self.times(count)),
-            phases=[hypothesis.Phase.generate],
-            database=None,
-            deadline=None,
-            suppress_health_check=list(hypothesis.HealthCheck),
-            verbosity=hypothesis.Verbosity.quiet,
-        )
-        @hypothesis.given(strategy)
-        def collect(example: T) -> None:
-            found.append(example)
+    def draw(self, strategy: st.SearchStrategy[T]) -> T:
+        """Hypothesis builds the example from our bytes, so the seed alone decides it.
 
-        # Hypothesis would otherwise leave a cache in the user's working directory.
-        home = configuration.storage_directory(intent_to_write=False).path
-        with tempfile.TemporaryDirectory() as scratch:
-            configuration.set_hypothesis_home_dir(scratch)
-            try:
-                collect()
-            finally:
-                configuration.set_hypothesis_home_dir(home)
-        return found
+        Left to itself, it would also draw constants from whatever modules have been imported.
+        """
+        for _ in range(MOST_REDRAWS):
+            if found := _builder().build(strategy, self.random.bytes(ENTROPY)):
+                return found[0]
+        raise ValueError(f"Cannot draw an example of {strategy}.")
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self._strategy: st.SearchStrategy[Any] = st.nothing()
+        self._found: list[Any] = []
+
+        @hypothesis.settings(database=None, deadline=None, verbosity=hypothesis.Verbosity.quiet)
+        @hypothesis.given(st.none().flatmap(lambda _: self._strategy))
+        def collect(example: Any) -> None:
+            self._found.append(example)
+
+        self._fuzz = collect.hypothesis.fuzz_one_input  # type: ignore[attr-defined]
+
+    def build(self, strategy: st.SearchStrategy[T], entropy: bytes) -> list[T]:
+        """The example, or none if the strategy rejects these bytes."""
+        self._strategy, self._found = strategy, []
+        self._fuzz(entropy)
+        return self._found
+
+
+_builder = cache(_Builder)

@@ -7,12 +7,29 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import NDArray
 
+from .domains.drawn import (
+    amounts,
+    binary_scores,
+    class_labels,
+    counts,
+    forecasts,
+    partitions,
+    probabilities,
+)
+
 __all__ = [
+    "amounts",
     "binary_labels",
+    "binary_scores",
+    "class_labels",
+    "counts",
     "ensembles",
     "flatten",
+    "forecasts",
     "invalid_labels",
     "outside_tweedie_domain",
+    "partitions",
+    "probabilities",
     "ranking_inputs",
     "tied_scores",
     "tweedie_inputs",
@@ -107,11 +124,16 @@ def outside_tweedie_domain(draw: st.DrawFn, power: float) -> tuple[_Array, _Arra
 @st.composite
 def ensembles(
     draw: st.DrawFn,
-    truth: st.SearchStrategy[_Array],
+    truth: st.SearchStrategy[_Array] | None = None,
     elements: st.SearchStrategy[float] = _PROBABILITIES,
     max_members: int = 5,
 ) -> tuple[_Array, _Array]:
-    """Truth of shape (N,), drawn from `truth`, and tie-heavy predictions of shape (N, S)."""
+    """Truth of shape (N,), and tie-heavy predictions of shape (N, S).
+
+    Without a strategy for `truth`, both are real numbers as from `forecasts`.
+    """
+    if truth is None:
+        return draw(forecasts(members=draw(st.integers(1, max_members))))
     y_true, members = draw(truth), draw(st.integers(1, max_members))
     return y_true, draw(tied_scores(len(y_true) * members, elements)).reshape(-1, members)
 

@@ -1,54 +1,82 @@
-"""Wrong formulas that any metric can have, each written in terms of the right one."""
+"""Wrong formulas, each written in terms of the right one.
 
-from collections.abc import Callable
+One list does two jobs: it names the likely cause of a failure, and the tests run each of its
+formulas as a function that must be caught and blamed rightly.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
-from ..model.case import Case
-from ..oracles.oracle import Oracle
-from .checks import Fault
+from ..model.case import WEIGHTS, Case
+from .option import Option, same_value
 
-Formula = Callable[[Case], float]
+Right = Callable[[Case], Any]
+Formula = Callable[[Right, Case], Any]
+# A cause, and its formula or each of the ways in which it is written.
+WrongFormulas = Mapping[str, Formula | Sequence[Formula]]
+
 FLOORS = (*(10.0**-digits for digits in (*range(3, 17), 20, 30)), 2.0**-23, 2.0**-52)
 
 
-def right_formula(oracle: Oracle) -> Formula:
-    return lambda case: float(oracle.exact(case))
-
-
-def of_any_metric(right: Formula) -> list[Fault]:
-    def cast(dtype: str) -> list[Formula]:
-        return [lambda case: right(case.each_array(lambda rows: rows.astype(dtype).astype(float)))]
-
+def listed(wrong: WrongFormulas) -> list[tuple[str, Formula]]:
     return [
-        Fault("sample_weight is ignored.", [lambda case: right(case.but(sample_weight=...))]),
-        Fault("input is cast to float32. If that is by design, say --float32.", cast("float32")),
-        Fault("input is cast to float16.", cast("float16")),
+        (cause, formula)
+        for cause, formulas in wrong.items()
+        for formula in ([formulas] if callable(formulas) else formulas)
     ]
 
 
-def of_a_mean(right: Formula) -> list[Fault]:
-    def per_row(case: Case) -> float:
-        return right(case) * float(case.weights.mean())
-
-    return [
-        Fault("the rows are summed, not averaged.", [lambda c: right(c) * float(c.weights.sum())]),
-        Fault("the weighted sum is divided by the rows, not by the total weight.", [per_row]),
-    ]
+def _cast(dtype: str) -> Formula:
+    return lambda right, case: right(case.each_array(lambda rows: rows.astype(dtype).astype(float)))
 
 
-def clipping(right: Formula, ceiling: float = np.inf) -> list[Fault]:
-    def clipped(floor: float, names: tuple[str, ...]) -> Formula:
-        return lambda case: right(
+OF_REAL_INPUT: WrongFormulas = {
+    "input is cast to float32. If that is by design, say --float32.": _cast("float32"),
+    "input is cast to float16.": _cast("float16"),
+}
+OF_WEIGHTS: WrongFormulas = {
+    f"{WEIGHTS} is ignored.": lambda right, case: right(case.without(WEIGHTS))
+}
+SUMMED: WrongFormulas = {
+    "the rows are summed, not averaged.": lambda right, case: right(case) * case.weights.sum()
+}
+OF_A_MEAN: WrongFormulas = {
+    **SUMMED,
+    "the weighted sum is divided by the rows, not by the total weight.": (
+        lambda right, case: right(case) * case.weights.mean()
+    ),
+    **OF_WEIGHTS,
+    **OF_REAL_INPUT,
+}
+
+
+def clipping(subject: str, *names: str, ceiling: float = np.inf) -> WrongFormulas:
+    def clipped(floor: float) -> Formula:
+        return lambda right, case: right(
             case.but(**{name: np.clip(case.arrays[name], floor, ceiling - floor) for name in names})
         )
 
-    subjects = {
-        "predictions are": ("y_pred",),
-        "the truth is": ("y_true",),
-        "truth and predictions are": ("y_true", "y_pred"),
-    }
-    return [
-        Fault(f"{subject} clipped at a small floor.", [clipped(floor, names) for floor in FLOORS])
-        for subject, names in subjects.items()
-    ]
+    return {f"{subject} clipped at a small floor.": [clipped(floor) for floor in FLOORS]}
+
+
+def of_option(option: Option, case: Case, is_taken: bool) -> WrongFormulas:
+    """The right formula, at another value than was asked for."""
+
+    def at(value: Any) -> Formula:
+        return lambda right, case: right(case.given(**{option.name: value}))
+
+    name, asked = option.name, case.options.get(option.name, option.default)
+    wrong: dict[str, Formula] = {}
+    for value in (option.default, *option.values):
+        if is_taken and same_value(value, option.default) and not same_value(value, asked):
+            wrong[f"{name} is ignored."] = at(value)
+        elif not same_value(value, asked):
+            flag = f"{name}={value}".replace(" ", "")
+            cause = f"it computes {name}={value!r}. If that is by design, say --option {flag}."
+            if is_taken:
+                when = f"at {name}={asked!r}" if name in case.options else f"without {name}"
+                cause = f"{when} it computes {name}={value!r}."
+            wrong[cause] = at(value)
+    return wrong

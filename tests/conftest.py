@@ -11,6 +11,7 @@ from metricgate._cli import main
 def pytest_addoption(parser):
     # mutmut names a mutant after its file's path, so under it the tests import `kernels`.
     parser.addoption("--kernels", default="metricgate.kernels", help="the module to test")
+    parser.addoption("--budget", default="default", help="of test_parity.py")
 
 
 class Ran(NamedTuple):

@@ -1,12 +1,65 @@
-"""Suites that tests share, so that each input is made and answered once."""
+"""Runs in this process. They share each metric's answers, so that each is worked out once."""
 
-from functools import cache
+from contextlib import closing
+from functools import cache, partial
 
+from metricgate.engine.adapter import Adapter
+from metricgate.engine.answers import Answers
+from metricgate.engine.observe import observe
 from metricgate.engine.options import Options
+from metricgate.engine.pasted.regression import Import
+from metricgate.engine.process.caller import InProcess
+from metricgate.engine.run import Run
 from metricgate.engine.suite import Suite
+from metricgate.engine.trial import Trial
 from metricgate.properties import metrics
 
 
 @cache
+def answers_of(metric, strict=False):
+    return Answers(metrics.load(metric), strict)
+
+
+@cache
 def shared_suite(metric, **options):
-    return Suite(metrics.load(metric), Options.of(options))
+    checked = Options.of(options)
+    return Suite(answers_of(metric, checked.strict), checked)
+
+
+def run_of(function, metric, **options):
+    checked = Options.of(options)
+    with closing(InProcess(function, watch=False)) as caller:
+        return Run(
+            caller, answers_of(metric, checked.strict), checked, Import.of_function(function)
+        )
+
+
+def trial_of(function, metric, **options):
+    """It takes every keyword and is assumed to pass every check, so its inputs can be shared."""
+    suite = shared_suite(metric, **options)
+    adapter = Adapter(suite.answers, suite.options, suite.profile.takes)
+    return Trial(suite, adapter, partial(observe, function))
+
+
+def first_failing(run):
+    """The first check that fails, without running the rest."""
+    return next((check for check in run.checks if run.judged(check).status == "fail"), None)
+
+
+def quick_result(function, metric, *only, **options):
+    return run_of(function, metric, only=only, budget="quick", **options).result()
+
+
+def failure_of(function, metric, check, **options):
+    """Shrunk and explained."""
+    [outcome] = quick_result(function, metric, check, **options).checks
+    assert outcome.status == "fail", outcome
+    return outcome.failure
+
+
+def run_pasted_test(test, function):
+    """`test` was written for a local function, which it calls `function`."""
+    scope = {"function": function}
+    exec(str(test), scope)
+    [pasted] = [value for name, value in scope.items() if name.startswith("test_")]
+    pasted()

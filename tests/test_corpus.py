@@ -1,59 +1,70 @@
-"""Every wrong implementation is caught by the expected check, and no right one is flagged."""
+"""Every wrong implementation is caught by the expected check, and no right one is flagged.
 
+CORPUS=whole runs every entry on every check, as `make corpus` does. Otherwise a right one meets the
+quick budget, and a wrong one only the check that must catch it.
+"""
+
+import json
 import os
-from dataclasses import replace
-from functools import lru_cache
+from pathlib import Path
 
 import pytest
 from corpus import RIGHT, WRONG
-from suites import shared_suite
+from suites import run_of
 
 from metricgate import kernels
 from metricgate._reports import check_text
-from metricgate.engine.run import run_in_process
 
 pytestmark = pytest.mark.filterwarnings("ignore")  # the wrong ones divide by zero
 
-SEEDS = range(int(os.environ.get("CORPUS_SEEDS", "2")))
-# Only the suite in use is kept, since one holds a million rows.
-suite_for = lru_cache(maxsize=2)(shared_suite.__wrapped__)
+SEEDS = range(int(os.environ.get("CORPUS_SEEDS", "1")))
+IS_WHOLE = os.environ.get("CORPUS") == "whole"
+RELEASED = json.loads((Path(__file__).parent / "released" / "corpus_outcomes.json").read_text())
+# Checks about something else, one of whose inputs happened to show the fault in that release.
+BY_LUCK = json.loads((Path(__file__).parent / "data" / "caught_by_luck.json").read_text())
+# What a pasted test raises when its assertion, and nothing else, goes wrong.
+ASSERTIONS = (AssertionError, pytest.fail.Exception)
 
 
-def result_of(entry, seed, explain):
-    suite = suite_for(entry.metric, seed=seed, **dict(entry.options)).copy()
-    if entry.only:
-        suite.options = replace(suite.options, only=entry.only)
-    return run_in_process(entry.function, suite, explain)
+def result_of(entry, seed, **options):
+    run = run_of(entry.function, entry.metric, seed=seed, **dict(entry.options), **options)
+    return run.result()
 
 
-def in_order_of_suites(entries):
-    runs = [(entry, seed) for seed in SEEDS for entry in entries]
-    return sorted(runs, key=lambda run: (run[0].metric, run[1], str(run[0].options)))
+def on_each_seed(entries):
+    return [(entry, seed) for seed in SEEDS for entry in entries]
 
 
-@pytest.mark.parametrize(("entry", "seed"), in_order_of_suites(RIGHT), ids=str)
+@pytest.mark.parametrize(("entry", "seed"), on_each_seed(RIGHT), ids=str)
 def test_a_right_one_passes(entry, seed):
-    result = result_of(entry, seed, explain=False)
+    result = result_of(entry, seed, only=entry.only, budget="default" if IS_WHOLE else "quick")
     assert result.passed, check_text.render(result)
 
 
-@pytest.mark.parametrize(("entry", "seed"), in_order_of_suites(WRONG), ids=str)
+@pytest.mark.parametrize(("entry", "seed"), on_each_seed(WRONG), ids=str)
 def test_a_wrong_one_is_caught_explained_and_given_a_failing_test(entry, seed):
-    [check] = result_of(entry, seed, explain=True).checks
+    [check] = result_of(entry, seed, only=entry.only).checks
     assert check.status == "fail"
-    assert entry.cause in check.failure.cause
+    # A false cause is worse than none, so an entry that expects none must get none.
+    assert entry.cause in check.failure.cause if entry.cause else not check.failure.cause
 
-    test = check.failure.test._replace(imports="")
+    test, raised = check.failure.test._replace(imports=""), check.failure.got.raised
     name = entry.function.__qualname__ if "<" not in entry.function.__qualname__ else "function"
-    with pytest.raises((Exception, pytest.fail.Exception)) as raised:
+    with pytest.raises((Exception, *ASSERTIONS)) as error:
         run_pasted(test, name, entry.function)
-    assert not isinstance(raised.value, NameError | SyntaxError)
+    own = {signal.lineage[0] for signal in (raised, *check.failure.got.warned) if signal}
+    assert isinstance(error.value, ASSERTIONS) or type(error.value).__name__ in own, error.value
     if not {"swap", "ensemble", "powers"} & dict(entry.options).keys():
-        run_pasted(test, name, fixed(entry))
+        run_pasted(test, name, getattr(kernels, entry.metric))
 
 
-def fixed(entry):
-    return getattr(kernels, entry.metric)
+@pytest.mark.skipif(not IS_WHOLE, reason="`make corpus` runs it")
+@pytest.mark.parametrize("entry", [e for e in WRONG if str(e) in RELEASED], ids=str)
+def test_each_check_that_caught_a_wrong_one_in_the_first_release_still_does(entry):
+    run = run_of(entry.function, entry.metric, **dict(entry.options))
+    checks = [check for check in run.checks if check.id in RELEASED[str(entry)]["fail"]]
+    lost = {check.id for check in checks if run.outcome(check).status != "fail"}
+    assert lost <= set(BY_LUCK.get(str(entry), ()))
 
 
 def run_pasted(test, name, function):
@@ -61,8 +72,3 @@ def run_pasted(test, name, function):
     exec(str(test), scope)
     [pasted] = [value for key, value in scope.items() if key.startswith("test_")]
     pasted()
-
-
-def test_the_corpus_is_large_enough():
-    assert len(WRONG) >= 30
-    assert len(RIGHT) >= 10

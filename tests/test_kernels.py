@@ -7,6 +7,7 @@ import pkgutil
 import numpy as np
 import pytest
 from sklearn import exceptions
+from sklearn import metrics as scikit_learn
 
 from metricgate import kernels
 
@@ -247,3 +248,15 @@ def test_isotonic_pools_a_long_rise_that_one_heavy_row_undoes():
     scores = [*range(50), *range(51)]
     fit = kernels.isotonic_calibration(y, scores, sample_weight=[*rates, *(1 - rates), 950])
     assert fit(range(51)) == pytest.approx([25 / 1000] * 51)
+
+
+@pytest.mark.parametrize("is_weighted", [False, True])
+@pytest.mark.parametrize("rows", [1000, 100_000])
+@pytest.mark.parametrize("metric", RANKINGS)
+def test_many_tied_negative_float16_scores_are_ranked_rightly(metric, rows, is_weighted):
+    random = np.random.RandomState(0)
+    y, weights = random.rand(rows) < 0.4, random.rand(rows) if is_weighted else None
+    for levels in (3, 30, 1000):
+        scores = (-random.randint(levels, size=rows) / 8 - ~y).astype(np.float16)
+        right = getattr(scikit_learn, metric.__name__)(y, np.float64(scores), sample_weight=weights)
+        assert metric(y, scores, sample_weight=weights) == pytest.approx(right, abs=1e-11)

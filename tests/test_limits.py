@@ -8,9 +8,10 @@ import psutil
 import pytest
 
 from metricgate.engine.code.targets import Target
+from metricgate.engine.observe import Call
 from metricgate.engine.options import Options
 from metricgate.engine.process.isolation import Isolated
-from metricgate.model.observation import CRASH, HANG, Call
+from metricgate.model.observation import CRASH, HANG
 
 
 def call(first=0, dtype=float):
@@ -55,7 +56,7 @@ def test_compiling_for_a_kind_of_call_is_no_hang(isolated, earlier):
     caller = isolated(COMPILER, timeout=0.4)
     for each in earlier:
         caller(each)
-    assert caller(call()).value == 0
+    assert caller(call()).result == 0
 
 
 SLEEPER = "import time\ndef f(y, p):\n    time.sleep(y[0])\n    return y[0]"
@@ -91,7 +92,7 @@ def f(y, p):
 
 
 def test_pages_that_a_pool_shares_do_not_count(isolated):
-    assert isolated(POOL, memory=100)(call()).value == 0
+    assert isolated(POOL, memory=100)(call()).result == 0
 
 
 def test_what_the_children_take_together_counts(isolated):
@@ -99,20 +100,36 @@ def test_what_the_children_take_together_counts(isolated):
     assert (got.trouble, "--memory" in got.detail) == (CRASH, True)
 
 
-def test_time_spent_meanwhile_does_not_count(isolated):
-    caller = isolated(SLEEPER, timeout=0.5)
+def test_time_that_we_spend_on_other_work_does_not_count(isolated):
+    caller, slow = isolated(SLEEPER, timeout=0.5), call(0.8)
     caller(call())
-    assert caller(call(0.8), meanwhile=lambda: time.sleep(0.8)).value == 0.8
+    caller.begin([slow])
+    time.sleep(0.8)
+    assert caller(slow).result == 0.8
 
 
-def test_an_error_meanwhile_leaves_the_answers_in_step(isolated):
-    caller = isolated(SLEEPER)
-    with pytest.raises(ZeroDivisionError):
-        caller(call(0.1), meanwhile=lambda: 1 / 0)
-    assert caller(call(0)).value == 0
+def test_calls_that_were_begun_and_not_asked_for_leave_the_answers_in_step(isolated):
+    caller, calls = isolated(SLEEPER), [call(0.03), call(0.02), call(0.01)]
+    caller.begin(calls)
+    assert caller(calls[1]).result == 0.02
+    assert caller(call(0)).result == 0
+    assert caller(calls[0]).result == 0.03
 
 
-def test_memory_is_watched_meanwhile(isolated):
+@pytest.mark.parametrize(
+    ("statement", "trouble"),
+    [("os._exit(0)", CRASH), ("print('x' * 2**21)", CRASH), ("time.sleep(600)", HANG)],
+)
+def test_trouble_in_a_batch_counts_against_its_own_call(isolated, statement, trouble):
+    source = f"import os, time\ndef f(y, p):\n    if y[0] == 2: {statement}\n    return y[0]"
+    caller, calls = isolated(source, timeout=0.5), [call(first) for first in range(4)]
+    caller.begin(calls)
+    time.sleep(0.2)
+    answers = [caller(each) for each in calls]
+    assert [got.trouble or got.result for got in answers] == [0, 1, trouble, 3]
+
+
+def test_memory_is_watched_while_we_work(isolated):
     source = "import time\ndef f(y, p):\n    hoard = b'x' * 2**27\n    time.sleep(600)"
     caller = isolated(source, memory=50)
 
@@ -124,4 +141,6 @@ def test_memory_is_watched_meanwhile(isolated):
             time.sleep(0.01)
         pytest.fail("It was left to run.")
 
-    assert "--memory" in caller(call(), meanwhile=until_it_is_ended).detail
+    caller.begin([begun := call()])
+    until_it_is_ended()
+    assert "--memory" in caller(begun).detail

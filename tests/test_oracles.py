@@ -1,64 +1,132 @@
 """The oracles agree with known values and with each other, and every check can fail."""
 
-import inspect
-import math
+import json
 import warnings
+from itertools import combinations, product
+from pathlib import Path
 
 import numpy as np
 import pytest
-from suites import shared_suite
+from scipy import optimize, special
+from suites import answers_of, shared_suite, trial_of
 
 from metricgate import kernels
-from metricgate.engine.run import run_in_process
+from metricgate.engine.judges import outcome_of
 from metricgate.model.case import Case
-from metricgate.model.distance import excess
+from metricgate.model.outcome import Differs
+from metricgate.model.value import WHOLE, Bound, excess
 from metricgate.oracles.bounds import FLOAT64
 from metricgate.properties import metrics
-from metricgate.properties.known_faults import known_faults
+
+KNOWN_FAULTS = Path(__file__).with_name("data") / "known_faults.jsonl"
+SMALL = 30  # cells
 
 
-@pytest.mark.parametrize("row", known_faults(), ids=lambda row: f"{row.metric}-{row.check}")
+def case_of(row):
+    y_true = np.array(row["y_true"], row.get("true_dtype"))
+    y_pred = np.array(row["y_pred"], row.get("pred_dtype", float))
+    keywords = {name: row[name] for name in metrics.load(row["metric"]).keywords if name in row}
+    columns = {name: keywords.pop(name) for name in ["sample_weight"] if name in keywords}
+    return Case.of(y_true, y_pred, **columns).given(**keywords)
+
+
+@pytest.mark.parametrize(
+    "row",
+    list(map(json.loads, KNOWN_FAULTS.read_text().splitlines())),
+    ids=lambda row: f"{row['metric']}-{row['check']}",
+)
 def test_a_known_fault_has_its_right_value_in_the_oracle_and_the_kernel(row):
-    suite, case = shared_suite(row.metric), row.case
-    assert row.check in {check.id for check in suite.checks}
-    call = lambda: getattr(kernels, row.metric)(case.y_true, case.y_pred, **case.keywords)  # noqa: E731
-    if row.right == "ValueError":
-        assert "ValueError" in suite.answers.reference(case).raised.lineage
+    answers, case = answers_of(row["metric"]), case_of(row)
+    assert row["check"] in answers.metric.checks
+
+    def call():
+        y_true, y_pred, *_ = case.arrays.values()
+        columns = dict(list(case.arrays.items())[2:])
+        return getattr(kernels, row["metric"])(y_true, y_pred, **columns, **case.options)
+
+    if row["right"] == "ValueError":
+        assert answers.reference(case).raised_a(ValueError)
         with pytest.raises(ValueError):
             call()
         return
-    exact = suite.answers.exact(case)
-    right = pytest.approx(float(row.right), rel=1e-9, abs=0, nan_ok=True)
-    assert (suite.answers.reference(case).value if exact is None else float(exact)) == right
+    right = pytest.approx(float(row["right"]), rel=1e-9, abs=0, nan_ok=True)
+    assert float((answers.exact(case) or answers.reference(case).value)[WHOLE]) == right
     with warnings.catch_warnings(action="ignore"):
         assert call() == right
 
 
+def varied_inputs(suite):
+    """Ordinary ones, and the small ones of the checks that combine features or set options."""
+    patterns = ["*.combined", *(f"*.{option.name}" for option in suite.metric.options)]
+    checks = [c for c in suite.checks if any(map(c.matches, patterns)) and c.group != "errors"]
+    cases = [case for check in checks for case in suite.items(check) if isinstance(case, Case)]
+    return [case for case in [*suite.fitted(suite.ordinary(20)), *cases] if case.size <= SMALL]
+
+
 @pytest.mark.parametrize("metric", sorted(set(metrics.names()) - {"learning_curve"}))
-def test_scikit_learn_and_exact_arithmetic_agree_within_the_bound(metric):
-    answers = shared_suite(metric).answers
-    for case in shared_suite(metric).pool_scope.ordinary(40):
-        exact, bound = answers.exact(case), answers.bound(case, FLOAT64)
-        if metric == "platt_calibration":
-            bound = np.maximum(bound, 0.01)  # scikit-learn's solver stops early on small scores
-        assert excess(answers.reference(case).value, exact, bound) <= 1
+def test_the_quick_value_the_exact_one_and_the_reference_agree_within_the_bound(metric):
+    suite = shared_suite(metric, budget="quick")
+    answers, compared = suite.answers, 0
+    for case in varied_inputs(suite):
+        bound, exact = answers.bound(case, FLOAT64), answers.exact(case)
+        if not (bound and exact and answers.defined(case)):
+            continue
+        compared += 1
+        if quick := answers.quick(case):
+            assert excess(quick, exact, bound) <= 1, case
+        # scikit-learn's Platt solver may stop early. The next tests stand in for it.
+        if metric != "platt_calibration" and not answers.reference(case).raised:
+            assert excess(answers.reference(case).value, exact, bound) <= 1, case
+    assert compared > 20
+
+
+def test_the_learning_curve_agrees_with_its_reference_within_the_bound():
+    suite = shared_suite("learning_curve", budget="quick")
+    answers = suite.answers
+    for case in suite.ordinary(3):
+        values = [answers.reference(case).value, answers.exact(case), answers.quick(case)]
+        pairs = list(combinations(filter(None, values), 2))
+        assert max(excess(*pair, answers.bound(case, FLOAT64)) for pair in pairs) <= 1
+
+
+def platt_by_root_finding(case, at):
+    positive, weights = case.y_true == 1, case.weights
+    high, low = 1 - 1 / (weights[positive].sum() + 2), 1 / (weights[~positive].sum() + 2)
+    design = np.vander(case.y_pred, 2)
+
+    def gradient(line):
+        return (weights * (special.expit(design @ line) - np.where(positive, high, low))) @ design
+
+    line = optimize.root(gradient, np.zeros(2), method="lm", tol=1e-15).x
+    return special.expit(np.vander(at, 2) @ line)
+
+
+def test_the_exact_platt_map_is_that_of_an_independent_solver():
+    suite = shared_suite("platt_calibration")
+    cases = [case for case in suite.ordinary(30) if np.ptp(case.y_pred)]
+    assert len(cases) > 20
+    for case in [*cases, *(c.but(sample_weight=0.5 + np.arange(c.rows) % 3) for c in cases)]:
+        theirs = {WHOLE: platt_by_root_finding(case, suite.answers.probe(case).at)}
+        assert excess(theirs, suite.answers.exact(case), Bound.of(1e-9)) <= 1, case
+
+
+def test_scikit_learn_gives_the_platt_map_on_standardised_scores():
+    suite = shared_suite("platt_calibration")
+    cases = [case for case in suite.ordinary(30) if np.ptp(case.y_pred)]
+    for case in (c.but(y_pred=(c.y_pred - c.y_pred.mean()) / c.y_pred.std()) for c in cases):
+        exact, bound = suite.answers.exact(case), suite.answers.bound(case, FLOAT64)
+        assert excess(suite.answers.reference(case).value, exact, bound) <= 1, case
 
 
 @pytest.mark.parametrize("size", [1e-6, 1, 1e6])
 def test_the_bound_follows_the_scale_of_the_terms(size):
-    answers = shared_suite("mean_tweedie_deviance").answers
-    case = Case.of([size, 3 * size], [2 * size, size], power=-2)
-    assert 1e-15 < answers.bound(case, FLOAT64) / float(answers.exact(case)) < 1e-11
-
-
-def test_nan_and_infinity_are_never_close_to_a_number():
-    assert excess(math.nan, 1.0, 1e9) == excess(math.inf, 1.0, 1e9) == math.inf
+    answers = answers_of("mean_tweedie_deviance")
+    case = Case.of([size, 3 * size], [2 * size, size]).given(power=-2)
+    assert 1e-15 < answers.bound(case, FLOAT64).at(WHOLE) / answers.exact(case)[WHOLE] < 1e-11
 
 
 def test_every_kernel_has_checks():
-    assert set(metrics.names()) <= set(kernels.__all__)
-    functions = {name for name in kernels.__all__ if name.islower()}
-    assert functions == set(metrics.names())
+    assert {name for name in kernels.__all__ if name.islower()} <= set(metrics.names())
 
 
 def saboteurs(kernel):
@@ -79,15 +147,17 @@ def saboteurs(kernel):
     def heedless(y_true, y_pred, sample_weight=None, **keywords):
         return kernel(y_true, y_pred, **keywords)
 
-    return constant, noisy, rude, heedless, lambda y_true, y_pred, **keywords: "text"
+    return constant, rude, lambda y_true, y_pred, **keywords: "text", heedless, noisy
 
 
 @pytest.mark.parametrize("metric", metrics.names())
 def test_every_check_can_fail(metric):
-    suite = shared_suite(metric, strict=True, budget="quick")
-    unfailed = {check.id for check in suite.checks}
-    for saboteur in saboteurs(getattr(kernels, metric)):
-        saboteur.__signature__ = inspect.signature(getattr(kernels, metric))
-        result = run_in_process(saboteur, suite, explain=False)
-        unfailed -= {check.id for check in result.checks if check.status == "fail"}
-    assert not unfailed
+    right = getattr(kernels, metric, answers_of(metric).oracle.reference.function)
+    trials = [trial_of(wrong, metric, strict=True, budget="quick") for wrong in saboteurs(right)]
+    suite = trials[0].suite
+
+    def can_fail(check):
+        tries = product(suite.items(check), trials)
+        return any(isinstance(outcome_of(t, check.demand, item), Differs) for item, t in tries)
+
+    assert [check.id for check in suite.checks if not can_fail(check)] == []

@@ -11,11 +11,12 @@ import pytest
 
 from metricgate import kernels
 from metricgate.engine.code.targets import Target
+from metricgate.engine.observe import Call
 from metricgate.engine.options import Options
 from metricgate.engine.process.caller import InProcess, Unreached
 from metricgate.engine.process.isolation import Isolated
 from metricgate.engine.process.pickling import pickled
-from metricgate.model.observation import CRASH, Call
+from metricgate.model.observation import CRASH
 
 pytestmark = pytest.mark.skipif(sys.gettrace() is not None, reason="another tracer has the lines")
 
@@ -83,7 +84,7 @@ def test_the_numbers_of_all_that_the_function_names(caller_of, write):
             return 100.0 * np.percentile(p, 0.5) / 300.0 * SCALE
         """)
     assert not caller(rows(3)).raised
-    sizes, values = caller.numbers()
+    sizes, values, _ = caller.numbers()
     assert sizes[:7] == [200, 1001, 1002, 1003, 1004, 1005, 2002]
     assert sizes[7:] == [65536, 65537, 100_000, 131_072, 200_000]
     assert set(values) - {0, 1, 2, *sizes} == {-1e-8, 0.5, 100, 250, 300}
@@ -134,11 +135,11 @@ def test_the_lines_that_no_call_has_run(caller_of):
                 for value in p
             )
         """)
-    assert caller(rows(3)).value == 3
+    assert caller(rows(3)).result == 3
     if not (isinstance(caller, InProcess) and caller._survey.watch.missed_threads):
         assert caller.unreached() == [Unreached("m.py", "large", [4]), Unreached("m.py", "f", [15])]
     caller(rows(101))
-    assert caller.unreached() == []
+    assert not caller.unreached()
 
 
 def test_lines_outlive_the_process_that_ran_them(write, tmp_path):
@@ -224,8 +225,8 @@ def test_lines_outlive_the_process_that_ran_them(write, tmp_path):
 def test_no_line_is_reported_that_may_have_run_unseen(write, source):
     names = runpy.run_path(str(write("m.py", source)))
     with closing(InProcess(names["f"])) as caller:
-        assert caller(rows(100_000)).value == 1
-        assert caller.unreached() == []
+        assert caller(rows(100_000)).result == 1
+        assert not caller.unreached()
     if "pool" in names:
         names["pool"].shutdown()
 
@@ -239,7 +240,7 @@ def test_two_callers_of_one_function_each_see_their_own_calls():
         one(rows(1)), other(rows(1)), other(rows(9))
         assert (one.unreached(), other.unreached()) == ([Unreached("<string>", "f", [3])], [])
         one(rows(9))
-        assert one.unreached() == []
+        assert not one.unreached()
 
 
 def test_a_debugger_keeps_its_events_and_nothing_is_reported():
@@ -256,10 +257,10 @@ def test_a_debugger_keeps_its_events_and_nothing_is_reported():
         finally:
             sys.settrace(None)
         assert "f" in entered
-        assert caller.unreached() == []
+        assert not caller.unreached()
 
 
 def test_a_caller_that_does_not_watch_reports_nothing():
     caller = InProcess(defined(BRANCH), watch=False)
     caller(rows(1))
-    assert caller.unreached() == []
+    assert not caller.unreached()

@@ -10,10 +10,10 @@ import pytest
 from sklearn import metrics as scikit_learn
 
 from metricgate import CannotRun, kernels
+from metricgate.engine.observe import Call
 from metricgate.engine.options import Options
 from metricgate.engine.process.isolation import Isolated
 from metricgate.engine.process.pickling import pickled
-from metricgate.model.observation import Call
 
 CALL = Call((np.array([0, 1]), np.array([0.25, 0.5])), {})
 SETTINGS = """
@@ -52,7 +52,7 @@ def isolated_value(function):
     with closing(Isolated(pickled(function), "f", Options())) as caller:
         got = caller(CALL)
     assert not got.raised, got.raised
-    return got.value
+    return got.result
 
 
 @pytest.fixture

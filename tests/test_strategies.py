@@ -68,3 +68,68 @@ def test_an_ensemble_flattens_row_by_row():
     assert {members.shape for _, members in examples} == {(3, s) for s in range(1, 6)}
     y, flat = strategies.flatten(np.array([0, 1]), np.array([[1, 2], [3, 4]]))
     assert (y.tolist(), flat.tolist()) == ([0, 0, 1, 1], [1, 2, 3, 4])
+
+
+def has_a_tie(values):
+    return len(np.unique(values)) < values.size
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "amounts",
+        "binary_scores",
+        "class_labels",
+        "counts",
+        "forecasts",
+        "partitions",
+        "probabilities",
+    ],
+)
+def test_a_domain_gives_finite_columns_of_each_length_that_is_asked_for(name):
+    examples = drawn(getattr(strategies, name)(min_size=4, max_size=6), 40)
+    assert {(len(y), len(p)) for y, p in examples} == {(4, 4), (5, 5), (6, 6)}
+    assert all(np.isfinite(column).all() for example in examples for column in example)
+
+
+@pytest.mark.parametrize("name", ["probabilities", "binary_scores"])
+def test_scores_have_both_classes_and_often_tie(name):
+    examples = drawn(getattr(strategies, name)())
+    assert all(set(y) == {0, 1} for y, _ in examples)
+    assert 0.3 < share(examples, lambda e: has_a_tie(e[1])) < 0.9
+    scores = np.concatenate([scores for _, scores in examples])
+    assert (scores.min() >= 0) == (scores.max() <= 1) == (name == "probabilities")
+
+
+@pytest.mark.parametrize("zeros", [True, False])
+def test_counts_lie_near_their_size_and_only_the_truth_may_be_zero(zeros):
+    truth, predicted = np.hstack(drawn(strategies.counts(zeros=zeros, size=100), 50))
+    values = np.append(truth[truth != 0], predicted)
+    assert 20 <= values.min() < values.max() <= 500
+    assert (truth == 0).any() == zeros
+
+
+def test_amounts_have_both_signs_zeros_and_perfect_predictions():
+    truth, predicted = np.hstack(drawn(strategies.amounts(), 50))
+    assert set(np.sign(truth)) == set(np.sign(predicted)) == {-1, 0, 1}
+    assert 0 < np.mean(truth == predicted) < 0.5
+
+
+def test_forecasts_have_their_members_near_the_truth_and_often_tied():
+    examples = drawn(strategies.forecasts(members=4), 50)
+    assert all(p.shape == (len(y), 4) and abs(p.T - y).max() <= 5 for y, p in examples)
+    assert 0.3 < share(examples, lambda e: any(map(has_a_tie, e[1]))) < 0.9
+
+
+@pytest.mark.parametrize("classes", [2, 5, 60])
+def test_each_class_is_both_true_and_predicted(classes):
+    examples = drawn(strategies.class_labels(classes, 3 * classes, classes), 40)
+    assert all(set(y) == set(p) == set(range(classes)) for y, p in examples)
+    assert 0.1 < np.mean(np.equal(*np.hstack(examples))) < 0.9
+
+
+def test_partitions_number_their_parts_from_zero_and_may_differ_in_how_many():
+    examples = drawn(strategies.partitions(parts=4), 100)
+    assert all(set(labels) == set(range(labels.max() + 1)) for e in examples for labels in e)
+    assert max(labels.max() for example in examples for labels in example) == 3
+    assert share(examples, lambda e: e[0].max() != e[1].max()) > 0.3

@@ -22,6 +22,6 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: |
-            3.13
+            3.14
             3.11
       - run: make lint test matrix

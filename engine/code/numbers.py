@@ -15,6 +15,12 @@ from .ownership import OwnCode
 
 SMALLEST_SIZE, LARGEST_SIZE = 16, 5_000_000
 ARITHMETIC = ("+", "-", "*", "/", "**")  # `%` and `//` also cut rows into blocks
+# Code that uses only these libraries, and none of these names, has no threshold but those written.
+TRANSPARENT = (
+    *("", "builtins", "collections", "dataclasses", "functools", "itertools", "math", "numbers"),
+    *("numpy", "operator", "typing", "warnings"),
+)
+INDIRECT = {"bit_length", "eval", "exec", "iinfo", "isqrt", "load", "log10", "log2", "open"}
 FOLDED: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -29,6 +35,7 @@ FOLDED: dict[str, Callable[[Any, Any], Any]] = {
 class Numbers(NamedTuple):
     sizes: list[int]  # those that could be a count of rows
     values: list[float]
+    is_whole: bool = False  # so the function can have no other threshold
 
 
 def numbers_in(graph: CallGraph) -> Numbers:
@@ -50,7 +57,17 @@ def numbers_in(graph: CallGraph) -> Numbers:
     return Numbers(
         sorted(size for size in whole if SMALLEST_SIZE <= size <= LARGEST_SIZE),
         sorted({float(number) for number, _ in found}),
+        # A larger number may be a threshold on the square of a count, or on its bytes.
+        _is_whole(graph) and all(not LARGEST_SIZE < size < 2**45 for size in whole),
     )
+
+
+def _is_whole(graph: CallGraph) -> bool:
+    own = (str(names.get("__name__")) for _, names in graph.functions.values())
+    known = {*TRANSPARENT, *(name.partition(".")[0] for name in own)}
+    used = {name.partition(".")[0] for name in graph.libraries}
+    is_indirect = graph.compiled or not INDIRECT.isdisjoint(graph.names)
+    return bool(graph.functions) and not is_indirect and used <= known
 
 
 def _written(
@@ -80,6 +97,9 @@ def _flattened(constant: Any) -> Iterator[Any]:
     if isinstance(constant, tuple | frozenset):
         for part in constant:
             yield from _flattened(part)
+    elif isinstance(constant, str):  # as in int("50000")
+        with suppress(ValueError):
+            yield float(constant)
     else:
         yield constant
 

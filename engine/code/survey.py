@@ -33,12 +33,12 @@ class Survey:
     def numbers(self, function: Callable[..., Any]) -> Numbers:
         return numbers_in(self._graph(function))
 
-    def unreached(self, function: Callable[..., Any]) -> list[Unreached]:
-        if not self._log:
-            return []
+    def unreached(self, function: Callable[..., Any]) -> list[Unreached] | None:
+        if not self._log or self._log.has_given_up:
+            return None
         graph = self._graph(function)
         if starts_processes(graph) or (self.watch.missed_threads and graph.uses(THREADS)):
-            return []
+            return None
         hidden = {
             (part.co_filename, line)
             for key in graph.hidden

@@ -10,7 +10,7 @@ from .call_graph import Entered
 from .line_log import LineLog
 from .ownership import OwnCode
 
-EVENTS_A_CALL = 50_000  # lines and calls of own code, which take some 10 ms to trace
+EVENTS_A_CALL = 250_000  # lines and calls of own code: a loop over blocks fits, one over rows not
 FREE_TOOL_IDS = (3, 4)  # Python reserves the others of sys.monitoring
 
 

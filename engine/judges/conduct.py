@@ -1,135 +1,178 @@
-"""Judges of all but the number: conventions, refusals, warnings and side effects."""
+"""Judges of all but the value: conventions, refusals, warnings and side effects."""
 
 import re
 
 import numpy as np
 
-from ...model.case import Case
-from ...model.distance import excess
+from ...model.case import LARGE, Case
+from ...model.errors import NotApplicable
 from ...model.observation import Observation, Signal
-from ..results import ACCEPTS_INVALID, OTHER_CONVENTION, WRONG_VALUE, Failure
-from ..trial import NotJudged, Trial
+from ...model.outcome import ACCEPTS_INVALID, OTHER_CONVENTION, WRONG_VALUE, Demand, Differs
+from ...model.value import WHOLE, excess
+from ..trial import Trial
 from .values import right_value
 
-LEAKED = "RuntimeWarning"  # numpy's, which scikit-learn does not mean to give
+LEAKED = "RuntimeWarning"  # numpy's, which the reference does not mean to give
 
 
-def same_convention(trial: Trial, case: Case) -> Failure | None:
+def finishes(trial: Trial, case: Case) -> None:
+    trial.observe(case)
+
+
+def same_convention(trial: Trial, case: Case) -> Differs | None:
     reference = trial.answers.reference(case)
     if reference.raised:
-        raise NotJudged
-    got, bound = trial.observe(case), trial.bound(case)
-    if not got.raised and excess(got.value, trial.view(reference.value), 2 * bound) <= 1:
+        raise NotApplicable
+    got, bound = trial.observe(case), trial.bound(case) * 2
+    if excess(got.value, reference.value, bound) <= 1:
         return None
-    return Failure(OTHER_CONVENTION, case, got, "same_convention", bound=2 * bound)
+    return Differs(OTHER_CONVENTION, case, got, Demand.SAME_CONVENTION, "", reference.value, bound)
 
 
-def refused(trial: Trial, case: Case) -> Failure | None:
+def as_the_reference(trial: Trial, case: Case) -> Differs | None:
+    if trial.answers.reference(case).raised:
+        return refused(trial, case)
+    return (right_value if trial.answers.defined(case) else same_convention)(trial, case)
+
+
+def refused(trial: Trial, case: Case) -> Differs | None:
     _only_if_invalid(trial, case)
     got = trial.observe(case)
-    return None if got.raised else Failure(ACCEPTS_INVALID, case, got, "refused")
+    return None if got.raised else Differs(ACCEPTS_INVALID, case, got, Demand.REFUSED)
 
 
-def refused_with_value_error(trial: Trial, case: Case) -> Failure | None:
-    got, raised = _refusal(trial, case)
-    if "ValueError" in raised.lineage:
+def refused_with_value_error(trial: Trial, case: Case) -> Differs | None:
+    got, _ = _refusal(trial, case)
+    if got.raised_a(ValueError):
         return None
+    if not (trial.strict or trial.answers.reference(case, as_given=True).raised_a(ValueError)):
+        raise NotApplicable  # handed over in this way, the reference raises something else too
     note = "Code that catches ValueError would not catch this."
-    return Failure(OTHER_CONVENTION, case, got, "refused_with_value_error", note)
+    return Differs(OTHER_CONVENTION, case, got, Demand.REFUSED_WITH_VALUE_ERROR, note)
 
 
-def refused_with_sentence(trial: Trial, case: Case) -> Failure | None:
+def refused_with_sentence(trial: Trial, case: Case) -> Differs | None:
     (got, raised), sentence = _refusal(trial, case), trial.answers.reference(case).raised
     if not sentence:
-        raise NotJudged
+        raise NotApplicable
     if _repeats(trial, raised, sentence):
         return None
-    note = "The message must begin with scikit-learn's sentence."
-    return Failure(OTHER_CONVENTION, case, got, "refused_with_sentence", note)
+    note = f"The message must begin with {trial.answers.oracle.reference.label}'s sentence."
+    return Differs(OTHER_CONVENTION, case, got, Demand.REFUSED_WITH_SENTENCE, note)
 
 
-def refused_with_cause(trial: Trial, case: Case) -> Failure | None:
+def refused_with_cause(trial: Trial, case: Case) -> Differs | None:
     if not case.says:
-        raise NotJudged
+        raise NotApplicable
     got, raised = _refusal(trial, case)
     if re.search(case.says, raised.message):
         return None
     note = f"The message must match {case.says!r}."
-    return Failure(OTHER_CONVENTION, case, got, "refused_with_cause", note)
+    return Differs(OTHER_CONVENTION, case, got, Demand.REFUSED_WITH_CAUSE, note)
 
 
-def same_warning(trial: Trial, case: Case) -> Failure | None:
-    """Asked only of a candidate that follows the convention which the warning announces."""
-    got = trial.observe_again(case)
-    meant = [w for w in trial.answers.reference(case).warned if LEAKED not in w.lineage]
-    if not meant or same_convention(trial, case):
-        raise NotJudged
-    # Without scikit-learn its own classes are out of reach, so any UserWarning will do.
-    given = [w for w in got.warned if "UserWarning" in w.lineage]
-    same_class = not trial.strict or [w.lineage[0] for w in got.warned] == [meant[0].lineage[0]]
-    if same_class and any(_repeats(trial, warning, meant[0]) for warning in given):
+def same_warning(trial: Trial, case: Case) -> Differs | None:
+    got, meant = _announced(trial, case)
+    # Without the reference its own classes are out of reach, so any UserWarning will do.
+    given = [warning for warning in got.warned if "UserWarning" in warning.lineage]
+    same_class = not trial.strict or [w.lineage[0] for w in got.warned] == [meant.lineage[0]]
+    if same_class and any(_repeats(trial, warning, meant) for warning in given):
         return None
-    return Failure(
-        OTHER_CONVENTION, case, got, "same_warning", "The warning is not scikit-learn's."
-    )
+    note = f"The warning is not {trial.answers.oracle.reference.label}'s."
+    return Differs(OTHER_CONVENTION, case, got, Demand.SAME_WARNING, note)
 
 
-def silent(trial: Trial, case: Case) -> Failure | None:
-    trial.bound(case)
+def some_warning(trial: Trial, case: Case) -> Differs | None:
+    got, _ = _announced(trial, case)
+    if any("UserWarning" in warning.lineage for warning in got.warned):
+        return None
+    return Differs(OTHER_CONVENTION, case, got, Demand.SOME_WARNING, "It gives no UserWarning.")
+
+
+def silent(trial: Trial, case: Case) -> Differs | None:
+    if case.key not in trial.observed:
+        trial.bound(case)
     got = _answer(trial, case)
     if not got.warned:
         return None
-    shared = {warning.lineage[0] for warning in trial.answers.reference(case).warned}
-    stray = [warning for warning in got.warned if warning.lineage[0] not in shared]
-    if stray and right_value(trial, case):
-        raise NotJudged  # the wrong value is the finding
+    trial.bound(case)
+    theirs = (
+        trial.answers.reference(case).warned + trial.answers.reference(case, as_given=True).warned
+    )
+    shared = {warning.lineage[0] for warning in theirs}
+    # As above, any UserWarning stands for one of the reference's own.
+    is_meant = not trial.strict and any("UserWarning" in warning.lineage for warning in theirs)
+    stray = [
+        warning
+        for warning in got.warned
+        if warning.lineage[0] not in shared and not (is_meant and "UserWarning" in warning.lineage)
+    ]
+    if trial.answers.reference(case).raised or (stray and right_value(trial, case)):
+        raise NotApplicable  # the input is not valid, or the wrong value is the finding
     note = "Under -W error this warning is an exception."
-    return Failure(OTHER_CONVENTION, case, got, "silent", note) if stray else None
+    return Differs(OTHER_CONVENTION, case, got, Demand.SILENT, note) if stray else None
 
 
-def quiet_probabilities(trial: Trial, case: Case) -> Failure | None:
-    """For scores at which no bound can be derived."""
+def quiet_probabilities(trial: Trial, case: Case) -> Differs | None:
     got = trial.observe(case)
-    if isinstance(got.value, np.ndarray) and (abs(got.value - 0.5) <= 0.5).all() and not got.warned:
+    read = got.value.get(WHOLE)
+    if isinstance(read, np.ndarray) and (abs(read - 0.5) <= 0.5).all() and not got.warned:
         return None
-    return Failure(WRONG_VALUE, case, got, "quiet_probabilities")
+    return Differs(WRONG_VALUE, case, got, Demand.QUIET_PROBABILITIES)
 
 
-def untouched(trial: Trial, case: Case) -> Failure | None:
+def untouched(trial: Trial, case: Case) -> Differs | None:
     got = _answer(trial, case)
+    if not got.changed_input:
+        return None
     note = "The function changed an array that it was given."
-    return Failure(OTHER_CONVENTION, case, got, "untouched", note) if got.changed_input else None
+    return Differs(OTHER_CONVENTION, case, got, Demand.UNTOUCHED, note)
 
 
-def is_number(trial: Trial, case: Case) -> Failure | None:
+def is_number(trial: Trial, case: Case) -> Differs | None:
     got = _answer(trial, case)
     if got.returned == "float" or (got.is_number and not trial.strict):
         return None
-    return Failure(OTHER_CONVENTION, case, got, "is_number", f"The result is a {got.returned}.")
+    return Differs(
+        OTHER_CONVENTION, case, got, Demand.IS_NUMBER, f"The result is a {got.returned}."
+    )
 
 
 def _answer(trial: Trial, case: Case) -> Observation:
-    got = trial.observe_again(case)
+    got = trial.conduct(case)
     if got.raised:
-        raise NotJudged
+        raise NotApplicable
     return got
 
 
+def _announced(trial: Trial, case: Case) -> tuple[Observation, Signal]:
+    """A warning is asked only of a function that follows the convention which it announces."""
+    got = trial.conduct(case)
+    meant = [w for w in trial.answers.reference(case).warned if LEAKED not in w.lineage]
+    if not meant or same_convention(trial, case):
+        raise NotApplicable
+    return got, meant[0]
+
+
 def _refusal(trial: Trial, case: Case) -> tuple[Observation, Signal]:
+    if case.key in trial.abandoned:
+        raise NotApplicable
     _only_if_invalid(trial, case)
-    got = trial.observe_again(case)
+    got = trial.conduct(case)
     if not got.raised:
-        raise NotJudged
+        raise NotApplicable
     return got, got.raised
 
 
 def _only_if_invalid(trial: Trial, case: Case) -> None:
-    """scikit-learn sets the contract. A strict kernel also refuses what its own docs rule out."""
+    """The reference sets the contract. A strict kernel also refuses what its own docs rule out."""
     if trial.strict and case.says:
         return
-    raised = trial.answers.reference(case).raised
-    if not raised or "ValueError" not in raised.lineage:
-        raise NotJudged
+    # The reference is slow on a large input, and a proper refusal is no failure whatever it says.
+    if case.size > LARGE and case.recipe and trial.observe(case).raised_a(ValueError):
+        return
+    if not trial.answers.reference(case).raised_a(ValueError):
+        raise NotApplicable
 
 
 def _repeats(trial: Trial, said: Signal, sentence: Signal) -> bool:

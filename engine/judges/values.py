@@ -1,162 +1,196 @@
-"""Judges of the number that a candidate returns."""
+"""Judges of the value that a function returns."""
 
 import math
 import re
-from typing import Any
+from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 
-from ...model.case import Case
-from ...model.distance import excess
-from ...oracles.bounds import FLOAT64, float_type, relative_error
-from ...properties.checks import Pair
-from ..results import REFUSES_VALID, WRONG_VALUE, ErrorSample, Failure
-from ..trial import NotJudged, Trial
+from ...model.case import LARGE, PREDICTION, WEIGHTS, Case
+from ...model.errors import NotApplicable
+from ...model.outcome import REFUSES_VALID, WRONG_VALUE, Demand, Differs
+from ...model.value import WHOLE, Bound, Value, each_number, excess, is_finite
+from ...oracles.bounds import FLOAT32, FLOAT64, float_type, relative_error
+from ...properties.checks import Item, Pair, Rule
+from ..answers import has_nan
+from ..results import ErrorSample
+from ..trial import Trial, Trouble
 
 PARITY, NARROW_PARITY = 1e-10, 1e-6
 PARITY_ULPS = 4
 CONVERGED = 1e-9
+MARGIN = 16  # times the reference's own error
+UNSETTLED = "Exact arithmetic cannot tell here which side is right."
 
 
-def right_value(trial: Trial, case: Case) -> Failure | None:
-    """Agrees with scikit-learn within the bound, or else with exact arithmetic."""
-    bound = trial.bound(case)
-    if _close(trial, case, _first_opinion(trial, case), bound):
+def right_value(trial: Trial, case: Case) -> Differs | None:
+    if case.size > LARGE and _is_clearly_right(trial, case):
         return None
-    return _settled(trial, case, bound, "right_value")
+    bound = trial.bound(case)
+    if _is_close(trial, case, first_opinion(trial, case), bound):
+        return None
+    return _settled(trial, case, bound, Demand.RIGHT_VALUE, or_reference=True)
 
 
-def right_with_weights_too(trial: Trial, case: Case) -> Failure | None:
-    """An input that is wrong without weights is another check's finding."""
-    plain = case.but(sample_weight=...)
-    trial.observe_again(plain)
-    if right_value(trial, plain):
-        raise NotJudged
+def no_worse(trial: Trial, case: Case) -> Differs | None:
+    """The reference mishandles some mixes of dtypes too. There it promises its callers nothing."""
+    differs = right_value(trial, case)
+    if differs and differs.right and differs.bound:
+        theirs = trial.answers.reference(case, as_given=True)
+        ours, their = (excess(x.value, differs.right, differs.bound) for x in (differs.got, theirs))
+        if trial.answers.oracle.reference.is_precise and their > 1 and ours <= MARGIN * their:
+            raise NotApplicable
+    return differs
+
+
+def right_if_answered(trial: Trial, case: Case) -> Differs | None:
+    if trial.observe(case).raised:
+        raise NotApplicable("the function refuses it")
     return right_value(trial, case)
 
 
-def as_defined(trial: Trial, case: Case) -> Failure | None:
-    """Agrees with exact arithmetic, on input that scikit-learn may refuse."""
-    bound = trial.bound(case)
-    if _close(trial, case, trial.answers.exact(case), bound):
+def right_with_weights_too(trial: Trial, case: Case) -> Differs | None:
+    """An input that is wrong without weights is another check's finding."""
+    plain = case.without(WEIGHTS)
+    trial.conduct(plain)
+    if right_value(trial, plain):
+        raise NotApplicable
+    return right_value(trial, case)
+
+
+def as_defined(trial: Trial, case: Case) -> Differs | None:
+    bound, exact = trial.bound(case), trial.answers.exact(case)
+    if _is_close(trial, case, exact, bound):
         return None
-    got = trial.observe(case)
-    kind = REFUSES_VALID if got.raised else WRONG_VALUE
-    return Failure(kind, case, got, "right_value", bound=bound)
+    return _wrong(trial, case, Demand.AS_DEFINED, exact, bound)
 
 
-def exactly_right(trial: Trial, case: Case) -> Failure | None:
-    """Agrees with exact arithmetic, so a fault shared with scikit-learn is still a fault."""
-    return _settled(trial, case, trial.bound(case), "right_value")
+def exactly_right(trial: Trial, case: Case) -> Differs | None:
+    return _settled(trial, case, trial.bound(case), Demand.EXACTLY_RIGHT)
 
 
-def to_the_digit(trial: Trial, case: Case) -> Failure | None:
-    """For a sum of non-negative terms in which nothing need cancel: the scale is the result."""
+def to_the_digit(trial: Trial, case: Case) -> Differs | None:
     trial.bound(case)
-    exact = trial.answers.exact(case)
-    if exact is None:
-        raise NotJudged
-    bound = float(exact) * relative_error(case.size, trial.floats(case))
-    return _settled(trial, case, bound, "to_the_digit")
+    bound = Bound({}, share=relative_error(case.size, trial.floats(case)))
+    return _settled(trial, case, bound, Demand.TO_THE_DIGIT)
 
 
-def converged(trial: Trial, case: Case) -> Failure | None:
-    return _settled(trial, case, np.minimum(trial.bound(case), CONVERGED), "converged")
+def converged(trial: Trial, case: Case) -> Differs | None:
+    bound = trial.bound(case).each(lambda size: np.minimum(size, CONVERGED))
+    return _settled(trial, case, bound, Demand.CONVERGED)
 
 
-def exactly_zero(trial: Trial, case: Case) -> Failure | None:
-    if trial.answers.exact(case) != 0:
-        raise NotJudged
-    return _settled(trial, case, 0.0, "exactly_zero")
+def exactly_zero(trial: Trial, case: Case) -> Differs | None:
+    if trial.answers.exact(case) != {WHOLE: 0}:
+        raise NotApplicable
+    return _settled(trial, case, Bound({}), Demand.EXACTLY_ZERO)
 
 
-def parity(trial: Trial, case: Case) -> Failure | None:
-    """Agrees with scikit-learn to a fixed tolerance, wherever float64 can hold one."""
-    got, reference = trial.observe_again(case), trial.answers.reference(case)
-    magnitude = trial.answers.magnitude(case, FLOAT64)
+def parity(trial: Trial, case: Case) -> Differs | None:
+    """Where float64 cannot hold the fixed tolerance, the bound stands in."""
+    trial.conduct(case)
+    reference, magnitude = trial.answers.reference(case), trial.answers.magnitude(case, FLOAT64)
     if reference.raised or magnitude is None:
-        raise NotJudged
+        raise NotApplicable
     tolerance = PARITY if float_type(case).bits == FLOAT64.bits else NARROW_PARITY
     if PARITY_ULPS * FLOAT64.eps * np.max(magnitude) > tolerance:
         return right_value(trial, case)
-    if excess(got.value, trial.view(reference.value), tolerance) <= 1:
+    bound = Bound({WHOLE: tolerance}, grows=trial.answers.oracle.rounding.grows)
+    if excess(trial.observe(case).value, reference.value, bound) <= 1:
         return None
-    kind = REFUSES_VALID if got.raised else WRONG_VALUE
-    return Failure(kind, case, got, "parity", bound=tolerance)
+    return _wrong(trial, case, Demand.PARITY, reference.value, bound)
 
 
-def obeys(trial: Trial, pair: Pair) -> Failure | None:
-    """The two results obey the law. If they do not, the oracle says which of them is wrong."""
-    bound = abs(pair.factor) * trial.bound(pair.case) + trial.bound(pair.twin) + pair.slack
-    one, twin = trial.observe(pair.case), trial.observe(pair.twin)
-    if not (one.raised or twin.raised) and _is_finite(one.value):
-        expected, found = _fields(one.value, pair.fields), _fields(twin.value, pair.fields)
-        if isinstance(expected, float):
-            expected = pair.factor * expected + pair.offset
-        if excess(found, expected, bound) <= 1:
+def obeys(trial: Trial, item: Item) -> Differs | None:
+    """A broken law blames one input, which is then saved, shrunk and judged alone."""
+    if isinstance(item, Pair):
+        if _obey_together(trial, item):
             return None
-    return exactly_right(trial, pair.case) or exactly_right(trial, pair.twin)
+        return exactly_right(trial, item.case) or exactly_right(trial, item.twin)
+    if isinstance(item, Rule):
+        bound = trial.bound(item.case)
+        if item.holds(trial.observe(item.case).value, item.case, bound):
+            return None
+        differs = exactly_right(trial, item.case)
+        return differs and replace(differs, note=item.holds.__doc__ or differs.note)
+    return exactly_right(trial, item)
 
 
-def in_unit_interval(trial: Trial, case: Case) -> Failure | None:
-    return _between(trial, case, 0, 1)
+def _obey_together(trial: Trial, pair: Pair) -> bool:
+    bounds = trial.bound(pair.case) * abs(pair.factor), trial.bound(pair.twin)
+    one, twin = (_parts(trial.observe(case).value, pair.fields) for case in pair[:2])
+    if not one or has_nan(one) or (WHOLE in one and not is_finite(one)):
+        return False
+    if (pair.factor, pair.offset) != (1, 0):
+        one = each_number(one, lambda number: pair.factor * number + pair.offset)
+    if excess(twin, one, bounds[0] + Bound.of(pair.slack)) <= 1:
+        return True
+    # Two bounds of different shapes cannot be added, and belong to results that differ anyway.
+    shapes = [[np.shape(size) for size in bound.sizes.values()] for bound in bounds]
+    return shapes[0] == shapes[1] and excess(twin, one, sum(bounds, Bound.of(pair.slack))) <= 1
 
 
-def not_negative(trial: Trial, case: Case) -> Failure | None:
-    return _between(trial, case, 0, math.inf)
-
-
-def _between(trial: Trial, case: Case, low: float, high: float) -> Failure | None:
-    bound, value = trial.bound(case), trial.observe(case).value
-    is_numeric = isinstance(value, float | np.ndarray) and np.shape(bound) in ((), np.shape(value))
-    if is_numeric and np.all((low - bound <= value) & (value <= high + bound)):
-        return None
-    return exactly_right(trial, case)
-
-
-def _first_opinion(trial: Trial, case: Case) -> Any:
-    quick = trial.answers.quick(case)
-    if quick is not None:
-        return trial.view(quick)
-    reference = trial.answers.reference(case)
-    if reference.raised or reference.trouble:
-        raise NotJudged
-    return trial.view(reference.value)
-
-
-def _settled(trial: Trial, case: Case, bound: Any, demand: str) -> Failure | None:
-    expected = trial.answers.exact(case)
-    if expected is None:
-        if case.size <= trial.answers.oracle.exact_size:
-            raise NotJudged
-        # Without exact arithmetic, each side may be off by the bound.
-        expected, bound = _first_opinion(trial, case), 2 * bound
-    if _close(trial, case, expected, bound):
-        return None
-    if trial.answers.reference(case).raised or not _is_finite(expected):
-        raise NotJudged
-    got = trial.observe(case)
-    return Failure(REFUSES_VALID if got.raised else WRONG_VALUE, case, got, demand, bound=bound)
-
-
-def _close(trial: Trial, case: Case, expected: Any, bound: Any) -> bool:
-    value = trial.observe(case).value
-    share = excess(value, expected, bound) if _is_finite(value) else math.inf
-    if math.isfinite(share) and case.y_pred.dtype.kind == "f":
-        magnitude = float(np.abs(case.y_pred).max(initial=0))
-        trial.samples[case.digest] = ErrorSample(magnitude, case.keywords.get("power"), share)
-    return share <= 1
-
-
-def _is_finite(value: Any) -> bool:
-    if isinstance(value, float):
-        return math.isfinite(value)
-    if isinstance(value, np.ndarray):
-        return bool(np.isfinite(value).all())
-    return value is not None and not isinstance(value, str | list)
-
-
-def _fields(value: Any, pattern: str) -> Any:
-    if not isinstance(value, dict):
+def _parts(value: Value, pattern: str) -> Value:
+    if not pattern or WHOLE in value:
         return value
-    return {name: field for name, field in value.items() if re.search(pattern, name)}
+    return {path: leaf for path, leaf in value.items() if re.search(pattern, path)}
+
+
+def first_opinion(trial: Trial, case: Case) -> Value | None:
+    """The right value, from the source that gives it soonest."""
+    answers = trial.answers
+    exact = answers.exact(case) if case.size <= answers.oracle.exact_first else None
+    return exact or answers.quick(case)
+
+
+def _is_clearly_right(trial: Trial, case: Case) -> bool:
+    """A bound is costly to derive, and is never below this share of a result that is a number."""
+    right = first_opinion(trial, case)
+    if not right or not isinstance(right.get(WHOLE), float | Fraction):
+        return False
+    try:
+        got = trial.observe(case)
+    except Trouble:
+        return False
+    floats = max(trial.floats(case), FLOAT32, key=lambda floats: floats.bits)
+    least = Bound({}, share=relative_error(case.size, floats))
+    return is_finite(got.value) and excess(got.value, right, least) <= 1
+
+
+def _settled(
+    trial: Trial, case: Case, bound: Bound, demand: Demand, or_reference: bool = False
+) -> Differs | None:
+    """Once the function differs, only an input outside the contract is excused."""
+    answers = trial.answers
+    exact = answers.exact(case)
+    # Without exact arithmetic, each side may be off by the bound.
+    right, bound = (exact, bound) if exact else (answers.quick(case), bound * 2)
+    if _is_close(trial, case, right, bound):
+        return None
+    reference = answers.reference(case)
+    if reference.raised or reference.trouble:
+        raise NotApplicable
+    is_defined = answers.defined(case)
+    is_sound = answers.oracle.reference.is_precise and not (is_defined and has_nan(reference.value))
+    has_a_say = not right or (is_sound and (or_reference or not exact))
+    if has_a_say and _is_close(trial, case, reference.value, bound):
+        return None
+    if not is_defined and not trial.follows_conventions():
+        raise NotApplicable  # that is the finding of a check of conventions
+    differs = _wrong(trial, case, demand, right or reference.value, bound)
+    return differs if right or not is_defined else replace(differs, note=UNSETTLED)
+
+
+def _wrong(trial: Trial, case: Case, demand: Demand, right: Value | None, bound: Bound) -> Differs:
+    got = trial.observe(case)
+    kind = REFUSES_VALID if got.raised else WRONG_VALUE
+    return Differs(kind, case, got, demand, right=right, bound=bound)
+
+
+def _is_close(trial: Trial, case: Case, right: Value | None, bound: Bound) -> bool:
+    got = trial.observe(case)
+    share = excess(got.value, right, bound) if right else math.inf
+    if math.isfinite(share) and case.size <= LARGE and case.outline[PREDICTION].dtype.kind == "f":
+        trial.samples[case.digest] = ErrorSample(case, share)
+    return share <= 1

@@ -1,84 +1,104 @@
-"""What a regression test asserts, for each kind of failure."""
+"""What a regression test asserts, for each demand."""
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, assert_never
 
 import numpy as np
 
 from ...model.case import Array
-from ...model.distance import field_excesses, furthest
-from ..adapter import Convention
+from ...model.outcome import Demand
+from ...model.value import WHOLE, Bound, Value, excesses, furthest
+from ..options import Options
 from ..process.patience import ROWS_A_TIMEOUT
 from ..results import Failure
 from . import helpers as pasted
 from .literals import literal
 
 LONGEST_QUERY = 100
+MOST_PARTS = 3
 
 
 def assertion(
     failure: Failure,
     call: str,
     arrays: list[str],
-    convention: Convention,
+    options: Options,
     helpers: list[Callable[..., Any]],
     later_call: list[str],
 ) -> list[str]:
     """The lines that make the call and judge it. What they need is added to `helpers`."""
-    reference, options = failure.reference, convention.suite.options
+    reference, probe = failure.reference, failure.probe
     assert reference
-    fit = call
-    if failure.probe is not None and not isinstance(reference.value, dict):
-        shape = failure.case.keywords.get("shape")
-        query = f"{_query(failure.probe)}{f', shape={shape!r}' if shape else ''}"
+    fit, query = call, ""
+    if probe and set(reference.value) <= {WHOLE}:  # the result itself is a function
+        keywords = (f"{name}={value!r}" for name, value in probe.keywords.items())
+        query = ", ".join([_query(probe.at), *keywords])
         call += f"({query})"
     match failure.demand:
-        case "finishes":
+        case Demand.FINISHES:
             helpers.append(pasted.ends_cleanly)
             seconds = round(options.timeout * (1 + failure.case.size / ROWS_A_TIMEOUT), 1)
             lines = [f"assert ends_cleanly(lambda: {call}, {seconds}, {options.memory:g})"]
             quiet = f'assert len("".join(capfd.readouterr())) <= {options.output:g} * 2**20'
             return [*lines, quiet] if "--output" in failure.got.detail else lines
-        case "refused" | "refused_with_value_error":
+        case Demand.REFUSED | Demand.REFUSED_WITH_VALUE_ERROR:
             return ["with pytest.raises(ValueError):", f"    {call}"]
-        case "refused_with_sentence":
+        case Demand.REFUSED_WITH_SENTENCE:
             assert reference.raised
             pattern = _sentence(reference.raised.message, options.strict)
             return [f"with pytest.raises(ValueError, match={pattern!r}):", f"    {call}"]
-        case "refused_with_cause":
+        case Demand.REFUSED_WITH_CAUSE:
             return [f"with pytest.raises(ValueError, match={failure.case.says!r}):", f"    {call}"]
-        case "same_warning":
+        case Demand.SAME_WARNING:
             meant = next(w for w in reference.warned if "RuntimeWarning" not in w.lineage)
             pattern = _sentence(meant.message, options.strict)
             return [f"with pytest.warns(UserWarning, match={pattern!r}):", f"    {call}"]
-        case "silent" | "quiet_probabilities":
+        case Demand.SOME_WARNING:
+            return ["with pytest.warns(UserWarning):", f"    {call}"]
+        case Demand.SILENT | Demand.QUIET_PROBABILITIES:
             in_range = f"assert np.all(np.abs({call} - 0.5) <= 0.5)"
             return [
                 "import warnings",
                 "",
                 'with warnings.catch_warnings(action="error"):',
-                f"    {call if failure.demand == 'silent' else in_range}",
+                f"    {call if failure.demand is Demand.SILENT else in_range}",
             ]
-        case "untouched":
+        case Demand.UNTOUCHED:
             lines = []
-            if call != fit:
-                lines, arrays = [f"new = {_query(failure.probe)}"], [*arrays, "new"]
-                call = f"{fit}(new)"
+            if probe and query:
+                lines, arrays, call = [f"new = {_query(probe.at)}"], [*arrays, "new"], f"{fit}(new)"
             now = f"[np.array(rows).tolist() for rows in ({', '.join(arrays)})]"
             return [*lines, f"before = {now}", call, f"assert {now} == before"]
-        case "is_number" if options.strict:
-            return [f"assert type({call}) is float"]
-        case "is_number":
+        case Demand.IS_NUMBER:
+            if options.strict:
+                return [f"assert type({call}) is float"]
             return [
                 f"result = {call}",
                 'assert np.ndim(result) == 0 and np.asarray(result).dtype.kind in "fiu"',
             ]
-    by_convention = failure.demand in ("same_convention", "parity") or failure.exact is None
-    right = reference.value if by_convention else failure.exact
-    if isinstance(right, np.ndarray):
-        return [f"fitted = {fit}", *later_call, *_map_assertion(failure, right, query)]
-    return _value_assertion(failure, right, call, helpers)
+        case (
+            Demand.RIGHT_VALUE
+            | Demand.EXACTLY_RIGHT
+            | Demand.NO_WORSE
+            | Demand.RIGHT_IF_ANSWERED
+            | Demand.RIGHT_WITH_WEIGHTS_TOO
+            | Demand.AS_DEFINED
+            | Demand.AS_THE_REFERENCE
+            | Demand.TO_THE_DIGIT
+            | Demand.CONVERGED
+            | Demand.EXACTLY_ZERO
+            | Demand.PARITY
+            | Demand.OBEYS
+            | Demand.SAME_CONVENTION
+        ):
+            right, bound = failure.right or reference.value, failure.bound or Bound({})
+            if not query:
+                return _of_value(failure.got.value, right, bound, call, helpers)
+            lines = _of_value(failure.got.value, right, bound, f"fitted({query})", helpers)
+            return [f"fitted = {fit}", *later_call, *lines]
+        case _:
+            assert_never(failure.demand)
 
 
 def _query(scores: Array) -> str:
@@ -87,34 +107,39 @@ def _query(scores: Array) -> str:
     return literal(scores)
 
 
-def _map_assertion(failure: Failure, right: Array, query: str) -> list[str]:
-    rows = furthest(failure.got.value, right, failure.bound)
-    bound = np.broadcast_to(failure.bound, right.shape)[rows]
-    return [
-        f"probabilities = np.asarray(fitted({query}))",
-        f"assert probabilities.shape == {right.shape}",
-        f"error = np.abs(probabilities[{rows.tolist()}] - {literal(right[rows])})",
-        f"assert np.all(error <= {literal(bound)})",
-    ]
-
-
 def _sentence(message: str, whole: bool) -> str:
     return "^" + re.escape(message).replace("\\ ", " ") + ("$" if whole else "")
 
 
-def _value_assertion(
-    failure: Failure, right: Any, call: str, helpers: list[Callable[..., Any]]
+def _of_value(
+    got: Value, right: Value, bound: Bound, call: str, helpers: list[Callable[..., Any]]
 ) -> list[str]:
-    bound = failure.bound
-    if isinstance(right, dict):
-        helpers.append(pasted.field)
-        got = failure.got.value if isinstance(failure.got.value, dict) else {}
-        wrong = [name for name, off in field_excesses(got, right, bound).items() if off > 1]
-        near = f"rel={bound:.3g}, abs={bound:.3g}"
-        return [f"result = {call}"] + [
-            f"assert field(result, {name!r}) == pytest.approx({literal(right.get(name))}, {near})"
-            for name in wrong[:3]
+    if WHOLE in right:
+        return _of_leaf(got, right, bound, WHOLE, call)
+    helpers.append(pasted.field)
+    paths = [path for path, share in excesses(got, right, bound).items() if share > 1]
+    lines = [f"result = {call}"]
+    for path in paths[:MOST_PARTS]:
+        lines += _of_leaf(got, right, bound, path, f"field(result, {path!r})")
+    return lines
+
+
+def _of_leaf(got: Value, right: Value, bound: Bound, path: str, expression: str) -> list[str]:
+    leaf = right.get(path)
+    if isinstance(leaf, np.ndarray):
+        size = np.broadcast_to(bound.at(path, leaf), leaf.shape)
+        cells = furthest(got.get(path), leaf, size)
+        near = f"rtol=0, atol={literal(np.nan_to_num(size.flat[cells]))}, equal_nan=True"
+        return [
+            f"values = np.asarray({expression}, dtype=float)",
+            f"assert values.shape == {leaf.shape}",
+            f"right = {literal(leaf.flat[cells])}",
+            f"assert np.allclose(values.flat[{cells.tolist()}], right, {near})",
         ]
-    if np.isnan(right := float(right)):
-        return [f"assert np.isnan({call})"]
-    return [f"assert float({call}) == pytest.approx({literal(right)}, rel=0, abs={bound:.3g})"]
+    if leaf is None or isinstance(leaf, str):
+        return [f"assert {expression} {'is' if leaf is None else '=='} {leaf!r}"]
+    if np.isnan(number := float(leaf)):
+        return [f"assert np.isnan({expression})"]
+    near = f"rel=0, abs={bound.at(path, number):.3g}"
+    actual = expression if path else f"float({expression})"
+    return [f"assert {actual} == pytest.approx({literal(number)}, {near})"]

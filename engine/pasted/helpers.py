@@ -37,10 +37,27 @@ def ends_cleanly(call, seconds, megabytes):
 
 
 def field(result, path):
-    """The part of a report at a dotted path, or None."""
+    """The part of a report at a dotted path, or None. A named list counts by its length."""
     for name in path.split("."):
         if name.isdecimal():
-            result = result[int(name)] if int(name) < len(result or ()) else None
+            result = result[int(name)] if result is not None and int(name) < len(result) else None
         else:
             result = result.get(name) if isinstance(result, dict) else getattr(result, name, None)
-    return len(result) if isinstance(result, list | tuple) else result
+    is_of_reports = isinstance(result, list | tuple) and not name.isdecimal()
+    return len(result) if is_of_reports else result
+
+
+def picked(result, key):
+    """The key, attribute or index of a result. Dots lead further in."""
+    if hasattr(result, "keys") and key in result:
+        return result[key]
+    name, dot, rest = key.partition(".")
+    if hasattr(result, "keys") and name in result:
+        result = result[name]
+    elif name.removeprefix("-").isdecimal():
+        result = result[int(name)]
+    elif hasattr(result, "keys"):
+        raise KeyError(f"{name} is none of the result's keys, {list(result.keys())}")
+    else:
+        result = getattr(result, name)
+    return picked(result, rest) if dot else result

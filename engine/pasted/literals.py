@@ -17,6 +17,8 @@ def literal(value: Any) -> str:
         return f"np.array({literal(values(value))}{dtype}){shape}"
     if isinstance(value, list):
         return f"[{', '.join(map(literal, value))}]"
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{key!r}: {literal(part)}' for key, part in value.items())}}}"
     if isinstance(value, float):
         return re.sub(r"nan|inf", r"np.\g<0>", repr(float(value)))
     return literal(value.item()) if isinstance(value, np.generic) else repr(value)

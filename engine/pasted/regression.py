@@ -4,18 +4,17 @@ import inspect
 import os
 import re
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from importlib.machinery import PathFinder
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from ...model.case import Case
-from ...model.observation import Call
-from ..adapter import Convention
+from ...model.case import DRAW, Case, a_row_for_each_draw
+from ...model.recipe import Step
+from ..adapter import Adapter
 from ..code.targets import Target
 from ..results import Failure, RegressionTest
 from .assertions import assertion
+from .helpers import picked
 from .literals import literal
 
 LONGEST_LITERAL = 100  # a larger input is made by its recipe, if it has one
@@ -60,82 +59,73 @@ def _is_importable(target: Target) -> bool:
 
 
 def regression_test(
-    check_id: str, failure: Failure, convention: Convention, subject: Import
+    check_id: str, failure: Failure, adapter: Adapter, subject: Import
 ) -> RegressionTest:
-    case, names = failure.case, convention.suite.metric.arguments
-    names = names[::-1] if convention.suite.options.swap else names
-    call = convention.call(case)
-    helpers: list[Callable[..., Any]] = [case.form] if case.form else []
-    lines = _earlier_call(call, names, subject) if call.before else []
-    if case.recipe and case.size > LONGEST_LITERAL:
-        helpers.append(case.recipe.function)
-        lines += _from_recipe(case, convention)
-    else:
-        lines += _assignments(call, names, refill=call.before)
-    if case.form:
-        lines += [f"{name} = {case.form.__name__}({name})" for name in _arrays(call, names)]
-    invocation = _invocation(call, names, subject)
-    later = _earlier_call(call, names, subject) if call.before else []
-    lines += assertion(failure, invocation, list(_arrays(call, names)), convention, helpers, later)
+    case, script = failure.case, _Script(adapter, subject)
+    form, before = case.delivery
+    earlier = [*script.inputs(before), script.invocation(before)] if before else []
+    lines = [*earlier, *script.inputs(case, refill=before)]
+    if form:
+        script.helpers.append(form)
+        lines += [f"{name} = {form.__name__}({name})" for name in script.variables(case).values()]
+    arrays = list(script.variables(case).values())
+    lines += assertion(
+        failure, script.invocation(case), arrays, adapter.options, script.helpers, earlier
+    )
     fixtures = "capfd" if any("capfd" in line for line in lines) else ""
     body = textwrap.indent("\n".join(lines), "    ")
     function = f"def test_{check_id.replace('.', '_')}({fixtures}):\n{body}"
-    return RegressionTest(subject.lines, tuple(map(_source, helpers)), function)
+    return RegressionTest(subject.lines, tuple(map(_source, script.helpers)), function)
+
+
+class _Script:
+    """Writes the lines that make an input and call the function, and notes what they need."""
+
+    def __init__(self, adapter: Adapter, subject: Import) -> None:
+        self.adapter, self.subject = adapter, subject
+        self.helpers: list[Callable[..., Any]] = []
+
+    def variables(self, case: Case) -> dict[str, str]:
+        """The name of each column in the test."""
+        return {name: self.adapter.answers.metric.names.get(name, name) for name in case.arrays}
+
+    def inputs(self, case: Case, refill: Case | None = None) -> list[str]:
+        """`refill` is the input of an earlier call, whose buffers are used again if they fit."""
+        arrays = self.adapter.handed(case).arrays
+        buffers = self.adapter.handed(refill).arrays if refill else {}
+        lines = self._recipe(case) if case.size > LONGEST_LITERAL else []
+        is_made = bool(lines)
+        for name, variable in self.variables(case).items():
+            values, old = arrays[name], buffers.get(name)
+            fits = old is not None and (old.shape, old.dtype) == (values.shape, values.dtype)
+            made = f"data[{name!r}]" + "[:, None]" * (values.ndim > case.outline[name].ndim)
+            lines.append(f"{variable}{'[...]' * fits} = {made if is_made else literal(values)}")
+        return lines
+
+    def invocation(self, case: Case) -> str:
+        call, variables = self.adapter.call(case), self.variables(case)
+        arguments = [variables[name] for name in self.adapter.positional]
+        arguments += map(literal, call.arguments[len(arguments) :])
+        arguments += [f"{k}={variables.get(k) or literal(v)}" for k, v in call.keywords.items()]
+        arguments += [f"{name}={literal(value)}" for name, value in call.constants.items()]
+        invocation = f"{self.subject.expression}({', '.join(arguments)})"
+        if not call.pick:
+            return invocation
+        self.helpers.append(picked)
+        return f"picked({invocation}, {call.pick!r})"
+
+    def _recipe(self, case: Case) -> list[str]:
+        steps = list(case.recipe.steps) if case.recipe else []
+        if steps and case.has_axis(DRAW) and not self.adapter.hands_draws:
+            steps.append(Step(a_row_for_each_draw, {}))
+        lines = []
+        for place, step in enumerate(steps):
+            self.helpers.append(step.function)
+            settings = [f"{name}={literal(value)}" for name, value in step.settings.items()]
+            given = ", ".join(["data"] * bool(place) + settings)
+            lines.append(f"data = {step.function.__name__}({given})")
+        return lines
 
 
 def _source(helper: Callable[..., Any]) -> str:
-    source = inspect.getsource(helper).strip()
-    annotations = set(re.findall(r"\b(?:Any|Array)\b", source))
-    return re.sub(r"(: | -> )(?:Any|Array)\b", "", source) if annotations else source
-
-
-def _arrays(call: Call, names: Iterable[str]) -> dict[str, Any]:
-    given = dict(zip(names, call.arguments, strict=False)) | dict(call.keywords)
-    return {name: rows for name, rows in given.items() if isinstance(rows, np.ndarray)}
-
-
-def _assignments(call: Call, names: tuple[str, ...], refill: Call | None = None) -> list[str]:
-    buffers = dict(zip(names, refill.arguments, strict=False)) if refill else {}
-    lines = []
-    for name, rows in _arrays(call, names).items():
-        same = name in buffers and (buffers[name].shape, buffers[name].dtype) == (
-            rows.shape,
-            rows.dtype,
-        )
-        lines.append(f"{name}{'[...]' if same else ''} = {literal(rows)}")
-    return lines
-
-
-def _earlier_call(call: Call, names: tuple[str, ...], subject: Import) -> list[str]:
-    assert call.before
-    return [*_assignments(call.before, names), _invocation(call.before, names, subject)]
-
-
-def _from_recipe(case: Case, convention: Convention) -> list[str]:
-    assert case.recipe
-    truth, prediction = convention.suite.metric.arguments
-    made = [truth, prediction, *list(case.arrays)[2:]]
-    settings = ", ".join(f"{name}={literal(value)}" for name, value in case.recipe.settings.items())
-    lines = [f"{', '.join(made)} = {case.recipe.function.__name__}({settings})"]
-    if convention.suite.options.float32:
-        lines += [f"{name} = {name}.astype(np.float32).astype({name}.dtype)" for name in made]
-    shape = convention.handed(case).y_pred.shape
-    if case.ensemble and len(shape) == 1:
-        lines += [
-            f"{name} = np.repeat({name}, {case.y_pred.shape[1]})"
-            for name in made
-            if name != prediction
-        ]
-    if shape != case.y_pred.shape:
-        lines.append(f"{prediction} = {prediction}.reshape({shape})")
-    return lines
-
-
-def _invocation(call: Call, names: tuple[str, ...], subject: Import) -> str:
-    keywords = [
-        f"{name}={name if isinstance(value, np.ndarray) else literal(value)}"
-        for name, value in call.keywords.items()
-    ]
-    return (
-        f"{subject.expression}({', '.join([*names, *map(literal, call.arguments[2:]), *keywords])})"
-    )
+    return re.sub(r"(: | -> )(?:Any|Array)\b", "", inspect.getsource(helper).strip())

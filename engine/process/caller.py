@@ -2,18 +2,18 @@
 
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
-from ...model.observation import Call, Observation, observe
+from ...model.observation import Observation
 from ..code.line_log import LineLog
 from ..code.numbers import Numbers
 from ..code.ownership import OwnCode
 from ..code.survey import Survey, Unreached
+from ..observe import Call, observe
 
-__all__ = ["Caller", "InProcess", "Meanwhile", "Numbers", "Unreached", "signature_of"]
+__all__ = ["Caller", "InProcess", "Numbers", "Unreached", "signature_of"]
 
-Meanwhile = Callable[[], object]
 # From 3.14 annotations are evaluated on demand, and may name what only a type checker imports.
 UNEVALUATED: dict[str, Any] = {}
 if sys.version_info >= (3, 14):
@@ -27,14 +27,16 @@ class Caller(Protocol):
     def signature(self) -> inspect.Signature | None:
         """None for a compiled function that does not tell."""
 
-    def __call__(self, call: Call, meanwhile: Meanwhile | None = None) -> Observation:
-        """`meanwhile` runs once, in time that does not count against the function."""
+    def __call__(self, call: Call) -> Observation: ...
+
+    def begin(self, calls: Sequence[Call]) -> None:
+        """These very calls are likely to come next, so it may make them while we work."""
 
     def numbers(self) -> Numbers:
         """Those in the function's own Python code, as far as it has been imported."""
 
-    def unreached(self) -> list[Unreached]:
-        """The lines of that code which surely no call has run."""
+    def unreached(self) -> list[Unreached] | None:
+        """The lines of that code which surely no call has run. None if that cannot be told."""
 
     def close(self) -> None: ...
 
@@ -47,16 +49,17 @@ class InProcess:
         self._survey = Survey(OwnCode.around(function), LineLog() if watch else None)
         self.signature = signature_of(function)
 
-    def __call__(self, call: Call, meanwhile: Meanwhile | None = None) -> Observation:
-        if meanwhile:
-            meanwhile()
+    def __call__(self, call: Call) -> Observation:
         with self._survey.watch:
             return observe(self._function, call)
+
+    def begin(self, calls: Sequence[Call]) -> None:
+        pass
 
     def numbers(self) -> Numbers:
         return self._survey.numbers(self._function)
 
-    def unreached(self) -> list[Unreached]:
+    def unreached(self) -> list[Unreached] | None:
         return self._survey.unreached(self._function)
 
     def close(self) -> None:

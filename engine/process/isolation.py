@@ -1,35 +1,42 @@
 """Keep a candidate's hangs, crashes and appetite away from the run. This is no sandbox."""
 
+import math
 import os
+import pickle
 import subprocess
 import sys
 import tempfile
-from collections.abc import Hashable
-from contextlib import ExitStack, closing, suppress
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from inspect import Signature
 from multiprocessing.connection import Pipe
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ...model.errors import CannotRun
-from ...model.observation import CUT_SHORT, HANG, Call, Observation
+from ...model.observation import CUT_SHORT, HANG, Observation
+from ..observe import Call
 from ..options import Options
-from .caller import Meanwhile, Numbers, Unreached
+from .caller import Numbers, Unreached
 from .patience import Patience
 from .supervisor import Lifeline, Limits, Stopped, Supervisor
 from .worker import NUMBERS, UNREACHED, Source
 
 IMPORT_SECONDS, IMPORT_MEGABYTES = 120, 4096
+LEAST_OUTPUT = 0.25  # megabytes
+LARGEST_MESSAGE = 150_000  # bytes; a pipe would keep us waiting for a larger one, so it is a file
 SERVE = f"import sys; from {__package__}.worker import serve; serve(int(sys.argv[1]))"
 
 
 class Isolated:
     """A `Caller` whose function runs in another process, which is replaced whenever it is lost."""
 
-    def __init__(self, source: Source, name: str, options: Options) -> None:
+    def __init__(
+        self, source: Source, name: str, options: Options, preload: Sequence[str] = ()
+    ) -> None:
+        """`preload` names modules that the first process imports while we import ours."""
         self._source, self._name, self._options = source, name, options
         self._patience = Patience(options.timeout)
         self._setup = Limits(
@@ -38,65 +45,85 @@ class Isolated:
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self._log = Path(self._folder.name, "lines")
         self._log.touch()
-        self._worker: _Worker | None = _Worker(source, self._log, self._setup)  # imports as we do
+        self._begun: deque[Call] = deque()
+        self._answered: dict[int, tuple[Call, Observation]] = {}  # by id, which the call keeps
+        self._worker: _Worker | None = _Worker(source, self._log, self._setup, preload)
 
     @cached_property
     def signature(self) -> Signature | None:
         return self._ready().signature
 
-    def __call__(self, call: Call, meanwhile: Meanwhile | None = None) -> Observation:
-        kind, size = _kind(call), _size(call)
-        if self._patience.is_spent(kind, size):
-            if meanwhile:
-                meanwhile()
-            return Observation(trouble=CUT_SHORT, detail="was not called, after so many hangs")
-        seconds, is_short = self._patience.allowance(kind, size)
-        limits = Limits(seconds, self._options.memory, self._options.output)
-        errors: list[Exception] = []
-        try:
-            got: Observation = self._ask(call, limits, meanwhile, errors)
-        except Stopped as stopped:
-            got = Observation(trouble=stopped.trouble, detail=stopped.detail)
-            if stopped.trouble == HANG and is_short:
-                detail = f"was stopped after {seconds:.3g} s, since earlier calls hung"
-                got = Observation(trouble=CUT_SHORT, detail=detail)
-        self._patience.record(kind, size, got)
-        if errors:
-            raise errors[0]
-        return got
+    def __call__(self, call: Call) -> Observation:
+        while self._begun and id(call) not in self._answered:
+            self._collect()
+        if id(call) not in self._answered:
+            if self._patience.is_spent(call.kind, call.size):
+                return Observation(trouble=CUT_SHORT, detail="was not called, after so many hangs")
+            self._send([call])
+            self._collect()
+        return self._answered.pop(id(call))[1]
+
+    def begin(self, calls: Sequence[Call]) -> None:
+        self._catch_up()
+        self._answered.clear()
+        # Text that fits in the pipe may be read late, and would then count against another call.
+        if calls and not self._patience.has_hung and self._options.output >= LEAST_OUTPUT:
+            self._send(calls)
 
     def numbers(self) -> Numbers:
         return Numbers(*self._about_the_code(NUMBERS, otherwise=([], [])))
 
-    def unreached(self) -> list[Unreached]:
+    def unreached(self) -> list[Unreached] | None:
+        self._catch_up()
         if self._worker and self._worker.supervisor.family.has_children():
-            return []  # no watch sees what runs in them
-        return list(self._about_the_code(UNREACHED, otherwise=[]))
+            return None  # no watch sees what runs in them
+        lines: list[Unreached] | None = self._about_the_code(UNREACHED, otherwise=None)
+        return lines
 
     def close(self) -> None:
         self._end_worker()
         self._folder.cleanup()
 
     def _about_the_code(self, question: str, otherwise: Any) -> Any:
+        self._catch_up()
         try:
-            return self._ask(question, self._setup, None, [])
+            with self._working() as worker:
+                worker.send(question, self._setup)
+                return worker.supervisor.answer()
         except Stopped:  # as by a thread that an earlier call left behind
             return otherwise
 
-    def _ask(
-        self, request: object, limits: Limits, meanwhile: Meanwhile | None, errors: list[Exception]
-    ) -> Any:
-        """What `meanwhile` raises goes into `errors`, since the answer must still be collected."""
+    def _send(self, calls: Sequence[Call]) -> None:
+        with self._working() as worker:
+            worker.send(list(calls), Limits(math.inf, self._options.memory, self._options.output))
+            worker.supervisor.leave()
+        self._begun.extend(calls)
+
+    def _catch_up(self) -> None:
+        while self._begun:
+            self._collect()
+
+    def _collect(self) -> None:
+        """The next answer. Its time counts from now, so our own work costs the function nothing."""
+        call = self._begun.popleft()
+        kind, size = call.kind, call.size
+        seconds, is_short = self._patience.allowance(kind, size)
+        try:
+            with self._working() as worker:
+                got: Observation = worker.supervisor.next_answer(seconds, is_last=not self._begun)
+        except Stopped as stopped:
+            got = Observation(trouble=stopped.trouble, detail=stopped.detail)
+            if stopped.trouble == HANG and is_short:
+                detail = f"was stopped after {seconds:.3g} s, since earlier calls hung"
+                got = Observation(trouble=CUT_SHORT, detail=detail)
+        self._patience.record(kind, size, got)
+        self._answered[id(call)] = call, got
+
+    @contextmanager
+    def _working(self) -> Iterator["_Worker"]:
         worker = self._ready()
         try:
-            worker.send(request, limits)
-            if meanwhile:
-                try:
-                    with worker.supervisor.unattended():
-                        meanwhile()
-                except Exception as error:
-                    errors.append(error)
-            return worker.supervisor.answer()
+            yield worker
         except BaseException:  # also after Ctrl-C, its answer would be taken for the next call's
             self._end_worker()
             raise
@@ -114,14 +141,18 @@ class Isolated:
 
     def _end_worker(self) -> None:
         worker, self._worker = self._worker, None
+        self._begun.clear()
         self._patience.process_lost()
         if worker:
             worker.end()
 
 
 class _Worker:
-    def __init__(self, source: Source, log: Path, limits: Limits) -> None:
+    def __init__(
+        self, source: Source, log: Path, limits: Limits, preload: Sequence[str] = ()
+    ) -> None:
         ours, theirs = Pipe()
+        self._letter = log.with_name("request")
         with theirs, ExitStack() as stack:
             # numba's cache misses an edit to a helper, and would run the code as it once was.
             cache = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
@@ -140,7 +171,7 @@ class _Worker:
             self.supervisor = Supervisor(process.pid, ours, process.stdout.fileno())
             stack.enter_context(process)
             stack.callback(self.supervisor.end)
-            self.send((source, log), limits)
+            self.send((source, log, preload), limits)
             self.end = stack.pop_all().close
 
     @cached_property
@@ -154,19 +185,13 @@ class _Worker:
 
     def send(self, request: object, limits: Limits) -> None:
         self.supervisor.expect(limits)
+        message = pickle.dumps(request, pickle.HIGHEST_PROTOCOL)
+        if len(message) > LARGEST_MESSAGE:
+            with suppress(OSError):  # the pipe still works where the disk is full
+                # Not truncated, which makes some file systems write it through to the disk.
+                self._letter.touch()
+                with self._letter.open("r+b") as letter:
+                    letter.write(message)
+                message = pickle.dumps(self._letter)
         with suppress(ConnectionError):  # `answer` says how it ended
-            self.supervisor.connection.send(request)
-
-
-def _size(call: Call) -> int:
-    values = (*call.arguments, *call.keywords.values())
-    return max((value.size for value in values if isinstance(value, np.ndarray)), default=0)
-
-
-def _kind(call: Call) -> Hashable:
-    """All for which a compiler may start again."""
-    types = tuple(
-        (value.dtype.num, value.ndim) if isinstance(value, np.ndarray) else type(value).__name__
-        for value in (*call.arguments, *call.keywords.values())
-    )
-    return (*types, *call.keywords, getattr(call.form, "__name__", None))
+            self.supervisor.connection.send_bytes(message)

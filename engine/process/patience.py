@@ -30,6 +30,10 @@ class Patience:
         self._hangs = self._cuts = 0
         self._smallest_lost: dict[Hashable, float] = {}
 
+    @property
+    def has_hung(self) -> bool:
+        return bool(self._hangs)
+
     def allowance(self, kind: Hashable, size: int) -> Allowance:
         seconds = self._timeout * (1 + size / ROWS_A_TIMEOUT)
         longest = expected = 0.0

@@ -7,8 +7,8 @@ import signal
 import subprocess
 import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
@@ -84,19 +84,29 @@ class Supervisor:
                 return self.connection.recv()
         raise self._stopped or self._ending()
 
-    @contextmanager
-    def unattended(self) -> Iterator[None]:
-        """While we do other work, the clock stands still and a thread watches the memory."""
+    def leave(self) -> None:
+        """While we do other work, a thread watches the memory."""
         if not self._deputy:
             self._deputy = threading.Thread(target=self._stand_in, daemon=True)
             self._deputy.start()
-        left, self._is_unattended = time.monotonic(), True
-        try:
-            yield
-        finally:
-            with self._turn:
-                self._is_unattended = False
-            self._started += time.monotonic() - left
+        self._is_unattended = True
+
+    def next_answer(self, seconds: float, is_last: bool) -> Any:
+        """One of several. The child works ahead, so a stop counts against the first missing one."""
+        with self._turn:
+            self._is_unattended = False
+        self._limits, self._printed = self._limits._replace(seconds=seconds), 0
+        self._started = time.monotonic()
+        while not finished([self]):
+            pass
+        if is_last:
+            return self.collect()
+        with suppress(EOFError, OSError):
+            if not self._stopped or self.connection.poll():
+                answer = self.connection.recv()
+                self.leave()
+                return answer
+        raise self._stopped or self._ending()
 
     def end(self) -> None:
         self._ended.set()

@@ -7,8 +7,9 @@ from typing import Any
 
 from .._job import DataFile, Job, metric_for
 from ..engine.code.targets import Target
-from ..engine.options import BUDGETS, Options
+from ..engine.options import Options
 from ..model.errors import CannotRun
+from ..properties.groups import BUDGETS
 
 DEFAULT = Options()
 
@@ -23,6 +24,10 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     add("--ensemble", action="store_true", help="takes truth (N,) and predictions (N, S) itself")
     add("--float32", action="store_true", help="computes in float32 by design")
     add("--powers", action="append", metavar="RANGE", help="supports only 1.5, 1..2 or '(1..2)'")
+    add("--option", action="append", metavar="NAME=VALUE", help="implements only this value")
+    add("--with", dest="with_", action="append", metavar="NAME=VALUE", help="needs this keyword")
+    add("--classes", type=int, metavar="K", help="takes labels 0 to K-1, which need not all occur")
+    add("--pick", metavar="KEY", help="returns the result as this key, attribute or index")
     add("--allow", action="append", metavar="CHECK=REASON", help="deviates on purpose")
 
     add = parser.add_argument_group("what to run").add_argument

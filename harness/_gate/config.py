@@ -8,11 +8,11 @@ from typing import Any
 
 from .._job import DataFile, Job, metric_for
 from ..engine.code.targets import Target
-from ..engine.options import Options, refuse_unknown
-from ..model.errors import CannotRun
+from ..engine.options import Options
+from ..model.errors import CannotRun, refuse_unknown
 from ..mutation.catalogue import Acceptance, Defect, acceptances_in, defects_in, read_toml
 
-OPTIONS = [field.name for field in fields(Options)]
+OPTIONS = list(Options().as_given())
 COLUMNS = [field.name for field in fields(DataFile) if field.name != "path"]
 REPORTS = ("json", "junit")
 KEYS = ["target", "metric", *OPTIONS, "data", *COLUMNS, *REPORTS]

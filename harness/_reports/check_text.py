@@ -2,7 +2,7 @@
 
 import textwrap
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED, CheckResult, Result, module_of
@@ -14,7 +14,7 @@ MOST_NAMED = 6
 
 
 def render(result: Result) -> str:
-    parts = [title(result), _table(result), *findings(result), verdict(result)]
+    parts = [title(result), _table(result), *findings(result), *_unreached(result), verdict(result)]
     return "\n\n".join(parts)
 
 
@@ -31,7 +31,7 @@ def findings(result: Result) -> list[str]:
     return parts
 
 
-def failure(check: CheckResult, arguments: Sequence[str], also: Sequence[str] = ()) -> str:
+def failure(check: CheckResult, arguments: Mapping[str, str], also: Sequence[str] = ()) -> str:
     assert check.failure
     lines = evidence(check.failure, arguments)
     if also:
@@ -62,6 +62,10 @@ def remarks(result: Result) -> list[str]:
         lines.append(f"NOTE Only these checks ran: {', '.join(options.only)}.")
     if options.powers:
         lines.append(f"NOTE Only these powers were tried: {', '.join(options.powers)}.")
+    for name, values in options.option.items():
+        lines.append(f"NOTE {name} was only tried at {', '.join(map(repr, values))}.")
+    if options.classes:
+        lines.append(f"NOTE Only the labels 0 to {options.classes - 1} were tried.")
     if options.float32:
         lines.append("NOTE Values were judged to the precision of float32.")
     return list(map(printable, [*lines, *(f"NOTE {note}" for note in result.notes)]))
@@ -75,8 +79,39 @@ def verdict(result: Result) -> str:
     )
     return (
         f"{'PASSED' if result.passed else 'FAILED'}. Checks: {tally}. "
-        f"{result.inputs:,} inputs, seed {result.options.seed}."
+        f"{result.inputs:,} inputs, seed {result.options.seed}. {judges(result)}"
+        f"{unjudged([result])}"
     )
+
+
+def judges(result: Result) -> str:
+    return f"Judged by {' and '.join(' '.join(each) for each in result.versions.items())}."
+
+
+def unjudged(results: Sequence[Result]) -> str:
+    """The end of a verdict, if there are keywords that it does not cover."""
+    names = dict.fromkeys(name for result in results for name in result.unjudged)
+    return printable(f" Keywords not judged: {', '.join(names)}.") if names else ""
+
+
+def _unreached(result: Result) -> list[str]:
+    if result.unreached is None:
+        return ["NOTE It could not be told which lines of the function the inputs reached."]
+    lines = [
+        f"NOT REACHED by any input: {each.file}, line{'s' * (len(each.lines) > 1)} "
+        f"{_spans(each.lines)}, in {each.function}"
+        for each in result.unreached
+    ]
+    if (more := len(lines) - MOST_NAMED) > 0:
+        lines[MOST_NAMED:] = [f"and lines of {more} more functions, which --json lists"]
+    return ["\n".join(map(printable, lines))] if lines else []
+
+
+def _spans(lines: Sequence[int]) -> str:
+    runs = [
+        [line for _, line in run] for _, run in groupby(enumerate(lines), lambda p: p[1] - p[0])
+    ]
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 def _named(result: Result, ids: list[str]) -> str:

@@ -1,4 +1,4 @@
-"""How much of the error bound a function used, over magnitude and power."""
+"""How much of the error bound a function used, over magnitude and each numeric option."""
 
 import base64
 import io
@@ -9,29 +9,39 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..engine.results import ErrorSample
-from ..model.case import Array
+from ..model.case import Array, Case
 
 FLOOR, CEILING = 1e-5, 1e16
 WITHIN, BEYOND = "#2166ac", "#c62828"
 
 
 def as_data_url(samples: Sequence[ErrorSample]) -> str:
-    samples = [sample for sample in samples if 0 < sample.magnitude < np.inf]
-    if not samples:
+    sized = [(float(np.abs(each.case.y_pred).max(initial=0)), each) for each in samples]
+    if not (sized := [(size, each) for size, each in sized if 0 < size < np.inf]):
         return ""
-    shares = np.clip([sample.share_of_bound for sample in samples], FLOOR, CEILING)
-    powers = np.array([sample.power for sample in samples], dtype=float)
-    has_powers = len(set(powers[np.isfinite(powers)])) > 1
+    shares = np.clip([each.share_of_bound for _, each in sized], FLOOR, CEILING)
+    places = {"magnitude: log10 of the largest prediction": np.log10([size for size, _ in sized])}
+    places |= _numeric_options([each.case for _, each in sized])
     figure = Figure(figsize=(10, 3.4), layout="constrained")
-    axes = figure.subplots(1, 1 + has_powers, sharey=True, squeeze=False)[0]
-    _scatter(axes[0], np.log10([sample.magnitude for sample in samples]), shares)
-    axes[0].set(xlabel="magnitude: log10 of the largest prediction", ylabel="error / bound")
-    if has_powers:
-        _scatter(axes[1], powers, shares)
-        axes[1].set(xlabel="power")
+    panels = figure.subplots(1, len(places), sharey=True, squeeze=False)[0]
+    for axes, (label, values) in zip(panels, places.items(), strict=True):
+        _scatter(axes, values, shares)
+        axes.set(xlabel=label)
+    panels[0].set(ylabel="error / bound")
     picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=110)
     return f"data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}"
+
+
+def _numeric_options(cases: Sequence[Case]) -> dict[str, Array]:
+    """Those that take enough values to be worth a panel."""
+    found = {}
+    for name in sorted({name for case in cases for name in case.options}):
+        given = (case.options.get(name) for case in cases)
+        values = np.array([v if isinstance(v, int | float) else np.nan for v in given], dtype=float)
+        if len(set(values[np.isfinite(values)])) > 2:
+            found[name] = values
+    return found
 
 
 def _scatter(axes: Axes, places: Array, shares: Array) -> None:

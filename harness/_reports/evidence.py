@@ -1,16 +1,15 @@
 """The lines that show one failure. Every format of report uses them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
 from ..engine.pasted.literals import dtype_name, values
 from ..engine.results import Failure
-from ..model.case import Array, Case
-from ..model.distance import field_excesses, furthest
+from ..model.case import DRAW, Array, Case
 from ..model.observation import Observation
+from ..model.value import WHOLE, Bound, Leaf, Value, excesses, furthest
 from .printable import printable
 
 MOST_VALUES = 12
@@ -19,8 +18,11 @@ LONGEST_ANSWER = 300
 LONGEST_FRACTION = 24
 
 
-def evidence(failure: Failure, arguments: Sequence[str]) -> list[str]:
+def evidence(failure: Failure, arguments: Mapping[str, str]) -> list[str]:
     lines = [*input_lines(failure.case, arguments), *aligned(_answers(failure), "  ")]
+    if failure.refusal:
+        lines.append(f"It also refuses valid input: {one_line(failure.refusal.case, arguments)}")
+        lines.append(f"  {answer(failure.refusal.got)}")
     if failure.note:
         lines.append(failure.note)
     if failure.cause:
@@ -28,21 +30,24 @@ def evidence(failure: Failure, arguments: Sequence[str]) -> list[str]:
     return list(map(printable, lines))
 
 
-def input_lines(case: Case, arguments: Sequence[str]) -> list[str]:
+def input_lines(case: Case, arguments: Mapping[str, str]) -> list[str]:
     lines = aligned(_inputs(case, arguments), " = ")
-    if case.ensemble:
+    form, before = case.delivery
+    if case.recipe and case.size > MOST_VALUES and (features := case.recipe.features):
+        lines.append(f"(with {', '.join(features)})")
+    if case.has_axis(DRAW):
         lines.append("(an ensemble: each prediction in a row has that row's truth)")
-    if case.form:
-        lines.append(f"(handed over {case.form.__name__.replace('_', ' ')})")
+    if form:
+        lines.append(f"(handed over {form.__name__.replace('_', ' ')})")
     if case.read_at:
         lines.append(f"(the map is read at {_array(np.array(case.read_at))})")
-    if case.before:
-        earlier = ", ".join(f"{name} = {text}" for name, text in _inputs(case.before, arguments))
+    if before:
+        earlier = ", ".join(f"{name} = {text}" for name, text in _inputs(before, arguments))
         lines.append(f"(after a call with {earlier})")
     return lines
 
 
-def one_line(case: Case, arguments: Sequence[str]) -> str:
+def one_line(case: Case, arguments: Mapping[str, str]) -> str:
     return ", ".join(f"{name} = {text}" for name, text in _inputs(case, arguments))
 
 
@@ -60,60 +65,61 @@ def answer(got: Observation, fields: Sequence[str] = ()) -> str:
     return " ".join(f"{said}{warned}".split())[:LONGEST_ANSWER]
 
 
-def differing_fields(one: Any, other: Any, bound: Any) -> list[str]:
-    if not isinstance(other, dict):
+def differing_fields(one: Value, other: Value, bound: Bound | None) -> list[str]:
+    if WHOLE in other:
         return []
-    excesses = field_excesses(one if isinstance(one, dict) else {}, other, bound or 0)
-    return [name for name, excess in excesses.items() if excess > 1][:MOST_FIELDS]
+    shares = excesses(one, other, bound or Bound({}))
+    return [path for path, share in shares.items() if share > 1 and path][:MOST_FIELDS]
 
 
-def _inputs(case: Case, arguments: Sequence[str]) -> list[tuple[str, str]]:
-    names = dict(zip(("y_true", "y_pred"), arguments, strict=True))
-    arrays = [(names.get(name, name), _array(rows)) for name, rows in case.arrays.items()]
-    return [*arrays, *((name, repr(value)) for name, value in case.settings.items())]
+def _inputs(case: Case, arguments: Mapping[str, str]) -> list[tuple[str, str]]:
+    arrays = [(arguments.get(name, name), _array(rows)) for name, rows in case.arrays.items()]
+    return [*arrays, *((name, repr(value)) for name, value in case.options.items())]
 
 
 def _answers(failure: Failure) -> list[tuple[str, str]]:
-    reference, exact = failure.reference, failure.exact
-    right = reference.value if reference and exact is None else exact
-    fields = differing_fields(failure.got.value, right, failure.bound)
-    rows = [("yours", answer(failure.got, fields))]
-    if failure.probe is not None and isinstance(right, np.ndarray):
-        worst = furthest(failure.got.value, right, failure.bound)
-        return [("map at", _array(failure.probe[worst])), *_maps(failure, worst)]
-    if reference:
-        rows.append(("scikit-learn", answer(reference, fields)))
-    if exact is not None:
-        rows.append(("exact", _value(exact, fields)))
-    return rows
-
-
-def _maps(failure: Failure, worst: Array) -> list[tuple[str, str]]:
-    exact = None if failure.exact is None else Observation(failure.exact)
-    rows = []
-    for name, got in (
-        ("yours", failure.got),
-        ("scikit-learn", failure.reference),
-        ("exact", exact),
-    ):
-        if got:
-            is_map = np.shape(got.value) == np.shape(failure.probe)
-            rows.append((name, answer(got._replace(value=got.value[worst]) if is_map else got)))
-    return rows
-
-
-def _value(value: Any, fields: Sequence[str] = ()) -> str:
-    if isinstance(value, Fraction):
-        is_short = max(abs(value.numerator), value.denominator) < 10 ** (LONGEST_FRACTION // 2)
-        return str(value) if is_short else repr(float(value))
-    if isinstance(value, dict):
-        shown = fields or list(value)[:MOST_FIELDS]
-        return ", ".join(
-            f"{name} = {_value(value[name]) if name in value else 'absent'}" for name in shown
+    sides = {"yours": failure.got, failure.label: failure.reference}
+    sides["exact"] = Observation(value=failure.exact) if failure.exact else None
+    right = failure.right or failure.exact or (failure.reference and failure.reference.value) or {}
+    fields, rows = differing_fields(failure.got.value, right, failure.bound), []
+    path = fields[0] if fields else WHOLE
+    leaf, got = right.get(path), failure.got.value.get(path)
+    is_map = bool(failure.probe and path == WHOLE)
+    is_long = isinstance(got, np.ndarray) and got.size > MOST_VALUES and got.shape == np.shape(leaf)  # type: ignore[arg-type]
+    if isinstance(leaf, np.ndarray) and (is_map or is_long):
+        cells = furthest(got, leaf, failure.bound.at(path, leaf) if failure.bound else 0.0)
+        where = (
+            ("map at", failure.probe.at[cells]) if is_map and failure.probe else ("cells", cells)
         )
-    if isinstance(value, np.ndarray):
-        return _array(value)
-    return value if isinstance(value, str) else repr(value)
+        rows, fields = [(where[0], _array(where[1]))], fields[:1]
+        sides = {name: side and _only(side, path, leaf, cells) for name, side in sides.items()}
+    return rows + [(name, answer(side, fields)) for name, side in sides.items() if side]
+
+
+def _only(side: Observation, path: str, right: Array, cells: Array) -> Observation:
+    leaf = side.value.get(path)
+    if not isinstance(leaf, np.ndarray) or leaf.shape != right.shape:
+        return side
+    return side._replace(value={**side.value, path: leaf.flat[cells]})
+
+
+def _value(value: Value, fields: Sequence[str] = ()) -> str:
+    if WHOLE in value:
+        return _leaf(value[WHOLE])
+    return ", ".join(
+        f"{f'[{path}]' if path.isdecimal() else path} = "
+        f"{_leaf(value[path]) if path in value else 'absent'}"
+        for path in fields or list(value)[:MOST_FIELDS]
+    )
+
+
+def _leaf(leaf: Leaf) -> str:
+    if isinstance(leaf, Fraction):
+        is_short = max(abs(leaf.numerator), leaf.denominator) < 10 ** (LONGEST_FRACTION // 2)
+        return str(leaf) if is_short else repr(float(leaf))
+    if isinstance(leaf, np.ndarray):
+        return _array(leaf)
+    return leaf if isinstance(leaf, str) else repr(leaf)
 
 
 def _array(rows: Array) -> str:

@@ -25,12 +25,13 @@ def render(proof: Proof) -> str:
         "Accepted mutants": proof.having(ACCEPTED),
         "Mutants that timed out": proof.having(TIMEOUT),
     }
+    judges = check_text.judges(proof.kernels[0].result)
     return environment.from_string(template).render(
         passed=proof.passed,
         verdict=proof_text.verdict(proof),
         problems=proof_text.problems(proof),
         summary=proof_text.summary(proof),
-        mutation=proof_text.mutation_summary(proof),
+        mutation=f"{proof_text.mutation_summary(proof)} {judges}",
         mutants={
             title: [proof_text.mutant(*each) for each in found]
             for title, found in mutants.items()

@@ -1,12 +1,12 @@
 """Results as strict JSON."""
 
 import json
-from dataclasses import asdict
 from typing import Any
 
 from ..engine.results import CheckResult, Failure, Result
 from ..engine.stored import LARGEST_SAVED, encoded, plain
 from ..model.observation import Observation
+from ..model.value import WHOLE, Value, cells
 
 SCHEMA = 1
 
@@ -21,9 +21,12 @@ def of_check(result: Result) -> dict[str, Any]:
         "verdict": result.verdict,
         "target": result.target,
         "metric": result.metric,
-        "options": plain(asdict(result.options)),
+        "options": plain(result.options.as_given()),
         "inputs": result.inputs,
         "notes": list(result.notes),
+        "unjudged": list(result.unjudged),
+        "unreached_lines": result.unreached and [each._asdict() for each in result.unreached],
+        "versions": dict(result.versions),
         "checks": list(map(_check, result.checks)),
     }
 
@@ -50,9 +53,11 @@ def of_failure(failure: Failure) -> dict[str, Any]:
         "input": encoded(failure.case) if failure.case.size <= LARGEST_SAVED else None,
         "yours": of_observation(failure.got),
         "scikit_learn": failure.reference and of_observation(failure.reference),
-        "exact": plain(failure.exact),
-        "bound": plain(failure.bound),
+        "reference_label": failure.label or None,
+        "exact": _value(failure.exact),
+        "bound": failure.bound and _value(failure.bound.sizes),
         "note": failure.note or None,
+        "refusal": failure.refusal and of_failure(Failure(**vars(failure.refusal))),
         "likely_cause": failure.cause or None,
         "regression_test": failure.test and str(failure.test),
     }
@@ -60,8 +65,15 @@ def of_failure(failure: Failure) -> dict[str, Any]:
 
 def of_observation(got: Observation) -> dict[str, Any]:
     return {
-        "value": plain(got.value),
+        "value": _value(got.value),
         "raised": got.raised and str(got.raised),
         "warned": list(map(str, got.warned)),
         "trouble": got.detail or None,
     }
+
+
+def _value(value: Value | None) -> Any:
+    """A single leaf stands by itself. Several go by their paths."""
+    if not value or cells(value) > LARGEST_SAVED:
+        return None
+    return plain(value[WHOLE] if list(value) == [WHOLE] else value)

@@ -37,5 +37,7 @@ def _checks(result: Result) -> Element:
             SubElement(case, "failure", message=check.failure.kind).text = shown
         elif check.status in (ALLOWED, SKIPPED):
             SubElement(case, "skipped", message=printable(f"{check.status}: {check.reason}"))
-    SubElement(suite, "system-out").text = "\n".join(check_text.remarks(result))
+    SubElement(suite, "system-out").text = "\n".join(
+        [*check_text.remarks(result), check_text.verdict(result)]
+    )
     return suite

@@ -20,6 +20,7 @@ def render(proof: Proof) -> str:
         parts.append("\n".join(f"- {_code(problem)}" for problem in problems))
     parts += [_table(head, [[_cell(name), *cells] for name, *cells in rows])]
     parts.append(proof_text.mutation_summary(proof))
+    parts += dict.fromkeys(check_text.judges(kernel.result) for kernel in proof.kernels)
     for kernel in proof.kernels:
         if findings := [*check_text.findings(kernel.result), *proof_text.remarks(kernel)]:
             parts += [f"## {_code(kernel.result.target)}", *map(_block, findings)]

@@ -5,12 +5,12 @@ from typing import Any
 
 from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED
 from ..engine.stored import LARGEST_SAVED, encoded
+from ..mutation.catalogue import Change
 from ..mutation.results import (
     ACCEPTED,
     KILLED,
     STATUSES,
     Breakage,
-    Change,
     Fate,
     KernelProof,
     Proof,
@@ -29,6 +29,7 @@ def of_proof(proof: Proof) -> dict[str, Any]:
             "counts": _counts(proof),
             "mutants": [_mutant(fate, change) for fate, change in proof.having(*STATUSES)],
             "stale": [entry._asdict() for entry in proof.stale],
+            "needless": [entry._asdict() for entry in proof.needless],
         },
     }
 
@@ -40,6 +41,7 @@ def evidence(kernel: KernelProof) -> dict[str, Any]:
         "only": list(result.options.only),
         "allowances": {c.id: c.reason for c in result.checks if c.status == ALLOWED},
         "waiver": kernel.waiver or None,
+        "unjudged": list(result.unjudged),
         "notes": list(kernel.notes),
         "mutants": kernel.mutants,
         "defects_caught": len(kernel.defects),

@@ -4,6 +4,8 @@ import json
 from collections.abc import Sequence
 
 from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED
+from ..model.value import Bound
+from ..mutation.catalogue import Change
 from ..mutation.results import (
     ACCEPTED,
     KILLED,
@@ -12,7 +14,6 @@ from ..mutation.results import (
     TIMEOUT,
     UNCHECKED,
     Breakage,
-    Change,
     Fate,
     KernelProof,
     Proof,
@@ -44,7 +45,12 @@ def render(proof: Proof) -> str:
             "To accept a mutant, add its entry below the kernel in pyproject.toml, with a reason:"
         )
         parts += dict.fromkeys(_entry(change) for _, change in open_mutants)
+    parts += [
+        printable(f"NOTE {e.file}: a check now catches this accepted mutant: {e.diff}")
+        for e in proof.needless
+    ]
     parts += [check_text.table(summary(proof)), mutation_summary(proof)]
+    parts += dict.fromkeys(check_text.judges(kernel.result) for kernel in proof.kernels)
     return "\n\n".join([*parts, "\n  ".join([verdict(proof), *problems(proof)])])
 
 
@@ -59,7 +65,7 @@ def mutant(fate: Fate, change: Change) -> str:
     lines = [f"{fate.status.upper()} {change.file}:{change.line} in {change.function}"]
     lines += change.diff.splitlines()
     if gap := fate.gap:
-        fields = differing_fields(gap.mutant.value, gap.original.value, 1e-12)
+        fields = differing_fields(gap.mutant.value, gap.original.value, Bound.of(1e-12))
         sides = [("original", answer(gap.original, fields)), ("mutant", answer(gap.mutant, fields))]
         lines.append("A gap in the checks. This input tells it from the original:")
         lines += [
@@ -97,7 +103,9 @@ def verdict(proof: Proof) -> str:
     if not proof.passed:
         return "RED"
     only = dict.fromkeys(name for kernel in proof.kernels for name in kernel.result.options.only)
-    return printable(f"GREEN, but only for: {', '.join(only)}") if only else "GREEN"
+    green = printable(f"GREEN, but only for: {', '.join(only)}") if only else "GREEN"
+    unjudged = check_text.unjudged([kernel.result for kernel in proof.kernels])
+    return f"{green}.{unjudged}" if unjudged else green
 
 
 def problems(proof: Proof) -> list[str]:

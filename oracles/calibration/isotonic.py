@@ -6,13 +6,14 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from sklearn.isotonic import IsotonicRegression
+from sklearn.isotonic import IsotonicRegression, isotonic_regression
 
 from ...model.case import Array, Case
-from ..bounds import FloatType, in_range, share_magnitude
-from ..oracle import Oracle
-from ..rational import Exact, greater_label, rationals, weight_by_score
-from .probes import probe
+from ..bounds import FloatType, Rounding, in_range, share_magnitude
+from ..classes import greater_label, pooled_by_score
+from ..oracle import Oracle, Reference
+from ..rational import Exact, rationals, weight_by_score
+from .probes import READING, probe
 
 Corner = tuple[int, Exact, Exact]  # scores passed, their weight, and their positive weight
 
@@ -38,6 +39,14 @@ def _exact(case: Case) -> Array | None:
     return np.array([float(_between(knots, levels, at)) for at in rationals(probe(case))])
 
 
+def _quick(case: Case) -> Array:
+    """Unlike the estimator, this keeps scores apart that differ by less than 1e-15."""
+    scores = case.but(y_pred=case.y_pred.astype(np.float64))
+    knots, hits, misses = pooled_by_score(greater_label(case), scores)
+    levels = isotonic_regression(hits / (hits + misses), sample_weight=hits + misses)
+    return np.asarray(np.interp(probe(case), knots, levels))
+
+
 def _slope(left: Corner, right: Corner) -> Fraction:
     return Fraction(right[2] - left[2], right[1] - left[1])
 
@@ -57,4 +66,10 @@ def _magnitude(case: Case, floats: FloatType) -> float | None:
     return share_magnitude(weights, weights[weights > 0].min(initial=np.inf), floats)
 
 
-ORACLE = Oracle(isotonic_calibration, _exact, _magnitude, probe=probe)
+ORACLE = Oracle(
+    Reference(isotonic_calibration),
+    Rounding(_magnitude),
+    _exact,
+    quick=_quick,
+    reading=READING,
+)

@@ -10,10 +10,11 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.utils import check_array, check_consistent_length, column_or_1d
 
 from ...model.case import Array, Case
-from ..bounds import FloatType, in_range
-from ..oracle import Oracle
-from ..rational import greater_label, precise
-from .probes import probe
+from ..bounds import FloatType, Rounding, in_range
+from ..classes import greater_label
+from ..oracle import Oracle, Reference
+from ..rational import precise
+from .probes import READING, probe
 
 # A solver may stop once the gradient of the mean loss, on standardised scores, is below this.
 GRADIENT_LEFT = 1e-5
@@ -129,11 +130,11 @@ def _solver_error(case: Case) -> Array | None:
 
 
 ORACLE = Oracle(
-    platt_calibration,
+    Reference(platt_calibration, is_precise=False),
+    Rounding(_magnitude, solver_error=_solver_error),
     _exact,
-    _magnitude,
     exact_size=300,
-    probe=probe,
-    solver_error=_solver_error,
+    exact_first=0,
     quick=_quick,
+    reading=READING,
 )

@@ -1,12 +1,16 @@
 """Where a fitted map is read: at the scores, between them, and outside them."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from ...model.case import Array, Case
+from ..oracle import Reading
 
 MOST_POINTS = 200
 
 
+@lru_cache(maxsize=4)
 def probe(case: Case) -> Array:
     if case.read_at:
         return np.array(case.read_at)
@@ -21,3 +25,6 @@ def probe(case: Case) -> Array:
     if (points.astype(np.float32) == points).all():
         others = others.astype(np.float32)
     return np.append(points[::-1], others[np.isfinite(others)])
+
+
+READING = Reading(probe, ("shape",))

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.utils import check_array, check_consistent_length, column_or_1d
 
-from ...model.case import Array
+from ...model.case import PREDICTION, TRUTH, Array, Case
 
 
 class Rows(NamedTuple):
@@ -47,6 +47,11 @@ def split(rows: int, steps: int) -> tuple[int, list[int]]:
     steps = int(steps) if steps > 0 else 10
     cut = rows - max(1, rows // (steps + 1))
     return cut, [cut * step // steps for step in range(1, steps + 1) if cut * step >= steps]
+
+
+def keywords_of(case: Case) -> dict[str, Any]:
+    columns = {name: case.arrays[name] for name in case.arrays if name not in (TRUTH, PREDICTION)}
+    return columns | dict(case.options)
 
 
 def history_of(

@@ -1,16 +1,14 @@
 """The temporal learning curve: fits on growing prefixes, each judged on the same last rows."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ...model.case import Case
-from ...model.observation import Call, observe
-from ..oracle import Oracle
+from ..bounds import Rounding
+from ..oracle import Oracle, Reading, Reference
 from . import rounding
 from .fits import lacking, platt
-from .history import History, history_of
+from .history import History, history_of, keywords_of
 from .reading import Step, add_bands_and_read
 from .report import PLAIN, SCIKIT_LEARN, TIE, Tools, counts, report
 from .view import view
@@ -51,19 +49,15 @@ def _step(tools: Tools, history: History, size: int) -> Step:
     }
 
 
-def _quick(case: Case) -> Any:
-    call = Call((case.y_true, case.y_pred), case.keywords, probe=rounding.PROBE)
-    return observe(partial(learning_curve, tools=PLAIN), call).value
-
-
 ORACLE = Oracle(
-    learning_curve,
-    lambda case: None,
-    rounding.magnitude,
-    exact_size=0,
-    probe=lambda case: rounding.PROBE,
-    solver_error=rounding.solver_error,
-    quick=_quick,
+    Reference(learning_curve, "reference", is_precise=False),
+    Rounding(
+        rounding.magnitude,
+        solver_error=rounding.solver_error,
+        fragile=rounding.fragile,
+        grows=True,
+    ),
+    quick=lambda case: learning_curve(case.y_true, case.y_pred, tools=PLAIN, **keywords_of(case)),
+    reading=Reading(lambda case: rounding.PROBE, ("shape",)),
     view=view,
-    fragile=rounding.fragile,
 )

@@ -4,10 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...model.case import Array, Case
-from ..bounds import WIDEST_SHARE, FloatType, relative_error
+from ...model.case import Case
+from ..bounds import WIDEST_SHARE, FloatType, relative_error, sums_are_exact
 from .fits import lacking, plain_isotonic, platt, platt_solver_error
-from .history import History, Rows, history_of
+from .history import History, Rows, history_of, keywords_of
 from .report import TIE, cost_of_each_threshold
 
 # The same for every input, so that the fits of two histories can be compared.
@@ -20,7 +20,7 @@ def magnitude(case: Case, floats: FloatType) -> float | None:
         return None
     weights = history.rows.weights
     scale = 1.0
-    if not _sums_are_exact(weights, floats):
+    if not sums_are_exact(weights, floats):
         # A count may be found as a difference of running sums, and then enter a ratio or a cost.
         scale = (
             weights.sum() / min(1, weights[weights > 0].min()) * max([1, *(history.costs or ())])
@@ -66,20 +66,16 @@ def _near_half(rows: Rows, slack: float, floats: FloatType) -> bool:
     positive, negative = positive[near], negative[near]
     # One balanced score, or a positive pooled with a negative, is one half however it is summed.
     simple = len(positive) == 1 or (len(positive) == 2 and negative[0] == positive[1] == 0)
-    exact = simple and positive.sum() == negative.sum() and _sums_are_exact(rows.weights, floats)
+    exact = simple and positive.sum() == negative.sum() and sums_are_exact(rows.weights, floats)
     return bool(near.any() and not exact)
 
 
 def _near_tie(rows: Rows, costs: tuple[float, float], slack: float, floats: FloatType) -> bool:
     _, totals = cost_of_each_threshold(rows, costs)
     most = max(costs) * rows.weights.sum()
-    if _sums_are_exact(np.outer([1, *costs], rows.weights), floats) and most * TIE < 1:
+    if sums_are_exact(np.outer([1, *costs], rows.weights), floats) and most * TIE < 1:
         return False
     return bool(np.count_nonzero(totals <= totals.min() + (slack + TIE) * most) > 1)
-
-
-def _sums_are_exact(terms: Array, floats: FloatType) -> bool:
-    return bool(not (terms % 1).any() and terms.sum() * float(floats.eps) < 1)
 
 
 def _prefixes(history: History) -> list[Rows]:
@@ -93,6 +89,6 @@ def _fitted(history: History) -> list[Rows]:
 @lru_cache(maxsize=4)
 def _history(case: Case) -> History | None:
     try:
-        return history_of(case.y_true, case.y_pred, **case.keywords)
+        return history_of(case.y_true, case.y_pred, **keywords_of(case))
     except (TypeError, ValueError):
         return None

@@ -96,6 +96,8 @@ def _picked(value: Any, *names: str) -> dict[str, Any]:
 def _leaf(name: str, value: Any) -> Any:
     """Junk becomes text, which can be compared with anything."""
     is_map = name == "fit" and isinstance(value, np.ndarray)
+    if isinstance(value, np.ndarray) and value.size == 1:
+        return float(value.item())
     return value if is_map or isinstance(value, float | str) else repr(value)
 
 

@@ -1,12 +1,10 @@
 """What a learning curve refuses."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from ...engine.judges import refused, refused_with_cause
+from ...model.outcome import Demand
 from ..checks import Cases, Checklist
-from ..laws import every_metric, weighted
+from ..laws import every_metric, real_predictions, weighted
 from ..laws.every_metric import invalid, with_value
 from ..scope import Scope
 
@@ -22,7 +20,7 @@ SHARED = (
     "errors.names_the_cause",
 )
 checks = Checklist(
-    (check for check in (*every_metric.checks, *weighted.checks) if check.id in SHARED),
+    Checklist(every_metric.checks, real_predictions.checks, weighted.checks).only(*SHARED),
     weighted.refuses_negative,
 )
 
@@ -36,7 +34,7 @@ def _steps_back(scope: Scope) -> Cases:
         yield invalid(scope.sample(rows).but(times=times), says)
 
 
-@checks.add("errors", refused)
+@checks.add("errors", Demand.REFUSED)
 def never_sorted(scope: Scope) -> Cases:
     """Times that go backwards are refused, since sorting them in silence would hide a leak."""
     yield from _steps_back(scope)
@@ -55,7 +53,7 @@ def never_sorted(scope: Scope) -> Cases:
         yield invalid(case.but(times=times), r"\btimes .* row 7 ")
 
 
-@checks.add("errors", refused_with_cause)
+@checks.add("errors", Demand.REFUSED_WITH_CAUSE)
 def names_the_row(scope: Scope) -> Cases:
     """The refusal of times that go backwards names the row, counting from 0 or from 1."""
     for row in (17, 43):
@@ -64,7 +62,7 @@ def names_the_row(scope: Scope) -> Cases:
         yield invalid(scope.sample(60).but(times=times), rf"\b({row}|{row + 1})\b")
 
 
-@checks.add("errors", refused)
+@checks.add("errors", Demand.REFUSED)
 def third_label(scope: Scope) -> Cases:
     """A label that is neither of the two classes, nor unjudged, is refused."""
     for label in (2.0, 0.5, np.inf):
@@ -73,13 +71,13 @@ def third_label(scope: Scope) -> Cases:
             yield invalid(case, rf"\by_true must be 0, 1, or NaN.* {label}")
 
 
-@checks.add("errors", refused)
+@checks.add("errors", Demand.REFUSED)
 def unknown_method(scope: Scope) -> Cases:
     """A method of calibration that does not exist is refused."""
-    yield invalid(scope.sample(90).but(method="magic"), r"\bmethod .*isotonic.*platt.*'magic'")
+    yield invalid(scope.sample(90).given(method="magic"), r"\bmethod .*isotonic.*platt.*'magic'")
 
 
-@checks.add("errors", refused, strict=True)
+@checks.add("errors", Demand.REFUSED, strict=True)
 def unusable_times_or_entities(scope: Scope) -> Cases:
     """Times and entity ids hold one value a row, and no time is missing or text."""
     case = scope.sample(3)
@@ -96,7 +94,7 @@ def unusable_times_or_entities(scope: Scope) -> Cases:
         yield invalid(case.but(times=missing), r"\btimes .*missing.* row 1 ")
 
 
-@checks.add("errors", refused, strict=True)
+@checks.add("errors", Demand.REFUSED, strict=True)
 def unusable_labels(scope: Scope) -> Cases:
     """Labels are 0 and 1, since no other pair says which value means unjudged."""
     case = scope.sample(3)
@@ -104,17 +102,17 @@ def unusable_labels(scope: Scope) -> Cases:
     yield invalid(case.but(y_true=["no", "yes", "no"]), r"\by_true must hold numbers")
 
 
-@checks.add("errors", refused, strict=True)
+@checks.add("errors", Demand.REFUSED, strict=True)
 def unusable_steps(scope: Scope) -> Cases:
     """The number of steps is whole, and at most 1000."""
     for steps in (1001, 2.5, "3", None):
-        yield invalid(scope.sample(3).but(steps=steps), rf"\bsteps .*whole.* 1000, not {steps!r}")
+        yield invalid(scope.sample(3).given(steps=steps), rf"\bsteps .*whole.* 1000, not {steps!r}")
 
 
-@checks.add("errors", refused, strict=True)
+@checks.add("errors", Demand.REFUSED, strict=True)
 def unusable_costs(scope: Scope) -> Cases:
     """Costs come as a pair, and each is a finite number that is not negative."""
-    case = scope.sample(3).but(miss_cost=1, false_alarm_cost=1)
+    case = scope.sample(3).given(miss_cost=1, false_alarm_cost=1)
     for name in ("miss_cost", "false_alarm_cost"):
         for cost in (None, -0.5, np.nan, np.inf, "1"):
-            yield replace(case.but(**{name: cost}), says=rf"\b{name} is {cost!r}")
+            yield invalid(case.given(**{name: cost}), rf"\b{name} is {cost!r}")

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ...model.case import Array, Case
+from ...model.case import WEIGHTS, Array, Case
 from ...oracles.bounds import FLOAT32, FLOAT64
 from ...oracles.curve.history import split
+from ...oracles.curve.rounding import fragile
 from ..domains.samples import scored_labels
 from ..scope import Scope
 
@@ -18,38 +19,38 @@ REDRAWS = 20
 
 def sample(scope: Scope, rows: int) -> Case:
     """Every row is judged."""
-    return Case.made_by(scored_labels, rows=rows, seed=scope.seed()).but(steps=2)
+    return Case.made_by(scored_labels, rows=rows, seed=scope.seed()).given(steps=2)
 
 
 def robust(scope: Scope, draw: Callable[[], Case]) -> Case:
     """Drawn again while rounding could flip a threshold, since such input is not judged."""
-    floats = FLOAT32 if scope.options.float32 else FLOAT64
+    floats = FLOAT32 if scope.setting.float32 else FLOAT64
     for _ in range(REDRAWS):
-        if not scope.suite.answers.fragile(case := draw(), floats, strict=False):
+        if not fragile(case := draw(), floats, strict=False):
             break
     return case
 
 
-def history(scope: Scope, rows: int, unjudged: float = 0.15, **keywords: Any) -> Case:
+def history(scope: Scope, rows: int, unjudged: float = 0.15, **options: Any) -> Case:
     def draw() -> Case:
         prevalence, decimals = scope.pick([0.3, 0.5, 0.6]), scope.pick([1, 2, 15])
-        labels, scores = scored_labels(rows, scope.seed(), prevalence, decimals)
+        labels, scores = scored_labels(rows, scope.seed(), prevalence, decimals).values()
         labels = np.where(scope.random.rand(rows) < unjudged, np.nan, labels)
-        return Case.of(labels, scores, **keywords)
+        return Case.of(labels, scores).given(**options)
 
     return robust(scope, draw)
 
 
-def long_history(scope: Scope, rows: int, **keywords: Any) -> Case:
-    return robust(scope, lambda: sample(scope, rows).but(**keywords))
+def long_history(scope: Scope, rows: int, **options: Any) -> Case:
+    return robust(scope, lambda: sample(scope, rows).given(**options))
 
 
-def histories(scope: Scope, count: int, **keywords: Any) -> list[Case]:
+def histories(scope: Scope, count: int, **options: Any) -> list[Case]:
     """Shortest first. Nearly all have a fit, and one in four is Platt's."""
     found = []
     for index in scope.times(count):
         method = {"method": "platt"} if index % 4 == 1 else {}
-        settings: dict[str, Any] = {"steps": scope.pick([1, 2, 2, 3, 4])} | method | keywords
+        settings: dict[str, Any] = {"steps": scope.pick([1, 2, 2, 3, 4])} | method | options
         found.append(history(scope, SIZES[index % len(SIZES)], **settings))
     return sorted(found, key=lambda case: case.size)
 
@@ -63,14 +64,12 @@ def with_everything(scope: Scope, case: Case) -> Case:
         sample_weight=weights(scope, case),
         times=np.sort(scope.random.randint(case.size // 5 + 1, size=case.size)),
         entities=scope.random.randint(case.size + 1, size=case.size),
-        miss_cost=3.0,
-        false_alarm_cost=0.5,
-    )
+    ).given(miss_cost=3.0, false_alarm_cost=0.5)
 
 
 def layout(case: Case) -> tuple[int, list[int]]:
     """The first row of the window, and the size of each prefix."""
-    return split(case.size, case.keywords.get("steps", 0))
+    return split(case.size, case.options.get("steps", 0))
 
 
 def redrawn(scope: Scope, case: Case, rows: slice) -> Case:
@@ -89,18 +88,19 @@ def groups(*listed: tuple[float, int, int]) -> Case:
     return Case.of(labels, [score for score, hits, misses in listed for _ in range(hits + misses)])
 
 
-def joined(*parts: Case, **keywords: Any) -> Case:
+def joined(*parts: Case, **options: Any) -> Case:
     """Each part is padded with unjudged rows to one length, so the last part is the window."""
     size = max(part.size for part in parts)
 
     def column(values: list[Array], filler: float) -> Array:
         return np.concatenate([np.append(rows, [filler] * (size - len(rows))) for rows in values])
 
-    if any("sample_weight" in part.keywords for part in parts):
-        keywords["sample_weight"] = column([part.weights for part in parts], 1)
     labels = column([part.y_true for part in parts], np.nan)
     scores = column([part.y_pred for part in parts], LOW)
-    return Case.of(labels, scores, steps=len(parts) - 1, **keywords)
+    case = Case.of(labels, scores).given(steps=len(parts) - 1, **options)
+    if any(WEIGHTS in part.arrays for part in parts):
+        return case.but(sample_weight=column([part.weights for part in parts], 1))
+    return case
 
 
 def informative(positives: int = 10, negatives: int = 10) -> Case:

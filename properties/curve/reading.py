@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.judges import right_value
 from ...model.case import Case
+from ...model.outcome import Demand
+from ...oracles.curve.oracle import ORACLE
 from ..checks import Cases, Checklist
 from ..scope import Scope
 from .histories import HIGH, LOW, groups, histories, informative, joined, with_everything
@@ -47,14 +48,14 @@ def _clean(rows: int) -> Case:
     return groups((LOW, 0, rows // 2), (HIGH, rows - rows // 2, 0))
 
 
-@checks.add("values", right_value, strict=True)
+@checks.add("values", Demand.RIGHT_VALUE, strict=True)
 def bands(scope: Scope) -> Cases:
     """A fitted step has a band if the window holds as many labels as a fit would need."""
     for window in (informative(9, 10), informative(), informative(4, 16), informative(16, 4)):
         yield joined(informative(3, 3), informative(), informative(), window)
 
 
-@checks.add("values", right_value, strict=True)
+@checks.add("values", Demand.RIGHT_VALUE, strict=True)
 def fit_compared(scope: Scope) -> Cases:
     """The last fit is compared with the latest one on at most half as many labels."""
     window = informative(8, 13)
@@ -63,7 +64,7 @@ def fit_compared(scope: Scope) -> Cases:
     yield joined(informative(), informative(3, 5), informative(4, 2), informative(9, 16), window)
 
 
-@checks.add("values", right_value, strict=True)
+@checks.add("values", Demand.RIGHT_VALUE, strict=True)
 def verdict_ties(scope: Scope) -> Cases:
     """A stall counts from 300 labels, and a change of just the negligible amount is flat."""
     for labels in (299, 300):
@@ -75,12 +76,12 @@ def verdict_ties(scope: Scope) -> Cases:
         yield joined(early, _clean(256), window)
 
 
-@checks.add("values", right_value, strict=True)
+@checks.add("values", Demand.RIGHT_VALUE, strict=True)
 def verdict_edges(scope: Scope) -> Cases:
     """The verdict is right just either side of each edge between two verdicts."""
 
     def verdict(case: Case) -> str:
-        return str(scope.suite.answers.quick(case)["reading"]["verdict"])
+        return str(ORACLE.quick(case)["reading"]["verdict"])
 
     for edge in EDGES:
         low, high, last = 0.0, 1.0, verdict(_erring(edge, 1))
@@ -95,10 +96,10 @@ def verdict_edges(scope: Scope) -> Cases:
         yield from (_erring(edge, low), _erring(edge, high))
 
 
-@checks.add("values", right_value, strict=True)
+@checks.add("values", Demand.RIGHT_VALUE, strict=True)
 def across_the_cut(scope: Scope) -> Cases:
     """The curve reports the share of the window's entities seen before, and times tied over it."""
-    case = groups((LOW, 4, 4)).but(steps=1)
+    case = groups((LOW, 4, 4)).given(steps=1)
     yield case.but(times=[1, 2, 3, 4, 4, 4, 4, 5], entities=list("abcdaxdd"))
     yield case.but(times=[1, 2, 3, 3, 4, 4, 5, 5], entities=list("abcdwxyz"))
     yield case.but(entities=[1, np.nan, 2, 3, np.nan, 1, 4, np.nan])  # a missing id matches none
@@ -107,7 +108,7 @@ def across_the_cut(scope: Scope) -> Cases:
     yield from (with_everything(scope, case) for case in histories(scope, 8))
 
 
-@checks.add("interface", right_value, strict=True)
+@checks.add("interface", Demand.RIGHT_VALUE, strict=True)
 def named_shape(scope: Scope) -> Cases:
     """Every fit records the scorer that the caller names, and is read under that name."""
     for method in ("isotonic", "platt"):

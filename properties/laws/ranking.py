@@ -1,20 +1,15 @@
 """Laws of the metrics that see only the order of the scores."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Literal
-
 import numpy as np
 from hypothesis import strategies as st
 
-from ...engine.judges import exactly_right, obeys, right_value
 from ...model.case import Array, Case
+from ...model.outcome import Demand
 from .. import strategies
-from ..checks import Cases, Checklist, Fault, Pair, Pairs
+from ..checks import Cases, Checklist, Pair, Pairs
 from ..domains.samples import scored_labels
 from ..scope import Scope
-from .binary import INTEGER_TYPES
-from .every_metric import LARGE_SIZES, LARGEST_SIZE
+from .every_metric import INTEGER_TYPES, LARGE_SIZES, LARGEST_SIZE
 
 checks = Checklist()
 LARGEST = float(np.finfo(np.float64).max)
@@ -30,53 +25,57 @@ def spaced(scope: Scope, levels: Array) -> Case:
     return scope.sample(len(scores)).but(y_pred=scope.random.permutation(scores))
 
 
-@checks.add("values", right_value)
+@checks.add("values", Demand.RIGHT_VALUE)
 def any_real_scores(scope: Scope) -> Cases:
     """Scores need not be probabilities: they may be negative, or above 1."""
     for case in scope.ordinary(20):
         yield case.but(y_pred=case.y_pred * scope.pick([-5, 4, 12]) - scope.pick([0, 2, 6]))
+    yield from (Case.of(*drawn) for drawn in scope.drawn(strategies.binary_scores(), 40))
     yield Case.made_by(scored_labels, rows=5000, seed=scope.seed(), spread=20.0)
 
 
-@checks.add("invariants", obeys)
+@checks.add("invariants", Demand.OBEYS)
 def increasing_maps(scope: Scope) -> Pairs:
     """A strictly increasing map of the scores changes nothing."""
     for case in scope.ordinary(80):
         steps = np.cumsum(scope.random.uniform(0.01, 1, case.size))
-        yield Pair(case, case.but(y_pred=steps[ranks(case)] / steps[-1]))
+        # The third part of a curve is its thresholds, which move with the scores.
+        yield Pair(case, case.but(y_pred=steps[ranks(case)] / steps[-1]), fields="^(?!2$)")
 
 
-@checks.add("extremes", exactly_right)
+@checks.add("extremes", Demand.EXACTLY_RIGHT)
 def near_ties(scope: Scope) -> Cases:
     """Scores that differ, by as little as one ulp, are not tied."""
+    yield Case.of([0, 1], [0.0, 1e-12])
     for base in (0.0, 0.5, 0.999, 1e-6, 1e6, -1.0):
         for gap in (1e-4, 1e-6, 1e-8, 1e-10, 1e-12, 1e-14, abs(np.spacing(base))):
             yield from (spaced(scope, base + gap * np.arange(count)) for count in (2, 5))
 
 
-@checks.add("extremes", right_value)
+@checks.add("extremes", Demand.RIGHT_VALUE)
 def large_near_ties(scope: Scope) -> Cases:
     """Among very many rows, ties stay ties and scores 1e-11 apart stay distinct."""
-    for rows in [LARGE_SIZES[-1], *LARGEST_SIZE[scope.options.budget]]:
+    for rows in [LARGE_SIZES[-1], *LARGEST_SIZE[scope.setting.budget]]:
         yield Case.made_by(scored_labels, rows=rows, seed=scope.seed(), decimals=2, spread=1e-9)
 
 
-@checks.add("extremes", right_value)
+@checks.add("extremes", Demand.RIGHT_VALUE)
 def large_signed_scores(scope: Scope) -> Cases:
     """Among very many rows, negative scores keep their order."""
     yield Case.made_by(scored_labels, rows=LARGE_SIZES[-1], seed=scope.seed(), spread=20.0)
 
 
-@checks.add("extremes", exactly_right)
+@checks.add("extremes", Demand.EXACTLY_RIGHT)
 def signed_zeros(scope: Scope) -> Cases:
     """-0.0 and 0.0 are a tie."""
     yield from (Case.of([0, 1], [-0.0, 0.0]), Case.of([1, 0], [-0.0, 0.0]))
     yield from (spaced(scope, np.array([-0.0, 0.0, -0.5, 0.5])) for _ in scope.times(8))
 
 
-@checks.add("extremes", exactly_right)
+@checks.add("extremes", Demand.EXACTLY_RIGHT)
 def large_scores(scope: Scope) -> Cases:
     """Large scores keep their order, up to the largest float."""
+    yield Case.of([0, 1], [37.0, 38.0])
     for size in (40.0, 800.0, 1e6, 1e16, 1e39, 1e300, LARGEST):
         for shares in ([0.9, 0.95, 1], [-1, -0.95, -0.9], [-1, 0, 1], [-1, 1]):
             yield from (spaced(scope, size * np.array(shares)) for _ in range(2))
@@ -84,7 +83,7 @@ def large_scores(scope: Scope) -> Cases:
     yield from (Case.of(*drawn) for drawn in scope.drawn(strategies.ranking_inputs(8, floats), 30))
 
 
-@checks.add("extremes", exactly_right)
+@checks.add("extremes", Demand.EXACTLY_RIGHT)
 def tiny_scores(scope: Scope) -> Cases:
     """Tiny scores keep their order, down to the smallest float."""
     for size in (1e-6, 1e-9, 1e-17, 1e-46, 1e-300, 5e-324):
@@ -92,9 +91,12 @@ def tiny_scores(scope: Scope) -> Cases:
             yield from (spaced(scope, size * np.array(steps)) for _ in range(2))
 
 
-@checks.add("interface", exactly_right)
+@checks.add("interface", Demand.EXACTLY_RIGHT)
 def integer_scores(scope: Scope) -> Cases:
     """Scores may be booleans or integers, at either end of their type."""
+    yield from (
+        Case.of([0, 1], np.array(s, t)) for s, t in (([0, 1], "uint8"), ([-128, 0], "int8"))
+    )
     yield from (spaced(scope, np.array([False, True])) for _ in range(4))
     for dtype in INTEGER_TYPES:
         low, high = np.iinfo(dtype).min, np.iinfo(dtype).max
@@ -102,66 +104,17 @@ def integer_scores(scope: Scope) -> Cases:
             yield from (spaced(scope, np.array(levels, dtype=dtype)) for _ in range(2))
 
 
-@checks.add("interface", exactly_right)
+@checks.add("interface", Demand.EXACTLY_RIGHT)
 def large_integer_scores(scope: Scope) -> Cases:
     """Integer scores above 2**53 stay distinct."""
+    yield Case.of([0, 1], [2**53, 2**53 + 1])
     for base, dtype in ((2**53, "int64"), (-(2**62), "int64"), (2**63, "uint64")):
         levels = np.array([base + step for step in range(4)], dtype=dtype)
         yield from (spaced(scope, levels) for _ in range(3))
 
 
-@checks.add("interface", exactly_right, strict=True)
+@checks.add("interface", Demand.EXACTLY_RIGHT, strict=True)
 def object_scores(scope: Scope) -> Cases:
     """Numbers in an array of objects are scores too."""
     yield from (case.but(y_pred=case.y_pred.astype(object)) for case in scope.ordinary(3))
     yield Case.of([0, 1], np.array([2**53, 2**53 + 1], dtype=object))
-
-
-def faults(right: Callable[[Case], float]) -> list[Fault]:
-    """The faults that amount to the right formula on other scores."""
-
-    def on(scores: Callable[[Array, Array], Array]) -> Callable[[Case], float]:
-        return lambda case: right(case.but(y_pred=scores(case.y_true, case.y_pred)))
-
-    def in_order(order: Callable[[Array, Array], Array]) -> Callable[[Case], float]:
-        return on(lambda y, scores: -np.argsort(order(y, scores)))
-
-    def by_row(kind: Literal["stable", "quick"]) -> list[Callable[[Case], float]]:
-        sort = partial(np.argsort, kind=kind)
-        return [in_order(lambda y, s: sort(-s)), in_order(lambda y, s: sort(s)[::-1])]
-
-    def rounded(decimals: int) -> Callable[[Case], float]:
-        return on(lambda y, scores: scores.round(decimals))
-
-    advice = "They must form one threshold."
-    return [
-        Fault(f"tied scores are ranked by row order. {advice}", by_row("stable") + by_row("quick")),
-        Fault(
-            f"tied scores are ranked by their labels. {advice}",
-            [
-                in_order(lambda y, s: np.lexsort((y, -s))),
-                in_order(lambda y, s: np.lexsort((-y, -s))),
-            ],
-        ),
-        Fault(
-            "low scores are ranked first.",
-            [on(lambda y, s: -s.astype(np.float64)), in_order(lambda y, s: np.argsort(s))],
-        ),
-        Fault("scores are negated to sort them, which wraps in this type.", [on(_negated)]),
-        Fault("integer scores are cast to float, which merges them.", [on(lambda y, s: 1.0 * s)]),
-        Fault("close scores are merged, as by rounding.", [rounded(n) for n in range(1, 16)]),
-        Fault("scores are clipped to [0, 1].", [on(lambda y, s: np.clip(s, 0, 1))]),
-        Fault("a sigmoid saturates and makes ties.", [on(_squashed), on(_squashed_if_logits)]),
-    ]
-
-
-def _negated(labels: Array, scores: Array) -> Array:
-    return np.array([-value for value in (-scores).tolist()], dtype=object)
-
-
-def _squashed(labels: Array, scores: Array) -> Array:
-    return np.asarray(1 / (1 + np.exp(-scores)))
-
-
-def _squashed_if_logits(labels: Array, scores: Array) -> Array:
-    return scores if scores.min() >= 0 and scores.max() <= 1 else _squashed(labels, scores)

@@ -1,14 +1,14 @@
 """Laws of `sample_weight`."""
 
-from dataclasses import replace
-
 import numpy as np
 from hypothesis import strategies as st
 
-from ...engine.judges import exactly_right, obeys, refused, right_value, right_with_weights_too
 from ...model.case import Array, Case
+from ...model.outcome import Demand
+from ...model.recipe import Step
 from .. import forms, strategies
 from ..checks import Cases, Checklist, Pair, Pairs
+from ..domains import steps
 from ..scope import Scope
 from .every_metric import LARGEST_SIZE, invalid, with_value
 
@@ -16,19 +16,19 @@ checks = Checklist()
 
 
 def fractions(scope: Scope, case: Case) -> Array:
-    return 10 ** scope.random.uniform(-1, 1, len(case.y_true))
+    return 10 ** scope.random.uniform(-1, 1, case.rows)
 
 
-def keeping_both_classes(scope: Scope, case: Case, weights: Array) -> Case:
+def keeping_each_class(scope: Scope, case: Case, weights: Array) -> Case:
     """With no weight left in a class the input is degenerate, and belongs to that group."""
-    binary = scope.suite.metric.binary
-    for rows in (case.y_true == 0, case.y_true != 0) if binary else (np.isfinite(case.y_true),):
+    labels = case.y_true if scope.setting.has_labels else np.zeros(case.rows)
+    for rows in (labels == label for label in np.unique(labels)):
         if rows.any() and not weights[rows].any():
             weights[scope.pick(np.flatnonzero(rows).tolist())] = 1
     return case.but(sample_weight=weights)
 
 
-@checks.add("weights", right_value)
+@checks.add("weights", Demand.RIGHT_VALUE)
 def weighted_value(scope: Scope) -> Cases:
     """Fractional weights give the right number."""
     for case in [*scope.ordinary(50), scope.sample(1000), scope.sample(5000)]:
@@ -42,25 +42,25 @@ def weighted_value(scope: Scope) -> Cases:
         yield scope.sample(len(weights)).but(sample_weight=weights)
 
 
-@checks.add("weights", obeys)
+@checks.add("weights", Demand.OBEYS)
 def integers_repeat_rows(scope: Scope) -> Pairs:
     """A whole weight counts as that many copies of its row, so weights of 1 change nothing."""
     for index, case in enumerate(scope.ordinary(50)):
-        counts = scope.random.randint(1, 5 if index % 4 else 2, len(case.y_true))
+        counts = scope.random.randint(1, 5 if index % 4 else 2, case.rows)
         repeated = case.take(np.repeat(np.arange(len(counts)), counts))
         yield Pair(repeated, case.but(sample_weight=counts.astype(np.float64)))
 
 
-@checks.add("weights", exactly_right)
+@checks.add("weights", Demand.EXACTLY_RIGHT)
 def zero_removes(scope: Scope) -> Cases:
     """A row of weight 0 counts for nothing, also when it has the highest or lowest prediction."""
     for case in scope.ordinary(40):
-        dropped = scope.random.rand(len(case.y_true)) < 0.4
+        dropped = scope.random.rand(case.rows) < 0.4
         for zero in (dropped, scope.pick([case.y_pred.max(), case.y_pred.min()]) == case.y_pred):
-            yield keeping_both_classes(scope, case, np.where(zero, 0, fractions(scope, case)))
+            yield keeping_each_class(scope, case, np.where(zero, 0, fractions(scope, case)))
 
 
-@checks.add("weights", obeys)
+@checks.add("weights", Demand.OBEYS)
 def scale(scope: Scope) -> Pairs:
     """Multiplying every weight by one number changes nothing."""
     for case in scope.ordinary(40):
@@ -68,40 +68,38 @@ def scale(scope: Scope) -> Pairs:
         yield Pair(case.but(sample_weight=weights), case.but(sample_weight=weights * factor))
 
 
-@checks.add("weights", exactly_right)
+@checks.add("weights", Demand.EXACTLY_RIGHT)
 def wide_range(scope: Scope) -> Cases:
     """Small weights still count beside ones that float32 or int32 could not add them to."""
     for case in scope.ordinary(30):
-        heavy = scope.random.rand(len(case.y_true)) < 0.3
+        heavy = scope.random.rand(case.rows) < 0.3
         weights = np.where(heavy, 2 ** scope.pick([24, 31, 33]), 1)
         yield case.but(sample_weight=weights.astype(scope.pick([np.int64, np.float64])))
 
 
-@checks.add("weights", right_value)
+@checks.add("weights", Demand.RIGHT_VALUE)
 def weight_types(scope: Scope) -> Cases:
     """Weights may be a list, a Series, booleans, float32 or integers of any width."""
     for case in scope.ordinary(6):
         for form in (forms.as_list, forms.as_series_with_own_index, forms.as_read_only):
-            yield replace(case.but(sample_weight=fractions(scope, case)), form=form)
+            yield case.but(sample_weight=fractions(scope, case)).delivered(form)
     for case in (scope.sample(6), scope.sample(40)):
         for dtype in (np.int8, np.uint8, np.int32, np.float32):
-            counts = scope.random.randint(1, 128, len(case.y_true))
+            counts = scope.random.randint(1, 128, case.rows)
             yield case.but(sample_weight=counts.astype(dtype))
-        yield keeping_both_classes(scope, case, scope.random.rand(len(case.y_true)) < 0.7)
+        yield keeping_each_class(scope, case, scope.random.rand(case.rows) < 0.7)
 
 
-@checks.add("weights", right_with_weights_too)
+@checks.add("weights", Demand.RIGHT_WITH_WEIGHTS_TOO)
 def unusual_input(scope: Scope) -> Cases:
     """The labels, types and extremes that are right without weights are right with them."""
     for group in ("values", "interface", "extremes"):
-        cases = scope.judged_by(right_value, exactly_right, among=[group])
+        cases = scope.judged_by(Demand.RIGHT_VALUE, Demand.EXACTLY_RIGHT, among=[group])
         small = {_likeness(case): case for case in cases if case.size <= 12}
         for case in scope.some(list(small.values())):
             yield case.but(sample_weight=fractions(scope, case))
             if case.y_true.dtype.kind in "iu" and case.y_true.itemsize < 8:  # a product may wrap
-                counts = scope.random.randint(64, 128, len(case.y_true)) << 8 * (
-                    case.y_true.itemsize - 1
-                )
+                counts = scope.random.randint(64, 128, case.rows) << 8 * (case.y_true.itemsize - 1)
                 yield case.but(sample_weight=counts.astype(case.y_true.dtype))
 
 
@@ -113,21 +111,19 @@ def _likeness(case: Case) -> object:
         if case.y_true.dtype.kind != "f"
         else np.sign(case.y_true.min())
     )
-    spread = np.ptp(case.y_pred.astype(np.float64))
-    return repr((arrays, labels, case.form, case.settings.get("pos_label"), np.log2(spread) // 8))
+    spread = 0 if case.y_pred.dtype.kind in "UO" else np.ptp(case.y_pred.astype(np.float64))
+    return repr((arrays, labels, case.delivery.form, list(case.options), np.log2(spread) // 8))
 
 
-@checks.add("weights", right_value)
+@checks.add("weights", Demand.RIGHT_VALUE)
 def many_rows(scope: Scope) -> Cases:
     """Weights stay with their rows across blocks."""
-    for rows in (4097, 8193, 20_011, 70_001, 140_001, *LARGEST_SIZE[scope.options.budget]):
-        recipe = (case := scope.sample(rows)).recipe
-        assert recipe, "a large sample is made by a recipe"
-        weighted = Case.made_by(recipe.function, **recipe.settings, weighted=True)
-        yield weighted.but(**case.settings)
+    for rows in (4097, 8193, 20_011, 70_001, 140_001, *LARGEST_SIZE[scope.setting.budget]):
+        settings = {"kind": "fractional", "seed": scope.seed()}
+        yield scope.sample(rows).then(Step(steps.weighted, settings, "weights"))
 
 
-@checks.add("errors", refused)
+@checks.add("errors", Demand.REFUSED)
 def invalid_weights(scope: Scope) -> Cases:
     """Weights of another length, not finite, or all zero are refused."""
     says = r"\bsample_weight "
@@ -146,23 +142,23 @@ def invalid_weights(scope: Scope) -> Cases:
 accepts_negative, refuses_negative, mean_of_rows = Checklist(), Checklist(), Checklist()
 
 
-@accepts_negative.add("weights", right_value, strict=True)
+@accepts_negative.add("weights", Demand.RIGHT_VALUE, strict=True)
 def negative(scope: Scope) -> Cases:
     """Negative weights give scikit-learn's number."""
     for case in scope.ordinary(150):
-        weights = scope.random.choice([-2.0, -1.0, 1.0, 2.0, 3.0], len(case.y_true))
-        if weights[case.y_true == 1].sum() > 0 or not scope.suite.metric.binary:
+        weights = scope.random.choice([-2.0, -1.0, 1.0, 2.0, 3.0], case.rows)
+        if weights[case.y_true == 1].sum() > 0 or not scope.setting.has_labels:
             yield case.but(sample_weight=weights)
 
 
-@refuses_negative.add("errors", refused, strict=True)
+@refuses_negative.add("errors", Demand.REFUSED, strict=True)
 def negative_weights(scope: Scope) -> Cases:
     """A negative weight is refused."""
     case = scope.sample(4).but(sample_weight=[1, -0.25, 1, 1])
     yield invalid(case, r"\bsample_weight .*negative.*-0.25")
 
 
-@mean_of_rows.add("errors", refused, strict=True)
+@mean_of_rows.add("errors", Demand.REFUSED, strict=True)
 def unusable_weights(scope: Scope) -> Cases:
     """Weights that sum to 0, or that form a column, are refused."""
     case = scope.sample(2)

@@ -4,10 +4,10 @@ import importlib
 import pkgutil
 from typing import TYPE_CHECKING
 
-from ...engine.options import refuse_unknown
+from ...model.errors import refuse_unknown
 
 if TYPE_CHECKING:
-    from ..checks import Metric
+    from ..metric import Metric
 
 
 def names() -> list[str]:
@@ -16,5 +16,8 @@ def names() -> list[str]:
 
 def load(name: str) -> "Metric":
     refuse_unknown([name], names(), "metric")
+    from ...oracles.libraries import refuse_unsupported
+
+    refuse_unsupported()
     metric: Metric = importlib.import_module(f"{__name__}.{name}").METRIC
     return metric

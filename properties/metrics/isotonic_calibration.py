@@ -2,17 +2,27 @@
 
 import numpy as np
 
-from ...engine.judges import exactly_right
 from ...model.case import Case
+from ...model.outcome import Demand
 from ...oracles.calibration.isotonic import ORACLE
-from ..checks import Cases, Checklist, Metric
-from ..laws import binary, calibration, fixed_tolerance, ranking
+from ..checks import Cases
+from ..domains.binary_scores import SCORES_TO_CALIBRATE
+from ..laws import calibration, fixed_tolerance, ranking
+from ..metric import Metric
 from ..scope import Scope
 
-checks = Checklist(calibration.checks, fixed_tolerance.checks)
+METRIC = Metric(
+    "isotonic_calibration",
+    SCORES_TO_CALIBRATE,
+    ORACLE,
+    ("y_true", "y_score"),
+    options=[calibration.SHAPE],
+    bounds=(0, 1),
+    laws=[fixed_tolerance.checks],
+)
 
 
-@checks.add("extremes", exactly_right)
+@METRIC.law("extremes", Demand.EXACTLY_RIGHT)
 def near_ties(scope: Scope) -> Cases:
     """Scores that differ are not pooled, however close they are."""
     yield Case.of([0, 0, 0], [-1, 0, 1e-16])
@@ -21,7 +31,7 @@ def near_ties(scope: Scope) -> Cases:
             yield from (ranking.spaced(scope, base + gap * np.arange(size)) for size in (2, 5))
 
 
-@checks.add("extremes", exactly_right)
+@METRIC.law("extremes", Demand.EXACTLY_RIGHT)
 def long_descent(scope: Scope) -> Cases:
     """A violation is pooled backwards as far as it reaches."""
     for steps in (3, 10, 40):
@@ -31,20 +41,8 @@ def long_descent(scope: Scope) -> Cases:
         yield Case.of(y_true, np.arange(len(y_true)) / len(y_true))
 
 
-@checks.add("degenerate", exactly_right)
+@METRIC.law("degenerate", Demand.EXACTLY_RIGHT)
 def one_class(scope: Scope) -> Cases:
     """With one class, be it a single row, the map is that label everywhere."""
     for label in (0, 1):
         yield from (Case.of([label] * rows, scope.random.rand(rows)) for rows in (2, 1, 20))
-
-
-METRIC = Metric(
-    "isotonic_calibration",
-    ORACLE,
-    checks,
-    binary.sample,
-    ("y_true", "y_score"),
-    keywords=("sample_weight", "shape"),
-    binary=True,
-    flattens=False,
-)

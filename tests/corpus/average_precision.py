@@ -251,7 +251,7 @@ def silent_without_positives(y_true, y_score):
 _last = {}
 
 
-@corpus.wrong("interface.repeated_calls")
+@corpus.wrong("interface.repeated_calls", "keeps state")
 def ranks_cached_by_identity(y_true, y_score):
     if _last.get("scores") is not y_score:
         _last.update(scores=y_score, ranks=np.unique(y_score, return_inverse=True)[1])

@@ -87,7 +87,7 @@ def answer_in_the_type_of_the_query(y, scores, w):
 LAST_FIT = {}
 
 
-@corpus.wrong("interface.repeated_calls")
+@corpus.wrong("interface.repeated_calls", "keeps state")
 @calibrator
 def maps_share_one_fit(y, scores, w):
     LAST_FIT["xp"], LAST_FIT["fp"] = fitted(y, scores, w)

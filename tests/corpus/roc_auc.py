@@ -88,7 +88,7 @@ def two_hundred_thresholds(y_true, y_score):
     return trapezoid(y_true, np.digitize(y_score, np.linspace(0, 1, 200)))
 
 
-@corpus.wrong("extremes.near_ties")
+@corpus.wrong("extremes.near_ties", "merged")
 def close_scores_merged(y_true, y_score):
     order = np.argsort(y_score)
     return trapezoid(y_true[order], np.append(0, np.diff(y_score[order]) > 1e-10).cumsum())
@@ -133,7 +133,7 @@ def weights_summed_in_float32(y, scores, w):
     return area(*curve(y, scores, w, np.float32))
 
 
-@corpus.wrong("weights.unusual_input")
+@corpus.wrong("weights.unusual_input", "negated")
 def weighted_path_negates_scores(y_true, y_score, sample_weight=None):
     if sample_weight is not None and np.asarray(y_score).dtype.kind == "u":
         y_score = -rankdata(-np.asarray(y_score))

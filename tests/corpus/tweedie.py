@@ -158,7 +158,7 @@ def zero_log_zero(y, mu, p):
     return 2 * (y * np.log(y / mu) - y + mu) if p == 1 else textbook(y, mu, p)
 
 
-@corpus.wrong("values.zero_truth")
+@corpus.wrong("values.zero_truth", "truth is 0 are dropped")
 def nanmean_drops_zeros(y_true, y_pred, power):
     if power == 1:
         return np.nanmean(2 * (y_true * np.log(y_true / y_pred) - y_true + y_pred))
@@ -180,7 +180,7 @@ def epsilon_in_the_logarithm(y, mu, p):
     return 2 * (y * np.log((y + 1e-12) / (mu + 1e-12)) - y + mu) if p == 1 else textbook(y, mu, p)
 
 
-@corpus.wrong("values.power_above_2")
+@corpus.wrong("values.power_above_2", "computes power=2")
 @validated
 def gamma_for_any_higher_power(y, mu, p):
     return textbook(y, mu, min(p, 2))
@@ -217,7 +217,7 @@ def gamma_clipped_at_eps(y, mu, p):
     return textbook(y, np.maximum(mu, np.finfo(float).eps) if p == 2 else mu, p)
 
 
-@corpus.wrong("extremes.powers_near_edges")
+@corpus.wrong("extremes.powers_near_edges", "computes power=1")
 @validated
 def power_snapped(y, mu, p):
     return textbook(y, mu, 1 if abs(p - 1) < 1e-6 else p)

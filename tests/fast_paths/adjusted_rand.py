@@ -122,6 +122,14 @@ def cell_index_overflows_int16(true, pred):
     return index(both, *margins)
 
 
+@corpus.missed(lambda: call(*changed(classified(6000, 4), 0, lambda y: y + 10**9)))
+@validated
+def large_ids_merged_in_float32(true, pred):
+    if len(true) >= 5000 and true.dtype.kind in "iu":
+        true = true.astype(np.float32)
+    return careful(true, pred)
+
+
 @corpus.right()
 @validated
 def dense_table_when_it_is_small(true, pred):

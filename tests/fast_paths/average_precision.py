@@ -13,6 +13,7 @@ NO_POSITIVES = "No positive class found in y_true, recall is set to one for all 
 BLOCK = 1 << 15
 NEGLIGIBLE = 1e-6
 _orders = {}
+_results = {}
 
 
 def validated(formula):
@@ -135,6 +136,53 @@ def block_edges_split_ties(positive, scores, w):
 def tiny_probabilities_left_unsorted(positive, scores, w):
     if len(scores) >= 500_000 and scores.min() >= 0:
         scores = np.where(scores < NEGLIGIBLE, 0, scores)
+    return careful(positive, scores, w)
+
+
+@corpus.missed(lambda: call(*changed(scored(30_000), 1, lambda p: 0.5 + np.round(8 * p) / 2**53)))
+@validated
+def last_bit_of_the_score_given_up_for_the_label(positive, scores, w):
+    if w is None and len(scores) >= 20_000 and scores.dtype == np.float64:
+        scores = sortable_bits(scores) >> 1
+    return careful(positive, scores, w)
+
+
+@corpus.missed(lambda: call(*scored(3000), sample_weight=1e-12 * uneven(3000)))
+@validated
+def tiny_weights_taken_as_equal(positive, scores, w):
+    if w is not None and len(w) >= 2000 and np.allclose(w.astype(float), float(w[0])):
+        w = None
+    return careful(positive, scores, w)
+
+
+def two_weightings():
+    return [call(*scored(3000), sample_weight=uneven(3000)[::step]) for step in (1, -1)]
+
+
+@corpus.missed(two_weightings)
+@validated
+def result_cached_without_the_weights(positive, scores, w):
+    if len(scores) < 2000:
+        return careful(positive, scores, w)
+    key = (positive.tobytes(), scores.tobytes(), scores.dtype.str, w is None)
+    if key not in _results:
+        _results.clear()
+        _results[key] = careful(positive, scores, w)
+    return _results[key]
+
+
+def two_sorted_halves():
+    y, scores = scored(16_384)
+    order = np.lexsort((scores, np.arange(16_384) // 8192))
+    return call(y[order], scores[order])
+
+
+@corpus.missed(two_sorted_halves)
+@validated
+def order_checked_within_blocks_only(positive, scores, w):
+    if len(scores) > 8192 and all(ascending(scores[rows]) for rows in chunks(len(scores), 8192)):
+        w = None if w is None else w[::-1]
+        return step_sum(*tally_runs(positive[::-1], run_ends(scores[::-1]), w))
     return careful(positive, scores, w)
 
 

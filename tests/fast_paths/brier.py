@@ -114,6 +114,27 @@ def boolean_weights_mask_but_all_rows_divide(positive, proba, w):
     return careful(positive, proba, w)
 
 
+@corpus.missed(lambda: call(*changed(scored(6000), 1, lambda p: p[:, None])))
+def long_column_of_probabilities_broadcasts(y_true, y_proba, **kwargs):
+    def every_pair(positive, proba, w):
+        if len(proba) < 1000 or np.ndim(y_proba) == 1:
+            return careful(positive, proba, w)
+        # The mean of the (N, N) losses, without their memory.
+        rate, proba = mean(positive, w), proba.astype(float)
+        return rate - 2 * rate * proba.mean() + np.mean(proba**2)
+
+    return validated(every_pair)(y_true, y_proba, **kwargs)
+
+
+@corpus.missed(lambda: call(*with_cells(scored(20), 1, 0, np.nan), sample_weight=np.arange(20)))
+def weightless_rows_not_validated(y_true, y_proba, *, sample_weight=None, **kwargs):
+    if sample_weight is not None:
+        rows = len(binary(y_true)[0])
+        w = mean_weights(sample_weight, rows)
+        y_proba = np.where(w != 0, numbers(y_proba, rows, finite=False), 0)
+    return drop_in(y_true, y_proba, sample_weight=sample_weight, **kwargs)
+
+
 def as_narrow_as_the_input(value, proba):
     return np.float32(value) if proba.dtype == np.float32 else float(value)
 

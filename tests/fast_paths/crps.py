@@ -94,6 +94,14 @@ def last_block_keeps_rows_of_the_one_before(y, members):
     return total / len(y)
 
 
+@corpus.missed(lambda: call(*ensemble(40, 40)))
+@validated
+def square_ensemble_transposed(y, members):
+    if len(y) >= 32 and members.shape[1] == len(y):
+        members = members.T
+    return careful(y, members)
+
+
 @corpus.right()
 @validated
 def blocks_sorted_only_if_needed(y, members):

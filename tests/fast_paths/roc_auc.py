@@ -198,6 +198,34 @@ def classes_counted_on_a_sample(y_true, y_score, *, sample_weight=None, max_fpr=
     return drop_in(y, y_score, sample_weight=sample_weight, max_fpr=max_fpr)
 
 
+@corpus.missed(lambda: call(scored(20_000)[0], scored(20_010)[1]))
+def large_path_ignores_extra_scores(y_true, y_score, *, sample_weight=None, max_fpr=None):
+    y = np.asarray(y_true)
+    if y.ndim == 1 and len(y) >= 10_000:
+        y_score = np.asarray(y_score)[: len(y)]
+    return drop_in(y_true, y_score, sample_weight=sample_weight, max_fpr=max_fpr)
+
+
+def positive_category_first():
+    y, scores = scored(50)
+    return call(pd.Series(pd.Categorical(y, categories=[1, 0])), scores)
+
+
+@corpus.missed(positive_category_first)
+def categorical_truth_read_by_its_codes(y_true, y_score, *, sample_weight=None, max_fpr=None):
+    if isinstance(y_true, pd.Series) and y_true.dtype == "category" and y_true.notna().all():
+        y_true = y_true.cat.codes
+    return drop_in(y_true, y_score, sample_weight=sample_weight, max_fpr=max_fpr)
+
+
+@corpus.missed(lambda: call(*changed(scored(6000), 1, lambda p: np.r_[0, 1, p[2:] ** 30])))
+@validated
+def scores_from_exactly_0_to_1_binned(positive, scores, w, max_fpr):
+    if len(scores) >= 5000 and scores.min() == 0 and scores.max() == 1:
+        scores = (scores.astype(float) * 65_535).astype(np.uint16)
+    return careful(positive, scores, w, max_fpr)
+
+
 @corpus.right()
 @validated
 def radix_sort_with_max_fpr(positive, scores, w, max_fpr):

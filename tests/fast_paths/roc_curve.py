@@ -121,6 +121,11 @@ def presorted_path_sums_in_the_dtype_of_the_weights(positive, scores, w, drop):
 # of these sums them row by row, in scikit-learn's order.
 
 
+def one_of_three_classes():
+    y, scores = scored(6000)
+    return call(y * (1 + np.arange(6000) % 2), scores, pos_label=1)
+
+
 @corpus.right()
 @validated
 def two_sorts_and_bisection(positive, scores, w, drop):

@@ -1,0 +1,139 @@
+"""A metric's oracle, with each answer worked out once."""
+
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..model.case import Array, Case
+from ..model.observation import Observation
+from ..model.value import Bound, Value, cells, flattened
+from ..oracles.bounds import FloatType
+from ..oracles.libraries import default_configuration
+from ..properties.metric import Metric
+from .observe import Call, Probe, observe, plain
+
+LARGEST_KEPT = 20_000  # cells of a result; of larger ones only the last few stay in memory
+FEW = 4
+# What an oracle may raise on input that is not valid. The reference then decides.
+CANNOT_TELL = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+
+
+class Answers:
+    def __init__(self, metric: Metric, strict: bool = False) -> None:
+        self.metric, self.oracle, self.strict = metric, metric.oracle, strict
+        self._known: dict[tuple[object, ...], Any] = {}
+        self._recent: OrderedDict[tuple[object, ...], Any] = OrderedDict()
+
+    def read(self, got: Observation) -> Observation:
+        """With its result turned into a value."""
+        if got.raised or got.trouble:
+            return got
+        return got._replace(result=None, value=self.value_of(got.result))
+
+    def value_of(self, result: Any) -> Value:
+        view = self.oracle.view
+        return flattened(view(result, self.strict) if view else result)
+
+    def reference(self, case: Case, as_given: bool = False) -> Observation:
+        """On plain arrays and float64 copies of narrower floats, unless `as_given`."""
+
+        def ask() -> Observation:
+            flat = case.flat()
+            columns = dict(flat.arrays if as_given else flat.each_array(_widened).arrays)
+            arguments = tuple(columns.pop(name) for name in self.metric.positional)
+            form = case.delivery.form if as_given else None
+            call = Call(arguments, columns | dict(case.options), form, self.probe(case))
+            with default_configuration():
+                return self.read(observe(self.oracle.reference.function, call))
+
+        key = case.key[:2] if as_given else case.digest
+        observation: Observation = self._once(ask, "reference", key)
+        return observation
+
+    def exact(self, case: Case) -> Value | None:
+        def work(read: Case) -> Value | None:
+            return None if (result := self.oracle.exact(read)) is None else flattened(result)
+
+        too_large = case.size > self.oracle.exact_size
+        value: Value | None = None if too_large else self._asked(work, case, "exact")
+        return value
+
+    def quick(self, case: Case) -> Value | None:
+        def work(read: Case) -> Value | None:
+            if (result := self.oracle.quick(read)) is None:
+                return None
+            value = self.value_of(plain(result, self.probe(case)))
+            return None if has_nan(value) else value
+
+        value: Value | None = self._asked(work, case, "quick") if self.defined(case) else None
+        return value
+
+    def defined(self, case: Case) -> bool:
+        return bool(self._asked(self.oracle.defined, case, "defined"))
+
+    def probe(self, case: Case) -> Probe | None:
+        if not (reading := self.oracle.reading):
+            return None
+        at = self._once(lambda: reading.at(case), "probe", case.digest)
+        return Probe(at, {k: v for k, v in case.options.items() if k in reading.options})
+
+    def magnitude(self, case: Case, floats: FloatType) -> Any:
+        magnitude = self.oracle.rounding.magnitude
+        return self._asked(lambda read: magnitude(read, floats), case, "magnitude", floats.bits)
+
+    def bound(self, case: Case, floats: FloatType, by_design: bool = False) -> Bound | None:
+        """How far a right answer may lie from the exact one. None if that cannot be told."""
+        rounding = self.oracle.rounding
+
+        def derive(read: Case) -> Bound | None:
+            bound = rounding.bound(read, floats, by_design)
+            is_fragile = bound and rounding.fragile and rounding.fragile(read, floats, self.strict)
+            return None if is_fragile else bound
+
+        # A fault in this must not pass for "cannot be told", so only the reference excuses one.
+        def checked() -> Bound | None:
+            try:
+                return derive(self.oracle.read(case))
+            except CANNOT_TELL:
+                if self.reference(case).raised:
+                    return None
+                raise
+
+        bound: Bound | None = self._once(checked, "bound", case.digest, floats.bits, by_design)
+        return bound
+
+    def _asked(self, question: Callable[[Case], Any], case: Case, *key: object) -> Any:
+        def ask() -> Any:
+            try:
+                return question(self.oracle.read(case))
+            except CANNOT_TELL:
+                return None
+
+        return self._once(ask, *key, case.digest)
+
+    def _once(self, work: Callable[[], Any], *key: object) -> Any:
+        if key in self._known:
+            return self._known[key]
+        if key in self._recent:
+            return self._recent[key]
+        with np.errstate(all="ignore"):
+            answer = work()
+        value = answer.value if isinstance(answer, Observation) else answer
+        is_large = isinstance(value, dict) and cells(value) > LARGEST_KEPT
+        (self._recent if is_large else self._known)[key] = answer
+        if len(self._recent) > FEW:
+            self._recent.popitem(last=False)
+        return answer
+
+
+def has_nan(value: Value) -> bool:
+    return any(
+        np.isnan(leaf).any() if isinstance(leaf, np.ndarray) else leaf != leaf
+        for leaf in value.values()
+    )
+
+
+def _widened(rows: Array) -> Array:
+    return rows.astype(np.float64) if rows.dtype.kind == "f" and rows.itemsize < 8 else rows

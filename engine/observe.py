@@ -1,0 +1,181 @@
+"""Call a function and record what it did. This runs in the function's own process."""
+
+import dataclasses
+import time
+import warnings
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
+from decimal import Decimal
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..model.case import Array, Form
+from ..model.observation import CRASH, Observation, Signal
+from ..model.value import Record
+from .pasted.helpers import picked
+
+LONGEST_TEXT = 1000
+DEEPEST_RESULT = 6
+
+
+class Probe(NamedTuple):
+    """How to read a result that is itself a function."""
+
+    at: Array
+    keywords: Mapping[str, Any]
+
+
+class Call(NamedTuple):
+    arguments: tuple[Any, ...]
+    keywords: Mapping[str, Any]
+    form: Form | None = None
+    probe: Probe | None = None
+    before: "Call | None" = None
+    constants: Mapping[str, Any] = {}  # keywords of the user's, handed over as they are
+    pick: str = ""  # the part of the result that counts
+
+    @property
+    def arrays(self) -> list[Array]:
+        given = (*self.arguments, *self.keywords.values())
+        return [value for value in given if isinstance(value, np.ndarray)]
+
+    @property
+    def size(self) -> int:
+        return max((values.size for values in self.arrays), default=0)
+
+    @property
+    def kind(self) -> Hashable:
+        """What a function may be compiled for."""
+        given = (*self.arguments, *self.keywords.values())
+        types = [(values.dtype.num, values.ndim) for values in self.arrays]
+        return (*types, *map(type, given), *self.keywords, self.form)
+
+
+def observe(function: Callable[..., Any], call: Call) -> Observation:
+    """Call `function` on copies of the input. Only Ctrl-C gets past."""
+    started = time.perf_counter()
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            outcome = _outcome(function, call)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            signal = signal_of(error)
+            # Running out of memory, sys.exit and a Rust panic are no refusal of the input.
+            if isinstance(error, MemoryError) or not isinstance(error, Exception):
+                return Observation(trouble=CRASH, detail=f"raised {signal}")
+            if isinstance(error, ModuleNotFoundError):
+                return Observation(raised=signal, trouble=CRASH, detail=f"raised {signal}")
+            outcome = Observation(raised=signal)
+    warned = tuple(dict.fromkeys(signal_of(warning.message) for warning in caught))
+    return outcome._replace(warned=warned, seconds=time.perf_counter() - started)
+
+
+def signal_of(event: object) -> Signal:
+    return Signal(tuple(kind.__name__ for kind in type(event).__mro__), str(event)[:LONGEST_TEXT])
+
+
+def _outcome(function: Callable[..., Any], call: Call) -> Observation:
+    arguments, keywords = _handed(call)
+    if call.before:
+        earlier, earlier_keywords = _handed(call.before)
+        _unheeded(lambda: function(*earlier, **earlier_keywords, **call.constants))
+        arguments = [_refilled(old, new) for old, new in zip(earlier, arguments, strict=True)]
+        keywords = {name: _refilled(earlier_keywords.get(name), v) for name, v in keywords.items()}
+    result = function(*arguments, **keywords, **call.constants)
+    if call.pick:
+        result = picked(result, call.pick)  # type: ignore[no-untyped-call]
+    if call.before and callable(result):  # a later fit must not change this map
+        later, later_keywords = _handed(call.before)
+        _unheeded(lambda: function(*later, **later_keywords, **call.constants))
+    probe = call.probe and call.probe._replace(at=call.probe.at.copy())
+    data = plain(result, probe)
+    pairs = zip(
+        [*call.arguments, *call.keywords.values(), call.probe and call.probe.at],
+        [*arguments, *keywords.values(), probe and probe.at],
+        strict=True,
+    )
+    return Observation(
+        data,
+        returned=f"{type(result).__module__}.{type(result).__name__}".removeprefix("builtins."),
+        is_number=_is_number(result),
+        changed_input=any(_changed(original, handed) for original, handed in pairs),
+    )
+
+
+def _unheeded(call: Callable[[], object]) -> None:
+    """What another call warns of or refuses is not this input's doing."""
+    with warnings.catch_warnings(action="ignore"), suppress(Exception):
+        call()
+
+
+def _handed(call: Call) -> tuple[list[Any], dict[str, Any]]:
+    def hand(value: Any) -> Any:
+        if not isinstance(value, np.ndarray):
+            return value.copy() if isinstance(value, list) else value
+        return call.form(value.copy()) if call.form else value.copy()
+
+    keywords = {name: hand(value) for name, value in call.keywords.items()}
+    return [hand(value) for value in call.arguments], keywords
+
+
+def _refilled(old: Any, new: Any) -> Any:
+    if isinstance(old, np.ndarray) and isinstance(new, np.ndarray) and old.flags.writeable:
+        if (old.shape, old.dtype) != (new.shape, new.dtype):
+            return new
+        old[...] = new
+        return old
+    return new
+
+
+def _changed(original: Any, handed: Any) -> bool:
+    if isinstance(original, list):
+        return bool(original != handed)
+    if not isinstance(original, np.ndarray) or original.dtype == object:
+        return False
+    now = np.asarray(handed, dtype=original.dtype)
+    return now.shape != original.shape or now.tobytes() != original.tobytes()
+
+
+def _is_number(result: Any) -> bool:
+    if hasattr(result, "shape") and hasattr(result, "item") and tuple(result.shape) == ():
+        result = result.item()
+    return isinstance(result, Real | Decimal) and not isinstance(result, bool)
+
+
+def plain(result: Any, probe: Probe | None, depth: int = 0) -> Any:
+    """The result as data that another process can read without the function's libraries."""
+    if type(result) is float or result is None:
+        return result
+    if _is_number(result):
+        return float(result)
+    if isinstance(result, str | bool) or depth > DEEPEST_RESULT:
+        return str(result)[:LONGEST_TEXT]
+    if callable(result) and probe:
+        try:
+            read = result(probe.at.copy() if depth else probe.at, **probe.keywords)
+            return np.array(read, dtype=np.float64)
+        except Exception as error:
+            if not depth:
+                raise
+            return f"raised {signal_of(error)}"  # one field of a report, which may not count
+    if isinstance(result, list) and result and all(map(_is_plain_number, result)):
+        result = np.array(result, dtype=np.float64)
+    if hasattr(result, "__array__") and (values := np.asarray(result)).dtype.kind in "fiu":
+        return values.astype(np.float64)
+    if dataclasses.is_dataclass(result):
+        result = {part.name: getattr(result, part.name) for part in dataclasses.fields(result)}
+    elif hasattr(result, "_asdict"):
+        return Record(plain(result._asdict(), probe, depth))
+    if isinstance(result, Mapping):
+        return {str(name): plain(part, probe, depth + 1) for name, part in result.items()}
+    if isinstance(result, list | tuple):
+        return [plain(part, probe, depth + 1) for part in result]
+    return repr(result)[:LONGEST_TEXT]
+
+
+def _is_plain_number(value: Any) -> bool:
+    return isinstance(value, float | int | np.floating | np.integer) and type(value) is not bool

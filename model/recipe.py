@@ -1,0 +1,92 @@
+"""How to make an input that is too large to print, or to keep in memory."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Arrays = Mapping[str, Array]
+OUTLINE_ROWS = 8
+
+
+class Step(NamedTuple):
+    """The first step makes the columns from its settings. A later one is also handed them.
+
+    A function needs only numpy, since regression tests hold its source, and changes no array.
+    """
+
+    function: Callable[..., Arrays]
+    settings: Mapping[str, Any]
+    label: str = ""  # what it gives the input, in a report's words
+
+    def on(self, arrays: Arrays) -> Arrays:
+        return self.function(arrays, **self.settings)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    steps: tuple[Step, ...]
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Recipe) and self.name == other.name
+
+    @cached_property
+    def name(self) -> str:
+        return repr([(step.function.__name__, step.settings) for step in self.steps])
+
+    @property
+    def rows(self) -> int:
+        return int(self.steps[0].settings["rows"])
+
+    @property
+    def features(self) -> list[str]:
+        return [step.label for step in self.steps if step.label]
+
+    @cached_property
+    def outline(self) -> Arrays:
+        """A few rows of the same columns and dtypes."""
+        return self.starting_with(rows=OUTLINE_ROWS).made()
+
+    def starting_with(self, **settings: Any) -> "Recipe":
+        first, *rest = self.steps
+        return Recipe((first._replace(settings={**first.settings, **settings}), *rest))
+
+    def made(self) -> Arrays:
+        arrays = _start(Recipe(self.steps[:1]))
+        for step in self.steps[1:]:
+            arrays = step.on(arrays)
+        return arrays
+
+
+class MadeOnDemand(Arrays):
+    """A recipe's columns. Only the last few that were used stay in memory."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+
+    def __getitem__(self, name: str) -> Array:
+        return _recently_made(self.recipe)[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.recipe.outline
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.recipe.outline)
+
+    def __len__(self) -> int:
+        return len(self.recipe.outline)
+
+
+@lru_cache(maxsize=8)
+def _start(recipe: Recipe) -> Arrays:
+    [first] = recipe.steps
+    return first.function(**first.settings)
+
+
+_recently_made = lru_cache(maxsize=4)(Recipe.made)

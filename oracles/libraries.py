@@ -1,0 +1,40 @@
+"""The scikit-learn that judges: one that we support, in its default configuration."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import sklearn
+
+from ..model.errors import CannotRun
+
+OLDEST = (1, 7, 2)  # as in pyproject.toml
+# A user's program or environment may have changed these, and with them what is refused.
+DEFAULTS = {
+    "assume_finite": False,
+    "skip_parameter_validation": False,
+    "array_api_dispatch": False,
+    "enable_metadata_routing": False,
+    "transform_output": "default",
+}
+
+
+def versions() -> dict[str, str]:
+    return {"scikit-learn": sklearn.__version__, "numpy": np.__version__}
+
+
+def refuse_unsupported() -> None:
+    numbers = [*map(int, re.findall(r"\d+", sklearn.__version__)), 0, 0]
+    if tuple(numbers[:3]) < OLDEST:
+        oldest = ".".join(map(str, OLDEST))
+        raise CannotRun(
+            f"scikit-learn {sklearn.__version__} is installed, and the checks need {oldest} or "
+            "later. Upgrade it, or run metricgate in an environment of its own."
+        )
+
+
+@contextmanager
+def default_configuration() -> Iterator[None]:
+    with sklearn.config_context(**DEFAULTS), np.errstate(all="warn", under="ignore"):
+        yield

@@ -1,0 +1,93 @@
+"""All that a kind of input knows. Metrics share domains."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from hypothesis.strategies import SearchStrategy
+
+from ..model.case import WEIGHTS, Array, Case
+from .axes import Axis, Feature
+from .checks import Checklist
+from .scope import Scope
+
+FEW_VALUES = 12
+
+
+class Table(Protocol):
+    """A user's file. Each method names the row of a cell that it cannot read."""
+
+    def text(self, name: str) -> Array: ...
+    def numbers(self, name: str) -> Array: ...
+    def vector(self, name: str) -> Array: ...
+    def labels(self, name: str) -> Array: ...
+    def judgements(self, name: str) -> Array: ...
+    def refuse(self, name: str, bad: Array, problem: str) -> None: ...
+
+
+class Extent(NamedTuple):
+    """A size other than the number of rows, on which a function may also choose its path."""
+
+    setting: str  # of the first step of a recipe
+    sizes: tuple[int, ...]
+    most: int
+    rows: int
+    owner: str  # the check that tries it alone
+
+
+@dataclass(frozen=True)
+class Domain:
+    strategy: Callable[[Scope, int], SearchStrategy[tuple[Array, Array]]]  # of so many rows
+    sample: Callable[[Scope, int], Case]  # a larger ordinary input, made by a recipe
+    checks: Checklist
+    axes: Callable[[Scope], Sequence[Axis]]  # of its values and dtypes, in the order of their steps
+    bad_cells: Sequence[Feature]
+    read: Callable[[Table, str, Sequence[str]], Case]  # given the truth's and predictions' columns
+    plainest: Mapping[str, Any] = field(default_factory=dict)  # settings of `sample`'s recipe
+    labels: tuple[str, ...] = ()  # the columns that hold labels, and no quantities
+    classes: range = range(0)  # how many classes a function may be limited to
+    second_axis: str = ""  # of the predictions
+    extent: Extent | None = None
+    in_pairs_to: float = np.inf  # rows; above it an answer takes long, so few inputs are tried
+
+    def signature(self, case: Case) -> Hashable:
+        """What shrinking keeps. An input that lost a class shows a convention, not the fault."""
+        kept = []
+        for values in (case.arrays[name] for name in self.labels):
+            if values.dtype.kind in "biufU" and len(self.classes) == 1:
+                if WEIGHTS in case.arrays and case.weights.shape == values.shape:
+                    values = values[case.weights != 0]
+                labels = np.unique(values).tolist()
+                kept.append(frozenset(str(label) if label != label else label for label in labels))
+        return tuple(kept)
+
+    def simpler(self, case: Case, name: str) -> Iterator[Case]:
+        """The same input with plainer values in one column, the plainest first."""
+        values = case.arrays[name]
+        if name in self.labels and values.dtype.kind in "iu" and len(self.classes) > 1:
+            present = np.unique([case.arrays[other] for other in self.labels])
+            renumbered = {each: present.searchsorted(case.arrays[each]) for each in self.labels}
+            yield case.but(**renumbered)
+        elif values.dtype.kind == "f" and np.isfinite(values).any():
+            yield from (case.but(**{name: rounder}) for rounder in _rounder(values))
+
+
+def _rounder(values: Array) -> Iterator[Array]:
+    """Plainer values in the same order, then the same ones to ever more digits."""
+    if values.size > FEW_VALUES:
+        yield from (values.round(digits) for digits in (1, 2, 4) if np.abs(values).max() < 1e4)
+        return
+    if np.isfinite(values).all() and any(len(f"{value:.15g}") > 4 for value in values.flat):
+        ranks = np.unique(values, return_inverse=True)[1].reshape(values.shape) + 1
+        yield (ranks / (10 if np.abs(values).max() <= 1 else 1)).astype(values.dtype)
+    for digits in (1, 2, 3, 6):
+        with np.errstate(over="ignore"):
+            short = np.array([float(f"{value:.{digits}g}") for value in values.flat], values.dtype)
+        yield short.reshape(values.shape)
+
+
+def predictions_of(table: Table, names: Sequence[str]) -> Array:
+    """A vector, or several predictions a row."""
+    values = np.column_stack([table.numbers(name) for name in names])
+    return values.ravel() if values.shape[1] == 1 else values

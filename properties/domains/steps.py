@@ -1,0 +1,138 @@
+"""Steps that give any domain's input a feature. Regression tests hold their source.
+
+Of a Generator they use only `random`, which is its raw stream and so the same in every release.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ..axes import Feature, feature
+
+
+def bad_cell(column: str, value: float, owner: str) -> Feature:
+    return feature(f"{value} in {column}", spoiled, owner, column=column, value=value, seed=0)
+
+
+def spoiled(data: Any, column: str, value: float, seed: int) -> Any:
+    """One cell changes: the first, the last or any."""
+    values = data[column]
+    holds_it = values.dtype.kind == "f" or (values.dtype.kind == "i" and value % 1 == 0)
+    values = values.astype(values.dtype if holds_it else np.float64)
+    values.flat[[0, -1, seed % values.size, seed % values.size][seed % 4]] = value
+    return {**data, column: values}
+
+
+def as_type(data: Any, column: str, dtype: str, factor: float = 1) -> Any:
+    """For an integer type the values are multiplied, and rounded away from 0."""
+    values = data[column]
+    if np.dtype(dtype).kind == "f":
+        values = np.minimum(values, np.finfo(dtype).max)
+    elif values.dtype.kind == "f":
+        values = np.sign(values) * np.ceil(np.abs(values) * factor)
+        values = np.abs(values) if np.dtype(dtype).kind == "u" else values
+        if dtype != "bool":
+            values = values.clip(np.iinfo(dtype).min, np.iinfo(dtype).max)
+    return {**data, column: values.astype(dtype)}
+
+
+def all_as_type(data: Any, dtype: str) -> Any:
+    return {name: values.astype(dtype) for name, values in data.items()}
+
+
+def rounded(data: Any, column: str, decimals: int) -> Any:
+    return {**data, column: data[column].round(decimals)}
+
+
+def mostly(data: Any, column: str, value: float, share: float, seed: int) -> Any:
+    values = data[column].copy()
+    values[np.random.default_rng(seed).random(len(values)) < share] = value
+    return {**data, column: values}
+
+
+def renamed(data: Any, columns: Any, labels: Any) -> Any:
+    """Label 0 becomes the first of these, and so on."""
+    return {**data, **{name: np.array(labels)[data[name]] for name in columns}}
+
+
+def sorted_by(data: Any, column: str, descending: Any = False, seed: Any = None) -> Any:
+    """With a seed the order runs either way, and two rows have changed places."""
+    keys = data[column].reshape(len(data[column]), -1)[:, 0]
+    keys = keys.astype(np.float32) if keys.itemsize < 4 else keys
+    # A stable sort, from two quick ones.
+    order = np.argsort(keys)
+    ranked = keys[order]
+    order = np.sort(np.append(0, ranked[1:] != ranked[:-1]).cumsum() << 32 | order) & 0xFFFFFFFF
+    if descending or (seed is not None and seed % 2):
+        order = order[::-1].copy()
+    if seed is not None:
+        swapped = [len(order) // 3 + seed % 2, len(order) - 1 - seed % 3 * (len(order) // 7)]
+        order[swapped] = order[swapped[::-1]]
+    return {name: values[order] for name, values in data.items()}
+
+
+def weighted(data: Any, kind: str, seed: int, labels: Any = ()) -> Any:
+    """Each label in the columns `labels` keeps some weight."""
+    rows = len(data["y_true"])
+    chance = np.random.default_rng(seed).random(rows)
+    weights, is_early = 0.1 + 3 * chance, np.arange(rows) < 0.6 * rows
+    if kind == "whole":
+        weights = np.ceil(chance * 100)
+    elif kind == "equal":
+        weights = np.full(rows, [1, 1, 0.1, 3.0][seed % 4], dtype=np.float64)
+    elif kind == "mostly equal":
+        weights[is_early | (np.arange(rows) == rows - 1)] = 1
+    elif kind == "tiny":
+        weights = weights * 2.0**-40
+    elif kind == "wide":
+        weights = np.where(chance < 0.1, 2.0**24, 1)
+    elif kind in ("partly zero", "long zero"):
+        is_kept = chance > 0.4 if kind == "partly zero" else ~is_early[:: 1 if seed % 3 else -1]
+        is_kept[rows // 2] |= not is_kept.any()
+        for name in labels:
+            column = data[name].astype(np.float64)
+            others = column[~np.isin(column, column[is_kept][:: 1 + rows // 2000])]
+            for label in np.unique(others[~np.isnan(others)]):
+                is_kept[(column == label).argmax()] = True
+        weights = weights * is_kept
+    return {**data, "sample_weight": weights}
+
+
+def rotated(data: Any) -> Any:
+    """Other values of the same shapes and dtypes: each column turns by another number of rows."""
+    turned = {
+        name: np.roll(values, (place + 1) * (len(values) // 5) + place, axis=0)
+        for place, (name, values) in enumerate(data.items())
+    }
+    # With half of the rows twice, totals differ too.
+    rows = np.arange(len(data["y_true"]))
+    rows = rows if len(rows) < 1000 else rows // 2 * 2
+    return {name: values[rows] for name, values in turned.items()}
+
+
+def edited(data: Any, seed: int) -> Any:
+    """A few inner rows swap predictions, which a fingerprint of a sample or a sum would miss."""
+    values = data["y_pred"].copy()
+    rows = np.unique((np.random.default_rng(seed).random(24) * len(values)).astype(int))
+    values[rows] = values[rows[::-1]]
+    return {**data, "y_pred": values}
+
+
+def backwards(data: Any, column: str) -> Any:
+    return {**data, column: data[column][::-1].copy()}
+
+
+def sorted_in_two_runs(data: Any, column: str, descending: bool, end: int) -> Any:
+    keys = data[column].reshape(len(data[column]), -1)[:, 0] * (-1 if descending else 1)
+    order = np.lexsort((keys, np.arange(len(keys)) >= end))
+    return {name: values[order] for name, values in data.items()}
+
+
+def repeated(rows: int, columns: Any) -> Any:
+    """Each column is its values and their dtype. One that is longer than the first stays so."""
+    arrays = {name: np.array(values, dtype) for name, (values, dtype) in columns.items()}
+    first = len(next(iter(arrays.values())))
+    return {
+        name: np.resize(values, (max(1, rows + len(values) - first), *values.shape[1:]))
+        for name, values in arrays.items()
+    }

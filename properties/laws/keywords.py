@@ -1,0 +1,42 @@
+"""The checks that every option gets: each of its values, its default, and what it refuses."""
+
+from collections.abc import Iterator
+
+from ...model.errors import NotApplicable
+from ...model.outcome import Demand
+from ..checks import Cases, Check
+from ..option import Option
+from ..scope import Scope
+
+
+def checks(option: Option) -> Iterator[Check]:
+    """A metric may replace any of them with a check of its own under the same id."""
+    name = option.name
+
+    def each_value(scope: Scope) -> Cases:
+        choices = scope.setting.choices(option, [*option.values, *option.more_values])
+        if not choices:
+            raise NotApplicable(f"the function takes no {name}")
+        for case in [*scope.ordinary(30), *map(scope.sample, (1000, 20, 50))]:
+            yield from (option.set(case, value) for value in choices)
+
+    def left_out(scope: Scope) -> Cases:
+        if not scope.setting.can_leave_out(option):
+            raise NotApplicable(f"the function is not meant to be called without {name}")
+        return (case.without(name) for case in scope.ordinary(15))
+
+    def invalid(scope: Scope) -> Cases:
+        return (scope.sample(6).given(**{name: value}) for value in option.invalid)
+
+    if option.everywhere:
+        law = f"`{name}` is {option.default!r} unless it is given."
+        yield Check(f"interface.default_{name}", law, left_out, Demand.RIGHT_VALUE)
+    elif option.not_judged:
+        law = f"`{name}` changes nothing on this kind of input."
+        yield Check(f"interface.{name}", law, each_value, Demand.RIGHT_IF_ANSWERED)
+    elif option.values:
+        law = f"Each value of `{name}` gives the right result."
+        yield Check(f"{option.group}.{name}", law, each_value, Demand.RIGHT_VALUE)
+    if option.invalid:
+        law = f"A value that `{name}` cannot take is refused."
+        yield Check(f"errors.invalid_{name}", law, invalid, Demand.REFUSED)

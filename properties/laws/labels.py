@@ -1,0 +1,143 @@
+"""Laws of the metrics whose truth and predictions are both labels."""
+
+from itertools import product
+
+import numpy as np
+
+from ...model.case import PREDICTION, TRUTH, Array, Case
+from ...model.errors import NotApplicable
+from ...model.outcome import Demand
+from ...model.recipe import Step
+from ..checks import Cases, Checklist, Pair, Pairs
+from ..domains import steps
+from ..domains.samples import predicted_labels
+from ..scope import Scope
+from .bands import past_every_threshold
+from .every_metric import INTEGER_TYPES
+from .real_predictions import spoiled
+
+checks = Checklist()
+classes = Checklist()  # where a label means the same in both columns
+parts = Checklist()  # where it does not
+
+WORDS = ("pear", "apple", "fig", "Plum", "10", "9")
+
+
+def renamed(case: Case, names: Array) -> Case:
+    """Label k becomes names[k]. An option that names a label stays, and may now name none."""
+    return case.but(y_true=names[case.y_true], y_pred=names[case.y_pred])
+
+
+def _count(case: Case) -> int:
+    return int(max(case.y_true.max(), case.y_pred.max())) + 1
+
+
+def _like(scope: Scope, y_true: object, y_pred: object) -> Case:
+    """With the options of an ordinary input."""
+    return scope.pick(scope.ordinary(50)).but(y_true=np.array(y_true), y_pred=np.array(y_pred))
+
+
+def _of_classes(scope: Scope, rows: int, count: int) -> Case:
+    case = Case.made_by(predicted_labels, rows=rows, seed=scope.seed(), classes=count)
+    return scope.setting.with_options(scope, case)
+
+
+@checks.add("values", Demand.RIGHT_VALUE)
+def ordinary_labels(scope: Scope) -> Cases:
+    """Labels from 0, of two classes or more and in any proportion, give the right result."""
+    yield from scope.ordinary(300)
+    for rows in scope.some([200, 1000, 5000] * 5):
+        yield scope.sample(max(rows, 4 * (scope.setting.classes or 0)))
+
+
+@checks.add("values", Demand.EXACTLY_RIGHT)
+def small_inputs(scope: Scope) -> Cases:
+    """Every pattern of up to three labels on two to four rows gives the right result."""
+    for rows in (2, 3, 4):
+        patterns = [p for p in product(range(3), repeat=rows) if len(set(p)) == max(p) + 1 > 1]
+        ascending = [pattern for pattern in patterns if list(pattern) == sorted(pattern)]
+        for y_true, y_pred in scope.some(list(product(ascending, patterns))):
+            yield _like(scope, y_true, y_pred)
+
+
+@checks.add("values", Demand.RIGHT_VALUE)
+def perfect_and_all_wrong(scope: Scope) -> Cases:
+    """Predictions that are all right, or all wrong, give the right result."""
+    for case in scope.ordinary(30):
+        yield from (case.but(y_pred=(case.y_true + step) % _count(case)) for step in (0, 1))
+
+
+@checks.add("extremes", Demand.RIGHT_VALUE)
+def many_classes(scope: Scope) -> Cases:
+    """The result is right with more classes than a narrow integer, or its square root, holds."""
+    if scope.setting.classes:
+        raise NotApplicable("the function has a fixed number of classes")
+    return (_of_classes(scope, 4001, count) for count in scope.some([12, 17, 130, 300, 1000] * 2))
+
+
+@checks.add("interface", Demand.RIGHT_VALUE)
+def label_types(scope: Scope) -> Cases:
+    """Labels may be booleans, whole floats, or integers of any width, and no product wraps."""
+    count = scope.setting.classes or 20
+    for dtype in (*INTEGER_TYPES, "float64", "float32"):
+        for case in (scope.sample(8), _of_classes(scope, 900, count)):
+            if _count(case) <= 127 or np.dtype(dtype).itemsize > 1:
+                yield case.each_array(lambda rows, dtype=dtype: rows.astype(dtype))  # type: ignore[misc]
+    for rows, dtype in product(past_every_threshold(scope), ("int8", "uint8")):
+        if count <= 127:
+            yield _of_classes(scope, rows, count).then(Step(steps.all_as_type, {"dtype": dtype}))
+    for rows in (6, 600):
+        yield _of_classes(scope, rows, 2).each_array(lambda labels: labels.astype(bool))
+
+
+@checks.add("interface", Demand.RIGHT_VALUE)
+def other_labels(scope: Scope) -> Cases:
+    """Labels need not start at 0 or follow each other, and are ordered as numbers."""
+    for case in scope.ordinary(20):
+        k = np.arange(_count(case))
+        for names in (k + 1, k - 1, 1 + 4 * k**2, 1 - 7 * k, 1 + 10**12 * k, 10**9 + k):
+            yield renamed(case, names)
+
+
+@checks.add("interface", Demand.RIGHT_VALUE)
+def string_labels(scope: Scope) -> Cases:
+    """Labels may be strings, also in an array of objects."""
+    for case in scope.ordinary(20):
+        if _count(case) <= len(WORDS):
+            yield from (renamed(case, np.array(WORDS, dtype)) for dtype in (str, object))
+
+
+@checks.add("errors", Demand.REFUSED)
+def nan_label(scope: Scope) -> Cases:
+    """A label that is NaN or infinite is refused."""
+    for name in (TRUTH, PREDICTION):
+        yield from spoiled(scope, name, [np.nan, np.inf], "")
+
+
+@classes.add("errors", Demand.REFUSED)
+def fractional_label(scope: Scope) -> Cases:
+    """A label that is no whole number, such as a probability, is refused."""
+    for name in (TRUTH, PREDICTION):
+        yield from spoiled(scope, name, [0.5], "")
+
+
+@classes.add("errors", Demand.REFUSED)
+def empty(scope: Scope) -> Cases:
+    """Empty input is refused, where scikit-learn means to refuse it."""
+    yield scope.sample(2).take(slice(0))
+
+
+@parts.add("invariants", Demand.OBEYS)
+def names_of_parts(scope: Scope) -> Pairs:
+    """Renaming the parts of either partition changes nothing."""
+    for case in scope.ordinary(100):
+        name, names = scope.pick([TRUTH, PREDICTION]), scope.random.permutation(_count(case))
+        yield Pair(case, case.but(**{name: names[case.arrays[name]]}))
+
+
+@parts.add("values", Demand.RIGHT_VALUE)
+def unequal_counts(scope: Scope) -> Cases:
+    """The partitions may have different numbers of parts, down to one and up to one a row."""
+    for case in scope.ordinary(40):
+        for parts in (case.y_pred // 2, 0 * case.y_pred, np.arange(case.rows)):
+            yield from (case.but(y_pred=parts), Case.of(parts, case.y_true))

@@ -1,0 +1,56 @@
+"""Inputs next to the numbers in a function's own source, any of which may be a threshold."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...model.case import PREDICTION, TRUTH, WEIGHTS, Array, Case
+from ..checks import Cases
+from ..domain import Domain
+from ..option import Option
+from ..scope import Scope
+
+MOST_NUMBERS = 30
+USUAL = (0, 0.5, 1, 2)  # every check meets these
+# Further from 1 than this, a weight is lost in a sum with the others, by any right formula too.
+WIDEST_WEIGHT = 1e9
+WIDEST_OPTION = 10
+
+
+def near_source_numbers(
+    scope: Scope, domain: Domain, options: Sequence[Option], of_weights: bool
+) -> Cases:
+    # A function that is allowed to fail at some magnitude would fail here for the same reason.
+    if not scope.setting.passes("weights" if of_weights else "extremes"):
+        return
+    numbers = sorted({abs(number) for number in scope.setting.numbers}.difference(USUAL))
+    for number in numbers[:: 1 + len(numbers) // MOST_NUMBERS]:
+        if of_weights:
+            if 1 / WIDEST_WEIGHT <= number <= WIDEST_WEIGHT:
+                case = scope.sample(8)
+                weights = scope.random.uniform(0.5, 2, case.rows)
+                yield from _around(case.but(sample_weight=weights), WEIGHTS, number)
+            continue
+        for name in (TRUTH, PREDICTION):
+            for sign in (1, -1) if name not in domain.labels else ():
+                yield from _around(scope.sample(8), name, sign * number)
+        if not domain.labels:
+            case = scope.sample(4)
+            yield case.but(y_true=_straddling(case.y_true, number))
+            yield case.each_array(lambda values, number=number: _straddling(values, number))  # type: ignore[misc]
+        for option in options if 1 / WIDEST_OPTION**3 <= number <= WIDEST_OPTION else ():
+            for factor in (1, 0.999, 1.001, -1) if option.continuous else ():
+                yield option.set(scope.sample(6), number * factor)
+
+
+def _around(case: Case, name: str, number: float) -> Cases:
+    """Some cells at the number, just either side of it and well past it; then the whole column."""
+    for factors in ([1, 1], [0.999, 1.001], [0.3, 0.6], [1.5, 3]):
+        values = case.arrays[name].astype(np.float64)
+        values.flat[:4] = number * np.repeat(factors, 2)
+        yield case.but(**{name: values})
+    yield case.but(**{name: _straddling(case.arrays[name], number)})
+
+
+def _straddling(values: Array, number: float) -> Array:
+    return np.asarray(values * (number / (np.abs(values).mean() or 1)))

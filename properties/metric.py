@@ -1,0 +1,63 @@
+"""What a metric brings to the engine."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ..model.case import PREDICTION, TRUTH, WEIGHTS
+from ..model.outcome import Demand
+from ..oracles.oracle import Oracle
+from .checks import Check, Checklist, Generator
+from .domain import Domain
+from .laws import combined, keywords
+from .laws.every_metric import within
+from .option import Option
+from .wrong import WrongFormulas
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    domain: Domain
+    oracle: Oracle
+    arguments: tuple[str, ...]  # the reference's names for the positional columns
+    options: Sequence[Option] = ()
+    laws: Sequence[Iterable[Check]] = ()  # beside the domain's
+    without: Sequence[str] = ()  # checks that do not hold for it
+    bounds: tuple[float, float] | None = None
+    wrong: WrongFormulas = field(default_factory=dict)
+    positional: tuple[str, ...] = (TRUTH, PREDICTION)
+    columns: tuple[str, ...] = (WEIGHTS,)  # that are passed by keyword
+    fixed: Mapping[str, Any] = field(default_factory=dict)  # options that its name implies
+    labels_option: str = ""  # lists the classes, which --classes then implies
+    _own: Checklist = field(default_factory=Checklist)
+
+    def law(
+        self, group: str, demand: Demand, strict: bool = False
+    ) -> Callable[[Generator], Generator]:
+        """Decorates a check that is particular to this metric."""
+        return self._own.add(group, demand, strict)
+
+    @cached_property
+    def checks(self) -> Checklist:
+        bounds = [within(*self.bounds)] if self.bounds else []
+        checks = Checklist(self.domain.checks, bounds, *self.laws, self._own)
+        for option in self.options:
+            if option.name not in self.fixed:
+                checks.extend([c for c in keywords.checks(option) if c.id not in checks])
+        checks.extend(combined.checks(self.domain, self.options, WEIGHTS in self.columns))
+        return checks.without(*self.without)
+
+    @property
+    def names(self) -> dict[str, str]:
+        return dict(zip(self.positional, self.arguments, strict=True))
+
+    @property
+    def keywords(self) -> list[str]:
+        """All that a function may take."""
+        options = (option.name for option in self.options if option.name not in self.fixed)
+        return [*self.columns, *options]
+
+    def option(self, name: str) -> Option:
+        return next(option for option in self.options if option.name == name)

@@ -1,0 +1,37 @@
+"""A keyword of the reference that is no column, with its valid and invalid values."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..model.case import Case
+from ..model.recipe import Step
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    default: Any
+    values: Sequence[Any] = ()  # valid on every ordinary input; each takes a path of its own
+    invalid: Sequence[Any] = ()
+    group: str = "interface"  # of the check that tries the values
+    # Every ordinary input sets it, since the metric is hardly used without. Data is tried at each.
+    everywhere: bool = False
+    more_values: Sequence[Any] = ()  # for small inputs only
+    data_values: Sequence[Any] = ()  # for a user's data, if not `values`
+    continuous: bool = False  # so a number in the function's source may be a threshold on it
+    also_called: Sequence[
+        str
+    ] = ()  # as a third positional parameter, which is how it may be passed
+    not_judged: bool = False  # it acts only on input that the metric's domain does not hold
+    prepares: Callable[[Any], Sequence[Step]] = lambda value: ()  # makes an input valid for a value
+
+    def set(self, case: Case, value: Any) -> Case:
+        return case.then(*self.prepares(value)).given(**{self.name: value})
+
+
+def same_value(one: Any, other: Any) -> bool:
+    """NaN is itself, and a tuple is the list of its items."""
+    if isinstance(one, list | tuple) and isinstance(other, list | tuple):
+        return list(one) == list(other)
+    return bool(one == other or (one != one and other != other))
