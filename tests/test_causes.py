@@ -1,0 +1,109 @@
+"""A cause is named only if it accounts for the answers, and each listed one can be."""
+
+import warnings
+from functools import partial
+
+import numpy as np
+import pytest
+from suites import answers_of, failure_of, trial_of
+
+from metricgate import kernels
+from metricgate.engine import causes
+from metricgate.engine.answers import CANNOT_TELL, has_nan
+from metricgate.engine.judges import OF_OTHERS, first_failure
+from metricgate.engine.shrink import shrunk
+from metricgate.model.case import Case
+from metricgate.model.value import flattened
+from metricgate.properties import metrics, wrong
+from metricgate.properties.checks import cases_of
+
+AUC, AP, SMALL = "roc_auc_score", "average_precision_score", "values.small_inputs"
+CELLS = 200  # a larger input takes long, and a wrong formula is wrong on small ones too
+
+
+def first_of_each_cause():
+    for name in metrics.names():
+        metric = metrics.load(name)
+        # A metric with fixed options has the list of the one that it is made from.
+        for cause, formulas in ({} if metric.fixed else metric.wrong).items():
+            [(_, formula), *_] = wrong.listed({cause: formulas})
+            yield pytest.param(name, cause, formula, id=f"{name}-{cause[:50]}")
+
+
+def as_function(name, formula):
+    """The wrong formula wherever it has a value, and elsewhere the reference."""
+    metric = metrics.load(name)
+    oracle = metric.oracle
+
+    def right(case):
+        quick = oracle.quick(case)
+        return causes.right_formula(oracle, case) if quick is None else quick
+
+    def function(y_true, y_pred, **keywords):
+        columns = {key: keywords[key] for key in metric.columns if key in keywords}
+        options = {key: value for key, value in keywords.items() if key not in columns}
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                case = oracle.read(Case.of(y_true, y_pred, **columns).given(**options))
+                if oracle.defined(case) and not has_nan(flattened(result := formula(right, case))):
+                    return result
+        except CANNOT_TELL:
+            pass
+        return oracle.reference.function(y_true, y_pred, **keywords)
+
+    return function
+
+
+@pytest.mark.parametrize(("metric", "cause", "formula"), list(first_of_each_cause()))
+def test_a_listed_formula_is_caught_and_given_its_own_cause(metric, cause, formula):
+    trial = trial_of(as_function(metric, formula), metric, budget="quick")
+    groups = ["weights"] if "weight" in cause else ["values", "extremes", "interface", "degenerate"]
+    for check in (c for group in groups for c in trial.suite.checks if c.group == group):
+        if check.demand in OF_OTHERS or check.matches("*.combined"):
+            continue
+        items = [item for item in trial.suite.items(check) if cases_of(item)[0].size <= CELLS]
+        if differs := first_failure(trial, check.demand, items).differs:
+            smallest = shrunk(trial, check.demand, differs)
+            assert causes.likely_cause(trial, smallest, items) == cause, check.id
+            return
+    pytest.fail("No check catches it.")
+
+
+def test_scores_merged_within_a_small_gap_are_not_blamed_on_float16():
+    def merging(y_true, y_score):
+        levels, places = np.unique(y_score, return_inverse=True)
+        return kernels.roc_auc_score(y_true, np.append(0, np.diff(levels) > 1e-8).cumsum()[places])
+
+    cause = failure_of(merging, AUC, "extremes.near_ties").cause
+    assert cause == "close scores are merged, as by rounding."
+
+
+def test_a_wrong_value_on_strings_held_as_objects_is_explained_without_a_crash():
+    def wrong_on_objects(y_true, y_score, pos_label=1):
+        right = kernels.average_precision_score(y_true, y_score, pos_label=pos_label)
+        return right - 0.123 * (np.asarray(y_true).dtype == object)
+
+    failure = failure_of(wrong_on_objects, AP, "interface.pos_label")
+    assert (failure.kind, failure.case.y_true.dtype, failure.cause) == ("wrong value", object, "")
+
+
+def test_a_formula_that_fits_one_input_by_chance_is_not_named():
+    assert failure_of(lambda y_true, y_score: 0.5, AUC, SMALL).cause == ""
+
+
+def test_the_order_of_the_arguments_is_named_in_both_directions():
+    swapped = lambda y_score, y_true: kernels.roc_auc_score(y_true, y_score)  # noqa: E731
+    assert failure_of(swapped, AUC, SMALL).cause == causes.SWAPPED
+    assert failure_of(kernels.roc_auc_score, AUC, SMALL, swap=True).cause == causes.NOT_SWAPPED
+
+
+def test_a_result_in_float32_is_named():
+    narrow = lambda y_true, y_score: np.float32(kernels.roc_auc_score(y_true, y_score))  # noqa: E731
+    assert failure_of(narrow, AUC, SMALL).cause == causes.IN_FLOAT32
+
+
+def test_another_value_of_an_option_is_named_with_its_flag():
+    metric = "precision_recall_fscore_support"
+    micro = partial(answers_of(metric).oracle.reference.function, average="micro")
+    failure = failure_of(lambda y, p: micro(y, p), metric, SMALL, option="average=macro")
+    assert failure.cause.endswith("say --option average=micro.")

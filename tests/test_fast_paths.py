@@ -1,0 +1,37 @@
+"""A mistake in a fast path fails the default check, and a right fast path passes it.
+
+CORPUS=whole runs every entry at the default budget, as `make corpus` does.
+"""
+
+import os
+
+import pytest
+from fast_paths import ONCE_MISSED, RIGHT, WRONG
+from suites import run_of
+
+from metricgate._reports import check_text
+
+pytestmark = pytest.mark.filterwarnings("ignore")
+
+SEEDS = range(int(os.environ.get("CORPUS_SEEDS", "1")))
+IS_WHOLE = os.environ.get("CORPUS") == "whole"
+# The numbers in these are wrong, so a failure of some other kind would be no catch.
+KINDS = ("wrong value", "accepts invalid input", "different convention")
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("entry", WRONG if IS_WHOLE else ONCE_MISSED, ids=str)
+def test_a_wrong_one_fails(entry, seed):
+    run = run_of(entry.function, entry.metric, seed=seed, **entry.options)
+    checks = [check for check in run.checks if check.group != "warnings"]
+    checks = [check for check in checks if check.id != "interface.inputs_untouched"]
+    failures = (run.judged(check).failure for check in checks)
+    assert any(failure and failure.kind in KINDS for failure in failures)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("entry", RIGHT if IS_WHOLE else RIGHT[::3], ids=str)
+def test_a_right_one_passes(entry, seed):
+    options = {"only": entry.only, "budget": "default" if IS_WHOLE else "quick"} | entry.options
+    result = run_of(entry.function, entry.metric, seed=seed, **options).result()
+    assert result.passed, check_text.render(result)

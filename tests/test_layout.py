@@ -1,0 +1,47 @@
+"""No file imports another in a circle, and generic code knows no metric."""
+
+import ast
+import re
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import grimp
+import pytest
+
+from metricgate.properties import metrics
+
+ROOT = Path(__file__).parents[1]
+GENERIC = ("model", "engine", "mutation")
+EXCUSED = {
+    "engine/options.py": {"power"},  # `--powers` is the one flag that is named after an option
+    "engine/observe.py": {"shape"},  # an array's, and not the option of the calibrations
+    "engine/stored.py": {"shape"},
+}
+
+
+def test_no_file_imports_another_in_a_circle_even_for_types():
+    graph = grimp.build_graph("metricgate", cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    assert "metricgate.model.case" in imports["metricgate.engine.suite"]
+    assert set(TopologicalSorter(imports).static_order()) == graph.modules
+
+
+def keywords_in(source):
+    """The words with which code could look an option up, or set it."""
+    nodes = list(ast.walk(ast.parse(source)))
+    words = {node.value for node in nodes if isinstance(node, ast.Constant)}
+    return words | {node.arg for node in nodes if isinstance(node, ast.keyword)}
+
+
+@pytest.mark.parametrize("folder", GENERIC)
+def test_generic_code_names_no_metric_and_no_option(folder):
+    options = {option.name for name in metrics.names() for option in metrics.load(name).options}
+    # An option such as `labels` is also a plain word, which prose may use.
+    unmistakable = {*metrics.names(), *(name for name in options if "_" in name)}
+    named = {}
+    for file in Path(ROOT, folder).rglob("*.py"):
+        name, source = file.relative_to(ROOT).as_posix(), file.read_text("utf-8")
+        words = unmistakable & set(re.findall(r"\w+", source)) | options & keywords_in(source)
+        named[name] = words - EXCUSED.get(name, set())
+    assert len(named) > 5
+    assert {name: words for name, words in named.items() if words} == {}
