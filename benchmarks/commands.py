@@ -1,5 +1,9 @@
-"""Time the commands beside `import sklearn.metrics`, and print a Markdown table."""
+"""Time the commands beside `import sklearn.metrics`, and print a Markdown table.
 
+With --beside, each also takes turns with the same command of another install of metricgate.
+"""
+
+import argparse
 import json
 import subprocess
 import sys
@@ -7,10 +11,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from metricgate.properties import metrics
+from metricgate import kernels
 
 ROOT = Path(__file__).resolve().parents[1]
-ROUNDS = 3
+ROUNDS = 2
 BASELINE = ["-c", "import sklearn.metrics"]
 WRONG = """
 import numpy as np
@@ -25,39 +29,51 @@ def half(y_true, y_pred, power, sample_weight=None):
 """
 
 
-def seconds(arguments: list[str], folder: Path) -> float:
+def seconds(python: str, arguments: list[str], folder: Path) -> float:
     started = time.perf_counter()
-    ran = subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True)
+    ran = subprocess.run([python, *arguments], cwd=folder, capture_output=True, text=True)
     if ran.returncode not in (0, 1):
         raise SystemExit(ran.stderr)
     return time.perf_counter() - started
 
 
-def row(name: str, words: str, folder: Path | None = None) -> str:
-    """The two take turns, and the best time of each counts."""
+def row(name: str, words: str, other: str | None, folder: Path | None = None) -> str:
+    """They take turns, and the best time of each counts."""
     command = ["-m", "metricgate", *words.split()]
+    runs = [*([(other, command)] if other else []), (sys.executable, BASELINE)]
     turns = []
     for _ in range(ROUNDS):
-        with tempfile.TemporaryDirectory() as scratch:  # so that no failure is saved for next time
-            report = Path(scratch, "out.json")
-            Path(scratch, "wrong.py").write_text(WRONG)
-            place = folder or Path(scratch)
-            turns.append((seconds(command, place), seconds(BASELINE, place)))
-            inputs = f"{json.loads(report.read_text())['inputs']:,}" if report.exists() else ""
-    ours, baseline = map(min, zip(*turns, strict=True))
-    return f"| {name} | {inputs} | {ours:.2f} | {ours / baseline:.1f}x |"
+        times = []
+        for python, arguments in [*runs, (sys.executable, command)]:
+            with tempfile.TemporaryDirectory() as scratch:  # so that no failure is saved
+                report = Path(scratch, "out.json")
+                Path(scratch, "wrong.py").write_text(WRONG)
+                times.append(seconds(python, arguments, folder or Path(scratch)))
+                inputs = f"{json.loads(report.read_text())['inputs']:,}" if report.exists() else ""
+        turns.append(times)
+    *theirs, baseline, ours = map(min, zip(*turns, strict=True))
+    beside = "".join(f" {ours / each:.2f}x |" for each in theirs)
+    return f"| {name} | {inputs} | {ours:.2f} | {ours / baseline:.1f}x |{beside}"
 
 
 def main() -> None:
-    checks = {f"check {name}": f"metricgate.kernels:{name}" for name in metrics.names()} | {
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", help="time only the rows whose name holds one")
+    parser.add_argument("--beside", metavar="PYTHON", help="the interpreter of the other install")
+    args = parser.parse_args()
+    shipped = [name for name in kernels.__all__ if name.islower()]
+    checks = {f"check {name}": f"metricgate.kernels:{name}" for name in shipped} | {
         "check, a tie fault": "wrong.py:ties_by_row_order --as average_precision_score",
         "check, a missing factor 2": "wrong.py:half --as mean_tweedie_deviance",
     }
-    print("| command | inputs | seconds | over `import sklearn.metrics` |\n|---|--:|--:|--:|")
-    for name, words in checks.items():
-        print(row(name, f"check {words} --json out.json"), flush=True)
-    for words in ("--help", "gate --check"):
-        print(row(words, words, ROOT))
+    rows = [(name, f"check {words} --json out.json", None) for name, words in checks.items()]
+    rows += [(words, words, ROOT) for words in ("--help", "gate --check")]
+    head = ["command", "inputs", "seconds", "over `import sklearn.metrics`"]
+    head += ["over the other install"] * bool(args.beside)
+    print(f"| {' | '.join(head)} |\n|---|{'--:|' * (len(head) - 1)}")
+    for name, words, folder in rows:
+        if not args.words or any(word in name for word in args.words):
+            print(row(name, words, args.beside, folder), flush=True)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ ASSERTIONS = (AssertionError, pytest.fail.Exception)
 
 
 def result_of(entry, seed, **options):
-    run = run_of(entry.function, entry.metric, seed=seed, **dict(entry.options), **options)
+    run = run_of(entry.function, entry.metric, seed=seed, **options | dict(entry.options))
     return run.result()
 
 

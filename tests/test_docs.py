@@ -54,8 +54,8 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_docstrings_examples_run():
-    names = [f"kernels.{module.name}" for module in pkgutil.iter_modules(kernels.__path__)]
-    modules = [importlib.import_module(f"metricgate.{name}") for name in [*names, "_api"]]
+    names = [m.name for m in pkgutil.walk_packages(kernels.__path__, "metricgate.kernels.")]
+    modules = list(map(importlib.import_module, [*names, "metricgate._api"]))
     results = list(map(doctest.testmod, modules))
     assert sum(result.attempted for result in results) >= 10
     assert not any(result.failed for result in results)
