@@ -18,7 +18,7 @@ ARITHMETIC = ("+", "-", "*", "/", "**")  # `%` and `//` also cut rows into block
 # Code that uses only these libraries, and none of these names, has no threshold but those written.
 TRANSPARENT = (
     *("", "builtins", "collections", "dataclasses", "functools", "itertools", "math", "numbers"),
-    *("numpy", "operator", "typing", "warnings"),
+    *("numpy", "operator", "types", "typing", "warnings"),
 )
 INDIRECT = {"bit_length", "eval", "exec", "iinfo", "isqrt", "load", "log10", "log2", "open"}
 FOLDED: dict[str, Callable[[Any, Any], Any]] = {

@@ -22,7 +22,7 @@ def large_size(scope: Scope) -> int:
     setting = scope.setting
     last = max([0, *setting.sizes]) if setting.budget != "quick" else 0
     least = MIDDLE[0] if setting.is_readable or setting.budget == "quick" else LARGE[0]
-    return max(least, 2 * last + 1 if last < LARGE[0] else last + 1)
+    return max(least, last + 1 + min(last // 8, MIDDLE[0]))
 
 
 def repeated(case: Case, rows: int) -> Case:
@@ -44,8 +44,12 @@ def small_inputs_enlarged(scope: Scope, group: str) -> Cases:
 def sorted_runs(scope: Scope) -> Cases:
     """Two sorted stretches, which part at the end of a block."""
     case = scope.sample(rows := large_size(scope))
-    ends = {2 ** ((rows - 1).bit_length() - 1), 10 ** (len(str(rows - 1)) - 1), (rows - 1) // 2}
-    for end in sorted(ends):
+    ends = {
+        2 ** ((rows - 1).bit_length() - 1),
+        10 ** (len(str(rows - 1)) - 1),
+        *scope.setting.sizes[-1:],
+    }
+    for end in sorted(end for end in ends if end < rows):
         for descending in (False, True):
             settings = {"column": PREDICTION, "descending": descending, "end": end}
             yield case.then(Step(steps.sorted_in_two_runs, settings, "two sorted runs"))
