@@ -10,6 +10,8 @@ from ..properties.groups import BUDGETS
 from ..properties.powers import PowerRange
 
 LONGEST_TIMEOUT = 86_400
+IMPORTED_AS = {"scikit-learn": "sklearn"}
+NEEDED_TO_CALL = {"numpy", "metricgate"}
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Options:
     with_: Mapping[str, Any] = field(default_factory=dict)  # passed to the function alone
     classes: int | None = None
     pick: str = ""
+    without: Sequence[str] = ()  # modules that the function cannot import
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> "Options":
@@ -39,6 +42,8 @@ class Options:
         lists: dict[str, Any] = {
             name: _texts(given[name], name) for name in ("powers", "only") if name in given
         }
+        hidden = _texts(given.get("without", ()), "without")
+        lists["without"] = tuple(IMPORTED_AS.get(name, name) for name in hidden)
         claims = _settings(given.get("option", ()), "option", several=True)
         constants = _settings(given.get("with_", ()), "with", several=False)
         pick = given.get("pick", "")
@@ -77,6 +82,11 @@ class Options:
                 raise CannotRun(f"The allowance for {pattern} needs a reason.")
         for text in self.powers:
             PowerRange.parse(text)
+        for module in self.without:
+            if not all(part.isidentifier() for part in module.split(".")):
+                raise CannotRun(f"In without, give the name under which {module!r} is imported.")
+            if module.partition(".")[0] in NEEDED_TO_CALL:
+                raise CannotRun(f"The checks cannot call a function without {module}.")
 
     def _demand(self, name: str, holds: bool, wanted: str) -> None:
         if not holds:
@@ -87,7 +97,7 @@ def _texts(given: Any, name: str) -> tuple[str, ...]:
     if isinstance(given, str) or type(given) in (int, float):
         return (str(given),)
     if not isinstance(given, list | tuple) or not all(isinstance(text, str) for text in given):
-        example = '"1..2"' if name == "powers" else '"values"'
+        example = {"powers": '"1..2"', "without": '"sklearn"'}.get(name, '"values"')
         raise CannotRun(f"{name} must be text such as {example}, or a list of it, not {given!r}.")
     return tuple(given)
 

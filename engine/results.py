@@ -77,6 +77,7 @@ class Result:
     unjudged: Sequence[str] = ()  # keywords that the function accepts
     unreached: Sequence[Unreached] | None = None  # if that could not be told
     versions: Mapping[str, str] = field(default_factory=dict)  # of the libraries that judged
+    calls_reference: bool = False  # so it was compared with itself
 
     @property
     def passed(self) -> bool:

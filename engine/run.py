@@ -13,6 +13,7 @@ from ..oracles.libraries import versions
 from ..properties.checks import Check, Item
 from ..properties.groups import GROUPS
 from .answers import Answers
+from .code.hiding import misses
 from .explaining import explained
 from .grouping import grouped
 from .judges import OF_OTHERS, first_failure
@@ -94,6 +95,7 @@ class Run:
                 self.demand_an_end(check)
         inputs, samples = len(self.trial.observed), list(self.trial.samples.values())
         unjudged, unreached = self._unjudged(), self.caller.unreached()
+        calls_reference = self.caller.has_called(self.suite.metric.oracle.reference.names)
         for done, check in enumerate(self.checks if explain else ()):
             if checks[done].failure:
                 progress(f"shrinking {check.id}", done, len(checks))
@@ -113,13 +115,15 @@ class Run:
             unjudged,
             unreached,
             versions(),
+            calls_reference,
         )
 
     def judged(self, check: Check) -> CheckResult:
         """The outcome of a check that was asked for."""
         outcome = self.outcome(check)
         got = outcome.failure.got if outcome.status == FAIL and outcome.failure else None
-        if got and got.raised and got.raised_a(ModuleNotFoundError):
+        is_meant = got and misses(got, self.suite.options.without)
+        if got and got.raised and got.raised_a(ModuleNotFoundError) and not is_meant:
             raise CannotRun(
                 f"{self.subject.name} needs a module that is not installed, so there is no "
                 f"verdict: {got.raised.message}"
@@ -183,5 +187,5 @@ class Run:
         """The keywords that the function accepts, and whose effect no check has seen."""
         adapter, metric = self.trial.adapter, self.suite.metric
         inert = {option.name for option in metric.options if option.not_judged}
-        unseen = adapter.takes - (self.trial.keywords - inert)
-        return sorted({*unseen, *self.interview.foreign_keywords(adapter)})
+        untried = adapter.takes - (self.trial.keywords - inert)
+        return sorted({*untried, *self.interview.foreign_keywords(adapter)})

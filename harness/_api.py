@@ -56,6 +56,10 @@ def suite_for(function: Function, metric: str | None, options: dict[str, Any]) -
 @contextmanager
 def running(function: Function, suite: Suite, isolate: bool) -> Iterator[Run]:
     subject = Import.of_function(function)
+    if suite.options.without and not isolate:
+        raise CannotRun(
+            "without needs isolate=True, since this process may have the module already."
+        )
     caller: Caller = (
         Isolated(pickled(function), subject.name, suite.options) if isolate else InProcess(function)
     )

@@ -16,6 +16,12 @@ class Reference(NamedTuple):
     function: Callable[..., Any]
     label: str = SCIKIT_LEARN  # what reports call it
     is_precise: bool = True  # otherwise its values never outweigh ours
+    wraps: tuple[str, ...] = ()  # the library's functions that do its work, as "module:qualname"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """A kernel that calls one of these is compared with itself."""
+        return f"{self.function.__module__}:{self.function.__qualname__}", *self.wraps
 
 
 class Reading(NamedTuple):

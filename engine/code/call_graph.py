@@ -46,6 +46,7 @@ class CallGraph:
         self.constants: list[Named] = []  # numbers that are held outside the bytecode
         self.libraries: set[str] = set()  # the modules of all that it names
         self.names: set[str] = set()
+        self.named: set[str] = set()  # each function, as "module:qualname"
         self._instances: dict[int, Any] = {}
         self._seen: dict[tuple[int, bool], Any] = {}  # holds each value, so that its id stays
         self._waiting: list[tuple[str, Any, bool]] = [(name, function, False)]
@@ -75,6 +76,7 @@ class CallGraph:
         hidden = hidden or _is_compiler(value) or self._was_cached_before(value)
         parts = list(_parts(name, value))
         if isinstance(value, FunctionType):
+            self.named.add(f"{value.__module__}:{value.__qualname__}")
             held = list(_held_by(value))
             if self.own.has_code(value.__code__, value.__globals__):
                 self._enter(value.__code__, value.__globals__, held, hidden)

@@ -1,7 +1,7 @@
 """What the process that runs a kernel can tell about its code."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -53,6 +53,12 @@ class Survey:
                 found[self._shown(file), name] |= self._log.missing(file, lines)
         unreached = [Unreached(*place, sorted(lines)) for place, lines in found.items() if lines]
         return sorted(unreached, key=lambda each: (each.file, each.lines))
+
+    def has_called(self, function: Callable[..., Any], names: Sequence[str]) -> bool:
+        """Where the watch may have missed a call, naming the function is enough."""
+        graph = self._graph(function)
+        is_blind = not self._log or self._log.has_given_up or starts_processes(graph)
+        return not (self.watch.called | (graph.named if is_blind else set())).isdisjoint(names)
 
     def _graph(self, function: Callable[..., Any]) -> CallGraph:
         return CallGraph(self._own, function, entered=self.watch.entered.values())

@@ -14,11 +14,16 @@ EVENTS_A_CALL = 250_000  # lines and calls of own code: a loop over blocks fits,
 FREE_TOOL_IDS = (3, 4)  # Python reserves the others of sys.monitoring
 
 
+def name_of(code: CodeType, names: dict[str, Any]) -> str:
+    return f"{names.get('__name__')}:{code.co_qualname}"
+
+
 class Watch:
     """Sees nothing. Its subclasses do."""
 
     def __init__(self) -> None:
         self.entered: dict[int, Entered] = {}  # by id: code is slow to hash
+        self.called: set[str] = set()  # as "module:qualname", of libraries too
         self.missed_threads = False
 
     def __enter__(self) -> None:
@@ -88,6 +93,7 @@ class TraceWatch(Watch):
             if has_loop(code):
                 self._with_loops.add(id(code))
         self.entered[id(code)] = code, names
+        self.called.add(name_of(code, names))
 
     def _on_line(self, frame: FrameType, event: str, argument: Any) -> None:
         missing = self._missing[id(frame.f_code)]
@@ -155,9 +161,10 @@ if sys.version_info >= (3, 12):
 
         def _on_entry(self, code: CodeType, offset: int) -> Any:
             names = sys._getframe(1).f_globals
+            if not self._is_on:
+                return None
+            self.called.add(name_of(code, names))
             if self._own.has_code(code, names):
-                if not self._is_on:
-                    return None
                 self.entered[id(code)] = code, names
                 monitoring.set_local_events(self._tool, code, monitoring.events.LINE)
             return monitoring.DISABLE

@@ -38,6 +38,9 @@ class Caller(Protocol):
     def unreached(self) -> list[Unreached] | None:
         """The lines of that code which surely no call has run. None if that cannot be told."""
 
+    def has_called(self, names: Sequence[str]) -> bool:
+        """Whether it has used one of these functions of a library, each as "module:qualname"."""
+
     def close(self) -> None: ...
 
 
@@ -61,6 +64,9 @@ class InProcess:
 
     def unreached(self) -> list[Unreached] | None:
         return self._survey.unreached(self._function)
+
+    def has_called(self, names: Sequence[str]) -> bool:
+        return self._survey.has_called(self._function, names)
 
     def close(self) -> None:
         self._survey.watch.close()

@@ -22,7 +22,7 @@ from ..options import Options
 from .caller import Numbers, Unreached
 from .patience import Patience
 from .supervisor import Lifeline, Limits, Stopped, Supervisor
-from .worker import NUMBERS, UNREACHED, Source
+from .worker import Question, Setup, Source
 
 IMPORT_SECONDS, IMPORT_MEGABYTES = 120, 4096
 LEAST_OUTPUT = 0.25  # megabytes
@@ -37,17 +37,17 @@ class Isolated:
         self, source: Source, name: str, options: Options, preload: Sequence[str] = ()
     ) -> None:
         """`preload` names modules that the first process imports while we import ours."""
-        self._source, self._name, self._options = source, name, options
+        self._name, self._options = name, options
         self._patience = Patience(options.timeout)
-        self._setup = Limits(
+        self._patient = Limits(
             max(IMPORT_SECONDS, options.timeout), max(IMPORT_MEGABYTES, options.memory)
         )
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        self._log = Path(self._folder.name, "lines")
-        self._log.touch()
+        self._setup = Setup(source, Path(self._folder.name, "lines"), options.without, ())
+        self._setup.log.touch()
         self._begun: deque[Call] = deque()
         self._answered: dict[int, tuple[Call, Observation]] = {}  # by id, which the call keeps
-        self._worker: _Worker | None = _Worker(source, self._log, self._setup, preload)
+        self._worker: _Worker | None = _Worker(self._setup._replace(preload=preload), self._patient)
 
     @cached_property
     def signature(self) -> Signature | None:
@@ -71,24 +71,27 @@ class Isolated:
             self._send(calls)
 
     def numbers(self) -> Numbers:
-        return Numbers(*self._about_the_code(NUMBERS, otherwise=([], [])))
+        return Numbers(*self._about_the_code(Question("numbers"), otherwise=([], [])))
 
     def unreached(self) -> list[Unreached] | None:
         self._catch_up()
         if self._worker and self._worker.supervisor.family.has_children():
             return None  # no watch sees what runs in them
-        lines: list[Unreached] | None = self._about_the_code(UNREACHED, otherwise=None)
+        lines: list[Unreached] | None = self._about_the_code(Question("unreached"), otherwise=None)
         return lines
+
+    def has_called(self, names: Sequence[str]) -> bool:
+        return bool(self._about_the_code(Question("has_called", (names,)), otherwise=False))
 
     def close(self) -> None:
         self._end_worker()
         self._folder.cleanup()
 
-    def _about_the_code(self, question: str, otherwise: Any) -> Any:
+    def _about_the_code(self, question: Question, otherwise: Any) -> Any:
         self._catch_up()
         try:
             with self._working() as worker:
-                worker.send(question, self._setup)
+                worker.send(question, self._patient)
                 return worker.supervisor.answer()
         except Stopped:  # as by a thread that an earlier call left behind
             return otherwise
@@ -129,7 +132,7 @@ class Isolated:
             raise
 
     def _ready(self) -> "_Worker":
-        worker = self._worker = self._worker or _Worker(self._source, self._log, self._setup)
+        worker = self._worker = self._worker or _Worker(self._setup, self._patient)
         try:
             _ = worker.signature
         except BaseException as error:
@@ -148,11 +151,9 @@ class Isolated:
 
 
 class _Worker:
-    def __init__(
-        self, source: Source, log: Path, limits: Limits, preload: Sequence[str] = ()
-    ) -> None:
+    def __init__(self, setup: Setup, limits: Limits) -> None:
         ours, theirs = Pipe()
-        self._letter = log.with_name("request")
+        self._letter = setup.log.with_name("request")
         with theirs, ExitStack() as stack:
             # numba's cache misses an edit to a helper, and would run the code as it once was.
             cache = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
@@ -171,7 +172,7 @@ class _Worker:
             self.supervisor = Supervisor(process.pid, ours, process.stdout.fileno())
             stack.enter_context(process)
             stack.callback(self.supervisor.end)
-            self.send((source, log, preload), limits)
+            self.send(setup, limits)
             self.end = stack.pop_all().close
 
     @cached_property

@@ -3,21 +3,34 @@
 import os
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from ...model.errors import CannotRun
+from ..code.hiding import Hidden
 from ..code.line_log import LineLog
 from ..code.ownership import OwnCode
 from ..code.survey import Survey
 from ..observe import observe
 from .caller import signature_of
 
-NUMBERS, UNREACHED = "numbers", "unreached"  # any other request is a list of calls
+
+class Question(NamedTuple):
+    """For a method of `Survey`. Any other request is a list of calls."""
+
+    method: str
+    arguments: tuple[Any, ...] = ()
+
+
+class Setup(NamedTuple):
+    source: "Source"
+    log: Path
+    hidden: Sequence[str]
+    preload: Sequence[str]
 
 
 class Source(Protocol):
@@ -33,7 +46,8 @@ def serve(descriptor: int) -> None:
     os.set_inheritable(descriptor, False)
     connection = Connection(descriptor)
     sys.argv[1:] = []
-    source, log, preload = connection.recv()
+    source, log, hidden, preload = connection.recv()
+    Hidden(hidden).__enter__()  # for good
     survey = Survey(source.own, LineLog(log))
     survey.watch.adopt_threads()
     try:
@@ -45,14 +59,13 @@ def serve(descriptor: int) -> None:
         with suppress(Exception):  # the call that needs it will say why
             import_module(module)
     connection.send(signature_of(function))
-    questions = {NUMBERS: survey.numbers, UNREACHED: survey.unreached}
     while True:
         request = connection.recv()
         if isinstance(request, Path):
             with request.open("rb") as letter:
                 request = pickle.load(letter)
-        if isinstance(request, str):
-            connection.send(questions[request](function))
+        if isinstance(request, Question):
+            connection.send(getattr(survey, request.method)(function, *request.arguments))
             continue
         for call in request:  # each answer goes at once, so a hang or a crash names its call
             with survey.watch:

@@ -32,6 +32,7 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("what to run").add_argument
     add("--only", action="append", metavar="GROUP", help="a group, a check id or a pattern")
+    add("--without", action="append", metavar="MODULE", help="run it where this is not installed")
     add("--seed", type=int, metavar="N", help=f"default: {DEFAULT.seed}")
     add("--budget", choices=BUDGETS, help="how many inputs")
     add("--strict", action="store_true", help="also demand what the shipped kernels promise")

@@ -11,6 +11,9 @@ from .printable import printable
 
 WIDTH = 100
 MOST_NAMED = 6
+COMPARED_WITH_ITSELF = (
+    " It calls the very function that it is compared with, so this says little of a replacement."
+)
 
 
 def render(result: Result) -> str:
@@ -66,6 +69,8 @@ def remarks(result: Result) -> list[str]:
         lines.append(f"NOTE {name} was only tried at {', '.join(map(repr, values))}.")
     if options.classes:
         lines.append(f"NOTE Only the labels 0 to {options.classes - 1} were tried.")
+    if options.without:
+        lines.append(f"NOTE It ran where {' and '.join(options.without)} could not be imported.")
     if options.float32:
         lines.append("NOTE Values were judged to the precision of float32.")
     return list(map(printable, [*lines, *(f"NOTE {note}" for note in result.notes)]))
@@ -80,7 +85,7 @@ def verdict(result: Result) -> str:
     return (
         f"{'PASSED' if result.passed else 'FAILED'}. Checks: {tally}. "
         f"{result.inputs:,} inputs, seed {result.options.seed}. {judges(result)}"
-        f"{unjudged([result])}"
+        f"{unjudged([result])}{COMPARED_WITH_ITSELF * result.calls_reference}"
     )
 
 

@@ -26,6 +26,7 @@ def of_check(result: Result) -> dict[str, Any]:
         "notes": list(result.notes),
         "unjudged": list(result.unjudged),
         "unreached_lines": result.unreached and [each._asdict() for each in result.unreached],
+        "calls_reference": result.calls_reference,
         "versions": dict(result.versions),
         "checks": list(map(_check, result.checks)),
     }

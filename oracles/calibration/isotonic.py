@@ -67,7 +67,7 @@ def _magnitude(case: Case, floats: FloatType) -> float | None:
 
 
 ORACLE = Oracle(
-    Reference(isotonic_calibration),
+    Reference(isotonic_calibration, wraps=("sklearn.isotonic:isotonic_regression",)),
     Rounding(_magnitude),
     _exact,
     quick=_quick,

@@ -130,7 +130,9 @@ def _solver_error(case: Case) -> Array | None:
 
 
 ORACLE = Oracle(
-    Reference(platt_calibration, is_precise=False),
+    Reference(
+        platt_calibration, is_precise=False, wraps=("sklearn.calibration:_sigmoid_calibration",)
+    ),
     Rounding(_magnitude, solver_error=_solver_error),
     _exact,
     exact_size=300,
