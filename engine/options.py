@@ -15,6 +15,17 @@ NEEDED_TO_CALL = {"numpy", "metricgate"}
 
 
 @dataclass(frozen=True)
+class Shared:
+    """What a kernel inherits from `[tool.metricgate]`, which need not all fit its metric."""
+
+    names: tuple[tuple[str, str], ...] = ()  # a key, and a name in it if it is a table
+    metrics: tuple[str, ...] = ()  # of all the project's kernels
+
+    def has(self, key: str, name: str = "") -> bool:
+        return (key, name) in self.names
+
+
+@dataclass(frozen=True)
 class Options:
     swap: bool = False
     ensemble: bool = False
@@ -33,19 +44,20 @@ class Options:
     classes: int | None = None
     pick: str = ""
     without: Sequence[str] = ()  # modules that the function cannot import
+    shared: Shared = field(default=Shared(), repr=False)  # not for users to set
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> "Options":
         """Options from a user's words, checked."""
         given = {("with_" if name == "with" else name): value for name, value in given.items()}
-        refuse_unknown(given, [option.name for option in fields(cls)], "option")
+        refuse_unknown(given, [f.name for f in fields(cls) if f.name != "shared"], "option")
         lists: dict[str, Any] = {
             name: _texts(given[name], name) for name in ("powers", "only") if name in given
         }
         hidden = _texts(given.get("without", ()), "without")
         lists["without"] = tuple(IMPORTED_AS.get(name, name) for name in hidden)
-        claims = _settings(given.get("option", ()), "option", several=True)
-        constants = _settings(given.get("with_", ()), "with", several=False)
+        claims = settings_in(given.get("option", ()), "option", several=True)
+        constants = settings_in(given.get("with_", ()), "with", several=False)
         pick = given.get("pick", "")
         pick = str(pick) if type(pick) is int else pick
         read: dict[str, Any] = {"option": claims, "with_": constants, "pick": pick}
@@ -60,7 +72,8 @@ class Options:
 
     def as_given(self) -> dict[str, Any]:
         """Under the names that users write."""
-        return {name.removesuffix("_"): value for name, value in vars(self).items()}
+        given = {name: value for name, value in vars(self).items() if name != "shared"}
+        return {name.removesuffix("_"): value for name, value in given.items()}
 
     def _check(self) -> None:
         for name in ("swap", "ensemble", "float32", "strict"):
@@ -102,7 +115,7 @@ def _texts(given: Any, name: str) -> tuple[str, ...]:
     return tuple(given)
 
 
-def _settings(given: Any, flag: str, several: bool) -> dict[str, Any]:
+def settings_in(given: Any, flag: str, several: bool) -> dict[str, Any]:
     """From a table, or from texts of the form NAME=VALUE. With `several`, each name has a tuple."""
     pairs: list[tuple[Any, Any]] = []
     if isinstance(given, Mapping):

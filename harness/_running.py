@@ -8,6 +8,7 @@ from functools import partial
 from ._job import Job
 from .engine.answers import Answers
 from .engine.pasted.regression import Import
+from .engine.process.caller import Caller
 from .engine.process.isolation import Isolated
 from .engine.run import Run
 from .engine.stored import SavedFailures
@@ -19,11 +20,14 @@ SAVED = ".metricgate"
 
 
 @contextmanager
-def started(job: Job) -> Iterator[Run]:
+def started(job: Job, caller: Caller | None = None) -> Iterator[Run]:
+    """A `caller` that is given is used in place of a new one, and is closed at the end too."""
     target = job.target
     # Started first, so that it imports the user's code while we import scikit-learn.
     for_series = [] if job.options.only else ["pandas"]
-    with closing(Isolated(target, target.text, job.options, for_series)) as caller:
+    if caller is None:
+        caller = Isolated(target, target.text, job.options, for_series)
+    with closing(caller):
         answers = Answers(metrics.load(job.metric), job.options.strict)
         gc.freeze()  # scikit-learn's objects stay, so no collection need look at them again
         gc.set_threshold(50_000)  # a run makes many small objects, and hardly any cycles

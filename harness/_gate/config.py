@@ -1,22 +1,27 @@
 """Read `[[tool.metricgate.kernel]]`. Importing this loads neither numpy nor scikit-learn."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from .._job import DataFile, Job, metric_for
 from ..engine.code.targets import Target
-from ..engine.options import Options
+from ..engine.options import Options, Shared
 from ..model.errors import CannotRun, refuse_unknown
 from ..mutation.catalogue import Acceptance, Defect, acceptances_in, defects_in, read_toml
+from .shared import inherited_names, merged, several
 
+T = TypeVar("T")
+ACCEPT_FILE = "metricgate.accept.toml"
 OPTIONS = list(Options().as_given())
 COLUMNS = [field.name for field in fields(DataFile) if field.name != "path"]
 REPORTS = ("json", "junit")
 KEYS = ["target", "metric", *OPTIONS, "data", *COLUMNS, *REPORTS]
 KEYS += ["accept", "waiver", "defects", "sources", "exclude"]
+NOT_SHARED = ("target", "metric", *REPORTS)
 PATHS = ("target", "path", "accept", "defects", "sources", "exclude", *REPORTS)
 EXAMPLE = """
 [[tool.metricgate.kernel]]
@@ -28,7 +33,7 @@ metric = "average_precision_score"
 @dataclass(frozen=True)
 class Kernel:
     job: Job
-    table: Mapping[str, Any]  # as it was written
+    table: Mapping[str, Any]  # as it was written, with the shared settings merged in
     waiver: str
     accepted: Sequence[Acceptance]
     defects: Sequence[Defect]
@@ -36,53 +41,157 @@ class Kernel:
     exclude: Sequence[str]  # patterns for generated files, which are not hashed
     catalogues: Sequence[Path]  # the files that hold its defects and accepted mutants
     reports: Mapping[str, Path]
+    accept_file: Path  # where newly accepted mutants are written; it need not exist
+
+
+class Mistake(NamedTuple):
+    name: str  # the table's target, or "kernel 3" if it has none
+    text: str
+
+
+class Config(NamedTuple):
+    kernels: list[Kernel]  # of the tables that have no mistake
+    mistakes: list[Mistake]
+
+
+def read_config(project: Path) -> Config:
+    """Raises CannotRun only if the file, or the settings that all kernels share, are unusable."""
+    config = Config([], [])
+    for reader, kernel in _read(project):
+        config.kernels.extend([kernel] if kernel else [])
+        config.mistakes.extend(Mistake(reader.name, text) for text in reader.mistakes)
+    return config
 
 
 def read_kernels(project: Path) -> list[Kernel]:
+    """Raises CannotRun with every mistake of every table."""
+    read = _read(project)
+    mistakes = [
+        f"pyproject.toml, kernel {number}: {text}"
+        for number, (reader, _) in enumerate(read, 1)
+        for text in reader.mistakes
+    ]
+    if mistakes:
+        raise CannotRun("\n".join(mistakes))
+    return [kernel for _, kernel in read if kernel]
+
+
+def _read(project: Path) -> list[tuple["_Reader", Kernel | None]]:
     if not (path := project / "pyproject.toml").is_file():
         raise CannotRun(f"There is no pyproject.toml in this folder. Write one with:{EXAMPLE}")
     tool = read_toml(path).get("tool")
     ours = tool.get("metricgate") if isinstance(tool, dict) else None
-    if isinstance(ours, dict):
-        refuse_unknown(ours, ["kernel"], "key in [tool.metricgate]:")
-    tables = ours.get("kernel") if isinstance(ours, dict) else None
+    shared = dict(ours) if isinstance(ours, dict) else {}
+    tables = shared.pop("kernel", None)
+    _refuse_unusable(shared, project)
     if not tables or not isinstance(tables, list) or not all(isinstance(t, dict) for t in tables):
         raise CannotRun(f"pyproject.toml lists no kernel. Add one, with double brackets:{EXAMPLE}")
-    kernels = []
-    for number, table in enumerate(tables, 1):
+    readers = [_Reader(merged(shared, t), project, f"kernel {n}") for n, t in enumerate(tables, 1)]
+    subjects = [reader.subject() for reader in readers]
+    metrics = tuple(sorted({metric for _, metric in subjects if metric}))
+    read = []
+    for own, reader, (target, metric) in zip(tables, readers, subjects, strict=True):
+        names = tuple(inherited_names(shared, own))
+        read.append(
+            (reader, reader.kernel(target, metric, Shared(names, metrics if names else ())))
+        )
+    return read
+
+
+def _refuse_unusable(shared: dict[str, Any], project: Path) -> None:
+    reader = _Reader(shared, project, "[tool.metricgate]")
+    for key in shared:
+        if key in NOT_SHARED:
+            reader.mistakes.append(f"{key} belongs in a kernel's own table.")
+        else:
+            known = ["kernel", *(key for key in KEYS if key not in NOT_SHARED)]
+            reader.tried(refuse_unknown, [key], known, "key in [tool.metricgate]:")
+    reader.kernel(None, None, Shared(tuple((key, "") for key in shared)))
+    if reader.mistakes:
+        raise CannotRun("\n".join(f"pyproject.toml, {reader.name}: {m}" for m in reader.mistakes))
+
+
+class _Reader:
+    """Reads one table, and goes on after a mistake."""
+
+    def __init__(self, table: dict[str, Any], project: Path, otherwise: str) -> None:
+        self.table, self.project = table, project
+        target = table.get("target")
+        self.name = target if isinstance(target, str) and target.strip() else otherwise
+        self.mistakes: list[str] = []
+
+    def tried(self, read: Callable[..., T], *arguments: Any) -> T | None:
         try:
-            kernels.append(_kernel(table, project))
+            return read(*arguments)
         except CannotRun as error:
-            raise CannotRun(f"pyproject.toml, kernel {number}: {error}") from None
-    return kernels
+            if str(error) not in self.mistakes:
+                self.mistakes.append(str(error))
+            return None
 
+    def text(self, key: str, required: bool = False) -> str:
+        return self.tried(_text, self.table, key, required) or ""
 
-def _kernel(table: dict[str, Any], project: Path) -> Kernel:
-    refuse_unknown(table, KEYS, "key")
-    target = Target.parse(_text(table, "target", required=True), project)
-    metric = metric_for(target.attribute, _text(table, "metric") or None, 'metric = "..."')
-    options = Options.of({name: table[name] for name in OPTIONS if name in table})
-    columns = {name: table[name] for name in COLUMNS if name in table}
-    data = [_data_file(entry, columns) for entry in _several(table, "data")]
-    if columns and not data:
-        raise CannotRun(f"{next(iter(columns))} needs a data file.")
-    accept, catalogues = table.get("accept", []), []
-    if isinstance(accept, str):
-        catalogues.append(project / _text(table, "accept"))
-        accept = read_toml(project / accept).get("accept", [])
-    if defects := _text(table, "defects"):
-        catalogues.append(project / defects)
-    return Kernel(
-        Job(target, metric, options, data),
-        table,
-        _text(table, "waiver"),
-        acceptances_in(accept, "accept"),
-        defects_in(project / defects) if defects else [],
-        _texts(table, "sources"),
-        _texts(table, "exclude"),
-        catalogues,
-        {name: Path(path) for name in REPORTS if (path := _text(table, name))},
-    )
+    def subject(self) -> tuple[Target | None, str | None]:
+        for key in self.table:
+            self.tried(refuse_unknown, [key], KEYS, "key")
+        text, metric = self.text("target", required=True), self.text("metric")
+        target = self.tried(Target.parse, text, self.project) if text else None
+        if not metric and (not target or "metric" in self.table):
+            return target, None
+        function = target.attribute if target else ""
+        return target, self.tried(metric_for, function, metric or None, 'metric = "..."')
+
+    def kernel(self, target: Target | None, metric: str | None, shared: Shared) -> Kernel | None:
+        options, data = self._options(), self._data(shared)
+        accepted, accept_file, catalogues = self._accepted()
+        defects: list[Defect] = []
+        if name := self.text("defects"):
+            catalogues.append(self.project / name)
+            defects = self.tried(defects_in, self.project / name) or []
+        waiver = self.text("waiver")
+        sources, exclude = (self.tried(_texts, self.table, k) or [] for k in ("sources", "exclude"))
+        reports = {name: Path(path) for name in REPORTS if (path := self.text(name))}
+        if self.mistakes or not (target and metric and options):
+            return None
+        job = Job(target, metric, replace(options, shared=shared), data)
+        return Kernel(
+            job,
+            self.table,
+            waiver,
+            accepted,
+            defects,
+            sources,
+            exclude,
+            catalogues,
+            reports,
+            accept_file,
+        )
+
+    def _options(self) -> Options | None:
+        given = {name: self.table[name] for name in OPTIONS if name in self.table}
+        sound = {name: v for name, v in given.items() if self.tried(Options.of, {name: v})}
+        return self.tried(Options.of, sound)
+
+    def _data(self, shared: Shared) -> list[DataFile]:
+        columns = {name: self.table[name] for name in COLUMNS if name in self.table}
+        entries = several(self.table, "data")
+        if not entries:
+            self.tried(_data_file, "any", columns)
+            self.mistakes += [f"{key} needs a data file." for key in columns if not shared.has(key)]
+        return [file for entry in entries if (file := self.tried(_data_file, entry, columns))]
+
+    def _accepted(self) -> tuple[list[Acceptance], Path, list[Path]]:
+        """The accepted mutants, the file for new ones, and the files that were read."""
+        entries, default = several(self.table, "accept"), self.project / ACCEPT_FILE
+        names = [self.tried(_text, {"accept": e}, "accept") for e in entries if isinstance(e, str)]
+        named = [self.project / name for name in names if name]
+        files = [file for file in dict.fromkeys([*named, default]) if os.path.lexists(file)]
+        inline = [entry for entry in entries if not isinstance(entry, str)]
+        accepted = self.tried(acceptances_in, inline, "accept") or []
+        for file in files:
+            listed = (self.tried(read_toml, file) or {}).get("accept", [])
+            accepted += self.tried(acceptances_in, listed, f"[[accept]] of {file.name}") or []
+        return list(dict.fromkeys(accepted)), named[-1] if named else default, files
 
 
 def _data_file(entry: Any, columns: dict[str, Any]) -> DataFile:
@@ -116,9 +225,4 @@ def _text(table: Mapping[str, Any], key: str, required: bool = False) -> str:
 
 
 def _texts(table: Mapping[str, Any], key: str) -> list[str]:
-    return [_text({key: value}, key) for value in _several(table, key)]
-
-
-def _several(table: Mapping[str, Any], key: str) -> list[Any]:
-    value = table.get(key, [])
-    return value if isinstance(value, list) else [value]
+    return [_text({key: value}, key) for value in several(table, key)]
