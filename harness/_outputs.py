@@ -9,6 +9,7 @@ from .engine.files import writing
 from .model.errors import CannotRun
 
 CERTIFICATE = "metricgate.lock.json"
+SAVED = ".metricgate"  # a folder that git ignores
 PROJECT_FILES = ("pyproject.toml", CERTIFICATE)
 SOURCE_SUFFIXES = (".py", ".pyi", ".pyx", ".pxd", ".ipynb", ".toml")
 

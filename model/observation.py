@@ -30,6 +30,7 @@ class Observation(NamedTuple):
     trouble: str = ""  # HANG, CRASH or CUT_SHORT
     detail: str = ""  # what the trouble was
     seconds: float = 0.0
+    trail: Any = None  # where the call went in the function's code, if it was traced
 
     def raised_a(self, kind: type[Exception]) -> bool:
         return bool(self.raised and kind.__name__ in self.raised.lineage)

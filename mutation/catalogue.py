@@ -1,5 +1,6 @@
 """What a project writes down for mutation: named defects, and mutants that it accepts."""
 
+import json
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
@@ -52,11 +53,23 @@ def defects_in(path: Path) -> list[Defect]:
 
 
 def acceptances_in(given: Any, where: str) -> list[Acceptance]:
-    entries = [Acceptance(**table) for table in _tables(given, Acceptance._fields, where)]
-    for entry in entries:
-        if not entry.reason.strip():
-            raise CannotRun(f"The accepted mutant of {entry.function} needs a reason.")
-    return entries
+    """An entry with no reason accepts nothing yet."""
+    return [Acceptance(**table) for table in _tables(given, Acceptance._fields, where)]
+
+
+def entry_of(change: Change, table: str) -> str:
+    """An acceptance as TOML, with its reason still to be written."""
+    diff = f"'''\n{change.diff}\n'''"
+    if "'''" in change.diff or not change.diff.replace("\n", "").isprintable():
+        diff = _quoted(change.diff)
+    place = f"file = {_quoted(change.file)}\nfunction = {_quoted(change.function)}"
+    return f'[[{table}]]\n{place}\ndiff = {diff}\nreason = ""'
+
+
+def _quoted(text: str) -> str:
+    """A JSON string is also a TOML string, once all that does not print is spelled out."""
+    quoted = json.dumps(text, ensure_ascii=False)
+    return "".join(each if each.isprintable() else f"\\U{ord(each):08x}" for each in quoted)
 
 
 def _tables(given: Any, keys: Sequence[str], where: str) -> list[dict[str, str]]:

@@ -1,156 +1,184 @@
-"""Judge mutmut's mutants. One in a shared helper is tried against each kernel that calls it."""
+"""Settle each mutant's fate. One in a shared helper is tried against each kernel that calls it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
-from functools import cache, partial
-from pathlib import Path
-from types import CodeType
+from functools import partial
 
-from ..engine.process.forks import Ending, Mark, Task
-from ..engine.run import Run
-from ..model.case import Case
-from ..model.observation import CRASH, HANG, Observation
-from . import search
-from .catalogue import Acceptance
+from ..engine.code.ownership import shown
+from ..model.observation import HANG
+from .catalogue import Acceptance, Change
+from .copies import Edit
+from .fates import ACCEPTED, EQUIVALENT, KILLED, REWORDED, SURVIVED, TIMEOUT, UNCHECKED
+from .memory import Record, name_of
 from .mutants import Mutant, mutants_of
-from .reach import Reach
-from .results import ACCEPTED, KILLED, REWORDED, SURVIVED, TIMEOUT, UNCHECKED, Fate
-from .rewording import only_changes_text, only_rewords
-from .subject import GLANCES, ROUNDS, Subject, failures
+from .prover import Prover, Unsure
+from .reached_code import Function
+from .results import Fate
+from .rewording import only_changes_text
+from .rounds import ROUNDS, Rounds
+from .search import searched
 
-ABOUT_MESSAGES = ("degenerate", "errors", "warnings")
-Fork = Callable[[str, Sequence[Task]], list[Ending]]
-Search = tuple[list[Case], list[Observation]]
+NO_INPUT = "No input of a passing check reaches this line."
+Others = Callable[[Function], Awaitable[Sequence[Prover]]]
 
 
 class MutantRun:
     def __init__(
-        self,
-        subjects: Sequence[Subject],
-        reaches: Sequence[Reach],
-        code: dict[Path, CodeType],
-        fork: Fork,
+        self, provers: Sequence[Prover], accepted: Sequence[Acceptance], others: Others
     ) -> None:
-        self.subjects, self.code, self.fork = subjects, code, fork
-        self.accepted = list(dict.fromkeys(e for subject in subjects for e in subject.accepted))
-        simplest_first = sorted(range(len(reaches)), key=lambda k: len(reaches[k].functions))
-        self.callers: dict[Mutant, list[int]] = {}
-        for file in sorted({file for reach in reaches for file, _ in reach.functions}):
-            for mutant in mutants_of(file):
-                function = file, mutant.function
-                if callers := [k for k in simplest_first if function in reaches[k].functions]:
-                    self.callers[mutant] = callers
+        """`others` starts the kernels that were not asked for, and gives those that reach one."""
+        self._accepted, self._others = accepted, others
+        self._project = provers[0].candidate.target.project
+        self._provers = sorted(provers, key=lambda prover: len(prover.checked.reach.functions))
+        self._rounds: dict[Prover, Rounds] = {}
+        self._were_run: set[Mutant] = set()
+        passing = [prover for prover in self._provers if prover.checked.result.passed]
+        functions = {function for prover in passing for function in prover.checked.reach.functions}
+        self.mutants = [
+            mutant
+            for file in sorted({file for file, _ in functions})
+            for mutant in mutants_of(file, {name for home, name in functions if home == file})
+            if any(reaches(prover, mutant) for prover in passing)
+        ]
 
-    def of_kernel(self, kernel: int) -> list[Mutant]:
-        return [mutant for mutant, callers in self.callers.items() if kernel in callers]
+    async def fate(self, mutant: Mutant) -> Fate:
+        place = self.place_of((mutant.file, mutant.function))
+        try:
+            fate = await self._fate(mutant)
+        except Unsure as unsure:
+            fate = Fate(UNCHECKED, reason=str(unsure))
+        if fate.status in (SURVIVED, UNCHECKED) and (entry := self._acceptance(mutant)):
+            fate = Fate(ACCEPTED, reason=entry.reason, gap=fate.gap)
+        change = None if fate.status == KILLED else mutant.change(self._project)
+        is_reused = mutant not in self._were_run and fate.status not in (EQUIVALENT, UNCHECKED)
+        return replace(fate, function=place, change=change, is_reused=is_reused)
 
-    def fates(self) -> list[Fate]:
-        tasks = [partial(self._judged, *pair) for pair in self.callers.items()]
-        endings = self.fork("mutants", tasks)
-        fates = {m: self._fate(m, ending) for m, ending in zip(self.callers, endings, strict=True)}
-        survivors = {mutant: fate for mutant, fate in fates.items() if fate.status == SURVIVED}
-        return list((fates | self._searched(survivors)).values())
-
-    def killed_one(self, kernel: int, fates: Sequence[Fate]) -> bool:
+    async def kills_one(self, prover: Prover, killed: Sequence[Mutant]) -> bool:
         """Another kernel's checks may have come first, and that proves nothing of this one's."""
-        killed = [(m, f) for m, f in zip(self.callers, fates, strict=True) if f.status == KILLED]
-        if any(fate.kernel == kernel for _, fate in killed):
+        own = [mutant for mutant in killed if reaches(prover, mutant)]
+        if any(self._record(prover, mutant).caught == KILLED for mutant in own):
             return True
-        for mutant in (mutant for mutant, _ in killed if kernel in self.callers[mutant]):
-            [ending] = self.fork("own kills", [partial(self._judged, mutant, [kernel])])
-            if self._fate(mutant, ending).status == KILLED:
+        for mutant in own:
+            try:
+                fate = await self._caught(mutant, [prover], ROUNDS)
+            except Unsure:
+                continue
+            if fate and fate.status == KILLED:
                 return True
         return False
 
-    def unused(self, fates: Sequence[Fate]) -> tuple[list[Acceptance], list[Acceptance]]:
-        """The entries that match no mutant, and those whose mutant a check now catches."""
-        project = self.subjects[0].target.project
-        changes = [fate.change for fate in fates if fate.status == ACCEPTED and fate.change]
-        unused = [entry for entry in self.accepted if not any(map(entry.covers, changes))]
-        functions = {entry.function for entry in unused}
-        changes = [m.change(project) for m in self.callers if m.function in functions]
-        needless = [entry for entry in unused if any(map(entry.covers, changes))]
-        return [entry for entry in unused if entry not in needless], needless
+    def place_of(self, function: Function) -> str:
+        return f"{shown(function[0], self._project)}:{function[1]}"
 
-    def _code(self, mutant: Mutant) -> dict[Path, CodeType]:
-        return self.code | {mutant.file: compile(mutant.source, mutant.file, "exec")}
+    def changes_in(self, functions: set[str]) -> list[Change]:
+        return [m.change(self._project) for m in self.mutants if m.function in functions]
 
-    def _judged(self, mutant: Mutant, callers: Sequence[int], mark: Mark) -> Fate:
-        """Only in a fork."""
-        code = self._code(mutant)
+    async def _fate(self, mutant: Mutant) -> Fate:
+        if mutant.equivalent:
+            return Fate(EQUIVALENT, reason=mutant.equivalent)
+        reaching = [prover for prover in self._provers if reaches(prover, mutant)]
+        callers = [prover for prover in reaching if prover.checked.result.passed]
+        if fate := await self._caught(mutant, callers, 1):
+            return fate
+        # The search that follows tries an accepted one on the small inputs.
+        is_accepted = bool(self._acceptance(mutant))
+        if not is_accepted and (fate := await self._caught(mutant, callers, ROUNDS)):
+            return fate
+        if mutant.rewords:
+            return Fate(REWORDED)
+        if not is_accepted:
+            others = await self._others((mutant.file, mutant.function))
+            reaching += [prover for prover in others if reaches(prover, mutant)]
+            callers = [prover for prover in reaching if prover.checked.result.passed]
+            if fate := await self._caught(mutant, callers, ROUNDS):
+                return fate
+        fate = await self._searched(mutant, callers)
+        if fate.status == SURVIVED and (red := [p.name for p in reaching if p not in callers]):
+            reason = f"{red[0]} runs this code too, and may kill it once it passes its checks."
+            return Fate(UNCHECKED, reason=reason, gap=fate.gap)
+        return fate
 
-        @cache
-        def copy(kernel: int) -> Run:
-            mark(None)  # trouble while importing is no catch
-            return self.subjects[kernel].copy(self.subjects[kernel].load(code))
+    async def _caught(self, mutant: Mutant, callers: Sequence[Prover], rounds: int) -> Fate | None:
+        """By an earlier run, by the input that caught it last, or in so many rounds."""
+        name = self._name(mutant)
+        for prover in callers:
+            record = self._record(prover, mutant)
+            if record.caught and self._rounds_of(prover).reaching(mutant, record.input):
+                return Fate(record.caught, kernel=prover.candidate.number, check=record.check)
+        for prover in callers:
+            hint = prover.candidate.memory.hints.pop(name, "")
+            inputs = self._rounds_of(prover).reaching(mutant, hint)
+            if fate := await self._tried(mutant, prover, inputs):
+                return fate
+        for step in range(rounds):
+            for prover in (p for p in callers if self._record(p, mutant).rounds <= step):
+                inputs = self._rounds_of(prover).inputs(mutant, step)
+                if fate := await self._tried(mutant, prover, inputs):
+                    return fate
+                self._remember(prover, mutant, caught="", rounds=step + 1)
+        return None
 
-        rewords = False
-        for step in range(ROUNDS):
-            if step == len(GLANCES):  # few come this far, and a message needs only some checks
-                rewords = only_rewords(mutant.original, mutant.source)
-            if step == ROUNDS - 1 and self._acceptance(mutant):
-                break  # the large inputs take longest, and could not change the verdict
-            for kernel in callers:
-                inputs = self.subjects[kernel].rounds[step]
-                if rewords:
-                    inputs = {c: items for c, items in inputs.items() if c.group in ABOUT_MESSAGES}
-                at = partial(lambda kernel, check: mark((kernel, check)), kernel)
-                for check, failure in failures(copy(kernel), inputs, at):
-                    return Fate(TIMEOUT if failure.kind == HANG else KILLED, None, kernel, check.id)
-        return Fate(REWORDED if rewords else SURVIVED)
+    async def _tried(self, mutant: Mutant, prover: Prover, inputs: Sequence[int]) -> Fate | None:
+        if not inputs:
+            return None
+        self._were_run.add(mutant)
+        if not (caught := await prover.catch(self._edit(prover, mutant), inputs)):
+            return None
+        catcher = prover.checked.inputs[inputs[caught.place]]
+        status = TIMEOUT if caught.kind == HANG else KILLED
+        self._remember(prover, mutant, caught=status, check=catcher.check, input=catcher.name)
+        return Fate(status, kernel=prover.candidate.number, check=catcher.check)
+
+    async def _searched(self, mutant: Mutant, callers: Sequence[Prover]) -> Fate:
+        is_reworded = False
+        for prover in callers:
+            if not self._record(prover, mutant).is_searched:
+                self._were_run.add(mutant)
+                edit = Edit(mutant.file, mutant.source)
+                inputs = self._rounds_of(prover).for_the_search(mutant)
+                ending = await prover.ask(partial(searched, edit, inputs))
+                if ending.trouble:
+                    return Fate(SURVIVED, reason=f"The search failed: {ending.detail}")
+                gap, differs = ending.value
+                self._remember(prover, mutant, is_searched=True, is_reworded=differs, gap=gap)
+            record = self._record(prover, mutant)
+            if record.gap:
+                return Fate(SURVIVED, gap=record.gap)
+            is_reworded |= record.is_reworded
+        if is_reworded and only_changes_text(mutant.original, mutant.source):
+            return Fate(REWORDED)
+        is_reached = any(self._rounds_of(prover).inputs(mutant, 0) for prover in callers)
+        return Fate(SURVIVED, reason="" if is_reached else NO_INPUT)
+
+    def _edit(self, prover: Prover, mutant: Mutant) -> Edit:
+        if not mutant.lines:  # it acts when the function is defined
+            return Edit(mutant.file, mutant.source)
+        return prover.edit((mutant.file, mutant.function), mutant.source)
 
     def _acceptance(self, mutant: Mutant) -> Acceptance | None:
-        change = mutant.change(self.subjects[0].target.project)
-        return next((entry for entry in self.accepted if entry.covers(change)), None)
+        if not (entries := [e for e in self._accepted if e.function == mutant.function]):
+            return None
+        change = mutant.change(self._project)
+        return next(
+            (entry for entry in entries if entry.reason.strip() and entry.covers(change)), None
+        )
 
-    def _fate(self, mutant: Mutant, ending: Ending) -> Fate:
-        fate: Fate = ending.value
-        if ending.trouble in (HANG, CRASH) and ending.mark:
-            fate = Fate(TIMEOUT if ending.trouble == HANG else KILLED, None, *ending.mark)
-        elif ending.trouble:
-            fate = Fate(UNCHECKED, reason=ending.detail)
-        if fate.status == KILLED:
-            return fate
-        change = mutant.change(self.subjects[0].target.project)
-        if fate.status in (SURVIVED, UNCHECKED) and (entry := self._acceptance(mutant)):
-            return Fate(ACCEPTED, change, reason=entry.reason)
-        return replace(fate, change=change)
+    def _rounds_of(self, prover: Prover) -> Rounds:
+        if prover not in self._rounds:
+            self._rounds[prover] = Rounds(prover.checked.inputs, prover.checked.reach.unwatched)
+        return self._rounds[prover]
 
-    def _searched(self, survivors: Mapping[Mutant, Fate]) -> dict[Mutant, Fate]:
-        kernels = sorted({kernel for mutant in survivors for kernel in self.callers[mutant]})
-        tasks: list[Task] = [
-            partial(self._originals, kernel, list(survivors)) for kernel in kernels
-        ]
-        endings = self.fork("inputs for the search", tasks)
-        searches = {k: e.value for k, e in zip(kernels, endings, strict=True) if not e.trouble}
-        tasks = [
-            partial(self._search, mutant, fate, searches) for mutant, fate in survivors.items()
-        ]
-        return {
-            mutant: ending.value or replace(fate, reason=f"The search failed: {ending.detail}")
-            for (mutant, fate), ending in zip(
-                survivors.items(), self.fork("survivors", tasks), strict=True
-            )
-        }
+    def _name(self, mutant: Mutant) -> str:
+        return name_of(self.place_of((mutant.file, mutant.function)), mutant.key)
 
-    def _originals(self, kernel: int, survivors: Sequence[Mutant], mark: Mark) -> Search:
-        own = [mutant for mutant in survivors if kernel in self.callers[mutant]]
-        sources = {source for mutant in own for source in (mutant.original, mutant.source)}
-        cases = search.search_inputs(self.subjects[kernel], sources)
-        return cases, list(search.answers(self.subjects[kernel], self.code, cases))
+    def _record(self, prover: Prover, mutant: Mutant) -> Record:
+        return prover.candidate.memory.records.get(self._name(mutant), Record())
 
-    def _search(
-        self, mutant: Mutant, fate: Fate, searches: Mapping[int, Search], mark: Mark
-    ) -> Fate:
-        reworded = False
-        for kernel in self.callers[mutant]:
-            if kernel not in searches:
-                return replace(fate, reason="The search failed on the original.")
-            gap, differs = search.compare(
-                self.subjects[kernel], self._code(mutant), *searches[kernel]
-            )
-            if gap:
-                return replace(fate, gap=gap)
-            reworded |= differs
-        is_rewording = reworded and only_changes_text(mutant.original, mutant.source)
-        return replace(fate, status=REWORDED) if is_rewording else fate
+    def _remember(self, prover: Prover, mutant: Mutant, **found: object) -> None:
+        record = self._record(prover, mutant)._replace(**found)  # type: ignore[arg-type]
+        prover.candidate.memory.records[self._name(mutant)] = record
+
+
+def reaches(prover: Prover, mutant: Mutant) -> bool:
+    spans = prover.checked.reach.functions.get((mutant.file, mutant.function), ())
+    return any(mutant.lines.start in span for span in spans)

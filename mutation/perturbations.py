@@ -9,8 +9,9 @@ import numpy as np
 from ..engine.process.forks import Mark
 from ..model.errors import NotApplicable
 from ..model.value import each_number
+from .copies import Copies
 from .results import Breakage
-from .subject import Subject, failures
+from .subject import failures
 
 PERTURBATIONS: dict[str, Callable[[Any], Any]] = {
     "results 0.1% too high": lambda value: value * 1.001,
@@ -22,9 +23,9 @@ PERTURBATIONS: dict[str, Callable[[Any], Any]] = {
 }
 
 
-def perturbed(subject: Subject, mark: Mark) -> list[Breakage]:
+def perturbed(copies: Copies, mark: Mark) -> list[Breakage]:
     """Replays the kernel's recorded answers, so it is not called again."""
-    found = []
+    subject, found = copies.subject, []
     for name, change in PERTURBATIONS.items():
         run = subject.run.of(_unrecorded)
         with np.errstate(all="ignore"):

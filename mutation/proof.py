@@ -1,98 +1,208 @@
 """Prove that the checks can fail: break each kernel in every way we have, and watch them."""
 
-import importlib
-from collections.abc import Sequence
-from contextlib import suppress
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
-from types import CodeType
-from typing import Any
+from typing import Any, TypeVar
 
-from ..engine.code.ownership import source_of
-from ..engine.process.forks import Ending, Task, in_forks
-from ..engine.process.supervisor import Limits
+from ..engine.code.digests import digest, file_digest
+from ..engine.code.ownership import shown
+from ..engine.process.channel import cores
 from ..engine.run import Progress
 from ..model.errors import CannotRun
 from . import named_defects
-from .mutant_run import MutantRun
+from .candidate import Candidate
+from .catalogue import Acceptance
+from .fates import ACCEPTED, KILLED
+from .mutant_run import MutantRun, reaches
 from .perturbations import perturbed
-from .reach import Reach, baseline
-from .results import Breakage, KernelProof, Proof
-from .subject import Subject
+from .prover import Prover, provers_for
+from .reached_code import Function
+from .results import Breakage, Fate, KernelProof, Mistake, Proof
 
-GRACE_SECONDS, SLOWDOWN = 60, 10  # of a whole fork, for a hang that no timer in it can end
+T = TypeVar("T")
+SECONDS_A_SAVE = 3
 
 
-def prove(subjects: Sequence[Subject], progress: Progress) -> Proof:
-    if not all(subject.result.passed for subject in subjects):
-        return Proof(
-            [KernelProof(subject.result, subject.waiver) for subject in subjects], ran=False
+def prove(
+    candidates: Sequence[Candidate], progress: Progress, complain: Callable[[Mistake], None]
+) -> Proof:
+    """`complain` hears at once of each kernel that cannot be run. The others are still proved."""
+    with provers_for(candidates) as provers:
+        proving = _Proving(provers, progress, complain)
+        try:
+            return asyncio.run(proving.proof())
+        finally:
+            proving.save()
+
+
+class _Proving:
+    def __init__(
+        self, provers: Sequence[Prover], progress: Progress, complain: Callable[[Mistake], None]
+    ) -> None:
+        self._provers, self._progress, self._complain = provers, progress, complain
+        self._accepted = list(dict.fromkeys(e for p in provers for e in p.candidate.accepted))
+        self._mistakes: list[Mistake] = []
+        self._checked: list[Prover] = []
+        self._witnesses: dict[Prover, asyncio.Task[bool]] = {}
+        self._began = self._saved = time.time()
+
+    async def proof(self) -> Proof:
+        asked = [prover for prover in self._provers if prover.candidate.is_asked]
+        sound = await self._those(asked, "looking at the kernels", Prover.set_up)
+        checked = await self._those(sound, "checks", self._check)
+        if not (passing := [prover for prover in checked if prover.checked.result.passed]):
+            return Proof([_unbroken(prover) for prover in checked], mistakes=self._mistakes)
+        began = time.perf_counter()
+        perturbations = await self._all("perturbations", map(_perturbations, passing))
+        named = [(prover, defect) for prover in passing for defect in prover.candidate.defects]
+        defects = await self._all("named defects", (named_defects.seen(*pair) for pair in named))
+        run = MutantRun(checked, self._accepted, self._others)
+        fates = await self._all("mutants", map(run.fate, run.mutants))
+        killed = [m for m, fate in zip(run.mutants, fates, strict=True) if fate.status == KILLED]
+        kernels = {prover: _unbroken(prover) for prover in checked}
+        for prover, spoiled in zip(passing, perturbations, strict=True):
+            kernels[prover] = replace(
+                kernels[prover],
+                fates=[f for m, f in zip(run.mutants, fates, strict=True) if reaches(prover, m)],
+                killed_one=await run.kills_one(prover, killed),
+                defects=[d for (p, _), d in zip(named, defects, strict=True) if p is prover],
+                perturbations=spoiled,
+                kills=Counter(
+                    f.check
+                    for f in fates
+                    if f.status == KILLED and f.kernel == prover.candidate.number
+                ),
+            )
+        stale, needless = self._unused(run, fates, len(passing) == len(self._provers))
+        seconds = time.perf_counter() - began
+        return Proof(list(kernels.values()), fates, stale, needless, self._mistakes, seconds)
+
+    def save(self) -> None:
+        """Not what was learnt while a file was being edited."""
+        self._saved = time.time()
+        for prover in self._checked:
+            if not prover.checked.reach.used.changed_since(self._began):
+                prover.candidate.memory.save()
+
+    async def _all(self, stage: str, jobs: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
+        """One on each core at a time."""
+        waiting = list(enumerate(jobs))
+        results: dict[int, T] = {}
+        total = len(waiting)
+
+        async def work() -> None:
+            while waiting:
+                self._progress(stage, len(results), total)
+                index, job = waiting.pop(0)
+                results[index] = await job
+                if time.time() - self._saved > SECONDS_A_SAVE:
+                    self.save()
+
+        try:
+            await asyncio.gather(*(work() for _ in range(cores())))
+        finally:
+            for _, job in waiting:
+                job.close()
+        return [results[index] for index in range(total)]
+
+    async def _those(
+        self, provers: Sequence[Prover], stage: str, step: Callable[[Prover], Awaitable[None]]
+    ) -> list[Prover]:
+        """Those that get through this step."""
+        passed = await self._all(stage, (self._gets_through(p, step) for p in provers))
+        return [prover for prover, is_through in zip(provers, passed, strict=True) if is_through]
+
+    async def _gets_through(
+        self, prover: Prover, step: Callable[[Prover], Awaitable[None]]
+    ) -> bool:
+        try:
+            await step(prover)
+        except CannotRun as error:
+            self._mistakes.append(Mistake(prover.name, str(error)))
+            self._complain(self._mistakes[-1])
+            return False
+        return True
+
+    async def _check(self, prover: Prover) -> None:
+        await prover.check()
+        reach, project = prover.checked.reach, prover.candidate.target.project
+        others = sorted(reach.used.files - reach.sources.keys())
+        listed = [
+            sorted(each.name for each in folder.glob("*.*")) for folder in sorted(reach.used.listed)
+        ]
+        inputs = sorted(each.name for each in prover.checked.inputs)
+        hashes = [file_digest(file) for file in others if file.resolve() not in reach.sources]
+        prover.candidate.memory.recall(
+            digest([reach.code, hashes, listed, inputs, bool(prover.checked.lack)]),
+            (f"{shown(file, project)}:{name}" for file, name in reach.functions),
         )
-    for subject in subjects:
-        subject.prepare()
-    limits = Limits(
-        GRACE_SECONDS + SLOWDOWN * sum(subject.result.seconds for subject in subjects),
-        max(subject.result.options.memory for subject in subjects),
-    )
+        self._checked.append(prover)
 
-    def fork(stage: str, tasks: Sequence[Task]) -> list[Ending]:
-        return in_forks(tasks, limits, lambda done: progress(stage, done, len(tasks)))
+    async def _others(self, function: Function) -> list[Prover]:
+        """The kernels that were not asked for and may reach it. Each is checked once."""
+        found = []
+        for prover in (prover for prover in self._provers if not prover.candidate.is_asked):
+            candidate, (file, name) = prover.candidate, function
+            known, place = candidate.memory.functions, shown(file, candidate.target.project)
+            if file in candidate.sources if known is None else f"{place}:{name}" in known:
+                if prover not in self._witnesses:
+                    self._witnesses[prover] = asyncio.create_task(self._as_witness(prover))
+                found += [prover] * await self._witnesses[prover]
+        return found
 
-    slowest_first = sorted(subjects, key=lambda subject: -subject.result.seconds)
-    endings = fork("unbroken copies", [partial(baseline, subject) for subject in slowest_first])
-    reaches: list[Reach] = [_value(s, endings[slowest_first.index(s)]) for s in subjects]
-    code = _prepared(reaches)
-    for subject in subjects:
-        subject.target.own.modules()  # fills a cache for the forks
-    endings = fork("perturbations", [partial(perturbed, subject) for subject in subjects])
-    perturbations = list(map(_value, subjects, endings))
-    named = [(subject, defect) for subject in subjects for defect in subject.defects]
-    tasks = [
-        partial(named_defects.tried, s, d, code | named_defects.applied(d, s.target.project))
-        for s, d in named
-    ]
-    defects = [
-        (subject, ending.value or Breakage(defect.name, [], problem=f"no catch: {ending.detail}"))
-        for (subject, defect), ending in zip(named, fork("named defects", tasks), strict=True)
-    ]
-    mutation = MutantRun(subjects, reaches, code, fork)
-    fates = mutation.fates()
-    kernels = [
-        replace(
-            _kernel(subject, reach, len(mutation.of_kernel(index))),
-            killed_one=mutation.killed_one(index, fates),
-            defects=[defect for owner, defect in defects if owner is subject],
-            perturbations=perturbations[index],
-        )
-        for index, (subject, reach) in enumerate(zip(subjects, reaches, strict=True))
-    ]
-    return Proof(kernels, fates, *mutation.unused(fates))
+    async def _as_witness(self, prover: Prover) -> bool:
+        try:
+            await prover.set_up()
+            await self._check(prover)
+        except CannotRun:  # it was not asked for, so it only cannot help
+            return False
+        return True
 
-
-def _value(subject: Subject, ending: Ending) -> Any:
-    if ending.trouble:
-        raise CannotRun(
-            f"An unbroken copy of {subject.target.text} does not pass as the original did, so a "
-            f"broken one would prove nothing: {ending.detail}"
-        )
-    return ending.value
+    def _unused(
+        self, run: MutantRun, fates: Sequence[Fate], is_everything: bool
+    ) -> tuple[list[Acceptance], list[Acceptance]]:
+        """The entries that match no mutant, and those whose mutant needs none."""
+        used = [fate.change for fate in fates if fate.status == ACCEPTED and fate.change]
+        unused = [entry for entry in self._accepted if not any(map(entry.covers, used))]
+        changes = run.changes_in({entry.function for entry in unused})
+        open_changes = [fate.change for fate in fates if fate.is_open and fate.change]
+        mutated = {fate.function for fate in fates}
+        stale = [
+            entry
+            for entry in unused
+            if not any(map(entry.covers, changes))
+            and (is_everything or f"{entry.file}:{entry.function}" in mutated)
+        ]
+        needless = [
+            entry
+            for entry in unused
+            if any(map(entry.covers, changes)) and not any(map(entry.covers, open_changes))
+        ]
+        return stale, needless
 
 
-def _prepared(reaches: Sequence[Reach]) -> dict[Path, CodeType]:
-    """Import the libraries and compile the user's files, which every fork then inherits."""
-    for library in dict.fromkeys(name for reach in reaches for name in reach.libraries):
-        with suppress(Exception):  # the fork imports it itself
-            importlib.import_module(library)
-    files = {file for reach in reaches for file in reach.modules if file.suffix == ".py"}
-    return {file: compile(source_of(file), file, "exec") for file in files}
+async def _perturbations(prover: Prover) -> list[Breakage]:
+    ending = await prover.ask(perturbed)
+    return ending.value or [Breakage("the perturbations", [], problem=ending.detail)]
 
 
-def _kernel(subject: Subject, reach: Reach, mutants: int) -> KernelProof:
-    notes = list(reach.notes)
-    if subject.waiver and mutants and not reach.unreached:
+def _unbroken(prover: Prover) -> KernelProof:
+    checked, candidate = prover.checked, prover.candidate
+    reach = checked.reach
+    notes = []
+    if candidate.waiver and reach.functions and not reach.unreached:
         notes.append("The waiver is not needed, and excuses nothing.")
-    files = frozenset(reach.modules | reach.read)
     return KernelProof(
-        subject.result, subject.waiver, mutants, unreached=reach.unreached, files=files, notes=notes
+        checked.result,
+        candidate.number,
+        candidate.waiver,
+        unreached=reach.unreached,
+        unmutated=reach.unmutated,
+        used=reach.used,
+        mutated=frozenset(file for file, _ in reach.functions),
+        lack=checked.lack,
+        notes=notes,
     )

@@ -1,113 +1,151 @@
-"""Run the unbroken copy, and see which of the user's functions and files the kernel uses."""
+"""Which of the user's functions and files a kernel uses, and which of them can be mutated."""
 
 import ast
-import sys
-from collections.abc import Iterator
-from functools import cache
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ..engine.code.call_graph import CallGraph
-from ..engine.code.opened_files import OpenedFiles, is_source
-from ..engine.code.ownership import OwnCode, is_installed, real_path, shown, source_of
-from ..engine.code.watch import TraceWatch, Watch
-from ..engine.observe import Call
-from ..engine.process.forks import Mark
-from ..model.errors import CannotRun
-from ..model.observation import Observation
-from .subject import Subject, failures
+from ..engine.code.files_used import LINK, LISTED, LOADED, READ, WRITTEN, as_named, is_source
+from ..engine.code.ownership import OwnCode, real_path, shown, source_of
+from ..engine.code.targets import Target
+from ..engine.code.trail import MODULE, RAN, Named
+from .mutants import mutable_functions
+from .reached_code import Function, ReachedCode
+from .results import Used
 
-Function = tuple[Path, str]
-PLAIN_DECORATORS: list[list[str]] = [[], ["staticmethod"], ["classmethod"]]
-STILL_SCIKIT_LEARN = "It calls scikit-learn's metrics, so this says little of a replacement."
+INSIDE = ".<locals>."
+WHOLE_FUNCTION = range(2**31)
 
 
 class Reach(NamedTuple):
-    functions: set[Function]  # that mutmut can mutate
-    unreached: list[str]  # that it cannot, each with the reason
-    modules: set[Path]
-    read: set[Path]  # other files of the project that were opened
+    functions: Mapping[Function, list[range]]  # those to mutate, each with the lines that count
+    unwatched: set[Function]  # no line of theirs can be seen to run
+    plain: set[Function]  # those that are called just as they are written
+    unreached: list[str]  # functions that cannot be mutated, each with the reason
+    unmutated: list[str]  # other code that ran
+    sources: Mapping[Path, str]  # the text of the user's modules
+    code: str  # a digest of what the kernel reaches in them
+    used: Used
     libraries: list[str]  # modules to import before forking, so that no copy waits for them
-    notes: list[str]
 
 
-def baseline(subject: Subject, mark: Mark) -> Reach:
-    """Only in a fork. It is loaded and called just as a broken copy is, and must pass."""
-    target, own, before = subject.target, subject.target.own, set(sys.modules)
-    files, watch = OpenedFiles(own.project), TraceWatch(own, log=None)
-    sys.settrace(None)  # a debugger or coverage tool of the parent would keep the watch out
-    with files:
-        function = subject.load({})
-    timed = subject.copy(function).trial.send
+def reach_of(target: Target, named: Named, is_waived: bool) -> Reach:
+    own, facts = target.own, defaultdict[str, list[tuple[str, ...]]](list)
+    for kind, *rest in sorted(named.facts):
+        facts[kind].append(tuple(rest))
+    modules = {name: as_named(file, own.project) for name, file in facts[MODULE] if file}
+    owned = {name for name, file in modules.items() if own.has_file(name, real_path(file))}
+    reached = set(_with_real_files(named.functions))
+    files = {real_path(modules[name]) for name in owned} | {file for file, _ in reached}
+    sources = {file: source_of(file) for file in files if file.suffix == ".py" and file.is_file()}
+    mutable = {file: mutable_functions(file) for file in sources}
+    # A process that was lost may have run functions that the last one has not.
+    ran = _with_real_files((file, name) for _, file, name in facts[RAN])
+    reached |= {(f, name) for f, name in ran if name in mutable.get(f, ())}
 
-    def watched(call: Call) -> Observation:
-        with files, watch:
-            return timed(call)
-
-    run = subject.run.of(watched)
-    for inputs in (subject.glance(1), subject.passing):
-        for check, failure in failures(run, inputs, mark):
-            raise CannotRun(f"it fails {check.id} ({failure.kind})")
-    graph = CallGraph(own, function, target.attribute, watch.entered.values(), importing=True)
-    functions, unreached = _mutable(graph)
-    compiled = graph.compiled | {shown(file, own.project) for file in files.linked}
-    unreached = sorted([*unreached, *(f"{name} is compiled" for name in compiled)])
-    modules = own.modules()
+    functions, unreached = _sorted_out(reached, sources, mutable, own.project, is_waived)
+    used = _used(own, facts, [f for name, f in modules.items() if _is_theirs(name, f, owned, own)])
+    loaded = (Path(file) for [file] in facts[LOADED] if Path(file).is_relative_to(own.project))
+    compiled = named.compiled | {shown(file, own.project) for file in loaded}
+    unreached += [f"{name} is compiled" for name in compiled]
     nothing = [] if functions else [f"{target.attribute} has no Python source in this project"]
+    code = ReachedCode(sources, {(file, _holder(name)) for file, name in reached})
+    unwatched = {(file, _holder(name)) for file, name in _with_real_files(named.unwatched)}
+    undecorated = {(file, name) for file, name in functions if not mutable[file][name]}
     return Reach(
         functions,
-        unreached or nothing,
-        {*modules.values(), *(file for file, _ in functions)},
-        files.read,
-        [name for name in sys.modules if name not in before and name not in modules],
-        sorted(set(_notes(own, watch))),
+        unwatched,
+        (undecorated & reached) - unwatched,
+        sorted(unreached) or nothing,
+        sorted({*_unmutated(own, named, code), *_outside(own, facts[RAN])}),
+        sources,
+        code.digest,
+        used._replace(files=used.files | sources.keys()),
+        [name for name, _ in facts[MODULE] if name in modules and name not in owned],
     )
 
 
-def _mutable(graph: CallGraph) -> tuple[set[Function], list[str]]:
-    """The functions that mutmut can mutate, and why it cannot mutate each of the others."""
-    functions: set[Function] = set()
-    others: dict[Function, str] = {}
-    for code, _ in graph.functions.values():
-        if not (file := real_path(code.co_filename)).is_file():
-            continue
-        definition = _definitions(file).get(code.co_qualname)
-        if definition and list(map(ast.unparse, definition.decorator_list)) in PLAIN_DECORATORS:
-            functions.add((file, code.co_qualname))
+def _with_real_files(functions: Iterable[tuple[str, str]]) -> Iterator[Function]:
+    paths: dict[str, Path] = {}
+    for file, name in functions:
+        if not file.startswith("<"):
+            yield paths.get(file) or paths.setdefault(file, real_path(file)), name
+
+
+def _holder(name: str) -> str:
+    return name.partition(INSIDE)[0]
+
+
+def _sorted_out(
+    reached: set[Function],
+    sources: Mapping[Path, str],
+    mutable: Mapping[Path, Mapping[str, bool]],
+    project: Path,
+    is_waived: bool,
+) -> tuple[dict[Function, list[range]], list[str]]:
+    """What to mutate, and why each of the others is not."""
+    functions, unreached = defaultdict[Function, list[range]](list), []
+    for file, name in sorted(reached):
+        holder, place = _holder(name), f"{name} in {shown(file, project)}"
+        outer = (name[:at] for at in range(len(name)) if name.startswith(INSIDE, at))
+        if file not in sources or any((file, each) in reached for each in outer):
+            continue  # a nested function is mutated with the one that holds it, or named with it
+        is_decorated = mutable[file].get(holder)
+        lines = [WHOLE_FUNCTION] if holder == name else _lines_of(name, sources[file])
+        if is_decorated is None or not lines:
+            unreached.append(f"{place} is not a top-level def")
+        elif is_waived and (is_decorated or holder != name):
+            what = "is decorated" if holder == name else "is made by another function"
+            unreached.append(f"{place} {what}, and is mutated only where there is no waiver")
         else:
-            why = "is decorated" if definition else "is not a top-level def"
-            others[file, code.co_qualname] = why
-    return functions, [
-        f"{name} in {shown(file, graph.own.project)} {why}"
-        for (file, name), why in others.items()
-        # A nested function is mutated with the one that holds it, or reported with it.
-        if (holder := (file, name.partition(".<locals>")[0])) not in functions
-        and (holder == (file, name) or holder not in others)
-    ]
+            functions[file, holder] += lines
+    return dict(functions), unreached
 
 
-@cache
-def _definitions(file: Path) -> dict[str, ast.FunctionDef]:
-    """The functions that are where mutmut looks: at the top level, or in a class there."""
-    body = ast.parse(source_of(file)).body
-    scopes = [("", body), *((f"{c.name}.", c.body) for c in body if isinstance(c, ast.ClassDef))]
-    return {
-        prefix + node.name: node
-        for prefix, nodes in scopes
-        for node in nodes
-        if isinstance(node, ast.FunctionDef)
-    }
+def _lines_of(name: str, source: str) -> list[range]:
+    """The body of a function that another made on import, as a decorator makes its wrapper."""
+    nodes: list[ast.AST] = [ast.parse(source)]
+    for part in name.replace(INSIDE, ".").split("."):
+        inner = (node for holder in nodes for node in ast.walk(holder) if node is not holder)
+        nodes = [node for node in inner if getattr(node, "name", None) == part]
+    found = (node for node in nodes if isinstance(node, ast.FunctionDef))
+    return [range(node.lineno, (node.end_lineno or 0) + 1) for node in found]
 
 
-def _notes(own: OwnCode, watch: Watch) -> Iterator[str]:
-    entered = watch.entered.values()
-    for name, path in {(str(names.get("__name__")), code.co_filename) for code, names in entered}:
+def _is_theirs(module: str, file: Path, owned: set[str], own: OwnCode) -> bool:
+    is_ours = module.partition(".")[0] == "metricgate"
+    return module in owned or (not is_ours and is_source(file, own.project))
+
+
+def _used(own: OwnCode, facts: Mapping[str, list[tuple[str, ...]]], modules: list[Path]) -> Used:
+    read, loaded, written, listed, links = (
+        {Path(name) for [name] in facts[use]} for use in (READ, LOADED, WRITTEN, LISTED, LINK)
+    )
+    files = {file for file in (read - written) | loaded | {*modules} if file.is_file()}
+    absent = {file for file in read - written if not file.exists()}
+    return Used(
+        frozenset(files),
+        frozenset(file for file in absent | links if file.is_relative_to(own.project)),
+        frozenset(folder for folder in listed if folder.is_dir()),
+        frozenset(file for file in read & written if file.is_file()) - files,
+    )
+
+
+def _unmutated(own: OwnCode, named: Named, code: ReachedCode) -> Iterator[str]:
+    constants = defaultdict(list)
+    for file, name in code.constants():
+        constants[shown(file, own.project)].append(name)
+    for place, names in constants.items():
+        yield f"the top-level code of {place} that sets {', '.join(dict.fromkeys(names))}"
+    for source, name in named.functions:
+        if not Path(source).is_file():
+            yield f"{name}, which has no source file"
+
+
+def _outside(own: OwnCode, ran: Iterable[tuple[str, ...]]) -> Iterator[str]:
+    for module, path in {(module, file) for module, file, _ in ran}:
         file = real_path(path)
-        is_library = is_installed(file) or not is_source(file) or name.startswith("metricgate")
-        if name.startswith("sklearn.metrics"):
-            yield STILL_SCIKIT_LEARN
-        elif file.is_file() and not is_library and not own.has_file(name, file):
-            yield (
-                f"It calls {name}, which lies outside the project. That is not mutated, and a "
-                "certificate covers it only if it is listed in sources."
-            )
+        is_foreign = file.is_file() and not own.has_file(module, file)
+        if is_foreign and _is_theirs(module, file, set(), own):
+            yield f"{module}, which lies outside the project"

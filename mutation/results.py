@@ -1,29 +1,48 @@
 """What breaking the code on purpose showed."""
 
+import time
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..engine.results import Failure, Result
-from ..model.case import Case
-from ..model.observation import Observation
 from .catalogue import Acceptance, Change
+from .fates import OF_MUTANTS, SURVIVED, UNCHECKED
 
-KILLED, TIMEOUT, REWORDED, ACCEPTED = "killed", "timeout", "reworded", "accepted"
-SURVIVED, UNCHECKED = "survived", "unchecked"
-STATUSES = (KILLED, TIMEOUT, REWORDED, ACCEPTED, SURVIVED, UNCHECKED)
 OPEN = {SURVIVED: "survived", UNCHECKED: "was not checked"}
 
 
 class Gap(NamedTuple):
-    """An input that tells a survivor from the original."""
+    """An input that tells a mutant from the original, ready for the reports and for storing."""
 
-    case: Case
-    arguments: Mapping[str, str]
-    original: Observation
-    mutant: Observation
+    lines: Sequence[str]
+    document: Mapping[str, Any]
+    entry: str  # for pyproject.toml, which makes a check of it
+
+
+class Mistake(NamedTuple):
+    """Why one kernel has no verdict."""
+
+    name: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.text}"
+
+
+class Used(NamedTuple):
+    """What a kernel was seen to rest on, in the project or not."""
+
+    files: frozenset[Path] = frozenset()  # that it imported or read
+    places: frozenset[Path] = frozenset()  # links that it followed, and files that it did not find
+    listed: frozenset[Path] = frozenset()  # folders
+    rewritten: frozenset[Path] = frozenset()  # files that it writes as well as reads
+
+    def changed_since(self, moment: float) -> list[Path]:
+        now = time.time()
+        return sorted(f for f in self.files if not f.exists() or moment < f.stat().st_mtime <= now)
 
 
 @dataclass(frozen=True)
@@ -31,11 +50,17 @@ class Fate:
     """What became of one mutant."""
 
     status: str
+    function: str = ""  # as "file:name"
     change: Change | None = None  # worked out only if no check killed it
-    kernel: int | None = None  # whose check caught it, by position
+    kernel: int | None = None  # whose check caught it, by its place in the project
     check: str = ""
-    reason: str = ""  # why it is accepted, or why it could not be checked or searched
+    reason: str = ""  # why it is accepted or equivalent, or could not be checked or searched
     gap: Gap | None = None
+    is_reused: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in OPEN
 
 
 @dataclass(frozen=True)
@@ -51,25 +76,50 @@ class Breakage:
 @dataclass(frozen=True)
 class KernelProof:
     result: Result
+    number: int  # its place in the project
     waiver: str = ""
-    mutants: int = 0  # in the functions that it calls
+    fates: Sequence[Fate] = ()  # of the mutants in the functions that it calls
     killed_one: bool = False
-    unreached: Sequence[str] = ()
+    kills: Counter[str] = field(default_factory=Counter)  # by the check that was first
+    unreached: Sequence[str] = ()  # functions that cannot be mutated, and so need a waiver
+    unmutated: Sequence[str] = ()  # other code that ran
     defects: Sequence[Breakage] = ()
     perturbations: Sequence[Breakage] = ()
-    files: frozenset[Path] = frozenset()  # that it was seen to import or read
+    used: Used = field(default_factory=Used)
+    mutated: frozenset[Path] = frozenset()
+    lack: str = ""  # how it failed without scikit-learn, if it did
     notes: Sequence[str] = ()
+    # The gate adds these.
+    objections: Sequence[str] = ()  # why a pass says too little
+    uncertified: Sequence[str] = ()  # why what ran is not what would be certified
+    limits: Sequence[str] = ()  # what is allowed, narrowed, waived or not covered
 
     @property
     def unproven(self) -> list[str]:
         """Why the checks have not been seen red on this kernel, if they have not."""
+        if not self.result.passed:
+            return []
         problems = [f"named defect {d.name!r}: {d.problem}" for d in self.defects if d.problem]
-        if self.unreached or not self.mutants:
+        if self.unreached or not self.fates:
             if not self.waiver:
                 why = "; ".join(self.unreached) or "there is nothing to mutate"
                 return [*problems, f"mutmut cannot reach the code ({why}), and there is no waiver"]
             return problems + [f"{p.name}: {p.problem}" for p in self.perturbations if p.problem]
         return problems if self.killed_one else [*problems, "its checks killed no mutant"]
+
+    @property
+    def passed(self) -> bool:
+        problems = [*self.unproven, *self.objections, *self.uncertified]
+        return self.result.passed and not problems and not any(f.is_open for f in self.fates)
+
+
+class Problem(NamedTuple):
+    """One reason why a proof is not green."""
+
+    text: str
+    kernel: int | None = None  # the number of the one that it is about
+    check: str = ""
+    mutant: Change | None = None
 
 
 @dataclass(frozen=True)
@@ -79,41 +129,69 @@ class Proof:
     stale: Sequence[Acceptance] = ()
     # Stronger checks must not turn a green gate red, so these are only pointed out.
     needless: Sequence[Acceptance] = ()
-    ran: bool = True  # nothing is mutated while a check fails
-    problems: Sequence[str] = ()  # found by whoever asked for the proof
+    mistakes: Sequence[Mistake] = ()
+    seconds: float = 0.0  # that the breaking took
+    reasonless: Sequence[Acceptance] = ()  # entries whose reason is still to be written
+
+    @property
+    def ran(self) -> bool:
+        """A kernel is not mutated while one of its checks fails."""
+        return any(kernel.result.passed for kernel in self.kernels)
 
     @property
     def counts(self) -> Counter[str]:
         return Counter(fate.status for fate in self.fates)
 
+    @property
+    def reused(self) -> int:
+        return sum(fate.is_reused for fate in self.fates)
+
     def having(self, *statuses: str) -> list[tuple[Fate, Change]]:
-        return [(f, f.change) for f in self.fates if f.status in statuses and f.change]
+        """Those that an input tells from the original come first."""
+        found = [(f, f.change) for f in self.fates if f.status in statuses and f.change]
+        return sorted(found, key=lambda pair: not pair[0].gap)
 
     @property
-    def demands(self) -> Mapping[str, list[str]]:
+    def demands(self) -> Mapping[str, list[Problem]]:
         """Each condition for green, with the ways in which it is not met."""
-        checks = [
-            f"{kernel.result.target} fails {check.id}"
-            for kernel in self.kernels
-            for check in kernel.result.failures
-        ]
+        demands = {
+            "every kernel can be run": [Problem(str(mistake)) for mistake in self.mistakes],
+            "checks pass": [
+                Problem(f"{kernel.result.target} fails {check.id}", kernel.number, check.id)
+                for kernel in self.kernels
+                for check in kernel.result.failures
+            ],
+            "the checks judge the kernel": self._of_kernels("objections"),
+        }
         if not self.ran:
-            return {"checks pass": checks}
-        mutants = [
-            f"{change.file}:{change.line}: a mutant {OPEN[f.status]}"
-            for f, change in self.having(*OPEN)
-        ]
-        stale = [
-            f"{entry.file}: this accepted mutant is stale: {' '.join(entry.diff.split())}"
-            for entry in self.stale
-        ]
-        return {
-            "checks pass": checks,
-            "seen red": [f"{k.result.target}: {why}" for k in self.kernels for why in k.unproven],
-            "every mutant is killed or accepted": mutants + stale,
-            "what ran is what is certified": list(self.problems),
+            return demands
+        return demands | {
+            "seen red": self._of_kernels("unproven"),
+            OF_MUTANTS: list(self._of_mutants()),
+            "what ran is what is certified": self._of_kernels("uncertified"),
         }
 
     @property
+    def problems(self) -> list[Problem]:
+        return [problem for problems in self.demands.values() for problem in problems]
+
+    @property
     def passed(self) -> bool:
-        return self.ran and not any(self.demands.values())
+        return self.ran and not self.problems
+
+    def _of_kernels(self, name: str) -> list[Problem]:
+        return [
+            Problem(f"{kernel.result.target}: {why}", kernel.number)
+            for kernel in self.kernels
+            for why in getattr(kernel, name)
+        ]
+
+    def _of_mutants(self) -> Iterator[Problem]:
+        for fate, change in self.having(*OPEN):
+            what = OPEN[fate.status] + ", and an input tells it apart" * bool(fate.gap)
+            if any(entry.covers(change) for entry in self.reasonless):
+                what += "; its accept entry needs a reason"
+            yield Problem(f"{change.file}:{change.line}: a mutant {what}", mutant=change)
+        for entry in self.stale:
+            diff = " ".join(entry.diff.split())
+            yield Problem(f"{entry.file}: this accepted mutant is stale: {diff}")

@@ -1,43 +1,38 @@
-"""A kernel that has passed its checks, and how a fork tries a broken copy of it."""
+"""A kernel that has passed its checks, and the inputs on which its copies are tried."""
 
-import signal
-import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property, partial
-from pathlib import Path
-from types import CodeType
-from typing import Any, NoReturn
+from functools import cached_property
+from typing import NamedTuple
 
-from ..engine.code.targets import Target
+from ..engine.code.trail import Lines
 from ..engine.judges import first_failure
-from ..engine.observe import Call, observe
 from ..engine.results import PASS, Result
 from ..engine.run import Run
-from ..model.case import LARGE
-from ..model.observation import HANG, Observation
+from ..model.case import LARGE, Case
+from ..model.observation import Observation
 from ..model.outcome import Differs
 from ..properties.checks import Check, Item, cases_of
-from .catalogue import Acceptance, Defect
 
 GLANCE_SIZE = 300
-GLANCES = (2, 12)  # inputs of each check
-ROUNDS = len(GLANCES) + 2
 GRACE_SECONDS, SLOWDOWN = 1.0, 20
 
 
-class _Overdue(BaseException):
-    """Not an Exception, which the code under test might catch."""
+class Input(NamedTuple):
+    """One input of one check, for a process that has neither."""
+
+    name: str  # the same in every run
+    check: str
+    size: int
+    lines: Lines  # that the original ran on it
 
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    target: Target
     run: Run
     result: Result
-    waiver: str = ""
-    defects: Sequence[Defect] = ()
-    accepted: Sequence[Acceptance] = ()
 
     @cached_property
     def passing(self) -> dict[Check, list[Item]]:
@@ -46,14 +41,25 @@ class Subject:
         return {check: self.run.items(check) for check in self.run.checks if check.id in passed}
 
     @cached_property
-    def rounds(self) -> list[dict[Check, list[Item]]]:
-        """What a mutant meets, the cheapest first: glances, the small inputs, the large ones."""
-        # What a glance misses is most often in the validation.
-        checks = sorted(self.passing, key=lambda check: check.group != "errors")
-        return [*map(self.glance, GLANCES)] + [
-            {c: [i for i in self.passing[c] if (_size(i) > LARGE) == is_large] for c in checks}
-            for is_large in (False, True)
-        ]
+    def inputs(self) -> list[tuple[Input, Check, Item]]:
+        """The likeliest to catch a mutant come first: one of each path, then of each check."""
+        observed = self.run.trial.observed
+        of_path, of_both = Counter[Lines](), Counter[tuple[str, Lines]]()
+        ranked = []
+        for check, items in self.passing.items():
+            for item in _spread(items):
+                cases = [case for case in cases_of(item) if case.key in observed]
+                if not cases:
+                    continue
+                lines, size = _union([observed[case.key].trail for case in cases]), _size(item)
+                of_path[lines] += 1
+                of_both[check.id, lines] += 1
+                tier = (size > GLANCE_SIZE) + (size > LARGE)
+                rank = tier, of_both[check.id, lines], of_path[lines] > 1
+                ranked.append(
+                    (rank, (Input(_name(check, item), check.id, size, lines), check, item))
+                )
+        return [entry for _, entry in sorted(ranked, key=lambda pair: pair[0])]
 
     @cached_property
     def small(self) -> dict[Check, list[Item]]:
@@ -80,30 +86,9 @@ class Subject:
 
     def prepare(self) -> None:
         """Work out once what each fork would, such as the answers that confirm a failure."""
-        _ = self.patience, self.rounds
+        _ = self.patience, self.inputs
         always_wrong = self.run.of(lambda call: Observation(-1.0))
         list(failures(always_wrong, self.glance(1), mark=lambda check: None))
-
-    def load(self, code: Mapping[Path, CodeType]) -> Callable[..., Any]:
-        """Only in a fork. The files named in `code` are not read, and none is written."""
-        sys.dont_write_bytecode = True
-        for name in self.target.own.modules():
-            del sys.modules[name]
-        return self.target.load(code)
-
-    def copy(self, function: Callable[..., Any]) -> Run:
-        return self.run.of(partial(self._timed, function))
-
-    def _timed(self, function: Callable[..., Any], call: Call) -> Observation:
-        seconds = self.patience[call.size > LARGE]
-        signal.signal(signal.SIGPROF, _interrupt)
-        signal.setitimer(signal.ITIMER_PROF, seconds)
-        try:
-            got = observe(function, call)
-        finally:
-            left, _ = signal.setitimer(signal.ITIMER_PROF, 0)
-        overdue = not left and _Overdue.__name__ in got.detail
-        return Observation(trouble=HANG, detail="gave no answer in time") if overdue else got
 
 
 def failures(
@@ -115,9 +100,32 @@ def failures(
             yield check, differs
 
 
+def _spread(items: list[Item]) -> list[Item]:
+    """From the middle, then the quarters, and so on, since neighbours are much alike."""
+    places = sorted(range(len(items)), key=lambda place: -((place + 1) & -(place + 1)))
+    return [items[place] for place in places]
+
+
+def _union(paths: list[Lines]) -> Lines:
+    first, last = paths[0], paths[-1]
+    if first is last:
+        return first
+    return None if first is None or last is None else first | last
+
+
 def _size(item: Item) -> int:
     return max(case.size for case in cases_of(item))
 
 
-def _interrupt(number: int, frame: object) -> NoReturn:
-    raise _Overdue
+def _name(check: Check, item: Item) -> str:
+    described = b"".join(map(_described, cases_of(item)))
+    return f"{check.id} {hashlib.sha1(described).hexdigest()[:16]}"
+
+
+def _described(case: Case) -> bytes:
+    form, before = case.delivery
+    return (
+        case.digest
+        + (form.__name__.encode() if form else b"")
+        + (_described(before) if before else b"")
+    )

@@ -16,6 +16,7 @@ class Hidden:
 
     def __init__(self, modules: Sequence[str]) -> None:
         self._modules = tuple(modules)
+        self.wanted: set[str] = set()  # those that some code has looked for
         self._loaded: list[str] = []
         self._modules_seen = 0
         self._set_aside: dict[str, ModuleType] = {}
@@ -25,8 +26,8 @@ class Hidden:
             return
         if len(sys.modules) != self._modules_seen:
             self._loaded = [name for name in sys.modules if is_within(name, self._modules)]
-        self._set_aside = {name: sys.modules.pop(name) for name in self._loaded}
-        sys.meta_path[:] = [_Blind(finder, self._modules) for finder in sys.meta_path]
+        self._set_aside = {n: sys.modules.pop(n) for n in self._loaded if n in sys.modules}
+        sys.meta_path[:] = [_Blind(finder, self._modules, self.wanted) for finder in sys.meta_path]
 
     def __exit__(self, *error: object) -> None:
         if not self._modules:
@@ -39,13 +40,14 @@ class Hidden:
 class _Blind:
     """Finds nothing, so that `find_spec` gives None and `import` raises, as on a bare machine."""
 
-    def __init__(self, finder: Any, modules: tuple[str, ...]) -> None:
-        self.finder, self._modules = finder, modules
+    def __init__(self, finder: Any, modules: tuple[str, ...], wanted: set[str]) -> None:
+        self.finder, self._modules, self._wanted = finder, modules, wanted
 
     def find_spec(self, name: str, *where: Any) -> ModuleSpec | None:
-        if is_within(name, self._modules) or not hasattr(self.finder, "find_spec"):
+        if is_within(name, self._modules):
+            self._wanted.add(name)
             return None
-        spec: ModuleSpec | None = self.finder.find_spec(name, *where)
+        spec: ModuleSpec | None = getattr(self.finder, "find_spec", lambda *_: None)(name, *where)
         return spec
 
     def find_distributions(self, *query: Any) -> Iterator[importlib.metadata.Distribution]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -29,6 +30,13 @@ class Survey:
     def __init__(self, own: OwnCode, log: LineLog | None) -> None:
         self._own, self._log = own, log
         self.watch: Watch = LineWatch(own, log) if log else Watch()
+
+    def loading(self) -> AbstractContextManager[None]:
+        """The kernel is imported inside this."""
+        return nullcontext()
+
+    def trail(self) -> Any:
+        """What the last call left, if calls are traced."""
 
     def numbers(self, function: Callable[..., Any]) -> Numbers:
         return numbers_in(self._graph(function))

@@ -40,9 +40,9 @@ class Watch:
 
 
 class TraceWatch(Watch):
-    """By `sys.settrace`, which is slow, so it has a budget. With no log it sees only functions."""
+    """By `sys.settrace`, which is slow, so it has a budget."""
 
-    def __init__(self, own: OwnCode, log: LineLog | None) -> None:
+    def __init__(self, own: OwnCode, log: LineLog) -> None:
         super().__init__()
         self._own, self._log = own, log
         self._missing: dict[int, set[int]] = {}  # the lines still to be seen, of own code
@@ -60,9 +60,9 @@ class TraceWatch(Watch):
         if not self._knows_threads:  # one that is already running cannot be given a tracer
             self._knows_threads, self.missed_threads = True, threading.active_count() > 1
         self._events_left = EVENTS_A_CALL
-        if self._log and sys.gettrace():
+        if sys.gettrace():
             self._log.give_up()
-        self._is_on = not (self._log and self._log.has_given_up)
+        self._is_on = not self._log.has_given_up
         if self._is_on:
             self._for_threads = threading.gettrace()
             threading.settrace(self._trace)
@@ -73,7 +73,7 @@ class TraceWatch(Watch):
             return
         if sys.gettrace() is self._trace:
             sys.settrace(None)
-        elif self._log:  # the budget ran out, or the function started a debugger
+        else:  # the budget ran out, or the function started a debugger
             self._log.give_up()
         threading.settrace(self._for_threads)
 
@@ -88,7 +88,7 @@ class TraceWatch(Watch):
         return self._on_line if self._missing[key] or key in self._with_loops else None
 
     def _meet(self, code: CodeType, names: dict[str, Any]) -> None:
-        if self._log and self._own.has_code(code, names):
+        if self._own.has_code(code, names):
             self._missing[id(code)] = self._log.missing(code.co_filename, lines_of(code))
             if has_loop(code):
                 self._with_loops.add(id(code))
@@ -97,14 +97,14 @@ class TraceWatch(Watch):
 
     def _on_line(self, frame: FrameType, event: str, argument: Any) -> None:
         missing = self._missing[id(frame.f_code)]
-        if frame.f_lineno in missing and event == "line" and self._log:
+        if frame.f_lineno in missing and event == "line":
             missing.discard(frame.f_lineno)
             self._log.add(frame.f_code.co_filename, [frame.f_lineno])
         self._spend()
 
     def _spend(self) -> None:
         self._events_left -= 1
-        if self._events_left < 0 and self._log:
+        if self._events_left < 0:
             # Even an idle tracer makes a loop up to three times as slow, so none may stay.
             self._log.give_up()
             sys.settrace(None)

@@ -33,6 +33,8 @@ SERVE = f"import sys; from {__package__}.worker import serve; serve(int(sys.argv
 class Isolated:
     """A `Caller` whose function runs in another process, which is replaced whenever it is lost."""
 
+    is_traced = False
+
     def __init__(
         self, source: Source, name: str, options: Options, preload: Sequence[str] = ()
     ) -> None:
@@ -43,8 +45,8 @@ class Isolated:
             max(IMPORT_SECONDS, options.timeout), max(IMPORT_MEGABYTES, options.memory)
         )
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        self._setup = Setup(source, Path(self._folder.name, "lines"), options.without, ())
-        self._setup.log.touch()
+        (log := Path(self._folder.name, "lines")).touch()
+        self._setup = Setup(source, log, options.without, (), self.is_traced)
         self._begun: deque[Call] = deque()
         self._answered: dict[int, tuple[Call, Observation]] = {}  # by id, which the call keeps
         self._worker: _Worker | None = _Worker(self._setup._replace(preload=preload), self._patient)
@@ -120,7 +122,10 @@ class Isolated:
                 detail = f"was stopped after {seconds:.3g} s, since earlier calls hung"
                 got = Observation(trouble=CUT_SHORT, detail=detail)
         self._patience.record(kind, size, got)
-        self._answered[id(call)] = call, got
+        self._answered[id(call)] = call, self._received(got)
+
+    def _received(self, got: Observation) -> Observation:
+        return got
 
     @contextmanager
     def _working(self) -> Iterator["_Worker"]:

@@ -182,9 +182,15 @@ class Supervisor:
         return self._status is not None
 
 
-def finished(supervisors: Sequence[Supervisor], patience: float = POLL_SECONDS) -> list[Supervisor]:
-    """Those that have answered or were stopped, after a wait of at most `patience` seconds."""
+def finished(
+    supervisors: Sequence[Supervisor],
+    patience: float = POLL_SECONDS,
+    also: Connection | None = None,
+) -> list[Supervisor]:
+    """Those that have answered or were stopped, after a wait that a message on `also` ends too."""
     poll = select.poll()  # a selector's set-up would be a tenth of a small call's round trip
+    if also:
+        poll.register(also, select.POLLIN)
     for each in supervisors:
         for descriptor in each._descriptors():
             poll.register(descriptor, select.POLLIN)

@@ -15,6 +15,7 @@ from ..code.hiding import Hidden
 from ..code.line_log import LineLog
 from ..code.ownership import OwnCode
 from ..code.survey import Survey
+from ..code.trail import TrailSurvey
 from ..observe import observe
 from .caller import signature_of
 
@@ -31,6 +32,7 @@ class Setup(NamedTuple):
     log: Path
     hidden: Sequence[str]
     preload: Sequence[str]
+    is_traced: bool
 
 
 class Source(Protocol):
@@ -46,12 +48,14 @@ def serve(descriptor: int) -> None:
     os.set_inheritable(descriptor, False)
     connection = Connection(descriptor)
     sys.argv[1:] = []
-    source, log, hidden, preload = connection.recv()
-    Hidden(hidden).__enter__()  # for good
-    survey = Survey(source.own, LineLog(log))
+    source, log_file, modules, preload, is_traced = connection.recv()
+    hidden, log = Hidden(modules), LineLog(log_file)
+    hidden.__enter__()  # for good
+    survey = TrailSurvey(source.own, log, hidden) if is_traced else Survey(source.own, log)
     survey.watch.adopt_threads()
     try:
-        function = source.load()
+        with survey.loading():
+            function = source.load()
     except CannotRun as error:
         connection.send(error)
         return
@@ -70,4 +74,4 @@ def serve(descriptor: int) -> None:
         for call in request:  # each answer goes at once, so a hang or a crash names its call
             with survey.watch:
                 got = observe(function, call)
-            connection.send(got)
+            connection.send(got._replace(trail=survey.trail()))

@@ -1,72 +1,126 @@
 """Check and mutate the kernels in pyproject.toml, and certify them if all is green."""
 
 import argparse
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 
-from .._gate import certificate
-from .._gate.config import Kernel, read_kernels
+from .._gate import certificate, coverage, fingerprints
+from .._gate.config import Config, Kernel, read_config, read_kernels
 from .._outputs import refuse_bad_outputs, remove_reports
 from .._reports.printable import printable
+from ..engine.code.ownership import shown
 from ..engine.files import write_report
-from ..model.errors import CannotRun
+from ..model.errors import CannotRun, refuse_unknown
 from .proof_arguments import add_report_arguments, outputs_from, report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
+    add("targets", nargs="*", metavar="TARGET", help="prove only these, and keep the other proofs")
+    add("--fresh", action="store_true", help="reuse nothing from earlier runs")
+    add("--write-accept", action="store_true", help="add the survivors to the accept file")
     add("--check", action="store_true", help="only say whether the certificate covers the code")
-    add("--same-versions", action="store_true", help="with --check, fail if a library has changed")
+    add("--same-checks", action="store_true", help="with --check, fail if the checks have changed")
+    add("--same-versions", action="store_true", help="and also if a library has")
     add_report_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    project, outputs = Path.cwd().resolve(), outputs_from(args)
-    if args.check and any(outputs.values()):
+    project = Path.cwd().resolve()
+    if not args.check:
+        if args.same_versions or args.same_checks:
+            raise CannotRun(
+                f"--same-{'versions' if args.same_versions else 'checks'} needs --check."
+            )
+        return _prove(read_config(project), project, args)
+    if any(outputs_from(args).values()):
         raise CannotRun("--check runs nothing, so it writes no report.")
-    if args.same_versions and not args.check:
-        raise CannotRun("--same-versions needs --check.")
-    kernels = read_kernels(project)
-    if args.check:
-        return _check(project, kernels, args.same_versions)
+    if args.targets or args.fresh or args.write_accept:
+        raise CannotRun("--check looks at the whole certificate, and takes no option of a run.")
+    return _check(read_kernels(project), project, args)
 
+
+def _prove(config: Config, project: Path, args: argparse.Namespace) -> int:
+    asked = _asked(config, args.targets)
+    for name, text in config.mistakes:
+        _complain(f"{name}: {text}")
+    outputs = outputs_from(args)
+    for number, kernel in enumerate(asked, 1):
+        outputs |= {f"{key} of kernel {number}": path for key, path in kernel.reports.items()}
+    hashed = map(fingerprints.fingerprint, config.kernels)
+    inputs = [name for each in hashed for kind in fingerprints.HASHED for name in each[kind]]
+    refuse_bad_outputs(outputs, map(Path, [*inputs, "pyproject.toml", certificate.NAME]))
+    remove_reports(outputs)
+    if not asked:
+        return 2
+
+    from .._gate.accepting import write_survivors
     from .._gate.gating import gate
     from .._progress import progress_shown
     from .._reports import json_report, junit
 
-    for number, kernel in enumerate(kernels, 1):
-        outputs |= {f"{key} of kernel {number}": path for key, path in kernel.reports.items()}
-    hashed = [certificate.fingerprint(k)[kind] for k in kernels for kind in certificate.HASHED]
-    inputs = [name for files in hashed for name in files]
-    refuse_bad_outputs(outputs, map(Path, [*inputs, "pyproject.toml", certificate.NAME]))
-    remove_reports(outputs)
     with progress_shown(in_a_pipe=True) as progress:
-        proof = gate(kernels, project, progress)
-    for kernel, each in zip(kernels, proof.kernels, strict=True):
-        if path := kernel.reports.get("json"):
+        proof, unproved = gate(config, asked, args.fresh, progress, _complain)
+    for each in proof.kernels:
+        if path := config.kernels[each.number].reports.get("json"):
             write_report(path, json_report.dumped(json_report.of_check(each.result)))
-        if path := kernel.reports.get("junit"):
+        if path := config.kernels[each.number].reports.get("junit"):
             write_report(path, junit.render([each.result]))
-    report(proof, args)
-    if proof.passed:
+    if proof.kernels:
+        report(proof, args, offers_accepting=not args.write_accept)
+    for path, changes in (
+        write_survivors(proof, config.kernels).items() if args.write_accept else ()
+    ):
+        where = printable(shown(path, project))
+        print(f"Added {len(changes)} to {where}. Give each a reason, or delete it and kill it.")
+    if proof.passed and unproved:
+        lines = ["There is no certificate yet, and `metricgate gate` proves the rest:", *unproved]
+        print("\n  ".join(map(printable, lines)))
+    elif proof.passed:
         print(f"Wrote {certificate.NAME}. Commit it.")
-    return 0 if proof.passed else 1
+    return 2 if proof.mistakes else 0 if proof.passed else 1
 
 
-def _check(project: Path, kernels: list[Kernel], same_versions: bool) -> int:
-    certified = certificate.read(project)
-    if isinstance(certified, str):
-        problems, drift = [certified], []
-    else:
-        problems = certificate.changes(certified["kernels"], kernels)
-        drift = [
-            f"{name} was {certified['versions'].get(name)} and is {version}."
-            for name, version in certificate.versions().items()
-            if certified["versions"].get(name) != version
-        ]
-    for line in [*problems, *drift]:
+def _asked(config: Config, targets: Sequence[str]) -> list[Kernel]:
+    """By the target as pyproject.toml has it, or by the function's name."""
+    known = [k.job.target.text for k in config.kernels] + [each.name for each in config.mistakes]
+    names = [name.rpartition(":")[2] for name in known]
+    refuse_unknown((each for each in targets if each not in names), known, "kernel")
+    return [
+        kernel
+        for kernel in config.kernels
+        if not targets or {kernel.job.target.text, kernel.job.target.attribute} & set(targets)
+    ]
+
+
+def _complain(mistake: object) -> None:
+    print("metricgate:", "\n  ".join(map(printable, str(mistake).split("\n"))), file=sys.stderr)
+
+
+def _check(kernels: list[Kernel], project: Path, args: argparse.Namespace) -> int:
+    entries = certificate.read(project / certificate.NAME)
+    if isinstance(entries, str):
+        kept = certificate.read(project / certificate.KEPT)
+        standings = [] if isinstance(kept, str) else coverage.standings(kept, kernels)
+        return _not_covered([entries, *(why for each in standings for why in each.problems)])
+    standings = coverage.standings(entries, kernels)
+    problems = [why for each in standings for why in each.problems]
+    problems += coverage.no_longer_listed(entries, standings)
+    versions, checks = coverage.version_changes(entries), coverage.check_changes(entries)
+    is_refused = (args.same_versions and (versions or checks)) or (args.same_checks and checks)
+    if problems or is_refused:
+        return _not_covered([*problems, *versions, *checks])
+    limits = [f"{s.kernel.job.target.text}: {limit}" for s in standings for limit in s.limits]
+    for line in [*versions, *checks, *limits]:
         print(printable(line))
-    if problems or (drift and same_versions):
-        print("NOT COVERED. Run `metricgate gate`.")
-        return 1
-    print(f"COVERED. {certificate.NAME} holds for the present code.")
+    within = ", with the limits above" if limits else ""
+    print(f"COVERED. {certificate.NAME} holds for the present code{within}.")
     return 0
+
+
+def _not_covered(reasons: Sequence[str]) -> int:
+    for line in dict.fromkeys(reasons):
+        print(printable(line))
+    print("NOT COVERED. Run `metricgate gate`.")
+    return 1

@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from .._gate.gating import checked
+    from .._gate.candidates import of_job
     from .._progress import progress_shown
     from ..mutation.proof import prove
 
@@ -23,7 +23,9 @@ def run(args: argparse.Namespace) -> int:
     refuse_bad_outputs(outputs, [*source_files(job.target), *(file.path for file in job.data)])
     remove_reports(outputs)
     with progress_shown(in_a_pipe=True) as progress:
-        proof = prove([checked(job, progress)], progress)
+        proof = prove([of_job(job)], progress, complain=lambda mistake: None)
+    if proof.mistakes:
+        raise CannotRun(proof.mistakes[0].text)
     if proof.ran and not proof.fates:
         why = "; ".join(proof.kernels[0].unreached) or "it found nothing to change"
         raise CannotRun(

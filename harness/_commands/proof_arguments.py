@@ -22,16 +22,17 @@ def outputs_from(args: argparse.Namespace) -> dict[str, Path | None]:
     return {f"--{name}": getattr(args, name) for name in FORMATS}
 
 
-def report(proof: "Proof", args: argparse.Namespace) -> None:
+def report(proof: "Proof", args: argparse.Namespace, offers_accepting: bool = True) -> None:
     from .._reports import html, json_report, junit, markdown, proof_json, proof_text
 
     if args.json:
         write_report(args.json, json_report.dumped(proof_json.of_proof(proof)))
     if args.junit:
         results = [kernel.result for kernel in proof.kernels]
-        write_report(args.junit, junit.render(results, proof.demands))
+        demands = {name: [p.text for p in problems] for name, problems in proof.demands.items()}
+        write_report(args.junit, junit.render(results, demands, proof.seconds))
     if args.markdown:
         write_report(args.markdown, markdown.render(proof))
     if args.html:
         write_report(args.html, html.render(proof))
-    print(proof_text.render(proof))
+    print(proof_text.render(proof, offers_accepting))

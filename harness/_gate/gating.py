@@ -1,63 +1,120 @@
-"""Run the gate: checks, then mutation, then the certificate if all is green."""
+"""Run the gate: prove some kernels, keep the proofs of the rest, and certify if all are proved."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from .._job import Job
+from .._outputs import SAVED
 from .._reports import proof_json
-from .._running import started
+from ..engine.code.ownership import shown
+from ..engine.files import write_atomically
 from ..engine.run import Progress
-from ..mutation.named_defects import applied
 from ..mutation.proof import prove
-from ..mutation.results import Proof
-from ..mutation.subject import Subject
-from . import certificate
-from .config import Kernel
+from ..mutation.results import KernelProof, Mistake, Proof
+from . import candidates, certificate, coverage, fingerprints
+from .certificate import Entry
+from .config import Config, Kernel
+from .limits import limits_of, objections
 
 
-def checked(job: Job, progress: Progress) -> Subject:
-    with started(job) as run:
-        task = f"checks of {job.target.text}"
-        result = run.result(lambda check, done, total: progress(task, done, total))
-    return Subject(job.target, run, result)
+class Gated(NamedTuple):
+    proof: Proof
+    unproved: list[str]  # why the kernels that were not asked for leave the project uncertified
 
 
-def gate(kernels: Sequence[Kernel], project: Path, progress: Progress) -> Proof:
+def gate(
+    config: Config,
+    asked: Sequence[Kernel],
+    fresh: bool,
+    progress: Progress,
+    complain: Callable[[Mistake], None],
+) -> Gated:
+    kernels, project = config.kernels, asked[0].job.target.project
+    others = [kernel for kernel in kernels if not any(kernel is each for each in asked)]
+    kept = [entry for entry in earlier_proofs(project) if not _is_replaced(entry, asked, others)]
     # From here on, only a green end leaves a certificate.
+    _keep(project, kept)
     (project / certificate.NAME).unlink(missing_ok=True)
-    for kernel in kernels:
-        certificate.refuse_uncoverable(kernel)
-        for defect in kernel.defects:
-            applied(defect, project)  # an error now, and not minutes later
-    began, before = time.time(), list(map(certificate.fingerprint, kernels))
-    subjects = [
-        replace(checked(k.job, progress), waiver=k.waiver, defects=k.defects, accepted=k.accepted)
-        for k in kernels
-    ]
-    proof = prove(subjects, progress)
-    used = [_of_project(each.files, project) for each in proof.kernels]
-    after = list(map(certificate.fingerprint, kernels, used))
+    began, before = time.time(), list(map(fingerprints.fingerprint, kernels))
+    proof = prove(candidates.of_kernels(kernels, asked, fresh), progress, complain)
+    reviewed = [_reviewed(each, kernels, before[each.number], began) for each in proof.kernels]
+    proof = replace(
+        proof,
+        kernels=[each for each, _ in reviewed],
+        mistakes=[*(Mistake(*each) for each in config.mistakes), *proof.mistakes],
+        reasonless=[e for kernel in kernels for e in kernel.accepted if not e.reason.strip()],
+    )
+    proved = [entry for each, entry in reviewed if each.passed]
+    entries = [*proved, *_without_stale_lenders(kept, proved, others)]
+    standings = coverage.standings(entries, kernels)
+    unproved = list(dict.fromkeys(problem for each in standings for problem in each.problems))
+    if proof.passed and not unproved:
+        certificate.write(project / certificate.NAME, [s.entry for s in standings if s.entry])
+        (project / certificate.KEPT).unlink(missing_ok=True)
+    else:
+        _keep(project, entries)
+    return Gated(proof, unproved)
+
+
+def earlier_proofs(project: Path) -> list[Entry]:
+    found = (certificate.read(project / name) for name in (certificate.KEPT, certificate.NAME))
+    return [entry for entries in found if not isinstance(entries, str) for entry in entries]
+
+
+def _is_replaced(entry: Entry, asked: Sequence[Kernel], others: Sequence[Kernel]) -> bool:
+    """Two tables may have one target, and then differ in their metric or their options."""
+    return any(coverage.is_about(entry, k) for k in asked) and not any(
+        coverage.is_about(entry, k) for k in others
+    )
+
+
+def _keep(project: Path, entries: Sequence[Entry]) -> None:
+    with suppress(OSError):  # the next run then only has more to do
+        write_atomically(project / SAVED / ".gitignore", "*\n")
+        certificate.write(project / certificate.KEPT, entries)
+
+
+def _without_stale_lenders(
+    kept: Sequence[Entry], proved: Sequence[Entry], others: Sequence[Kernel]
+) -> list[Entry]:
+    """One that has just killed mutants for another must not be certified as it once was."""
+    lenders = {name for entry in proved for names in entry["borrowed"].values() for name in names}
+    current = [each.entry for each in coverage.standings(kept, others) if not each.problems]
+    return [entry for entry in kept if entry in current or coverage.title(entry) not in lenders]
+
+
+def _reviewed(
+    proof: KernelProof, kernels: Sequence[Kernel], before: Entry, began: float
+) -> tuple[KernelProof, Entry]:
+    """With what only the gate asks of it, and its entry for the certificate."""
+    kernel = kernels[proof.number]
+    project = kernel.job.target.project
+    entry = fingerprints.after_a_run(kernel, proof.used, proof.mutated)
+    entry |= proof_json.evidence(proof) | _of_mutants(proof, kernels) | certificate.judges()
+    entry["limits"] = limits = limits_of(kernel, entry)
+    moved = list(fingerprints.differences(before, fingerprints.again(kernel, before)))
     # Files that only the run itself revealed have no earlier hash, so their times must do.
-    touched = {file for files in used for file in files if _changed_since(began, file)}
-    moved = certificate.changes(before, kernels)
-    moved += [f"{file.relative_to(project)} has changed." for file in sorted(touched)]
-    problems = [f"during the run, {why}" for why in dict.fromkeys(moved)]
-    for each, inside, hashes in zip(proof.kernels, used, after, strict=True):
-        problems += certificate.stale_copies(each.files.difference(inside), hashes["sources"])
-    proof = replace(proof, problems=problems)
-    if proof.passed:
-        evidence = map(proof_json.evidence, proof.kernels)
-        entries = [hashes | more for hashes, more in zip(after, evidence, strict=True)]
-        certificate.write(project, entries, proof_json.mutation_evidence(proof))
-    return proof
+    moved += [f"{shown(file, project)} has changed." for file in proof.used.changed_since(began)]
+    uncertified = [
+        *(f"during the run, {why}" for why in dict.fromkeys(moved)),
+        *fingerprints.stale_copies(proof.used.files, project, entry["sources"]),
+    ]
+    found = list(objections(proof))
+    return replace(proof, objections=found, uncertified=uncertified, limits=limits), entry
 
 
-def _of_project(files: Iterable[Path], project: Path) -> list[Path]:
-    """Not those of an installed copy, whose place differs from one machine to the next."""
-    return [f for f in files if f.is_relative_to(project) and "site-packages" not in f.parts]
-
-
-def _changed_since(moment: float, file: Path) -> bool:
-    return not file.exists() or moment < file.stat().st_mtime <= time.time()
+def _of_mutants(proof: KernelProof, kernels: Sequence[Kernel]) -> Entry:
+    counts, lenders = defaultdict[str, Counter[str]](Counter), defaultdict[str, set[str]](set)
+    for fate in proof.fates:
+        counts[fate.function][fate.status] += 1
+        if fate.kernel not in (None, proof.number):
+            job = kernels[fate.kernel].job
+            lenders[fate.function].add(f"{job.target.text} as {job.metric}")
+    return {
+        "functions": {name: dict(sorted(each.items())) for name, each in sorted(counts.items())},
+        "borrowed": {name: sorted(each) for name, each in sorted(lenders.items())},
+    }

@@ -1,6 +1,5 @@
 """A proof as one HTML page that needs no other file, and runs no script."""
 
-from collections import Counter
 from importlib.resources import files
 from itertools import groupby
 from typing import Any
@@ -8,8 +7,9 @@ from typing import Any
 import jinja2
 
 from ..engine.results import PASS
-from ..mutation.results import ACCEPTED, KILLED, SURVIVED, TIMEOUT, UNCHECKED, Proof
-from . import check_text, error_plot, proof_text
+from ..mutation.fates import ACCEPTED, EQUIVALENT, TIMEOUT
+from ..mutation.results import KernelProof, Proof
+from . import check_text, error_plot, places, proof_text
 from .evidence import evidence
 from .printable import printable
 
@@ -20,38 +20,44 @@ def render(proof: Proof) -> str:
     )
     environment.filters["printable"] = printable
     template = files(__package__).joinpath("page.html.jinja").read_text("utf-8")
+    doubted = proof_text.doubted(proof)
     mutants = {
-        "Open mutants": proof.having(SURVIVED, UNCHECKED),
-        "Accepted mutants": proof.having(ACCEPTED),
-        "Mutants that timed out": proof.having(TIMEOUT),
+        ("Open mutants", True): proof_text.open_mutants(proof),
+        ("Accepted mutants that are not equivalent", True): doubted,
+        ("Accepted mutants", False): [m for m in proof.having(ACCEPTED) if m not in doubted],
+        ("Mutants that are equivalent by rule", False): proof.having(EQUIVALENT),
+        ("Mutants that timed out", False): proof.having(TIMEOUT),
     }
     judges = check_text.judges(proof.kernels[0].result)
     return environment.from_string(template).render(
-        passed=proof.passed,
+        colour=proof_text.colour(proof),
         verdict=proof_text.verdict(proof),
-        problems=proof_text.problems(proof),
+        problems=[(each.text, places.of_problem(each)) for each in proof_text.problems(proof)],
+        limits=proof_text.limits(proof),
         summary=proof_text.summary(proof),
         mutation=f"{proof_text.mutation_summary(proof)} {judges}",
-        mutants={
-            title: [proof_text.mutant(*each) for each in found]
-            for title, found in mutants.items()
+        remarks="\n".join(proof_text.shared_remarks(proof)),
+        mutants=[
+            (title, is_open, [(places.of_mutant(c), proof_text.mutant(f, c)) for f, c in found])
+            for (title, is_open), found in mutants.items()
             if found
-        },
-        kernels=[_kernel(proof, index) for index in range(len(proof.kernels))],
+        ],
+        kernels=list(map(_kernel, proof.kernels)),
     )
 
 
-def _kernel(proof: Proof, index: int) -> dict[str, Any]:
-    kernel = proof.kernels[index]
+def _kernel(kernel: KernelProof) -> dict[str, Any]:
     result = kernel.result
     checks = [check for check in result.checks if check.status == PASS]
     return {
         "title": check_text.title(result),
-        "findings": [*check_text.findings(result), *proof_text.remarks(kernel)],
-        "checks": checks,
-        "groups": [(name, len(list(some))) for name, some in groupby(checks, lambda c: c.group)],
+        "place": places.of_kernel(kernel.number),
+        "is_red": not result.passed,
+        "findings": places.findings(kernel),
+        "groups": [(name, list(some)) for name, some in groupby(checks, lambda c: c.group)],
+        "defects": kernel.defects,
         "breakages": [*kernel.defects, *kernel.perturbations],
-        "kills": Counter(f.check for f in proof.fates if (f.status, f.kernel) == (KILLED, index)),
+        "kills": kernel.kills,
         "examples": [
             (defect, "\n".join(evidence(defect.failure, result.arguments)))
             for defect in kernel.defects

@@ -5,21 +5,31 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from ..engine.results import ALLOWED, FAIL, SKIPPED, Result
+from ..mutation.fates import OF_MUTANTS
 from . import check_text
 from .printable import printable
 
 
-def render(results: Sequence[Result], demands: Mapping[str, Sequence[str]] | None = None) -> str:
+def render(
+    results: Sequence[Result],
+    demands: Mapping[str, Sequence[str]] | None = None,
+    seconds: float = 0.0,
+) -> str:
     """`demands` holds the gate's own conditions, each with the ways in which it was not met."""
     root = Element("testsuites", name="metricgate")
-    root.extend(map(_checks, results))
+    titles = list(map(check_text.title, results))
+    for index, result in enumerate(results):
+        earlier = titles[:index].count(titles[index])  # two tables may differ only in options
+        root.append(_checks(result, titles[index] + f" ({earlier + 1})" * bool(earlier)))
     if demands:
-        suite = SubElement(root, "testsuite", name="gate")
+        suite = SubElement(root, "testsuite", name="gate", time=f"{seconds:.3f}")
         for name, problems in demands.items():
-            case = SubElement(suite, "testcase", classname="gate", name=name)
+            time = f"{seconds * (name == OF_MUTANTS):.3f}"
+            case = SubElement(suite, "testcase", classname="gate", name=name, time=time)
             if problems:
                 lines = list(map(printable, problems))
                 SubElement(case, "failure", message=lines[0]).text = "\n".join(lines)
+    root.set("time", f"{seconds + sum(result.seconds for result in results):.3f}")
     for parent in (root, *root):
         for count, tag in (("tests", "testcase"), ("failures", "failure"), ("skipped", "skipped")):
             parent.set(count, str(len(parent.findall(f".//{tag}"))))
@@ -27,11 +37,12 @@ def render(results: Sequence[Result], demands: Mapping[str, Sequence[str]] | Non
     return ElementTree.tostring(root, "unicode", xml_declaration=True) + "\n"
 
 
-def _checks(result: Result) -> Element:
-    name = check_text.title(result)
+def _checks(result: Result, name: str) -> Element:
     suite = Element("testsuite", name=name, time=f"{result.seconds:.3f}")
     for check in result.checks:
-        case = SubElement(suite, "testcase", classname=name, name=check.id)
+        case = SubElement(
+            suite, "testcase", classname=name, name=check.id, time=f"{check.seconds:.3f}"
+        )
         if check.status == FAIL and check.failure:
             shown = check_text.failure(check, result.arguments)
             SubElement(case, "failure", message=check.failure.kind).text = shown

@@ -3,36 +3,65 @@
 import re
 from collections.abc import Sequence
 
-from ..mutation.results import ACCEPTED, SURVIVED, TIMEOUT, UNCHECKED, KernelProof, Proof
-from . import check_text, proof_text
+from ..mutation.catalogue import Change
+from ..mutation.fates import ACCEPTED, EQUIVALENT, TIMEOUT
+from ..mutation.results import Fate, KernelProof, Problem, Proof
+from . import check_text, places, proof_text
 from .evidence import one_line
 from .printable import printable
 
 LONGEST_INPUT = 120
+FOLDED = {
+    "accepted mutants": ACCEPTED,
+    "mutants that are equivalent by rule": EQUIVALENT,
+    "mutants that timed out": TIMEOUT,
+}
 
 
 def render(proof: Proof) -> str:
     head, *rows = proof_text.summary(proof)
-    parts = [f"# metricgate: {'GREEN' if proof.passed else 'RED'}"]
-    if (verdict := proof_text.verdict(proof)) not in ("GREEN", "RED"):
+    parts = [f"# metricgate: {proof_text.colour(proof)}"]
+    if (verdict := proof_text.verdict(proof)) != proof_text.colour(proof):
         parts.append(_code(verdict))
-    if problems := proof_text.problems(proof):
-        parts.append("\n".join(f"- {_code(problem)}" for problem in problems))
+    items = [*map(_linked, proof_text.problems(proof)), *map(_code, proof_text.limits(proof))]
+    parts += ["\n".join(f"- {item}" for item in items)] if items else []
     parts += [_table(head, [[_cell(name), *cells] for name, *cells in rows])]
     parts.append(proof_text.mutation_summary(proof))
     parts += dict.fromkeys(check_text.judges(kernel.result) for kernel in proof.kernels)
-    for kernel in proof.kernels:
-        if findings := [*check_text.findings(kernel.result), *proof_text.remarks(kernel)]:
-            parts += [f"## {_code(kernel.result.target)}", *map(_block, findings)]
-    if open_mutants := proof.having(SURVIVED, UNCHECKED):
-        parts += ["## Open mutants", *(_block(proof_text.mutant(*each)) for each in open_mutants)]
+    parts += [part for k in proof.kernels if not k.result.passed for part in _section(k)]
+    doubted = proof_text.doubted(proof)
+    parts += _mutants("Open mutants", proof_text.open_mutants(proof))
+    parts += _mutants("Accepted mutants that are not equivalent", doubted)
+    parts += [part for k in proof.kernels if k.result.passed for part in _section(k)]
+    if remarks := proof_text.shared_remarks(proof):
+        parts += ["## Remarks", _block("\n".join(remarks))]
     if named := [row for kernel in proof.kernels for row in _defects(kernel)]:
         table = _table(["named defect", "caught by", "smallest input"], named)
         parts.append(_folded(f"{len(named)} named defects", table))
-    for title, status in (("accepted mutants", ACCEPTED), ("mutants that timed out", TIMEOUT)):
-        if shown := [proof_text.mutant(*each) for each in proof.having(status)]:
+    for title, status in FOLDED.items():
+        if shown := [proof_text.mutant(*m) for m in proof.having(status) if m not in doubted]:
             parts.append(_folded(f"{len(shown)} {title}", _block("\n\n".join(shown))))
     return "\n\n".join(parts) + "\n"
+
+
+def _linked(problem: Problem) -> str:
+    place = places.of_problem(problem)
+    return f"[{_code(problem.text)}](#{place})" if place else _code(problem.text)
+
+
+def _anchored(place: str, text: str) -> str:
+    return f'<a id="{place}"></a>\n\n{text}' if place else text
+
+
+def _section(kernel: KernelProof) -> list[str]:
+    blocks = [_anchored(place, _block(text)) for place, text in places.findings(kernel)]
+    title = _anchored(places.of_kernel(kernel.number), f"## {_code(kernel.result.target)}")
+    return [title, *blocks] if blocks else []
+
+
+def _mutants(title: str, found: Sequence[tuple[Fate, Change]]) -> list[str]:
+    blocks = [_anchored(places.of_mutant(c), _block(proof_text.mutant(f, c))) for f, c in found]
+    return [f"## {title}", *blocks] if blocks else []
 
 
 def _defects(kernel: KernelProof) -> list[list[str]]:

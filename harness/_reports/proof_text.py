@@ -1,25 +1,12 @@
-"""A proof as plain text: what went wrong, then a summary that fits one screen."""
+"""A proof as plain text: what went wrong, the real gaps first, then a summary and the verdict."""
 
-import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED
-from ..model.value import Bound
-from ..mutation.catalogue import Change
-from ..mutation.results import (
-    ACCEPTED,
-    KILLED,
-    REWORDED,
-    SURVIVED,
-    TIMEOUT,
-    UNCHECKED,
-    Breakage,
-    Fate,
-    KernelProof,
-    Proof,
-)
+from ..mutation.catalogue import Change, entry_of
+from ..mutation.fates import ACCEPTED, EQUIVALENT, KILLED, REWORDED, SURVIVED, TIMEOUT, UNCHECKED
+from ..mutation.results import Breakage, Fate, KernelProof, Problem, Proof
 from . import check_text
-from .evidence import aligned, answer, differing_fields, input_lines
 from .printable import printable
 
 MOST_PROBLEMS = 10
@@ -27,52 +14,75 @@ COUNTED = {
     KILLED: "killed",
     TIMEOUT: "timed out",
     REWORDED: "only reword a message",
+    EQUIVALENT: "equivalent by rule",
     ACCEPTED: "accepted",
     SURVIVED: "survived",
     UNCHECKED: "unchecked",
 }
+HOW_TO_ACCEPT = (
+    "If a mutant does no harm, accept it with a reason. `metricgate gate --write-accept` writes "
+    "the entries,\nor you can paste them below the kernel in pyproject.toml:"
+)
 
 
-def render(proof: Proof) -> str:
-    parts = []
-    for kernel in proof.kernels:
-        if findings := [*check_text.findings(kernel.result), *remarks(kernel)]:
-            parts += [f"== {check_text.title(kernel.result)}", *findings]
-    open_mutants = proof.having(SURVIVED, UNCHECKED)
-    parts += [mutant(fate, change) for fate, change in open_mutants]
-    if open_mutants:
-        parts.append(
-            "To accept a mutant, add its entry below the kernel in pyproject.toml, with a reason:"
-        )
-        parts += dict.fromkeys(_entry(change) for _, change in open_mutants)
-    parts += [
-        printable(f"NOTE {e.file}: a check now catches this accepted mutant: {e.diff}")
-        for e in proof.needless
-    ]
+def render(proof: Proof, offers_accepting: bool = True) -> str:
+    parts = [part for kernel in proof.kernels for part in _section(kernel, is_red=True)]
+    parts += [mutant(*each) for each in [*open_mutants(proof), *doubted(proof)]]
+    unlisted = [c for _, c in open_mutants(proof) if not any(e.covers(c) for e in proof.reasonless)]
+    if unlisted and offers_accepting:
+        entries = (entry_of(change, "tool.metricgate.kernel.accept") for change in unlisted)
+        parts += [HOW_TO_ACCEPT, *dict.fromkeys(entries)]
+    parts += [part for kernel in proof.kernels for part in _section(kernel, is_red=False)]
+    parts += ["\n".join(lines)] if (lines := shared_remarks(proof)) else []
     parts += [check_text.table(summary(proof)), mutation_summary(proof)]
     parts += dict.fromkeys(check_text.judges(kernel.result) for kernel in proof.kernels)
-    return "\n\n".join([*parts, "\n  ".join([verdict(proof), *problems(proof)])])
+    ending = [printable(problem.text) for problem in problems(proof)] + limits(proof)
+    return "\n\n".join([*parts, "\n  ".join([verdict(proof), *ending])])
 
 
-def remarks(kernel: KernelProof) -> list[str]:
-    lines = [f"NOT MUTATED {what}" for what in kernel.unreached]
+def open_mutants(proof: Proof) -> list[tuple[Fate, Change]]:
+    return proof.having(SURVIVED, UNCHECKED)
+
+
+def doubted(proof: Proof) -> list[tuple[Fate, Change]]:
+    """The accepted mutants that an input tells from the original."""
+    return [(fate, change) for fate, change in proof.having(ACCEPTED) if fate.gap]
+
+
+def findings(kernel: KernelProof) -> list[str]:
+    lines = [f"NOT GREEN {why}" for why in (*kernel.objections, *kernel.unproven)]
+    lines += [f"NOT CERTIFIED {why}" for why in kernel.uncertified]
+    lines += [f"NOT MUTATED {what}" for what in kernel.unreached]
     lines += [f"WAIVER {kernel.waiver}"] if kernel.waiver else []
+    if kernel.lack:
+        lines.append(f"NOTE It ran with scikit-learn, since it cannot without: {kernel.lack}")
     lines += [f"NOTE {note}" for note in kernel.notes]
-    return ["\n".join(map(printable, lines))] if lines else []
+    remarks = ["\n".join(map(printable, lines))] if lines else []
+    return [*check_text.findings(kernel.result), *remarks]
+
+
+def shared_remarks(proof: Proof) -> list[str]:
+    unmutated = sorted({what for kernel in proof.kernels for what in kernel.unmutated})
+    lines = [f"NOT MUTATED {what}" for what in unmutated]
+    lines += [
+        f"NOTE {entry.file}: this mutant needs no entry now: {' '.join(entry.diff.split())}"
+        for entry in proof.needless
+    ]
+    return list(map(printable, lines))
 
 
 def mutant(fate: Fate, change: Change) -> str:
     lines = [f"{fate.status.upper()} {change.file}:{change.line} in {change.function}"]
     lines += change.diff.splitlines()
+    if fate.reason or not fate.gap:
+        lines.append(fate.reason or _no_reason(fate))
     if gap := fate.gap:
-        fields = differing_fields(gap.mutant.value, gap.original.value, Bound.of(1e-12))
-        sides = [("original", answer(gap.original, fields)), ("mutant", answer(gap.mutant, fields))]
-        lines.append("A gap in the checks. This input tells it from the original:")
-        lines += [
-            f"  {line}" for line in [*input_lines(gap.case, gap.arguments), *aligned(sides, "  ")]
-        ]
-    else:
-        lines.append(fate.reason or "Not distinguished from the original on any input tried.")
+        lead = "It is not equivalent." if fate.status == ACCEPTED else "A gap in the checks."
+        lines.append(f"{lead} This input tells it from the original:")
+        lines += [f"  {line}" for line in gap.lines]
+        if gap.entry:
+            lines.append("To make a check of it, paste this below the kernel in pyproject.toml:")
+            lines += [f"  {line}" for line in gap.entry.splitlines()]
     return "\n  ".join(map(printable, lines))
 
 
@@ -82,7 +92,8 @@ def summary(proof: Proof) -> list[list[str]]:
     for kernel in proof.kernels:
         result = kernel.result
         counts = [str(result.counts[status] or "-") for status in (PASS, FAIL, ALLOWED, SKIPPED)]
-        broken = [_caught(kernel.defects), _caught(kernel.perturbations), str(kernel.mutants)]
+        mutants = str(len(kernel.fates)) if result.passed else "-"
+        broken = [_caught(kernel.defects), _caught(kernel.perturbations), mutants]
         rows.append([printable(result.target), *counts, f"{result.inputs:,}", *broken * proof.ran])
     return rows
 
@@ -94,32 +105,63 @@ def mutation_summary(proof: Proof) -> str:
         return "There were no mutants."
     counts = proof.counts
     shown = [status for status in COUNTED if counts[status] or status in (KILLED, SURVIVED)]
-    return (
-        f"{len(proof.fates):,} mutants: {', '.join(f'{counts[s]:,} {COUNTED[s]}' for s in shown)}."
-    )
+    tally = ", ".join(f"{counts[status]:,} {COUNTED[status]}" for status in shown)
+    total = len(proof.fates)
+    return f"{total:,} mutants: {tally}. Fates reused: {proof.reused:,} of {total:,}."
+
+
+def colour(proof: Proof) -> str:
+    if proof.passed:
+        return "GREEN"
+    return "NO VERDICT" if len(proof.problems) == len(proof.mistakes) else "RED"
 
 
 def verdict(proof: Proof) -> str:
+    results = [kernel.result for kernel in proof.kernels]
     if not proof.passed:
-        return "RED"
-    only = dict.fromkeys(name for kernel in proof.kernels for name in kernel.result.options.only)
-    green = printable(f"GREEN, but only for: {', '.join(only)}") if only else "GREEN"
-    unjudged = check_text.unjudged([kernel.result for kernel in proof.kernels])
-    return f"{green}.{unjudged}" if unjudged else green
+        return colour(proof)
+    words = "GREEN"
+    if only := dict.fromkeys(name for result in results for name in result.options.only):
+        words += printable(f", but only for: {', '.join(only)}")
+    if any(kernel.lack for kernel in proof.kernels):
+        words += f"{'. It' if only else ', but it'} still needs scikit-learn"
+    if limits(proof):
+        return f"{words}. Its limits:"
+    is_itself = any(result.calls_reference for result in results)
+    more = check_text.unjudged(results) + check_text.COMPARED_WITH_ITSELF * is_itself
+    return f"{words}.{more}" if more else words
 
 
-def problems(proof: Proof) -> list[str]:
-    found = list(dict.fromkeys(p for problems in proof.demands.values() for p in problems))
-    more = [f"and {len(found) - MOST_PROBLEMS} more"] if len(found) > MOST_PROBLEMS else []
-    return [*map(printable, found[:MOST_PROBLEMS]), *more]
+def problems(proof: Proof) -> list[Problem]:
+    found = list({problem.text: problem for problem in proof.problems}.values())
+    if (more := len(found) - MOST_PROBLEMS) > 0:
+        found[MOST_PROBLEMS:] = [Problem(f"and {more} more")]
+    return found
+
+
+def limits(proof: Proof) -> list[str]:
+    """All that is allowed, narrowed, waived or not covered. One that all share stands once."""
+    holders: dict[str, list[str]] = {}
+    for kernel in proof.kernels:
+        for limit in kernel.limits:
+            holders.setdefault(limit, []).append(kernel.result.target)
+    lines = [
+        f"{'every kernel' if len(names) == len(proof.kernels) > 1 else ', '.join(names)}: {limit}"
+        for limit, names in holders.items()
+    ]
+    return list(map(printable, lines if proof.passed else (f"(limit) {line}" for line in lines)))
+
+
+def _section(kernel: KernelProof, is_red: bool) -> Iterator[str]:
+    if kernel.result.passed != is_red and (found := findings(kernel)):
+        yield from (f"== {check_text.title(kernel.result)}", *found)
+
+
+def _no_reason(fate: Fate) -> str:
+    if fate.status == TIMEOUT:
+        return f"It gave no answer in time on an input of {fate.check}."
+    return "Not distinguished from the original on any input tried."
 
 
 def _caught(breakages: Sequence[Breakage]) -> str:
     return f"{sum(not b.problem for b in breakages)}/{len(breakages)}" if breakages else "-"
-
-
-def _entry(change: Change) -> str:
-    """A JSON string is also a TOML string."""
-    keys = {"file": change.file, "function": change.function, "diff": change.diff, "reason": ""}
-    lines = [f"{key} = {json.dumps(text, ensure_ascii=False)}" for key, text in keys.items()]
-    return "\n".join(map(printable, ["[[tool.metricgate.kernel.accept]]", *lines]))

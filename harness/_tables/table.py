@@ -160,10 +160,14 @@ class Table:
         return any(cell_text.shows_decimal_comma([str(c).strip() for c in text]) for text in texts)
 
 
-def read_table(path: Path) -> Table:
-    """Read `.parquet`, `.pq` and `.npz` files as such, and any other as CSV."""
+def refuse_missing(path: Path) -> None:
     if not path.is_file():
         raise CannotRun(f"{path} is not a file. Give the path of a CSV, Parquet or npz file.")
+
+
+def read_table(path: Path) -> Table:
+    """Read `.parquet`, `.pq` and `.npz` files as such, and any other as CSV."""
+    refuse_missing(path)
     _limit(path, path.stat().st_size, MOST_BYTES, "bytes")
     suffix, rows = path.suffix.lower(), None
     with tempfile.TemporaryDirectory() as folder:

@@ -1,0 +1,135 @@
+"""All that mutation must know of a kernel: each call's lines, and the code and files it uses."""
+
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import CodeType, FrameType
+from typing import Any, NamedTuple
+
+from .call_graph import CallGraph
+from .files_used import FilesUsed
+from .hiding import Hidden
+from .line_log import Line, LineLog
+from .ownership import OwnCode
+from .survey import Survey, starts_processes
+from .watch import Watch, name_of
+
+LINES_A_CALL = 50_000  # after these, a loop over rows goes on with only its calls watched
+RAN, MODULE, WANTED = "ran", "module", "wanted"  # beside the uses of files
+
+Fact = tuple[str, ...]  # its kind comes first
+Lines = frozenset[Line] | None  # None if any line may have run
+Tracer = Callable[[FrameType, str, Any], None]
+
+
+class Trail(NamedTuple):
+    """What one call left. Facts go out at once, so that they outlive a later crash."""
+
+    lines: Lines
+    facts: set[Fact]
+
+
+class Named(NamedTuple):
+    """The user's functions that a kernel calls or names, each as its file and qualified name."""
+
+    functions: set[tuple[str, str]]
+    unwatched: set[tuple[str, str]]  # they may run where no line is seen, as under a compiler
+    compiled: set[str]
+    facts: set[Fact]
+
+
+class TrailWatch(Watch):
+    def __init__(self, own: OwnCode, log: LineLog) -> None:
+        super().__init__()
+        self._own, self._log = own, log
+        self.facts: set[Fact] = set()
+        self.lines: set[Line] = set()
+        self.lines_left = 0
+        self.files = FilesUsed(own, lambda *fact: self.facts.add(fact))
+        self._tracers: dict[int, Tracer | None] = {}
+        self._trace = self._on_entry  # one bound method, which can be told by identity
+
+    def adopt_threads(self) -> None:
+        threading.settrace(self._trace)
+
+    def __enter__(self) -> None:
+        self.lines, self.lines_left = set(), LINES_A_CALL
+        self.files.__enter__()
+        sys.settrace(self._trace)
+
+    def __exit__(self, *error: object) -> None:
+        was_displaced = sys.gettrace() is not self._trace
+        sys.settrace(None)
+        self.files.__exit__()
+        if was_displaced or self.lines_left <= 0:
+            self.lines_left = 0
+            self._log.give_up()
+
+    def _on_entry(self, frame: FrameType, event: str, argument: Any) -> Tracer | None:
+        code = frame.f_code
+        if (key := id(code)) not in self._tracers:
+            self._tracers[key] = self._met(code, frame.f_globals)
+        return self._tracers[key] if self.lines_left > 0 else None
+
+    def _met(self, code: CodeType, names: dict[str, Any]) -> Tracer | None:
+        self.entered[id(code)] = code, names
+        self.called.add(name_of(code, names))
+        file = code.co_filename
+        self.facts.add((RAN, str(names.get("__name__")), file, code.co_qualname))
+
+        def on_line(frame: FrameType, event: str, argument: Any) -> None:
+            self.lines.add((file, frame.f_lineno))
+            self.lines_left -= 1
+            if self.lines_left <= 0:
+                frame.f_trace = None
+
+        return on_line if self._own.has_code(code, names) else None
+
+
+class TrailSurvey(Survey):
+    watch: TrailWatch
+
+    def __init__(self, own: OwnCode, log: LineLog, hidden: Hidden) -> None:
+        super().__init__(own, log)
+        self.watch = TrailWatch(own, log)
+        self._lines, self._hidden = log, hidden
+        self._modules = set(sys.modules)
+        self._module_count = 0
+        self._paths: set[frozenset[Line]] = set()
+
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        with self.watch.files:
+            yield
+
+    def trail(self) -> Trail:
+        lines = frozenset(self.watch.lines.copy())
+        if lines not in self._paths:
+            self._paths.add(lines)
+            for file, line in lines:
+                self._lines.add(file, [line or 0])
+        return Trail(lines if self.watch.lines_left > 0 else None, self._new_facts())
+
+    def named(self, function: Callable[..., Any], name: str) -> Named:
+        with self.watch.files:
+            entered = self.watch.entered.values()
+            graph = CallGraph(self._own, function, name, entered, importing=True)
+        places = {key: (c.co_filename, c.co_qualname) for key, (c, _) in graph.functions.items()}
+        unwatched = places if starts_processes(graph) else graph.hidden
+        return Named(
+            set(places.values()),
+            {places[key] for key in unwatched},
+            graph.compiled,
+            self._new_facts(),
+        )
+
+    def _new_facts(self) -> set[Fact]:
+        facts, self.watch.facts = self.watch.facts, set()
+        if len(sys.modules) != self._module_count:
+            self._module_count = len(sys.modules)
+            for name in [name for name in list(sys.modules) if name not in self._modules]:
+                self._modules.add(name)
+                file = getattr(sys.modules.get(name), "__dict__", {}).get("__file__")
+                facts.add((MODULE, name, file if isinstance(file, str) else ""))
+        return facts | {(WANTED, name) for name in self._hidden.wanted}

@@ -1,0 +1,87 @@
+"""Turn a job, or a table of pyproject.toml, into what mutation proves."""
+
+import importlib
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from importlib import metadata
+from pathlib import Path
+
+from .._job import Job
+from .._outputs import SAVED
+from .._reports.gaps import described
+from .._running import started
+from ..engine.code.digests import checks_digest, digest
+from ..engine.code.ownership import real_path
+from ..engine.code.sources import source_files
+from ..model.errors import CannotRun
+from ..mutation.candidate import Candidate
+from ..mutation.memory import Memory
+from ..mutation.named_defects import applied
+from ..properties import metrics
+from .config import Kernel
+from .fingerprints import refuse_uncoverable
+
+LEFT_AT_THE_SWITCH = ("sklearn",)
+OF_NO_MUTANT = ("accept", "waiver", "defects", "sources", "exclude", "json", "junit")
+
+
+def of_job(job: Job) -> Candidate:
+    _import_for([job])
+    return Candidate(0, job.target, job.options, partial(started, job), described)
+
+
+def of_kernels(kernels: Sequence[Kernel], asked: Sequence[Kernel], fresh: bool) -> list[Candidate]:
+    _import_for([kernel.job for kernel in asked])
+    judges = cache(lambda: [checks_digest(), sys.version, _installed()])
+    candidates, names = [], list[tuple[str, str]]()
+    for number, kernel in enumerate(kernels):
+        job, is_asked = kernel.job, any(kernel is each for each in asked)
+        names.append((job.target.text, job.metric))
+        name = f"{job.metric}-{digest([names[-1], names.count(names[-1])])[:12]}.json"
+        table = {key: value for key, value in kernel.table.items() if key not in OF_NO_MUTANT}
+        candidate = Candidate(
+            number,
+            job.target,
+            job.options,
+            partial(started, job),
+            described,
+            kernel.waiver,
+            kernel.defects,
+            kernel.accepted,
+            LEFT_AT_THE_SWITCH,
+            Memory(job.target.project / SAVED / "mutants" / name, digest([judges(), table]), fresh),
+            list(_flaws(kernel)) if is_asked else [],
+            is_asked,
+            frozenset() if is_asked else frozenset(map(real_path, source_files(job.target))),
+        )
+        candidates.append(candidate)
+    return candidates
+
+
+def _import_for(jobs: Sequence[Job]) -> None:
+    """Once here, and not in each kernel's process."""
+    for job in jobs:
+        metrics.load(job.metric)
+    if any(job.data for job in jobs):
+        importlib.import_module(".._tables.inputs", __package__)
+
+
+def _installed() -> list[str]:
+    """Any library may be one that a kernel calls."""
+    return sorted({f"{each.name} {each.version}" for each in metadata.distributions()})
+
+
+def _flaws(kernel: Kernel) -> Iterator[str]:
+    project: Path = kernel.job.target.project
+    looks: list[Callable[[], object]] = [partial(refuse_uncoverable, kernel)]
+    looks += [partial(applied, defect, project) for defect in kernel.defects]
+    if kernel.job.data:
+        from .._tables.table import refuse_missing
+
+        looks += [partial(refuse_missing, file.path) for file in kernel.job.data]
+    for look in looks:
+        try:
+            look()
+        except CannotRun as error:
+            yield str(error)

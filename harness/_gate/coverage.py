@@ -1,0 +1,94 @@
+"""Whether some proofs cover the project's kernels as they are now."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..engine.code.digests import digest
+from ..mutation.catalogue import Change
+from . import certificate, fingerprints
+from .certificate import Entry
+from .config import Kernel
+from .limits import limits_of
+
+
+class Standing(NamedTuple):
+    """Of one kernel."""
+
+    kernel: Kernel
+    entry: Entry | None
+    problems: list[str]
+    limits: list[str]
+
+
+def standings(entries: Sequence[Entry], kernels: Sequence[Kernel]) -> list[Standing]:
+    """Where a kernel has several entries, the first that still holds counts."""
+    found = [_best(kernel, entries) for kernel in kernels]
+    chosen = [each.entry for each in found if each.entry]
+    return [
+        each._replace(problems=each.problems or list(_debts(each.entry, chosen, kernels)))
+        if each.entry
+        else each
+        for each in found
+    ]
+
+
+def no_longer_listed(entries: Sequence[Entry], found: Sequence[Standing]) -> list[str]:
+    left = [entry for entry in entries if not any(entry is each.entry for each in found)]
+    return [f"{entry['target']} is no longer in pyproject.toml." for entry in left]
+
+
+def version_changes(entries: Sequence[Entry]) -> list[str]:
+    now = certificate.versions()
+    changes = (
+        f"{name} was {entry['versions'].get(name)} and is {version}."
+        for entry in entries
+        for name, version in now.items()
+        if entry["versions"].get(name) != version
+    )
+    return list(dict.fromkeys(changes))
+
+
+def check_changes(entries: Sequence[Entry]) -> list[str]:
+    now = certificate.judges()["checks_digest"]
+    if not (older := [entry["target"] for entry in entries if entry["checks_digest"] != now]):
+        return []
+    which = "the certificate was written" if len(older) == len(entries) else f"{older[0]} was gated"
+    return [f"metricgate's checks have changed since {which}."]
+
+
+def title(entry: Entry) -> str:
+    return f"{entry['target']} as {entry['metric']}"
+
+
+def is_about(entry: Entry, kernel: Kernel) -> bool:
+    return (entry["target"], entry["metric"]) == (kernel.job.target.text, kernel.job.metric)
+
+
+def _best(kernel: Kernel, entries: Sequence[Entry]) -> Standing:
+    job, found = kernel.job, []
+    own = [entry for entry in entries if is_about(entry, kernel)]
+    for entry in sorted(own, key=lambda entry: entry["configuration"] != digest(kernel.table)):
+        now = fingerprints.again(kernel, entry)
+        unseen = [f"not covered: {name} (not here)" for name in fingerprints.out_of_sight(now)]
+        problems = list(fingerprints.differences(entry, now))
+        found.append(Standing(kernel, entry, problems, [*limits_of(kernel, entry), *unseen]))
+    missing = Standing(kernel, None, [f"{job.target.text} has not been gated as {job.metric}."], [])
+    return min(found, key=lambda each: bool(each.problems), default=missing)
+
+
+def _debts(entry: Entry, entries: Sequence[Entry], kernels: Sequence[Kernel]) -> Iterator[str]:
+    """A mutant of a shared helper may have been killed by another kernel, or accepted under it."""
+    for function, lenders in entry["borrowed"].items():
+        for lender in lenders:
+            if not any(
+                title(other) == lender and function in other["functions"] for other in entries
+            ):
+                yield (
+                    f"{entry['target']} must be gated again: {lender} killed mutants of "
+                    f"{function}, and has no proof that it still does."
+                )
+    reasons = [each for kernel in kernels for each in kernel.accepted if each.reason.strip()]
+    for each in entry["accepted"]:
+        change = Change(each["file"], each["function"], 0, "\n".join(each["diff"]))
+        if not any(reason.covers(change) for reason in reasons):
+            yield f"A mutant of {change.function} in {change.file} is no longer accepted."

@@ -1,0 +1,147 @@
+"""Hashes of the files that one kernel's proof rests on, and how two sets of them differ."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+from functools import partial
+from glob import glob
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .._outputs import CERTIFICATE
+from ..engine.code.digests import digest, file_digest
+from ..engine.code.files_used import is_source
+from ..engine.code.ownership import real_path, shown
+from ..engine.code.sources import source_files
+from ..model.errors import CannotRun
+from .config import Kernel
+
+if TYPE_CHECKING:
+    from ..mutation.results import Used
+
+HASHED = ("sources", "data", "catalogues")
+Fingerprint = dict[str, Any]
+
+
+def fingerprint(
+    kernel: Kernel, also: Iterable[str] = (), around: Iterable[str] = ()
+) -> Fingerprint:
+    """`also` and `around` name the sources and the surroundings that only a run can reveal."""
+    job, project = kernel.job, kernel.job.target.project
+    found = {*source_files(job.target), *_matching(kernel.sources, project)}
+    files = {
+        "sources": {f for f in found if not _is_left_out(kernel, f)} | {project / n for n in also},
+        "data": {project / file.path for file in job.data},
+        "catalogues": set(kernel.catalogues),
+    }
+    hashes = {
+        kind: dict(sorted((shown(file, project), file_digest(file)) for file in paths))
+        for kind, paths in files.items()
+    }
+    return {
+        "target": job.target.text,
+        "metric": job.metric,
+        "configuration": digest(kernel.table),
+        **hashes,
+        "surroundings": {name: _state(kernel, name) for name in sorted(around)},
+    }
+
+
+def again(kernel: Kernel, old: Mapping[str, Any]) -> Fingerprint:
+    return fingerprint(kernel, old["sources"], old.get("surroundings", ()))
+
+
+def after_a_run(kernel: Kernel, used: "Used", mutated: Collection[Path]) -> Fingerprint:
+    """With all that it was seen to use. What cannot be hashed is listed as `uncovered`."""
+    project = kernel.job.target.project
+    named = partial(shown, project=project)
+    excluded = {f for f in used.files if _is_left_out(kernel, f) and real_path(f) not in mutated}
+    kept = used.files - excluded
+    inside = {f for f in kept if f.is_relative_to(project) and is_source(f, project)}
+    sources = fingerprint(kernel, map(named, inside))["sources"]
+    elsewhere = {file for file in kept - inside if not _twins(file, sources)}
+    installed = {file for file in elsewhere if not is_source(file, project)}
+    around = [
+        *map(named, elsewhere - installed),
+        *(named(place) for place in used.places if not _is_left_out(kernel, place)),
+        *(f"{named(folder)}/" for folder in used.listed),
+    ]
+    uncovered = [
+        *(f"{named(file)} (exclude)" for file in excluded),
+        *(f"{Path(*file.parts[-2:])} (installed, and not in sources)" for file in installed),
+        *(f"{f.name} (the kernel writes it too)" for f in used.rewritten),
+    ]
+    return fingerprint(kernel, sources, around) | {"uncovered": sorted(uncovered)}
+
+
+def differences(old: Mapping[str, Any], new: Fingerprint) -> Iterator[str]:
+    if old["configuration"] != new["configuration"]:
+        yield f"The configuration of {new['target']} has changed."
+    for kind in HASHED:
+        for name in sorted(old[kind] | new[kind]):
+            if new[kind].get(name) is None:
+                yield f"{name} is gone."
+            elif name not in old[kind]:
+                yield f"{name} is new."
+            elif old[kind][name] != new[kind][name]:
+                yield f"{name} has changed."
+    for name, state in old.get("surroundings", {}).items():
+        if state != new["surroundings"][name] and name not in out_of_sight(new):
+            yield f"{name} {'has changed' if state else 'is new'}."
+
+
+def out_of_sight(now: Fingerprint) -> list[str]:
+    """What lay outside the project and is not there now, as where only the project is cloned."""
+    return [name for name, state in now["surroundings"].items() if not state and name[:3] == "../"]
+
+
+def refuse_uncoverable(kernel: Kernel) -> None:
+    """A certificate that hashes nothing of a kernel would pass whatever became of it."""
+    target = kernel.job.target
+    for pattern in kernel.sources:
+        if not any(_matching([pattern], target.project)):
+            raise CannotRun(f"In sources, {pattern!r} matches no file.")
+    if not fingerprint(kernel)["sources"]:
+        raise CannotRun(
+            f"Cannot find the source of {target.text} in this folder or in src/. Name its file, as "
+            'in "lib/mypkg/metrics.py:function", or list its files: sources = ["rust/"].'
+        )
+
+
+def stale_copies(used: Iterable[Path], project: Path, hashes: Mapping[str, str]) -> Iterator[str]:
+    """What ran may be an installed copy. It must then be the same as the source that is hashed."""
+    for file in sorted(used):
+        is_elsewhere = not (file.is_relative_to(project) and is_source(file, project))
+        twins = _twins(file, hashes) if is_elsewhere else []
+        if twins and file_digest(file) not in map(hashes.get, twins):
+            yield f"an installed copy of {twins[0]} ran, and it differs. Install it again."
+
+
+def _twins(file: Path, names: Iterable[str]) -> list[str]:
+    same = [name for name in names if Path(name).parts[-2:] == file.parts[-2:]]
+    return same if file.suffix == ".py" else []
+
+
+def _state(kernel: Kernel, name: str) -> str | None:
+    """Of a folder that was listed, a link, or a file that may not exist."""
+    project = kernel.job.target.project
+    if not (path := project / name).exists():
+        return None
+    if name.endswith("/"):
+        entries = (each for each in path.glob("[!.]*") if is_source(each, project))
+        return digest(sorted(each.name for each in entries if not _is_left_out(kernel, each)))
+    if path.is_symlink():
+        return digest([shown(real_path(path), project), file_digest(path)])
+    return file_digest(path) or "a folder"
+
+
+def _is_left_out(kernel: Kernel, file: Path) -> bool:
+    patterns = (*kernel.exclude, CERTIFICATE, *map(str, kernel.reports.values()))
+    return any(fnmatchcase(shown(file, kernel.job.target.project), each) for each in patterns)
+
+
+def _matching(patterns: Sequence[str], project: Path) -> Iterator[Path]:
+    for pattern in patterns:
+        # Unlike Path.glob, this leaves out hidden files and folders, such as .git.
+        find = partial(glob, root_dir=project, recursive=True)
+        paths = [project / name for name in find(pattern) + find(f"{pattern}/**")]
+        yield from (path for path in paths if path.is_file() and "__pycache__" not in path.parts)

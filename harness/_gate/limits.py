@@ -1,0 +1,74 @@
+"""What a green gate does not say of a kernel, and what makes its pass say too little for one."""
+
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING, Any
+
+from .config import Kernel
+
+if TYPE_CHECKING:
+    from ..mutation.results import KernelProof
+
+STILL_NEEDS = "still needs scikit-learn"
+OF_THE_NUMBERS = ("values", "invariants")
+
+
+def limits_of(kernel: Kernel, entry: Mapping[str, Any]) -> list[str]:
+    """From its table and its entry in the certificate, so that `gate --check` can state them."""
+    limits = [STILL_NEEDS] if entry.get("needs_scikit_learn") else []
+    options = kernel.job.options
+    for pattern, reason in options.allow.items():
+        is_used = any(_matches(check, pattern) for check in entry["allowances"])
+        if is_used or not options.shared.has("allow", pattern):
+            limits.append(f"allowed: {pattern} ({reason})")
+    limits += [f"expected: {check} = {value}" for check, value in entry.get("expected", {}).items()]
+    if narrowed := list(_narrowed(kernel)):
+        limits.append(f"narrowed: {'; '.join(narrowed)}")
+    if entry["waiver"]:
+        limits.append(f"waived: {entry['waiver']}")
+    if unjudged := entry.get("unjudged"):
+        limits.append(f"keywords not judged: {', '.join(unjudged)}")
+    if count := entry.get("accepted_but_different"):
+        limits.append(f"accepted, though an input tells them apart: {count} of its mutants")
+    return [*limits, *(f"not covered: {name}" for name in entry.get("uncovered", ()))]
+
+
+def objections(proof: "KernelProof") -> Iterator[str]:
+    from ..engine.results import SKIPPED
+
+    result = proof.result
+    if result.calls_reference:
+        yield (
+            "it calls the very function that it is compared with. Name the kernel that will "
+            "replace that function, and not the code that chooses between them."
+        )
+    allow, only = result.options.allow, result.options.only
+    judged = [check for check in result.checks if check.status != SKIPPED]
+    left = [check for check in judged if not any(_matches(check.id, each) for each in allow)]
+    if not left:
+        yield "every check is allowed to fail, so none judges it."
+        return
+    for group in OF_THE_NUMBERS:
+        is_whole = group == "values" or not only or group in only or group in allow
+        if is_whole and group in {c.group for c in judged} - {c.group for c in left}:
+            yield f"every check of {group} is allowed to fail. Allow single checks, or mend it."
+
+
+def _narrowed(kernel: Kernel) -> Iterator[str]:
+    options = kernel.job.options
+    if options.only:
+        yield f"only {', '.join(options.only)}"
+    if options.powers:
+        yield f"powers {', '.join(options.powers)}"
+    for name, values in options.option.items():
+        yield f"{name} at {', '.join(map(repr, values))}"
+    if options.classes:
+        yield f"{options.classes} classes"
+    if options.float32:
+        yield "the precision of float32"
+    if options.budget == "quick":
+        yield "the quick budget"
+
+
+def _matches(check: str, pattern: str) -> bool:
+    return pattern == check.partition(".")[0] or fnmatchcase(check, pattern)

@@ -1,0 +1,34 @@
+"""A kernel that is to be proved, with all that its project says about it."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..engine.code.targets import Target
+from ..engine.options import Options
+from ..engine.process.caller import Caller
+from ..engine.run import Run
+from ..model.case import Case
+from ..model.observation import Observation
+from .catalogue import Acceptance, Defect
+from .memory import Memory
+from .results import Gap
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    number: int  # its place among the project's kernels
+    target: Target
+    options: Options
+    start: Callable[[Caller], AbstractContextManager[Run]]
+    describe: Callable[[Run, Case, Observation, Observation], Gap]  # original first, then mutant
+    waiver: str = ""
+    defects: Sequence[Defect] = ()
+    accepted: Sequence[Acceptance] = ()
+    better_without: Sequence[str] = ()  # modules that are hidden unless it cannot do without them
+    memory: Memory = field(default_factory=Memory)
+    flaws: Sequence[str] = ()  # mistakes in its table that are known before it is imported
+    # One that was not asked for is run only if a mutant in one of these files is still alive.
+    is_asked: bool = True
+    sources: frozenset[Path] = frozenset()

@@ -1,0 +1,112 @@
+"""The process that checks one kernel, keeps its answers, and then forks for each copy of it."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from multiprocessing.connection import Connection
+from typing import Any, NamedTuple
+
+from ..engine.process.forks import Mark, ending_of, forked, serve
+from ..engine.process.traced import Traced
+from ..engine.results import Result
+from ..model.errors import CannotRun
+from .candidate import Candidate
+from .copies import Copies
+from .reach import Reach, reach_of
+from .subject import Input, Subject
+
+
+class Checked(NamedTuple):
+    result: Result
+    reach: Reach
+    inputs: Sequence[Input]
+    lack: str  # how it failed without the modules that it is better without, if it did
+
+
+class _Lacks(Exception):
+    pass
+
+
+def serve_kernel(candidate: Candidate, cold: Connection, warm: Connection) -> None:
+    """Two requests on `cold` have it set up and checked. All later ones are served by forks.
+
+    A fork from `warm` finds the kernel and its libraries imported. One from `cold` imports them.
+    """
+    checking = _Checking(candidate)
+    for step in (checking.set_up, checking.check):
+        number, _ = cold.recv()
+        cold.send((number, ending_of(step)))
+    if not (copies := checking.copies):
+        return
+
+    def handle(request: Callable[[Copies, Mark], Any], mark: Mark) -> Any:
+        return request(copies, mark)
+
+    def serve_warm() -> None:
+        cold.close()
+        copies.warm_up()
+        serve(warm, handle, candidate.options.memory)
+
+    forked(serve_warm)
+    warm.close()
+    serve(cold, handle, candidate.options.memory)
+
+
+class _Checking:
+    def __init__(self, candidate: Candidate) -> None:
+        self.candidate, self.lack = candidate, ""
+        self.copies: Copies | None = None
+        self._stack = ExitStack()
+
+    @property
+    def _optional(self) -> list[str]:
+        wished = [] if self.lack else self.candidate.better_without
+        return [name for name in wished if name not in self.candidate.options.without]
+
+    @property
+    def _hidden(self) -> list[str]:
+        return [*self.candidate.options.without, *self._optional]
+
+    def set_up(self) -> None:
+        """Imports it, reads its signature and its data, and so finds the mistakes in its table."""
+        self._stack.close()
+        target, options = self.candidate.target, self.candidate.options
+        self._caller = Traced(target, target.text, replace(options, without=self._hidden))
+        try:
+            self._run = self._stack.enter_context(self.candidate.start(self._caller))
+        except CannotRun as error:
+            if not self._optional:
+                raise
+            self.lack = str(error)
+            self.set_up()
+
+    def check(self) -> Checked:
+        target, began = self.candidate.target, time.perf_counter()
+        with closing(self._stack):
+            result = replace(self._result(), seconds=time.perf_counter() - began)
+            named = self._caller.named(target.attribute)
+        reach, subject = (
+            reach_of(target, named, bool(self.candidate.waiver)),
+            Subject(self._run, result),
+        )
+        if not result.passed:
+            return Checked(result, reach, [], self.lack)
+        subject.prepare()
+        self.copies = Copies(self.candidate, subject, reach, self._hidden)
+        return Checked(result, reach, [each for each, _, _ in subject.inputs], self.lack)
+
+    def _result(self) -> Result:
+        def demand_no_lack(*progress: object) -> None:
+            if lack := self._caller.lack_of(self._optional):
+                raise _Lacks(lack)
+
+        try:
+            try:
+                return self._run.result(demand_no_lack)
+            finally:
+                demand_no_lack()
+        except _Lacks as lack:
+            self.lack = str(lack)
+        self.set_up()
+        return self._run.result()

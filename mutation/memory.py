@@ -1,0 +1,78 @@
+"""What one kernel's checks did to each mutant, kept from one run of the gate to the next."""
+
+import json
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..engine.code.digests import digest
+from ..engine.files import write_atomically
+from .results import Gap
+
+
+class Record(NamedTuple):
+    caught: str = ""  # KILLED or TIMEOUT
+    check: str = ""
+    input: str = ""  # the name of the one that caught it
+    rounds: int = 0  # how many it has survived
+    is_searched: bool = False
+    is_reworded: bool = False  # some message differed in the search
+    gap: Gap | None = None
+
+
+class Memory:
+    """It can be deleted at any time, so one that cannot be read counts as empty."""
+
+    def __init__(self, path: Path | None = None, settings: str = "", fresh: bool = False) -> None:
+        """`settings` is a digest of the checks, the options and the versions."""
+        self._path, self._settings = path, settings
+        self._stored = {} if fresh or not path else _read(path)
+        self._basis = self._saved = ""
+        self.functions: list[str] | None = self._stored.get("functions")  # reached the last time
+        self.records: dict[str, Record] = {}
+        self.hints: dict[str, str] = {}  # for a mutant, the input that last caught it
+
+    def recall(self, code: str, functions: Iterable[str]) -> None:
+        """Records count only for the same code and settings. Any hint will do: it is run again."""
+        self._basis, self.functions = digest([self._settings, code]), sorted(functions)
+        if self._stored.get("basis") == self._basis:
+            self.records = {name: _record(row) for name, row in self._stored["records"].items()}
+        hints = self._stored.get("hints", {}).items()
+        self.hints = {name: hint for name, hint in hints if function_in(name) in self.functions}
+
+    def save(self) -> None:
+        if not self._path or not self._basis:
+            return
+        self.hints |= {name: record.input for name, record in self.records.items() if record.caught}
+        document = {
+            "basis": self._basis,
+            "functions": self.functions,
+            "records": self.records,
+            "hints": self.hints,
+        }
+        if (now := digest(document)) != self._saved:
+            self._saved = now
+            with suppress(OSError):  # the next run then only takes longer
+                write_atomically(self._path, json.dumps(document | {"digest": now}))
+
+
+def name_of(function: str, key: str) -> str:
+    return f"{function} {digest(key)[:16]}"
+
+
+def function_in(name: str) -> str:
+    return name.rpartition(" ")[0]
+
+
+def _read(path: Path) -> Mapping[str, Any]:
+    with suppress(AttributeError, LookupError, OSError, RecursionError, TypeError, ValueError):
+        document: dict[str, Any] = json.loads(path.read_bytes())
+        if document.pop("digest") == digest(document):
+            return document
+    return {}
+
+
+def _record(row: list[Any]) -> Record:
+    record = Record(*row)
+    return record._replace(gap=record.gap and Gap(*record.gap))

@@ -1,0 +1,102 @@
+"""The source that a kernel depends on: without comments, docstrings and unrelated functions."""
+
+import ast
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from ..engine.code.digests import digest
+
+Function = tuple[Path, str]
+Definition = ast.FunctionDef | ast.AsyncFunctionDef
+DOCUMENTED = ast.Module | ast.ClassDef | Definition
+
+
+class _Defined(NamedTuple):
+    function: Function
+    node: Definition
+    among: list[ast.stmt]
+
+
+class ReachedCode:
+    """All top-level code counts, since it runs on import, and so do the functions that it names."""
+
+    def __init__(self, sources: Mapping[Path, str], reached: Collection[Function]) -> None:
+        self._trees = {file: ast.parse(source) for file, source in sorted(sources.items())}
+        defined = [each for file, tree in self._trees.items() for each in _defined(file, tree, "")]
+        self._used_by_kernel = _names(each.node for each in defined if each.function in reached)
+        bodies = {each.node: each.node.body for each in defined}
+        for node in bodies:
+            node.body = []
+        names = _names(self._trees.values())
+        while needed := [
+            each.node
+            for each in defined
+            if not each.node.body
+            and (each.function in reached or each.node.name in names or "__" in each.node.name)
+        ]:
+            for node in needed:
+                node.body = bodies[node]
+            names |= _names(needed)
+        for each in defined:
+            if not each.node.body and not each.node.decorator_list:  # a decorator may register it
+                each.among.remove(each.node)
+        if "__doc__" not in names:
+            for tree in self._trees.values():
+                _drop_docstrings(tree)
+
+    @property
+    def digest(self) -> str:
+        return digest([ast.dump(tree) for tree in self._trees.values()])
+
+    def constants(self) -> Iterator[tuple[Path, str]]:
+        """What the kernel's functions use of the values that top-level code has worked out."""
+        for file, tree in self._trees.items():
+            for node in _top_level(tree):
+                if isinstance(node, ast.Assign | ast.AnnAssign) and _is_worked_out(node.value):
+                    targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+                    used = sorted(_names(targets) & self._used_by_kernel)
+                    yield from ((file, name) for name in used)
+
+
+def _defined(file: Path, holder: ast.AST, prefix: str) -> Iterator[_Defined]:
+    """Functions and methods, also under an `if` or a `try`, but not those inside a function."""
+    for _, children in ast.iter_fields(holder):
+        for node in children if isinstance(children, list) else ():
+            if isinstance(node, Definition):
+                yield _Defined((file, prefix + node.name), node, children)
+            elif isinstance(node, ast.ClassDef):
+                yield from _defined(file, node, f"{prefix}{node.name}.")
+            elif isinstance(node, ast.stmt | ast.ExceptHandler | ast.match_case):
+                yield from _defined(file, node, prefix)
+
+
+def _top_level(holder: ast.AST) -> Iterator[ast.AST]:
+    for node in ast.iter_child_nodes(holder):
+        if not isinstance(node, Definition):
+            yield node
+            yield from _top_level(node)
+
+
+def _names(trees: Iterable[ast.AST]) -> set[str]:
+    names = set()
+    for node in (node for tree in trees for node in ast.walk(tree)):
+        match node:
+            case ast.Name(id=name) | ast.Attribute(attr=name) | ast.alias(name=name, asname=str()):
+                names.add(name)
+    return names
+
+
+def _is_worked_out(value: ast.expr | None) -> bool:
+    """And no mere alias of a type or a function."""
+    parts = ast.walk(value) if value and not isinstance(value, ast.Subscript) else ()
+    return any(
+        isinstance(part, ast.Call) or (isinstance(part, ast.Constant) and part.value is not None)
+        for part in parts
+    )
+
+
+def _drop_docstrings(tree: ast.AST) -> None:
+    for node in ast.walk(tree):
+        if isinstance(node, DOCUMENTED) and ast.get_docstring(node, clean=False) is not None:
+            del node.body[0]
