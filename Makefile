@@ -14,7 +14,7 @@ verify: $(INSTALLED)
 	@echo "The record is in build/verify.md and build/verify.html."
 
 covered: $(INSTALLED)
-	$(BIN)/metricgate gate --check
+	$(BIN)/metricgate gate --check --same-checks
 
 # test_parity.py is left to `matrix`, since `verify` runs the same checks.
 test: $(INSTALLED)

@@ -17,7 +17,8 @@ OPEN = {SURVIVED: "survived", UNCHECKED: "was not checked"}
 class Gap(NamedTuple):
     """An input that tells a mutant from the original, ready for the reports and for storing."""
 
-    lines: Sequence[str]
+    input: Sequence[str]  # as lines of text
+    answers: Sequence[str]
     document: Mapping[str, Any]
     entry: str  # for pyproject.toml, which makes a check of it
 

@@ -3,6 +3,7 @@ import textwrap
 from pathlib import Path
 from typing import NamedTuple
 
+import projects
 import pytest
 
 from metricgate._cli import main
@@ -45,3 +46,14 @@ def write(tmp_path):
         return path
 
     return write_file
+
+
+@pytest.fixture
+def project(cli, write):
+    def make(more=""):
+        write("pyproject.toml", projects.CONFIG + more)
+        write("pkg/__init__.py", "")
+        write("pkg/m.py", projects.KERNEL)
+        write("pkg/helper.py", projects.HELPER)
+
+    return make

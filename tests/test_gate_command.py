@@ -6,22 +6,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from projects import CONFIG, KERNEL, LOCK, edit
 
-LOCK = Path("metricgate.lock.json")
-CONFIG = """
-[[tool.metricgate.kernel]]
-target = "pkg.m:gamma"
-metric = "mean_gamma_deviance"
-budget = "quick"
-only = ["values"]
-"""
-KERNEL = """
-import numpy as np
-from .helper import unit
-
-def gamma(y, mu):
-    return 2 * np.mean(unit(y / mu))
-"""
 DEFECT = """
 [[defect]]
 name = "sum for mean"
@@ -31,23 +17,6 @@ new = "{}"
 check = "values.power_2"
 kind = "wrong value"
 """
-
-
-def edit(name, old, new):
-    text = Path(name).read_text()
-    assert old in text
-    Path(name).write_text(text.replace(old, new))
-
-
-@pytest.fixture
-def project(cli, write):
-    def make(more=""):
-        write("pyproject.toml", CONFIG + more)
-        write("pkg/__init__.py", "")
-        write("pkg/m.py", KERNEL)
-        write("pkg/helper.py", "import numpy as np\ndef unit(r):\n    return r - np.log(r) - 1\n")
-
-    return make
 
 
 @pytest.fixture
@@ -168,7 +137,8 @@ def test_a_survivor_needs_a_reason_and_a_stale_one_fails(cli, write, project):
     [entry] = re.findall(r"\[\[tool.*?reason = ", ran.out, re.DOTALL)
     assert ran.status == 1
     write("pyproject.toml", f'{CONFIG}{entry}""')
-    assert "needs a reason" in cli("gate").err
+    ran = cli("gate")
+    assert (ran.status, "needs a reason" in ran.out) == (1, True)
     write("pyproject.toml", f'{CONFIG}{entry}"one is one"')
     assert cli("gate").status == 0
     assert "one is one" in LOCK.read_text()
@@ -177,12 +147,22 @@ def test_a_survivor_needs_a_reason_and_a_stale_one_fails(cli, write, project):
     assert (ran.status, "stale" in ran.out) == (1, True)
 
 
-def test_a_decorated_kernel_needs_a_waiver(cli, project):
+def test_a_kernel_that_cannot_be_mutated_needs_a_waiver(cli, project):
+    for more, status in (("", 1), ('waiver = "it is a lambda"', 0)):
+        project(more)
+        edit("pkg/m.py", "def gamma(y, mu):\n    return", "gamma = lambda y, mu:")
+        assert cli("gate").status == status
+    assert json.loads(LOCK.read_text())["kernels"][0]["perturbations_caught"] == 6
+
+
+def test_a_waiver_still_excuses_a_decorated_kernel(cli, project):
     for more, status in (("", 1), ('waiver = "jitted"', 0)):
         project(more)
         edit("pkg/m.py", "def gamma", "@np.errstate(all='warn')\ndef gamma")
-        assert cli("gate").status == status
-    assert json.loads(LOCK.read_text())["kernels"][0]["perturbations_caught"] == 6
+        edit("pkg/m.py", "y / mu", "y / mu * 1")
+        ran = cli("gate")
+        assert ran.status == status
+    assert "NOT MUTATED gamma in pkg/m.py is decorated" in ran.out
 
 
 def test_allowing_everything_is_never_green(cli, project):

@@ -1,8 +1,8 @@
-import json
 from pathlib import Path
 
 import psutil
 import pytest
+from projects import HELPER, mutation
 
 from metricgate.mutation.rewording import only_rewords
 
@@ -14,10 +14,6 @@ def gamma(y, mu):
     {}
     return 2 * np.mean(y / mu - np.log(y / mu) - 1)
 """
-
-
-def mutation():
-    return json.loads(Path("out.json").read_text())["mutation"]
 
 
 def files_in(folder):
@@ -76,7 +72,6 @@ def test_a_mutant_that_breaks_the_import_is_no_kill(cli, write):
 @pytest.mark.parametrize(
     ("source", "why"),
     [
-        (GAMMA.format("pass").replace("def ", "@np.errstate(all='warn')\ndef "), "is decorated"),
         (
             "import numpy as n\ngamma = lambda y, m: 2 * n.mean(y / m - n.log(y / m) - 1)",
             "top-level",
@@ -91,7 +86,6 @@ def test_code_out_of_reach_gives_no_verdict(cli, write, source, why):
     assert why in ran.err
 
 
-HELPER = "import numpy as np\ndef unit(r):\n    return r - np.log(r) - 1\n"
 THROUGH = "import numpy as np\n{}\ndef gamma(y, mu):\n    {}\n    return 2 * np.mean({}(y / mu))"
 
 
@@ -108,7 +102,7 @@ THROUGH = "import numpy as np\n{}\ndef gamma(y, mu):\n    {}\n    return 2 * np.
     ],
 )
 def test_a_helper_out_of_reach_is_named_and_is_not_green(cli, write, top, inside, unit):
-    write("wrapped.py", HELPER.replace("def ", "@np.vectorize\ndef "))
+    write("wrapped.py", "import numpy as np\nunit = lambda r: r - np.log(r) - 1")
     write("m.py", THROUGH.format(top, inside, unit))
     ran = cli(f"mutate m.py:gamma {MUTATE}")
     assert (ran.status, "NOT MUTATED" in ran.out) == (1, True)

@@ -18,5 +18,4 @@ def described(run: Run, case: Case, original: Observation, mutant: Observation) 
         "original": of_observation(original),
         "mutant": of_observation(mutant),
     }
-    lines = [*input_lines(case, run.suite.names), *aligned(sides, "  ")]
-    return Gap(lines, document, "")
+    return Gap(input_lines(case, run.suite.names), aligned(sides, "  "), document, "")

@@ -27,7 +27,7 @@ HOW_TO_ACCEPT = (
 
 def render(proof: Proof, offers_accepting: bool = True) -> str:
     parts = [part for kernel in proof.kernels for part in _section(kernel, is_red=True)]
-    parts += [mutant(*each) for each in [*open_mutants(proof), *doubted(proof)]]
+    parts += mutants([*open_mutants(proof), *doubted(proof)])
     unlisted = [c for _, c in open_mutants(proof) if not any(e.covers(c) for e in proof.reasonless)]
     if unlisted and offers_accepting:
         entries = (entry_of(change, "tool.metricgate.kernel.accept") for change in unlisted)
@@ -71,16 +71,27 @@ def shared_remarks(proof: Proof) -> list[str]:
     return list(map(printable, lines))
 
 
-def mutant(fate: Fate, change: Change) -> str:
+def mutants(found: Sequence[tuple[Fate, Change]]) -> list[str]:
+    """An input that tells one mutant after another apart is shown once."""
+    inputs = [fate.gap and fate.gap.input for fate, _ in found]
+    return [
+        mutant(*each, is_repeat=index > 0 and inputs[index] == inputs[index - 1])
+        for index, each in enumerate(found)
+    ]
+
+
+def mutant(fate: Fate, change: Change, is_repeat: bool = False) -> str:
     lines = [f"{fate.status.upper()} {change.file}:{change.line} in {change.function}"]
     lines += change.diff.splitlines()
     if fate.reason or not fate.gap:
         lines.append(fate.reason or _no_reason(fate))
     if gap := fate.gap:
         lead = "It is not equivalent." if fate.status == ACCEPTED else "A gap in the checks."
-        lines.append(f"{lead} This input tells it from the original:")
-        lines += [f"  {line}" for line in gap.lines]
-        if gap.entry:
+        lines.append(
+            f"{lead} {'The same' if is_repeat else 'This'} input tells it from the original:"
+        )
+        lines += [f"  {line}" for line in [*(() if is_repeat else gap.input), *gap.answers]]
+        if gap.entry and not is_repeat:
             lines.append("To make a check of it, paste this below the kernel in pyproject.toml:")
             lines += [f"  {line}" for line in gap.entry.splitlines()]
     return "\n  ".join(map(printable, lines))
