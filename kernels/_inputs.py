@@ -89,7 +89,7 @@ def non_negative_weights(sample_weight: ArrayLike | None, y_true: Array) -> Arra
     """Weights for kernels in which a negative one has no meaning; ones if none are given."""
     weight = weights(sample_weight, y_true)
     if weight is None:
-        return np.ones(len(y_true), dtype=int)
+        return np.full(len(y_true), 1)  # integers, so that counts stay whole
     if (weight < 0).any():
         raise ValueError(f"sample_weight must not be negative, but holds {weight.min()}.")
     return weight
