@@ -5,19 +5,20 @@ import difflib
 import hashlib
 import re
 import warnings
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from os.path import commonprefix
 from pathlib import Path
 from typing import NamedTuple
 
 from ..engine.code.ownership import shown, source_of
 from .catalogue import Change
+from .equivalence import rule_for
 from .operators import variants
 from .rewording import only_rewords
-from .syntax import Def, Pair, difference, parse
+from .syntax import Def, Pair, difference, module_of, parse
 
 PLAIN_DECORATORS = ("staticmethod", "classmethod")
 # Accept files of the first release spell the pragma with a hyphen.
@@ -48,7 +49,7 @@ class Mutant:
 
     @cached_property
     def rewords(self) -> bool:
-        return only_rewords(self.original, self.source)
+        return only_rewords(self.original, self.source, self.file)
 
     def change(self, project: Path) -> Change:
         old, new = (PRAGMA.sub(r"\1-mutate", s).splitlines() for s in (self.original, self.source))
@@ -71,27 +72,28 @@ class Mutant:
 def mutable_functions(file: Path) -> dict[str, bool]:
     """Each function whose body can be mutated, and whether a decorator may have replaced it."""
     decorated: dict[str, bool] = {}
-    for name, definition, _ in _definitions(parse(source_of(file))):
+    for name, definition, _ in _definitions(module_of(source_of(file)).tree):
         decorated[name] = decorated.get(name, False) or _is_decorated(definition)
     return decorated
 
 
 def mutants_of(file: Path, functions: Collection[str]) -> list[Mutant]:
     original = source_of(file)
-    tree = parse(original)
+    module = module_of(original)
     mutants = []
     names, keys = Counter[str](), Counter[str]()
-    for name, definition, is_conditional in _definitions(tree):
+    for name, definition, is_conditional in _definitions(module.tree):
         if name not in functions:
             continue
         # Accept files of the first release do not number plain defs.
         namesakes = names[name] if is_conditional or _is_decorated(definition) else 0
         names[name] += 1
-        for splice, lines, pair in _mutations(original, definition):
-            key = f"{name}:{_digest(pair)}"
+        for splice, lines, path in _mutations(original, definition):
+            key = f"{name}:{_digest(path)}"
             keys[key] += 1
             key = f"{key}:{keys[key]}"
-            mutants.append(Mutant(file, name, key, original, splice, lines, "", namesakes))
+            rule = rule_for(module, path)
+            mutants.append(Mutant(file, name, key, original, splice, lines, rule, namesakes))
     return mutants
 
 
@@ -113,11 +115,11 @@ def _is_decorated(definition: Def) -> bool:
     return any(ast.unparse(d) not in PLAIN_DECORATORS for d in definition.decorator_list)
 
 
-def _mutations(original: str, definition: Def) -> Iterator[tuple[Splice, range, Pair]]:
+def _mutations(original: str, definition: Def) -> Iterator[tuple[Splice, range, list[Pair]]]:
     """The def is cut out of its file, so that a mutant costs no more in a long one."""
     rows = original.split("\n")
     above = rows[: definition.lineno - 1]
-    head = "if True:\n" if definition.col_offset else ""
+    head = "if _:\n" if definition.col_offset else ""  # a header that has no mutants
     text = head + "\n".join(rows[len(above) : definition.end_lineno]) + "\n"
     offset = sum(len(row) + 1 for row in above) - len(head)
     rows_above = len(above) - head.count("\n")
@@ -125,14 +127,16 @@ def _mutations(original: str, definition: Def) -> Iterator[tuple[Splice, range, 
     for source, line, in_signature in variants(text):
         if source == text or not (mutated := _compiled(source)):
             continue
-        start = len(commonprefix([text, source]))
-        tail = len(commonprefix([text[start:][::-1], source[start:][::-1]]))
+        start, tail = _shared_ends(text, source)
         splice = Splice(
             offset + start, offset + len(text) - tail, source[start : len(source) - tail]
         )
         line += rows_above
         lines = range(0) if in_signature else _lines_around(line, steps, definition)
-        yield splice, lines, difference(definition, mutated, line)
+        mutated.decorator_list = definition.decorator_list
+        # No difference makes it equivalent, so that is not left to a look at one line.
+        path = difference(definition, mutated, line) or difference(definition, mutated)
+        yield splice, lines, path
 
 
 def _compiled(source: str) -> Def | None:
@@ -178,16 +182,27 @@ def _union(spans: list[range]) -> range:
     return range(min(span.start for span in spans), max(span.stop for span in spans))
 
 
-def _digest(pair: Pair) -> str:
+def _digest(path: list[Pair]) -> str:
     # A compound statement may hold docstrings, which must not count.
-    texts = ["" if hasattr(n, "cases") or isinstance(n, Def) else ast.unparse(n) for n in pair]
+    nodes = [node for pair in path[:1] for node in pair]
+    texts = [ast.unparse(node) for node in nodes if not isinstance(node, ast.Match | Def)]
     return hashlib.sha256("\n".join(texts).encode()).hexdigest()[:12]
+
+
+def _shared_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
+    """How many items the two share at the start, and how many more at the end."""
+
+    def shared(one: Sequence[str], other: Sequence[str]) -> int:
+        sizes = range(1, min(len(one), len(other)) + 1)
+        return bisect_left(sizes, True, key=lambda size: one[:size] != other[:size])
+
+    start = shared(old, new)
+    return start, shared(old[start:][::-1], new[start:][::-1])
 
 
 def _edits(old: list[str], new: list[str]) -> list[tuple[slice, slice]]:
     """As difflib has them. It is slow on a long file, and needed only if a line recurs."""
-    start = len(commonprefix([old, new]))
-    tail = len(commonprefix([old[start:][::-1], new[start:][::-1]]))
+    start, tail = _shared_ends(old, new)
     gone, come = slice(start, len(old) - tail), slice(start, len(new) - tail)
     if old[gone] and new[come] and not ({*old[gone]} & {*new} or {*new[come]} & {*old}):
         return [(gone, come)]

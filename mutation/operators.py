@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import libcst as cst
 from libcst.metadata import MetadataWrapper, WhitespaceInclusivePositionProvider
-from mutmut.mutation.mutators import mutation_operators
+from mutmut.mutation.mutators import mutation_operators, operator_swap_op
 
 Operator = Callable[[Any], Iterable[cst.CSTNode]]
 LEFT_ALONE = (
@@ -125,7 +125,9 @@ def _mutated(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
 
 @cache
 def _operators_of(kind: type) -> list[Operator]:
-    return [operator for takes, _, operator in mutation_operators if issubclass(kind, takes)]
+    operators = [operator for takes, _, operator in mutation_operators if issubclass(kind, takes)]
+    # This one is offered every node, and is slow to refuse those that have no operator.
+    return [o for o in operators if o is not operator_swap_op or hasattr(kind, "operator")]
 
 
 def _code(module: cst.Module, node: Any, indent: str) -> str:
