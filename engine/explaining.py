@@ -26,7 +26,7 @@ def explained(
         Failure(**vars(smallest)),
         reference=reference,
         label=answers.oracle.reference.label,
-        exact=answers.exact(case) if has_value else None,
+        exact=answers.exact(case) if has_value and not smallest.expected else None,
         probe=answers.probe(case),
         cause=likely_cause(trial, smallest, items),
     )

@@ -27,7 +27,7 @@ def grouped(checks: Sequence[CheckResult]) -> list[CheckResult]:
     for id, failure in failures.items():
         if root and failure.kind in (WRONG_VALUE, REFUSES_VALID):
             shown_by[id] = root
-        elif id.endswith(".your_data"):
+        elif id.endswith((".your_data", ".your_examples")):
             shown_by[id] = id
         else:
             shown_by[id] = first.setdefault(failure.cause or _look(id, failure), id)

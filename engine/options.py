@@ -3,11 +3,13 @@
 import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from fnmatch import fnmatchcase
 from typing import Any
 
 from ..model.errors import CannotRun, refuse_unknown
 from ..properties.groups import BUDGETS
 from ..properties.powers import PowerRange
+from .expected import expectation
 
 LONGEST_TIMEOUT = 86_400
 IMPORTED_AS = {"scikit-learn": "sklearn"}
@@ -44,10 +46,11 @@ class Options:
     classes: int | None = None
     pick: str = ""
     without: Sequence[str] = ()  # modules that the function cannot import
+    expect: Mapping[str, str] = field(default_factory=dict)  # own conventions, by check
     shared: Shared = field(default=Shared(), repr=False)  # not for users to set
 
     @classmethod
-    def of(cls, given: Mapping[str, Any]) -> "Options":
+    def of(cls, given: Mapping[str, Any], shared: Shared | None = None) -> "Options":
         """Options from a user's words, checked."""
         given = {("with_" if name == "with" else name): value for name, value in given.items()}
         refuse_unknown(given, [f.name for f in fields(cls) if f.name != "shared"], "option")
@@ -61,6 +64,7 @@ class Options:
         pick = given.get("pick", "")
         pick = str(pick) if type(pick) is int else pick
         read: dict[str, Any] = {"option": claims, "with_": constants, "pick": pick}
+        read |= {"expect": _expectations(given.get("expect", {})), "shared": shared or Shared()}
         options = cls(**(dict(given) | lists | read))
         options._check()
         return options
@@ -69,6 +73,11 @@ class Options:
     def ranges(self) -> dict[str, list[PowerRange]]:
         """By the option that they narrow. `--powers` is the one flag that takes ranges."""
         return {"power": list(map(PowerRange.parse, self.powers))} if self.powers else {}
+
+    def allowance(self, check: str) -> str:
+        """The reason why this check may fail, if it may."""
+        reasons = (why for pattern, why in self.allow.items() if covers(pattern, check))
+        return "" if check in self.expect else next(reasons, "")
 
     def as_given(self) -> dict[str, Any]:
         """Under the names that users write."""
@@ -93,6 +102,13 @@ class Options:
                 raise CannotRun(f'In allow, put the check id in quotes: "{pattern}.…" = "reason".')
             if not isinstance(reason, str) or not reason.strip():
                 raise CannotRun(f"The allowance for {pattern} needs a reason.")
+            for check in (check for check in self.expect if covers(pattern, check)):
+                # A kernel's own expectation wins over an allowance that all kernels share.
+                if self.shared.has("expect", check) or not self.shared.has("allow", pattern):
+                    raise CannotRun(
+                        f"{check} has both an expectation, which checks it, and the allowance for "
+                        f"{pattern}, which lets it fail. Keep one of them."
+                    )
         for text in self.powers:
             PowerRange.parse(text)
         for module in self.without:
@@ -104,6 +120,19 @@ class Options:
     def _demand(self, name: str, holds: bool, wanted: str) -> None:
         if not holds:
             raise CannotRun(f"{name} must be {wanted}, not {getattr(self, name)!r}.")
+
+
+def covers(pattern: str, check: str) -> bool:
+    """Whether a group, an id or a pattern names this check."""
+    return pattern == check.partition(".")[0] or fnmatchcase(check, pattern)
+
+
+def _expectations(given: Any) -> dict[str, str]:
+    if not isinstance(given, Mapping) or not all(isinstance(check, str) for check in given):
+        raise CannotRun(f"expect must be a table of check ids and values, not {given!r}.")
+    for check in (check for check, value in given.items() if isinstance(value, Mapping)):
+        raise CannotRun(f'In expect, put the check id in quotes: "{check}.…" = "nan".')
+    return {c: expectation(value, f"What is expected of {c}") for c, value in given.items()}
 
 
 def _texts(given: Any, name: str) -> tuple[str, ...]:

@@ -52,6 +52,7 @@ class CheckResult:
     reason: str = ""  # why it is allowed or skipped
     failure: Failure | None = None
     same_as: str = ""  # the check under which its failure is shown
+    expected: str = ""  # the user's own convention, which it checks
 
     @property
     def group(self) -> str:

@@ -14,6 +14,9 @@ from ..properties.checks import Check, Item
 from ..properties.groups import GROUPS
 from .answers import Answers
 from .code.hiding import misses
+from .conventions import YOUR_CONVENTIONS, is_left_to_a_convention, met_by
+from .example_tables import YOUR_EXAMPLES, Example, Examples, example_cases
+from .expected import in_words
 from .explaining import explained
 from .grouping import grouped
 from .judges import OF_OTHERS, first_failure
@@ -21,7 +24,8 @@ from .options import Options
 from .pasted.regression import Import
 from .process.caller import Caller
 from .results import ALLOWED, FAIL, PASS, SKIPPED, CheckResult, Failure, Result
-from .selection import allowance, allowance_notes, selected
+from .selection import YOURS, allowance, allowance_notes, check_of_example, selected
+from .sharing import for_metric, unused_notes
 from .signature import Interview
 from .stored import SavedFailures
 from .suite import Profile, Suite
@@ -46,8 +50,11 @@ class Run:
         subject: Import,
         read_data: Callable[[Suite], Sequence[Data]] = lambda suite: (),
         saved: SavedFailures | None = None,
+        examples: Examples | None = None,
     ) -> None:
         self.caller, self.subject, self.saved = caller, subject, saved
+        self._unused = unused_notes(answers.metric, options)
+        options = for_metric(answers, options)
         self.interview = Interview(caller, Suite(answers, options))
         adapter = self.interview.adapter()
         profile = Profile(adapter.takes, adapter.required, cache(caller.numbers), self._status)
@@ -60,11 +67,17 @@ class Run:
             for check_id, origin, case in data_cases(self.trial, data):
                 self._data[check_id].append(case)
                 self._origins.setdefault(case.digest, origin)
-        with_data = [check for check in (YOUR_DATA, *self.suite.checks) if check.id in self._data]
+        for origin, example in example_cases(self.suite, examples or Examples()):
+            self._data.setdefault(YOUR_EXAMPLES.id, [])
+            self._data[check_of_example(self.suite, example)].append(example)
+            self._origins.setdefault(example.digest, origin)
+        with_data = [check for check in (*YOURS, *self.suite.checks) if check.id in self._data]
         self.checks = list(dict.fromkeys([*selected(self.suite), *with_data]))
         self.checks.sort(key=lambda check: GROUPS.index(check.group))
         if not self.checks:
-            raise CannotRun(f"{YOUR_DATA.id} needs --data FILE.")
+            if any(map(YOUR_DATA.matches, options.only)):
+                raise CannotRun(f"{YOUR_DATA.id} needs --data FILE.")
+            raise CannotRun(f"{YOUR_EXAMPLES.id} needs examples in pyproject.toml.")
 
     def of(self, send: Send) -> "Run":
         """The same checks and inputs, on a variant of the same function."""
@@ -78,7 +91,16 @@ class Run:
         return other
 
     def items(self, check: Check) -> list[Item]:
-        return [*self.suite.items(check), *self._data.get(check.id, [])]
+        if check is YOUR_CONVENTIONS and check.id not in self._data:
+            # A check that fails, or may, could fail on these for its own reason.
+            others = (other for other in self.checks if other is not check)
+            sound = [other for other in others if self.outcome(other).status in (PASS, SKIPPED)]
+            self._data[check.id] = met_by(self.suite, sound)
+        return [*self._own(check, self.suite.items(check)), *self._data.get(check.id, [])]
+
+    def _own(self, check: Check, items: Sequence[Item]) -> list[Item]:
+        """Without those that the check of the user's conventions judges in its place."""
+        return [i for i in items if not is_left_to_a_convention(self.suite, check.demand, i)]
 
     def result(self, progress: Progress = unseen, explain: bool = True) -> Result:
         started = time.perf_counter()
@@ -101,6 +123,7 @@ class Run:
                 progress(f"shrinking {check.id}", done, len(checks))
                 checks[done] = self.explained(check, checks[done])
         notes = [self.saved.problem] if self.saved and self.saved.problem else []
+        notes += self._unused
         notes += allowance_notes(self.suite, dict(zip(self.checks, checks, strict=True)))
         return Result(
             self.subject.name,
@@ -132,7 +155,8 @@ class Run:
 
     def demand_some_value(self) -> None:
         """Conventions and refusals alone say nothing of a function's numbers."""
-        outcomes = [self.outcome(check) for check in self.checks if check.group == "values"]
+        checks = (check for check in self.checks if check is not YOUR_EXAMPLES)
+        outcomes = [self.outcome(check) for check in checks if check.group == "values"]
         if outcomes and all(outcome.status == SKIPPED for outcome in outcomes):
             raise CannotRun(f"No value was judged, so there is no verdict: {outcomes[0].reason}.")
 
@@ -145,7 +169,7 @@ class Run:
         if not (outcome := self._outcomes.get(check.id)):
             self._outcomes[check.id] = None
             try:
-                outcome = self._outcomes[check.id] = self._found(check)
+                outcome = self._outcomes[check.id] = self._stated(self._found(check))
             except BaseException:
                 del self._outcomes[check.id]
                 raise
@@ -158,7 +182,8 @@ class Run:
         failure = explained(self.trial, check, outcome.failure, self.items(check), self.subject)
         if origin:
             failure = replace(failure, note=f"From {origin}. {failure.note}".strip())
-        if self.saved and outcome.status == FAIL:
+        # An example is tried every time anyway, and must not outlive its table.
+        if self.saved and outcome.status == FAIL and not isinstance(failure.case, Example):
             self.saved.add([(check.id, failure.case)])
         return replace(outcome, failure=failure)
 
@@ -166,15 +191,20 @@ class Run:
         is_being_found = check.id in self._outcomes and not self._outcomes[check.id]
         return None if is_being_found else self.outcome(check).status
 
+    def _stated(self, outcome: CheckResult) -> CheckResult:
+        if not (expected := self.suite.options.expect.get(outcome.id)):
+            return outcome
+        law = f"Your own convention ({in_words(expected)}) holds, in place of: {outcome.law}"
+        return replace(outcome, law=law, expected=expected)
+
     def _found(self, check: Check) -> CheckResult:
         earlier = self.suite.fitted(self.saved.cases.get(check.id, []) if self.saved else [])
-        items = [*earlier, *self.items(check)]
+        items = [*self._own(check, earlier), *self.items(check)]
         examples, differs = first_failure(self.trial, check.demand, items, past_refusals=True)
         if differs and differs.case in earlier:  # one example, however many were saved
             examples = 1
         if not examples:
-            unfit = None if self.items(check) else self.suite.left_out.get(check.id)
-            return CheckResult(check.id, check.law, SKIPPED, reason=unfit or NOTHING_TO_JUDGE)
+            return CheckResult(check.id, check.law, SKIPPED, reason=self._why_skipped(check))
         if differs and differs.kind == CUT_SHORT and not (differs := differs.refusal):
             return CheckResult(check.id, check.law, SKIPPED, reason=WAS_CUT_SHORT)
         if not differs:
@@ -182,6 +212,14 @@ class Run:
         reason = allowance(self.suite, check)
         status = ALLOWED if reason else FAIL
         return CheckResult(check.id, check.law, status, examples, reason, Failure(**vars(differs)))
+
+    def _why_skipped(self, check: Check) -> str:
+        if check is YOUR_EXAMPLES and not self.items(check):
+            return "each example falls under a check that has an allowance"
+        if len(self.items(check)) < len(self.suite.items(check)):
+            return "your own convention takes its place"
+        unfit = None if self.items(check) else self.suite.left_out.get(check.id)
+        return unfit or NOTHING_TO_JUDGE
 
     def _unjudged(self) -> list[str]:
         """The keywords that the function accepts, and whose effect no check has seen."""

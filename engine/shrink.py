@@ -12,6 +12,7 @@ from ..model.observation import HANG
 from ..model.outcome import Demand, Differs
 from ..model.recipe import Recipe
 from ..model.value import is_finite
+from .example_tables import Example
 from .judges import first_failure
 from .trial import Trial
 
@@ -26,6 +27,8 @@ BISECTIONS = 10
 def shrunk(trial: Trial, demand: Demand, differs: Differs) -> Differs:
     # Only `says` makes a strict check's input invalid, and a smaller one might be valid.
     if differs.kind == HANG or (trial.strict and differs.case.says):
+        return differs
+    if isinstance(differs.case, Example) and differs.case.expected:  # of that very input
         return differs
     search = _Search(trial, demand, differs)
     search.drop_delivery_and_options()
@@ -163,4 +166,4 @@ def _both(case: Case, change: Callable[[Case], Case]) -> Case:
 
 def _look(differs: Differs) -> tuple[object, ...]:
     got = differs.got
-    return differs.kind, got.raised and got.raised.lineage, is_finite(got.value)
+    return differs.kind, differs.expected, got.raised and got.raised.lineage, is_finite(got.value)

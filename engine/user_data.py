@@ -10,6 +10,7 @@ from ..model.errors import CannotRun, NotApplicable
 from ..model.outcome import Demand
 from ..model.value import each_number
 from ..properties.checks import Check
+from .situations import has_no_value, owners
 from .suite import Suite
 from .trial import Trial
 
@@ -50,7 +51,10 @@ def data_cases(trial: Trial, data: Data) -> Iterator[tuple[str, str, Case]]:
 
 def _check_for(suite: Suite, case: Case) -> str:
     """A group that has no value falls under that convention, so one allowance covers both."""
-    if not suite.answers.reference(case).raised and not suite.answers.defined(case):
+    if has_no_value(suite, case):
+        for owner in owners(suite, case, Demand.SAME_CONVENTION) if suite.options.expect else ():
+            if owner in suite.options.expect:
+                return owner
         for check in suite.checks:
             if check.demand is Demand.SAME_CONVENTION and check.id != "degenerate.many_rows":
                 outcomes = {_outcome(suite, c) for c in suite.items(check) if isinstance(c, Case)}

@@ -7,9 +7,17 @@ if TYPE_CHECKING:
     from ._api import Result, check
     from ._imports import assert_never_imports
     from ._pytest import parametrize_with_checks
+    from ._pytest_kernels import parametrize_with_kernels
     from .model.errors import CannotRun
 
-__all__ = ["CannotRun", "Result", "assert_never_imports", "check", "parametrize_with_checks"]
+__all__ = [
+    "CannotRun",
+    "Result",
+    "assert_never_imports",
+    "check",
+    "parametrize_with_checks",
+    "parametrize_with_kernels",
+]
 
 # Imported on first use, so that `import metricgate.kernels` loads only numpy.
 _HOMES = {
@@ -18,6 +26,7 @@ _HOMES = {
     "assert_never_imports": "._imports",
     "check": "._api",
     "parametrize_with_checks": "._pytest",
+    "parametrize_with_kernels": "._pytest_kernels",
 }
 
 

@@ -1,8 +1,9 @@
 """What a user asks to have checked. Importing this loads neither numpy nor scikit-learn."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from .engine.code.targets import Target
 from .engine.options import Options
@@ -33,6 +34,7 @@ class Job:
     metric: str
     options: Options
     data: Sequence[DataFile] = ()
+    examples: Sequence[Mapping[str, Any]] = ()  # as they were written
 
 
 def metric_for(function: str, given: str | None, spelling: str) -> str:

@@ -13,6 +13,7 @@ from ._reports import check_text
 from .engine.results import SKIPPED
 from .engine.run import Run
 from .engine.selection import allowance, selected
+from .engine.sharing import for_metric, unused_notes
 from .engine.suite import Suite
 from .properties.checks import Check
 
@@ -27,6 +28,9 @@ def parametrize_with_checks(
         check()
     """
     suite = suite_for(function, metric, options)
+    for_metric(suite.answers, suite.options)  # a mistake in an expectation shows at collection
+    for note in unused_notes(suite.metric, suite.options):
+        warnings.warn(note, stacklevel=2)
     for pattern in suite.options.allow:
         if not any(check.matches(pattern) for check in suite.checks):
             warnings.warn(f"The allowance for {pattern} matches no check.", stacklevel=2)
@@ -59,14 +63,22 @@ class _SharedRun:
         return stack.enter_context(self._start())
 
     def assert_passes(self, check: Check) -> None:
-        outcome = self.run.judged(check)
-        if outcome.status == SKIPPED:
-            self.run.demand_an_end(check)
-            if check.group == "values":
-                self.run.demand_some_value()
-            pytest.skip(outcome.reason)
-        if outcome.failure:
-            outcome = self.run.explained(check, outcome)
-            assert outcome.failure
-            shown = check_text.failure(outcome, self.run.suite.names)
-            pytest.fail(f"{shown}\n\n{outcome.failure.test}", pytrace=False)
+        assert_passes(self.run, check)
+
+
+def assert_passes(run: Run, check: Check) -> None:
+    outcome = run.judged(check)
+    if outcome.status == SKIPPED:
+        run.demand_an_end(check)
+        if check.group == "values":
+            run.demand_some_value()
+        pytest.skip(outcome.reason)
+    if outcome.failure:
+        pytest.fail(shown(run, check), pytrace=False)
+
+
+def shown(run: Run, check: Check) -> str:
+    """A check's failure, with the test to paste."""
+    outcome = run.explained(check, run.outcome(check))
+    assert outcome.failure
+    return f"{check_text.failure(outcome, run.suite.names)}\n\n{outcome.failure.test}"

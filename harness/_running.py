@@ -7,6 +7,7 @@ from functools import partial
 
 from ._job import Job
 from .engine.answers import Answers
+from .engine.example_tables import Examples
 from .engine.pasted.regression import Import
 from .engine.process.caller import Caller
 from .engine.process.isolation import Isolated
@@ -32,9 +33,8 @@ def started(job: Job, caller: Caller | None = None) -> Iterator[Run]:
         gc.freeze()  # scikit-learn's objects stay, so no collection need look at them again
         gc.set_threshold(50_000)  # a run makes many small objects, and hardly any cycles
         saved = SavedFailures(target.project / SAVED, target.text, job.metric)
-        yield Run(
-            caller, answers, job.options, Import.of_target(target), partial(_data, job), saved
-        )
+        subject, examples = Import.of_target(target), Examples(job.examples, target.project)
+        yield Run(caller, answers, job.options, subject, partial(_data, job), saved, examples)
 
 
 def _data(job: Job, suite: Suite) -> list[Data]:

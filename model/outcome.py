@@ -29,6 +29,7 @@ class Demand(Enum):
     OBEYS = auto()  # a law of one result or two; if it is broken, the oracle finds the wrong one
     # Of all else.
     AS_THE_REFERENCE = auto()  # the right value, a convention or a refusal, as the input calls for
+    AS_THE_EXAMPLE = auto()  # the same, or what the example itself expects
     SAME_CONVENTION = auto()  # the reference's answer, where the definition has none
     REFUSED = auto()
     REFUSED_WITH_VALUE_ERROR = auto()
@@ -60,6 +61,7 @@ class Differs:
     right: Value | None = None  # what it was compared with
     bound: Bound | None = None
     refusal: "Differs | None" = None  # of another valid input, earlier in the same check
+    expected: str = ""  # the user's own convention: a number, or an exception's name
 
 
 AGREES = Agrees()

@@ -1,6 +1,7 @@
 """Judges of all but the value: conventions, refusals, warnings and side effects."""
 
 import re
+from contextlib import suppress
 
 import numpy as np
 
@@ -9,7 +10,10 @@ from ...model.errors import NotApplicable
 from ...model.observation import Observation, Signal
 from ...model.outcome import ACCEPTS_INVALID, OTHER_CONVENTION, WRONG_VALUE, Demand, Differs
 from ...model.value import WHOLE, excess
+from ..conventions import EXCEPTION_TYPE, expected_on
+from ..example_tables import Example
 from ..trial import Trial
+from .expected import as_expected
 from .values import right_value
 
 LEAKED = "RuntimeWarning"  # numpy's, which the reference does not mean to give
@@ -23,6 +27,8 @@ def same_convention(trial: Trial, case: Case) -> Differs | None:
     reference = trial.answers.reference(case)
     if reference.raised:
         raise NotApplicable
+    if expected := expected_on(trial.suite, case, Demand.SAME_CONVENTION):
+        return as_expected(trial, case, expected)
     got, bound = trial.observe(case), trial.bound(case) * 2
     if excess(got.value, reference.value, bound) <= 1:
         return None
@@ -35,14 +41,44 @@ def as_the_reference(trial: Trial, case: Case) -> Differs | None:
     return (right_value if trial.answers.defined(case) else same_convention)(trial, case)
 
 
+def as_the_example(trial: Trial, case: Case) -> Differs | None:
+    """No other check sees an example, so the type of its exception is judged here too."""
+    if isinstance(case, Example) and case.expected:
+        return as_expected(trial, case, case.expected)
+    reference = trial.answers.reference(case)
+    if not reference.raised:
+        return as_the_reference(trial, case)
+    if expected := expected_on(trial.suite, case, Demand.REFUSED):
+        return as_expected(trial, case, expected)
+    differs = _accepted(trial, case)
+    if differs or trial.suite.options.allowance(EXCEPTION_TYPE):
+        return differs
+    with suppress(NotApplicable):
+        return refused_with_value_error(trial, case)
+    return None
+
+
 def refused(trial: Trial, case: Case) -> Differs | None:
+    # An expectation also holds where the reference fails by accident, with no ValueError.
+    expected = expected_on(trial.suite, case, Demand.REFUSED)
+    if expected and ((trial.strict and case.says) or trial.answers.reference(case).raised):
+        return as_expected(trial, case, expected)
     _only_if_invalid(trial, case)
-    got = trial.observe(case)
-    return None if got.raised else Differs(ACCEPTS_INVALID, case, got, Demand.REFUSED)
+    return _accepted(trial, case)
+
+
+def _accepted(trial: Trial, case: Case) -> Differs | None:
+    got, expected = trial.observe(case), trial.suite.options.expect.get(EXCEPTION_TYPE, "")
+    differs = Differs(ACCEPTS_INVALID, case, got, Demand.REFUSED, expected=expected)
+    return None if got.raised else differs
 
 
 def refused_with_value_error(trial: Trial, case: Case) -> Differs | None:
     got, _ = _refusal(trial, case)
+    if expected_on(trial.suite, case, Demand.REFUSED):
+        raise NotApplicable
+    if expected := trial.suite.options.expect.get(EXCEPTION_TYPE):
+        return as_expected(trial, case, expected)
     if got.raised_a(ValueError):
         return None
     if not (trial.strict or trial.answers.reference(case, as_given=True).raised_a(ValueError)):
@@ -159,7 +195,8 @@ def _refusal(trial: Trial, case: Case) -> tuple[Observation, Signal]:
         raise NotApplicable
     _only_if_invalid(trial, case)
     got = trial.conduct(case)
-    if not got.raised:
+    # An exception of the user's own has its own words.
+    if not got.raised or expected_on(trial.suite, case, Demand.REFUSED) not in ("", "ValueError"):
         raise NotApplicable
     return got, got.raised
 

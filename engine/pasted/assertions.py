@@ -9,6 +9,7 @@ import numpy as np
 from ...model.case import Array
 from ...model.outcome import Demand
 from ...model.value import WHOLE, Bound, Value, excesses, furthest
+from ..expected import is_built_in, number_in
 from ..options import Options
 from ..process.patience import ROWS_A_TIMEOUT
 from ..results import Failure
@@ -35,6 +36,8 @@ def assertion(
         keywords = (f"{name}={value!r}" for name, value in probe.keywords.items())
         query = ", ".join([_query(probe.at), *keywords])
         call += f"({query})"
+    if failure.expected and not failure.right:
+        return _as_expected(failure, fit, query, helpers)
     match failure.demand:
         case Demand.FINISHES:
             helpers.append(pasted.ends_cleanly)
@@ -85,6 +88,7 @@ def assertion(
             | Demand.RIGHT_WITH_WEIGHTS_TOO
             | Demand.AS_DEFINED
             | Demand.AS_THE_REFERENCE
+            | Demand.AS_THE_EXAMPLE
             | Demand.TO_THE_DIGIT
             | Demand.CONVERGED
             | Demand.EXACTLY_ZERO
@@ -99,6 +103,26 @@ def assertion(
             return [f"fitted = {fit}", *later_call, *lines]
         case _:
             assert_never(failure.demand)
+
+
+def _as_expected(
+    failure: Failure, call: str, query: str, helpers: list[Callable[..., Any]]
+) -> list[str]:
+    """An exception, or one number in every part of the result."""
+    name, number = failure.expected, number_in(failure.expected)
+    lines = [f"result = {call}"]
+    lines += [f"result = result({query}) if callable(result) else result"] if query else []
+    if number is not None:
+        helpers.append(pasted.numbers_in)
+        size = (failure.bound or Bound({})).at(WHOLE, number)
+        near = f"{literal(number)}, rtol=0, atol={size:.3g}, equal_nan=True"
+        same = f"np.allclose(values, {near})"
+        return [*lines, "values = numbers_in(result)", f"assert values and {same}"]
+    body = [f"    {line}" for line in (lines if query else [call])]
+    if is_built_in(name):
+        return [f"with pytest.raises({name}):", *body]
+    is_of_kind = f"assert {name!r} in [kind.__name__ for kind in caught.type.__mro__]"
+    return ["with pytest.raises(Exception) as caught:", *body, is_of_kind]
 
 
 def _query(scores: Array) -> str:

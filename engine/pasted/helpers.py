@@ -47,6 +47,16 @@ def field(result, path):
     return len(result) if is_of_reports else result
 
 
+def numbers_in(result):
+    """Every number in a result, however it is nested."""
+    result = result.tolist() if hasattr(result, "tolist") else result
+    result = vars(result) if hasattr(result, "__dataclass_fields__") else result
+    if isinstance(result, dict | list | tuple):
+        parts = result.values() if isinstance(result, dict) else result
+        return [number for part in parts for number in numbers_in(part)]
+    return [result] if isinstance(result, int | float) else []
+
+
 def picked(result, key):
     """The key, attribute or index of a result. Dots lead further in."""
     if hasattr(result, "keys") and key in result:

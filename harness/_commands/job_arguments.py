@@ -28,6 +28,7 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     add("--with", dest="with_", action="append", metavar="NAME=VALUE", help="needs this keyword")
     add("--classes", type=int, metavar="K", help="takes labels 0 to K-1, which need not all occur")
     add("--pick", metavar="KEY", help="returns the result as this key, attribute or index")
+    add("--expect", action="append", metavar="CHECK=VALUE", help="gives this number or exception")
     add("--allow", action="append", metavar="CHECK=REASON", help="deviates on purpose")
 
     add = parser.add_argument_group("what to run").add_argument
@@ -60,6 +61,7 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
 def job_from(args: argparse.Namespace) -> Job:
     target = Target.parse(args.target, Path())
     options = _given(args, Options) | {"allow": dict(map(_allowance, args.allow or []))}
+    options["expect"] = _expectations(args.expect or [])
     columns = _given(args, DataFile)
     if columns and not args.data:
         raise CannotRun(f"--{next(iter(columns)).replace('_', '-')} needs --data FILE.")
@@ -74,6 +76,17 @@ def job_from(args: argparse.Namespace) -> Job:
 def _given(args: argparse.Namespace, kind: type[Options | DataFile]) -> dict[str, Any]:
     values = {field.name: getattr(args, field.name, None) for field in fields(kind)}
     return {name: value for name, value in values.items() if value is not None}
+
+
+def _expectations(texts: list[str]) -> dict[str, str]:
+    expect: dict[str, str] = {}
+    for text in texts:
+        check, _, value = map(str.strip, text.partition("="))
+        if not value:
+            raise CannotRun(f"Write --expect as CHECK=VALUE, such as '{check}=nan'.")
+        if expect.setdefault(check, value) != value:
+            raise CannotRun(f"--expect gives {check} two values, {expect[check]} and {value}.")
+    return expect
 
 
 def _allowance(text: str) -> tuple[str, str]:

@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -20,9 +20,9 @@ OPTIONS = list(Options().as_given())
 COLUMNS = [field.name for field in fields(DataFile) if field.name != "path"]
 REPORTS = ("json", "junit")
 KEYS = ["target", "metric", *OPTIONS, "data", *COLUMNS, *REPORTS]
-KEYS += ["accept", "waiver", "defects", "sources", "exclude"]
-NOT_SHARED = ("target", "metric", *REPORTS)
-PATHS = ("target", "path", "accept", "defects", "sources", "exclude", *REPORTS)
+KEYS += ["accept", "waiver", "defects", "sources", "exclude", "example"]
+NOT_SHARED = ("target", "metric", "example", *REPORTS)
+PATHS = ("target", "path", "file", "accept", "defects", "sources", "exclude", *REPORTS)
 EXAMPLE = """
 [[tool.metricgate.kernel]]
 target = "mypkg.metrics:average_precision"
@@ -39,7 +39,7 @@ class Kernel:
     defects: Sequence[Defect]
     sources: Sequence[str]  # patterns for files that no import names
     exclude: Sequence[str]  # patterns for generated files, which are not hashed
-    catalogues: Sequence[Path]  # the files that hold its defects and accepted mutants
+    catalogues: Sequence[Path]  # the files that hold its defects, accepted mutants and examples
     reports: Mapping[str, Path]
     accept_file: Path  # where newly accepted mutants are written; it need not exist
 
@@ -142,18 +142,19 @@ class _Reader:
         return target, self.tried(metric_for, function, metric or None, 'metric = "..."')
 
     def kernel(self, target: Target | None, metric: str | None, shared: Shared) -> Kernel | None:
-        options, data = self._options(), self._data(shared)
+        options, data = self._options(shared), self._data(shared)
         accepted, accept_file, catalogues = self._accepted()
         defects: list[Defect] = []
         if name := self.text("defects"):
             catalogues.append(self.project / name)
             defects = self.tried(defects_in, self.project / name) or []
+        examples = self._examples(catalogues)
         waiver = self.text("waiver")
         sources, exclude = (self.tried(_texts, self.table, k) or [] for k in ("sources", "exclude"))
         reports = {name: Path(path) for name in REPORTS if (path := self.text(name))}
         if self.mistakes or not (target and metric and options):
             return None
-        job = Job(target, metric, replace(options, shared=shared), data)
+        job = Job(target, metric, options, data, examples)
         return Kernel(
             job,
             self.table,
@@ -167,10 +168,10 @@ class _Reader:
             accept_file,
         )
 
-    def _options(self) -> Options | None:
+    def _options(self, shared: Shared) -> Options | None:
         given = {name: self.table[name] for name in OPTIONS if name in self.table}
         sound = {name: v for name, v in given.items() if self.tried(Options.of, {name: v})}
-        return self.tried(Options.of, sound)
+        return self.tried(Options.of, sound, shared)
 
     def _data(self, shared: Shared) -> list[DataFile]:
         columns = {name: self.table[name] for name in COLUMNS if name in self.table}
@@ -179,6 +180,22 @@ class _Reader:
             self.tried(_data_file, "any", columns)
             self.mistakes += [f"{key} needs a data file." for key in columns if not shared.has(key)]
         return [file for entry in entries if (file := self.tried(_data_file, entry, columns))]
+
+    def _examples(self, catalogues: list[Path]) -> list[dict[str, Any]]:
+        """Their files are added to `catalogues`. The rest is read once the metric is loaded."""
+        examples = self.table.get("example", [])
+        if not isinstance(examples, list) or not all(isinstance(e, dict) for e in examples):
+            self.mistakes.append("Begin each example with [[tool.metricgate.kernel.example]].")
+            return []
+        for number, example in enumerate(examples, 1):
+            try:
+                if name := _text(example, "file"):
+                    catalogues.append(self.project / name)
+                    if not os.path.lexists(catalogues[-1]):
+                        raise CannotRun(f"There is no file {name}.")
+            except CannotRun as error:
+                self.mistakes.append(f"In example {number}: {error}")
+        return examples
 
     def _accepted(self) -> tuple[list[Acceptance], Path, list[Path]]:
         """The accepted mutants, the file for new ones, and the files that were read."""

@@ -1,10 +1,9 @@
 """Merge the settings in `[tool.metricgate]` into one kernel's table."""
 
 from collections.abc import Mapping
-from fnmatch import fnmatchcase
 from typing import Any
 
-from ..engine.options import settings_in
+from ..engine.options import covers, settings_in
 from ..model.errors import CannotRun
 
 BY_KEY = ("allow", "expect", "with", "option")
@@ -22,7 +21,7 @@ def inherited(shared: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, An
     # For one check, an allowance and an expectation replace each other too.
     for key, rival in (("allow", "expect"), ("expect", "allow")):
         for pattern in (_entries(own, rival) or ()) if key in left else ():
-            left[key] = {name: v for name, v in left[key].items() if not _covers(pattern, name)}
+            left[key] = {name: v for name, v in left[key].items() if not covers(pattern, name)}
     return left
 
 
@@ -47,10 +46,6 @@ def inherited_names(shared: Mapping[str, Any], own: Mapping[str, Any]) -> list[t
 def several(table: Mapping[str, Any], key: str) -> list[Any]:
     value = table.get(key, [])
     return value if isinstance(value, list) else [value]
-
-
-def _covers(pattern: str, check: str) -> bool:
-    return pattern == check.partition(".")[0] or fnmatchcase(check, pattern)
 
 
 def _entries(table: Mapping[str, Any], key: str) -> dict[str, Any] | None:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
+from ..engine.expected import in_words
 from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED, CheckResult, Result, module_of
 from .evidence import evidence
 from .printable import printable
@@ -54,7 +55,12 @@ def regression_tests(result: Result) -> str:
 
 def remarks(result: Result) -> list[str]:
     """Everything that narrows what a pass means."""
-    options, lines = result.options, []
+    options = result.options
+    judged = {check.id for check in result.checks if check.status != SKIPPED}
+    lines = [
+        f"EXPECTED {check}: {in_words(value)}{' (that check did not run)' * (check not in judged)}"
+        for check, value in options.expect.items()
+    ]
     for status in (ALLOWED, SKIPPED):
         reasons: dict[str, list[str]] = {}
         for check in result.checks:

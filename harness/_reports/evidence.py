@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from ..engine.expected import in_words
 from ..engine.pasted.literals import dtype_name, values
 from ..engine.results import Failure
 from ..model.case import DRAW, Array, Case
@@ -93,7 +94,12 @@ def _answers(failure: Failure) -> list[tuple[str, str]]:
         )
         rows, fields = [(where[0], _array(where[1]))], fields[:1]
         sides = {name: side and _only(side, path, leaf, cells) for name, side in sides.items()}
-    return rows + [(name, answer(side, fields)) for name, side in sides.items() if side]
+    answers = [(name, answer(side, fields)) for name, side in sides.items() if side]
+    if failure.expected:
+        has_parts = failure.right and WHOLE not in failure.right
+        where_open = f", where {failure.label} has nan" if has_parts else ""
+        answers.insert(1, ("expected", in_words(failure.expected) + where_open))
+    return rows + answers
 
 
 def _only(side: Observation, path: str, right: Array, cells: Array) -> Observation:

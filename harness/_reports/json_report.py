@@ -35,6 +35,7 @@ def of_check(result: Result) -> dict[str, Any]:
 def _check(check: CheckResult) -> dict[str, Any]:
     optional = {
         "reason": check.reason,
+        "expected": check.expected,
         "same_as": check.same_as,
         "failure": check.failure and of_failure(check.failure),
     }
@@ -55,6 +56,7 @@ def of_failure(failure: Failure) -> dict[str, Any]:
         "yours": of_observation(failure.got),
         "scikit_learn": failure.reference and of_observation(failure.reference),
         "reference_label": failure.label or None,
+        "expected": failure.expected or None,
         "exact": _value(failure.exact),
         "bound": failure.bound and _value(failure.bound.sizes),
         "note": failure.note or None,
