@@ -39,8 +39,10 @@ def one_class(scope: Scope) -> Cases:
 
 @METRIC.law("weights", Demand.CONVERGED, strict=True)
 def lopsided(scope: Scope) -> Cases:
-    """The fit converges when one class outweighs the other by many powers of ten."""
+    """The fit converges when one class outweighs the other, or all weights are huge or tiny."""
     for weights in ([1e4, 1e6], [1.0, 1e9], [1e9, 1.0], [1e-12, 1.0], [1e-12, 100.0]):
         yield Case.of([1, 0], [2.0, 0.0], sample_weight=weights)
     yield Case.of([1, 1, 0], [2.0, 1.0, 3.0], sample_weight=[1e-12, 1e-12, 1.0])
     yield Case.of([0, 1, 0], [3.0, 1.0, 1.0], sample_weight=[1e-9, 10.0, 1.0])
+    for size in (1e160, 1e-200):  # the product of two such weights is out of range
+        yield Case.of([0, 1, 0, 1], [0.0, 1.0, 2.0, 3.0], sample_weight=[size] * 4)
