@@ -150,7 +150,7 @@ def plain(result: Any, probe: Probe | None, depth: int = 0) -> Any:
     """The result as data that another process can read without the function's libraries."""
     if type(result) is float or result is None:
         return result
-    if _is_number(result):
+    if type(result) in (int, np.float64) or _is_number(result):
         return float(result)
     if isinstance(result, str | bool) or depth > DEEPEST_RESULT:
         return str(result)[:LONGEST_TEXT]

@@ -44,7 +44,8 @@ class Trial:
         self._begun: dict[Key, Call] = {}
 
     def is_new(self, case: Case) -> bool:
-        return not any(case.key in known for known in (self.observed, self._begun, self.abandoned))
+        key = case.key
+        return not (key in self.observed or key in self._begun or key in self.abandoned)
 
     def look_ahead(self, cases: Sequence[Case]) -> None:
         """Has the function start on these, while we work out the right answers."""

@@ -4,8 +4,9 @@ import hashlib
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cached_property, wraps
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,6 +21,7 @@ DRAW = "draw"  # one of several predictions for a row, of which the metric takes
 LARGE = 5000  # cells; a larger input is not kept in memory if it has a recipe
 
 Form = Callable[[Array], Any]
+T = TypeVar("T")
 
 
 class Delivery(NamedTuple):
@@ -118,7 +120,7 @@ class Case:
         if scalars := [name for name, values in columns.items() if np.isscalar(values)]:
             raise TypeError(f"{scalars[0]} is no column. Options are set with `given`.")
         arrays = {name: np.asarray(values) for name, values in columns.items()}
-        return replace(self, arrays={**self.arrays, **arrays}, recipe=None)
+        return self._holding({**self.arrays, **arrays}, None)
 
     def given(self, **options: Any) -> "Case":
         """A copy with other options."""
@@ -135,9 +137,7 @@ class Case:
 
     def following(self, recipe: Recipe) -> "Case":
         is_large = recipe.rows > LARGE or (recipe.rows > 100 and _cells(recipe) > LARGE)
-        return replace(
-            self, arrays=MadeOnDemand(recipe) if is_large else recipe.made(), recipe=recipe
-        )
+        return self._holding(MadeOnDemand(recipe) if is_large else recipe.made(), recipe)
 
     def then(self, *steps: Step) -> "Case":
         """A copy after these steps, which keeps its recipe."""
@@ -147,7 +147,7 @@ class Case:
         arrays = self.arrays
         for step in steps:
             arrays = step.on(arrays)
-        return replace(self, arrays=arrays, recipe=recipe)
+        return self._holding(arrays, recipe)
 
     def each_array(self, change: Callable[[Array], Array]) -> "Case":
         return self.but(**{name: change(rows) for name, rows in self.arrays.items()})
@@ -175,6 +175,23 @@ class Case:
         if all(rows.ndim == 1 for rows in flat.outline.values()):
             return flat
         return flat.each_array(lambda rows: rows.ravel() if rows.shape[1:] == (1,) else rows)
+
+    def _holding(self, arrays: Arrays, recipe: Recipe | None) -> "Case":
+        """As `replace` does, in a third of its time."""
+        return Case(arrays, self.options, self.axes, self.delivery, recipe, self.read_at, self.says)
+
+
+def once_a_case(work: Callable[[Case], T]) -> Callable[[Case], T]:
+    """Keeps a small result for as long as its case lives."""
+    known: WeakKeyDictionary[Case, T] = WeakKeyDictionary()
+
+    @wraps(work)
+    def remembered(case: Case) -> T:
+        if case not in known:
+            known[case] = work(case)
+        return known[case]
+
+    return remembered
 
 
 def _cells(recipe: Recipe) -> int:

@@ -119,6 +119,8 @@ def furthest(got: Leaf, right: Array, size: Any) -> Array:
 
 
 def _excess(got: Leaf, right: Leaf, bound: Bound, path: str) -> float:
+    if type(got) is float and type(right) is float and got == right:
+        return 0.0
     if isinstance(right, np.ndarray):
         if not isinstance(got, np.ndarray) or got.shape != right.shape:
             return math.inf

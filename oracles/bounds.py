@@ -87,7 +87,8 @@ def in_range(terms: Array, floats: FloatType, in_a_sum: int = 0) -> bool:
 
 def mean_magnitude(magnitudes: Array, case: Case, floats: FloatType) -> float | None:
     """The scale of a weighted mean, given the summed magnitudes of each row's terms."""
-    weights, total = np.abs(case.weights), abs(case.weights.sum())
+    signed = case.weights
+    weights, total = np.abs(signed), abs(signed.sum())
     weighted = magnitudes * weights
     if floats.bits < FLOAT32.bits:
         # Ordinary terms underflow in float16. Each then loses no more than one of this size does.

@@ -6,6 +6,8 @@ import numpy as np
 
 from ..model.case import WEIGHTS, Array, Case
 
+FEW_SCORES = 2000
+
 
 @lru_cache(maxsize=4)
 def label_one(case: Case) -> Array:
@@ -36,11 +38,32 @@ def pooled_by_score(positive: Array, case: Case) -> tuple[Array, Array, Array]:
     scores, weights = case.y_pred, case.weights
     if WEIGHTS in case.arrays and not weights.all():
         scores, positive, weights = (rows[weights != 0] for rows in (scores, positive, weights))
-    # Only for speed: numpy sorts wider types faster, and float32 holds every float16.
+    # Only for speed: numpy compares wider types faster, and float32 holds every float16.
     if scores.itemsize < 4:
         scores = scores.astype(np.float32)
-    order = np.argsort(scores)
-    scores, positive, weights = scores[order], positive[order], weights[order]
-    level = np.append(0, scores[1:] != scores[:-1]).cumsum()
-    distinct = scores[np.append(True, level[1:] != level[:-1])]
-    return distinct, np.bincount(level, weights * positive), np.bincount(level, weights * ~positive)
+    order = score_order(scores)
+    scores, positive = scores[order], positive[order]
+    weights = weights[order] if WEIGHTS in case.arrays else weights
+    return pooled(scores, weights * positive, weights * ~positive)
+
+
+def score_order(scores: Array) -> Array:
+    """As np.argsort, which is slower, above all where most scores are equal."""
+    if len(scores) < FEW_SCORES:
+        return np.argsort(scores)
+    # A plain sort of each score's leading bits, with its row in the last ones, does nearly all.
+    bits, last = scores.astype(np.float64).view(np.int64), 2 ** len(scores).bit_length() - 1
+    bits ^= bits >> 63 & 2**63 - 1
+    order = np.sort(bits & ~last | np.arange(len(scores))) & last
+    ranked = scores[order]
+    return order if (ranked[1:] >= ranked[:-1]).all() else order[np.argsort(ranked)]
+
+
+def pooled(scores: Array, hits: Array, misses: Array) -> tuple[Array, Array, Array]:
+    """The distinct ones of ascending scores, each with the sums of its rows."""
+    is_first = np.ones(len(scores), dtype=bool)
+    is_first[1:] = scores[1:] != scores[:-1]
+    if is_first.all():
+        return scores, hits, misses
+    starts = np.flatnonzero(is_first)
+    return scores[starts], np.add.reduceat(hits, starts), np.add.reduceat(misses, starts)

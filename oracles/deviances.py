@@ -8,27 +8,29 @@ from sklearn.metrics import mean_tweedie_deviance
 
 from ..model.case import Array, Case
 from .bounds import WIDEST_SHARE, FloatType, Rounding, in_range, mean_magnitude
+from .losses import average
 from .oracle import Oracle, Reference
 from .rational import Exact, from_precise, precise, rationals, weighted_mean
 
 
 def _exact(case: Case) -> Fraction | None:
-    power = case.options.get("power", 0)
+    power = float(case.options.get("power", 0))
     rows = zip(rationals(case.y_true), rationals(case.y_pred), strict=True)
-    return weighted_mean((_unit_deviance(y, mu, float(power)) for y, mu in rows), case)
+    return weighted_mean((_unit_deviance(y, mu, power) for y, mu in rows), case)
 
 
 def _unit_deviance(truth: Exact, predicted: Exact, power: float) -> Exact:
     if power == 0 or truth == predicted:
         return (truth - predicted) ** 2
-    y, mu, p = _precise(truth), _precise(predicted), precise.mpf(power)
+    y, mu = _precise(truth), _precise(predicted)
     if power == 1:
         half = (y * precise.log(y / mu) if y else 0) - y + mu
     elif power == 2:
         half = precise.log(mu / y) + y / mu - 1
     else:
-        first = y ** (2 - p) / ((1 - p) * (2 - p)) if y > 0 else 0
-        half = first - y * mu ** (1 - p) / (1 - p) + mu ** (2 - p) / (2 - p)
+        one, two = 1 - precise.mpf(power), 2 - precise.mpf(power)
+        first = y**two / (one * two) if truth > 0 else 0
+        half = first + mu**one * (mu / two - y / one)
     return from_precise(2 * half)
 
 
@@ -37,7 +39,7 @@ def _precise(value: Exact) -> Any:
 
 
 def _quick(case: Case) -> float:
-    y, mu = case.y_true.astype(np.float64), case.y_pred.astype(np.float64)
+    y, mu = np.asarray(case.y_true, np.float64), np.asarray(case.y_pred, np.float64)
     p = float(case.options.get("power", 0))
     if p == 0:
         losses = (y - mu) ** 2
@@ -47,8 +49,8 @@ def _quick(case: Case) -> float:
         losses = 2 * (np.log(mu / y) + y / mu - 1)
     else:
         first = np.where(y > 0, np.abs(y) ** (2 - p), 0) / ((1 - p) * (2 - p))
-        losses = 2 * (first - y * mu ** (1 - p) / (1 - p) + mu ** (2 - p) / (2 - p))
-    return float(np.average(losses, weights=case.weights))
+        losses = 2 * (first + mu ** (1 - p) * (mu / (2 - p) - y / (1 - p)))
+    return average(losses, case)
 
 
 def _magnitude(case: Case, floats: FloatType) -> float | None:
@@ -72,9 +74,10 @@ def _terms(y: Array, mu: Array, p: float) -> tuple[list[Array], Array]:
     """The partial results that must stay in range, and each row's summed magnitudes."""
     size = np.where(y == 0, mu, np.abs(y))
     # log(y / mu) may be taken as a difference, and x ** a as exp(a log x).
-    log_y, log_mu = np.abs(np.log(size)), np.abs(np.log(mu))
+    logs = np.log(size), np.log(mu)
+    log_y, log_mu = map(np.abs, logs)
     # Any term may also be written through z = log(y / mu), as in expm1(z) - z.
-    through_ratio = 1 + max(abs(1 - p), abs(2 - p)) * np.abs(np.log(size) - np.log(mu))
+    through_ratio = 1 + max(abs(1 - p), abs(2 - p)) * np.abs(logs[0] - logs[1])
     if p == 1:
         return [size / mu, mu / size], y * (1 + log_y + log_mu) + y + mu * through_ratio
     if p == 2:
@@ -85,7 +88,7 @@ def _terms(y: Array, mu: Array, p: float) -> tuple[list[Array], Array]:
     third = factors[2] / abs(2 - p) * (through_ratio + abs(2 - p) * log_mu)
     # With mu ** (2 - p) taken out, expm1(z) / (1 - p) keeps a term of that size however small y is.
     fourth = factors[2] / abs(1 - p)
-    ends = np.array([end(base) for base in (size, mu, size / mu) for end in (np.min, np.max)])
+    ends = np.array([end for base in (size, mu, size / mu) for end in (base.min(), base.max())])
     return [*factors, *(ends**a for a in (1, 1 - p, 2 - p))], first + second + third + fourth
 
 

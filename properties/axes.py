@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..model.case import Array, Form
+from ..model.case import Form
 from ..model.recipe import Step
 
 
@@ -59,22 +59,34 @@ def every_pair(
     allowed &= is_possible[:, np.newaxis] & is_possible
     in_focus = np.full(len(features), True) if focus is None else axis_of == focus
     unmet = allowed & (in_focus[:, np.newaxis] | in_focus)
-    is_blunt = np.array([each.blunt for each in features])
     # The longest axes go first, since they decide how many rows it takes.
     lengths = np.bincount(axis_of)[axis_of]
     urgency = np.outer(lengths, lengths) + random.rand(*unmet.shape)
-    while unmet.any():
-        row = list(divmod(int((urgency * unmet).argmax()), len(features)))
-        unmet[row, row[::-1]] = False
-        counted = [point for point in row if is_blunt[point]]
-        for axis in random.permutation(len(axes)):  # one that the row has allows nothing
+    by_urgency = np.argwhere(unmet)[np.argsort(-urgency[unmet], kind="stable")]
+    # From here on each step is too small for numpy to be quick.
+    members = [np.flatnonzero(axis_of == axis).tolist() for axis in range(len(axes))]
+    allows, to_meet = (
+        [set(np.flatnonzero(line).tolist()) for line in table] for table in (allowed, unmet)
+    )
+    for one, other in by_urgency.tolist():
+        if other not in to_meet[one]:
+            continue
+        _meet(to_meet, [one], [other])
+        row, fitting = [one, other], allows[one] & allows[other]
+        counted = [point for point in row if features[point].blunt]
+        for axis in random.permutation(len(axes)).tolist():  # one that the row has allows nothing
             # Each further axis takes the feature that meets the most of what is still unmet.
-            open_ = np.flatnonzero((axis_of == axis) & allowed[row].all(axis=0))
-            gains = unmet[counted or row].sum(axis=0)[open_] + _luck(is_first[open_], random)
-            if len(open_):
-                row.append(int(open_[np.where(is_blunt[open_], -1, gains).argmax()]))
+            open_ = [point for point in members[axis] if point in fitting]
+            lucks = _luck([point == members[axis][0] for point in open_], random)
+            gains = [
+                -1 if features[point].blunt else len(to_meet[point] & {*(counted or row)}) + luck
+                for point, luck in zip(open_, lucks, strict=True)
+            ]
+            if open_:
+                row.append(open_[gains.index(max(gains))])
+                fitting &= allows[row[-1]]
         if len(row) == len(axes):
-            unmet[np.ix_(counted or row, row)] = unmet[np.ix_(row, counted or row)] = False
+            _meet(to_meet, counted or row, row)
             yield tuple(features[point] for point in sorted(row))
 
 
@@ -83,9 +95,19 @@ def each_once(axes: Sequence[Sequence[Feature]], random: np.random.RandomState) 
     return (row[1:] for row in every_pair([[PLAIN], *axes], random, focus=0))
 
 
-def _luck(is_plain: Array, random: np.random.RandomState) -> Array:
+def _meet(to_meet: Sequence[set[int]], these: Sequence[int], those: Sequence[int]) -> None:
+    for points, partners in ((these, those), (those, these)):
+        for point in points:
+            to_meet[point].difference_update(partners)
+
+
+def _luck(are_plain: Sequence[bool], random: np.random.RandomState) -> list[float]:
     """Breaks ties, half of them for the plain feature: most fast paths ask for plain input."""
-    return np.where(is_plain & (random.rand() < 0.5), 0.99, 0.9 * random.rand(len(is_plain)))
+    coin, *draws = random.rand(1 + len(are_plain)).tolist()
+    return [
+        0.99 if is_plain and coin < 0.5 else 0.9 * draw
+        for is_plain, draw in zip(are_plain, draws, strict=True)
+    ]
 
 
 def _fits(one: Feature, other: Feature) -> bool:

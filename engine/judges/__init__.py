@@ -1,9 +1,7 @@
 """Judge inputs. A judge returns how the function differs, or None, or raises NotApplicable."""
 
-from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import accumulate
 from typing import Any, NamedTuple
 
 from ...model.case import LARGE, Case
@@ -65,12 +63,17 @@ def first_failure(
 
 def _look_ahead(trial: Trial, demand: Demand, items: Sequence[Item]) -> None:
     """An input with no bound is not judged, so the function must not meet it."""
-    cases = [case for item in items for case in cases_of(item) if trial.is_new(case)]
-    totals = list(accumulate(case.size for case in cases))
-    count = max(1, bisect(totals, BATCH_CELLS))
+    cases: list[Case] = []
+    total, following = 0, None
+    for case in (case for item in items for case in cases_of(item) if trial.is_new(case)):
+        total += case.size
+        if cases and total > BATCH_CELLS:
+            following = case
+            break
+        cases.append(case)
     batch = [
         case
-        for case in cases[:count]
+        for case in cases
         if demand is Demand.REFUSED or case.size > LARGE or trial.has_bound(case)
     ]
     if batch and batch[0] is cases[0]:
@@ -78,8 +81,8 @@ def _look_ahead(trial: Trial, demand: Demand, items: Sequence[Item]) -> None:
         # The function is now running. All that is worked out here is kept for the judges.
         for case in batch:
             _answer_for(trial, demand, case)
-        for case in cases[count : count + 1]:
-            dict(case.arrays)
+        if following:
+            dict(following.arrays)
 
 
 def _answer_for(trial: Trial, demand: Demand, case: Case) -> None:

@@ -1,7 +1,6 @@
 """Isotonic calibration: the slopes of the greatest convex minorant of the running totals."""
 
 from bisect import bisect_left
-from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
@@ -12,10 +11,11 @@ from ...model.case import Array, Case
 from ..bounds import FloatType, Rounding, in_range, share_magnitude
 from ..classes import greater_label, pooled_by_score
 from ..oracle import Oracle, Reference
-from ..rational import Exact, rationals, weight_by_score
+from ..rational import weight_by_score, whole_numbers
 from .probes import READING, probe
 
-Corner = tuple[int, Exact, Exact]  # scores passed, their weight, and their positive weight
+Corner = tuple[int, int, int]  # scores passed, their weight, and their positive weight
+Level = tuple[int, int]  # the positive weight of a block, and its whole weight
 
 
 def isotonic_calibration(y_true: Any, y_score: Any, sample_weight: Any = None, **_: Any) -> Any:
@@ -31,12 +31,14 @@ def _exact(case: Case) -> Array | None:
     hull: list[Corner] = [(0, 0, 0)]
     for _, hits, misses in points:
         corner = (hull[-1][0] + 1, hull[-1][1] + hits + misses, hull[-1][2] + hits)
-        while len(hull) > 1 and _slope(hull[-2], hull[-1]) >= _slope(hull[-1], corner):
+        while len(hull) > 1 and not _bends_up(hull[-2], hull[-1], corner):
             hull.pop()
         hull.append(corner)
-    levels = [_slope(a, b) for a, b in pairwise(hull) for _ in range(b[0] - a[0])]
-    knots = rationals(np.array([score for score, _, _ in points], dtype=np.float64))
-    return np.array([float(_between(knots, levels, at)) for at in rationals(probe(case))])
+    levels = [(b[2] - a[2], b[1] - a[1]) for a, b in pairwise(hull) for _ in range(b[0] - a[0])]
+    knots = [float(score) for score, _, _ in points]
+    scores, _ = whole_numbers([*knots, *probe(case).tolist()])
+    whole_knots, probed = scores[: len(knots)], scores[len(knots) :]
+    return np.array([_between(whole_knots, levels, at) for at in probed])
 
 
 def _quick(case: Case) -> Array:
@@ -47,21 +49,26 @@ def _quick(case: Case) -> Array:
     return np.asarray(np.interp(probe(case), knots, levels))
 
 
-def _slope(left: Corner, right: Corner) -> Fraction:
-    return Fraction(right[2] - left[2], right[1] - left[1])
+def _bends_up(left: Corner, middle: Corner, right: Corner) -> bool:
+    rise, next_rise = middle[2] - left[2], right[2] - middle[2]
+    return rise * (right[1] - middle[1]) < next_rise * (middle[1] - left[1])
 
 
-def _between(knots: list[Exact], levels: list[Fraction], score: Exact) -> Fraction:
+def _between(knots: list[int], levels: list[Level], score: int) -> float:
+    """Whole numbers throughout, so that only the last division rounds."""
     right = bisect_left(knots, score)
     if right in (0, len(knots)):
-        return levels[0] if right == 0 else levels[-1]
-    share = Fraction(score - knots[right - 1], knots[right] - knots[right - 1])
-    return levels[right - 1] + share * (levels[right] - levels[right - 1])
+        hits, weight = levels[0] if right == 0 else levels[-1]
+        return hits / weight
+    (low, low_weight), (high, high_weight) = levels[right - 1], levels[right]
+    behind, ahead = score - knots[right - 1], knots[right] - score
+    mixed = ahead * low * high_weight + behind * high * low_weight
+    return mixed / ((behind + ahead) * low_weight * high_weight)
 
 
 def _magnitude(case: Case, floats: FloatType) -> float | None:
-    weights = case.weights
-    if not in_range(np.diff(np.unique(case.y_pred.astype(np.float64))), floats):
+    weights, gaps = case.weights, np.diff(np.sort(case.y_pred.astype(np.float64)))
+    if not in_range(gaps[gaps != 0], floats):
         return None
     return share_magnitude(weights, weights[weights > 0].min(initial=np.inf), floats)
 

@@ -1,6 +1,5 @@
 """Platt calibration: the sigmoid with the least cross-entropy against smoothed targets."""
 
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,16 +8,16 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils import check_array, check_consistent_length, column_or_1d
 
-from ...model.case import Array, Case
+from ...model.case import Array, Case, once_a_case
 from ..bounds import FloatType, Rounding, in_range
 from ..classes import greater_label
 from ..oracle import Oracle, Reference
 from ..rational import precise
+from .newton import Problem
 from .probes import READING, probe
 
 # A solver may stop once the gradient of the mean loss, on standardised scores, is below this.
 GRADIENT_LEFT = 1e-5
-NEWTON_STEPS = 100
 
 
 class _RecordedScores(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -45,13 +44,11 @@ def platt_calibration(y_true: Any, y_score: Any, sample_weight: Any = None, **_:
 
 
 class Fit(NamedTuple):
-    """On standardised scores, with a column of ones beside them."""
+    """On standardised scores."""
 
-    design: Array
-    targets: Array
-    weights: Array
     line: Array
-    probed: Array  # the design at the probe
+    hessian: Array
+    probed: Array  # the probe, with a column of ones beside it
     offset: float  # how many standard deviations the scores lie from 0
 
 
@@ -59,37 +56,30 @@ def _sigmoid(logit: Array) -> Array:
     return np.asarray(0.5 + 0.5 * np.tanh(logit / 2))
 
 
-def _hessian(design: Array, weights: Array, line: Array) -> Array:
-    return np.asarray(design.T * (weights / (2 + 2 * np.cosh(design @ line))) @ design)
-
-
-@lru_cache(maxsize=4)
-def _fit(case: Case) -> Fit | None:
-    kept = case.weights > 0
-    scores, weights = case.y_pred[kept].astype(np.float64), case.weights[kept]
-    positive = greater_label(case)[kept]
-    if not kept.any() or (scores.min() == scores.max() and np.ptp(probe(case))):
+def _standardised(case: Case) -> tuple[Problem, float, float] | None:
+    """The rows that have weight, with the centre and the unit of their scores."""
+    scores, weights, positive = case.y_pred.astype(np.float64), case.weights, greater_label(case)
+    if not (kept := weights > 0).all():
+        scores, weights, positive = scores[kept], weights[kept], positive[kept]
+    if not kept.any():
+        return None
+    problem = Problem.of(scores, positive, weights)
+    centre = (problem.weights * scores).sum()
+    unit = np.sqrt((problem.weights * (scores - centre) ** 2).sum()) if np.ptp(scores) else np.inf
+    if np.isinf(unit) and np.ptp(probe(case)):
         return None  # one score fixes no slope, so the map is known at that score alone
-    positives, negatives = weights[positive].sum(), weights[~positive].sum()
-    targets = np.where(positive, (positives + 1) / (positives + 2), 1 / (negatives + 2))
-    weights = weights / weights.sum()
-    centre, parameters = weights @ scores, 2 if np.ptp(scores) else 1
-    unit = np.sqrt(weights @ (scores - centre) ** 2) if parameters == 2 else np.inf
-    design, probed = (np.vander((x - centre) / unit, parameters) for x in (scores, probe(case)))
+    return problem._replace(scores=(scores - centre) / unit), centre, unit
 
-    def loss(line: Array) -> float:
-        return float(weights @ (np.logaddexp(0, design @ line) - targets * (design @ line)))
 
-    line = np.zeros(parameters)
-    for _ in range(NEWTON_STEPS):
-        gradient = design.T @ (weights * (_sigmoid(design @ line) - targets))
-        step = np.linalg.solve(_hessian(design, weights, line), gradient)
-        if step @ gradient < 1e-24:
-            return Fit(design, targets, weights, line - step, probed, abs(centre) / unit)
-        while step @ gradient > 1e-10 and loss(line - step) > loss(line):
-            step /= 2
-        line = line - step
-    return None
+@once_a_case
+def _fit(case: Case) -> Fit | None:
+    if not (standardised := _standardised(case)):
+        return None
+    problem, centre, unit = standardised
+    if (line := problem.best_line()) is None:
+        return None
+    probed = np.vander((probe(case) - centre) / unit, len(line))
+    return Fit(line, problem.derivatives(line)[1], probed, abs(centre) / unit)
 
 
 def _quick(case: Case) -> Array | None:
@@ -99,21 +89,21 @@ def _quick(case: Case) -> Array | None:
 
 def _exact(case: Case) -> Array | None:
     """A step against a gradient worked out to 80 digits takes out what rounding left in the fit."""
-    if not (fit := _fit(case)):
+    if not (fit := _fit(case)) or not (standardised := _standardised(case)):
         return None
-    line, hessian = fit.line, _hessian(fit.design, fit.weights, fit.line)
-    rows = list(zip(fit.design.tolist(), fit.targets.tolist(), fit.weights.tolist(), strict=True))
-    gaps = [(precise.sigmoid(precise.fdot(x, line.tolist())) - t) * w for x, t, w in rows]
-    gradient = [precise.fdot(gaps, column) for column in fit.design.T.tolist()]
-    line = line - np.linalg.solve(hessian, np.array(gradient, dtype=np.float64))
-    return _sigmoid(fit.probed @ line)
+    scores, targets, weights = (values.tolist() for values in standardised[0])
+    slope, intercept = map(precise.mpf, fit.line[[0, -1]].tolist())
+    chances = {x: 1 / (1 + precise.exp(slope * -x - intercept)) for x in set(scores)}
+    gaps = [(chances[x] - t) * w for x, t, w in zip(scores, targets, weights, strict=True)]
+    gradient = np.array([precise.fdot(gaps, scores), precise.fsum(gaps)], dtype=np.float64)
+    step = np.linalg.solve(fit.hessian, gradient[-len(fit.line) :])
+    return _sigmoid(fit.probed @ (fit.line - step))
 
 
 def _sensitivity(fit: Fit) -> Array:
     """How far each probed probability moves for a unit of gradient left in each parameter."""
-    inverse = np.linalg.inv(_hessian(fit.design, fit.weights, fit.line))
     steepness = 1 / (2 + 2 * np.cosh(fit.probed @ fit.line))
-    return np.asarray(steepness * np.abs(fit.probed @ inverse).sum(axis=1))
+    return np.asarray(steepness * np.abs(fit.probed @ np.linalg.inv(fit.hessian)).sum(axis=1))
 
 
 def _magnitude(case: Case, floats: FloatType) -> Array | None:

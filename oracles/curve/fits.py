@@ -2,13 +2,16 @@
 
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.isotonic import IsotonicRegression, isotonic_regression
 from sklearn.linear_model import LogisticRegression
 
 from ...model.case import Array
+from ..calibration.newton import Problem
 from ..calibration.platt import GRADIENT_LEFT
 from .history import Rows
 
@@ -39,43 +42,64 @@ def plain_isotonic(rows: Rows) -> Map:
     return lambda scores: np.asarray(np.interp(scores, knots, levels))
 
 
-def platt(rows: Rows) -> Map:
-    slope, intercept = _line(np.array(rows).tobytes())
-    return lambda scores: np.exp(-np.logaddexp(0, -slope * _standardised(rows, scores) - intercept))
+class Sigmoid(NamedTuple):
+    """A Platt map, whose line is on standardised scores."""
+
+    standardised: Map
+    line: Array  # slope and intercept
+
+    def __call__(self, scores: Array) -> Array:
+        logits = self.line[0] * self.standardised(scores) + self.line[1]
+        return np.asarray(np.exp(np.minimum(logits, 0)) / (1 + np.exp(-np.abs(logits))))
+
+
+def platt(rows: Rows) -> Sigmoid:
+    """Each row enters twice, as a positive and as a negative, weighted by its smoothed target."""
+    standardised = _standardiser(rows.scores)
+    scores, targets, _ = Problem.of(standardised(rows.scores), rows.labels == 1, rows.weights)
+    shares = np.tile(rows.weights / rows.weights.mean(), 2) * np.append(targets, 1 - targets)
+    labels = np.repeat([1, 0], len(targets))
+    if not np.ptp(rows.scores):
+        odds = (shares @ labels) / (shares @ (1 - labels))
+        return Sigmoid(standardised, np.array([0, np.log(odds)]))
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # some releases remark on an infinite C
+        model = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12)
+        model.fit(np.tile(scores, 2)[:, np.newaxis], labels, sample_weight=shares)
+    return Sigmoid(standardised, np.append(model.coef_, model.intercept_))
+
+
+def plain_platt(rows: Rows) -> Sigmoid:
+    return _solved(np.array(rows).tobytes())[0]
 
 
 def platt_solver_error(rows: Rows, scores: Array) -> Array:
     """How far the probability of each score may be off when a solver stops a little early."""
     if not np.ptp(rows.scores):
         return np.full(len(scores), GRADIENT_LEFT)
-    fit = platt(rows)
-    design, read = (np.vander(_standardised(rows, x), 2) for x in (rows.scores, scores))
-    fitted, found = fit(rows.scores), fit(scores)
-    hessian = design.T * (fitted * (1 - fitted) * rows.weights / rows.weights.sum()) @ design
-    reach = np.abs(read @ np.linalg.pinv(hessian)).sum(axis=1)
+    fit, inverse = _solved(np.array(rows).tobytes())
+    read, found = fit.standardised(scores), fit(scores)
+    reach = sum(np.abs(read * by_slope + by_intercept) for by_slope, by_intercept in inverse.T)
     return np.asarray(GRADIENT_LEFT * found * (1 - found) * reach)
 
 
-def _standardised(rows: Rows, scores: Array) -> Array:
-    if not (span := np.ptp(rows.scores)):
-        return np.zeros(len(scores))
-    fitted, read = ((x - rows.scores.min()) / span for x in (rows.scores, scores))
-    return np.asarray((read - fitted.mean()) / fitted.std())
+def _standardiser(fitted: Array) -> Map:
+    if not (span := np.ptp(fitted)):
+        return lambda scores: np.zeros(len(scores))
+    low = fitted.min()
+    shares = (fitted - low) / span
+    centre, unit = shares.mean(), shares.std()
+    return lambda scores: np.asarray(((scores - low) / span - centre) / unit)
 
 
 @lru_cache(maxsize=256)
-def _line(packed: bytes) -> tuple[float, float]:
-    """Each row enters twice, as a positive and as a negative, weighted by its smoothed target."""
+def _solved(packed: bytes) -> tuple[Sigmoid, Array]:
+    """The map, and the inverse of the Hessian there. scikit-learn stands in if our steps fail."""
     rows = Rows(*np.frombuffer(packed).reshape(3, -1))
-    positives, negatives = rows.weights @ rows.labels, rows.weights @ (1 - rows.labels)
-    targets = np.where(rows.labels == 1, (positives + 1) / (positives + 2), 1 / (negatives + 2))
-    shares = np.tile(rows.weights / rows.weights.mean(), 2) * np.append(targets, 1 - targets)
-    labels = np.repeat([1, 0], len(targets))
-    if not np.ptp(rows.scores):
-        return 0.0, float(np.log((shares @ labels) / (shares @ (1 - labels))))
-    design = np.tile(_standardised(rows, rows.scores), 2)[:, np.newaxis]
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # some releases remark on an infinite C
-        model = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12)
-        model.fit(design, labels, sample_weight=shares)
-    return float(model.coef_[0, 0]), float(model.intercept_[0])
+    standardised = _standardiser(rows.scores)
+    problem = Problem.of(standardised(rows.scores), rows.labels == 1, rows.weights)
+    line = None
+    with suppress(np.linalg.LinAlgError):
+        line = problem.best_line() if np.ptp(rows.scores) else None
+    fit = platt(rows) if line is None else Sigmoid(standardised, line)
+    return fit, np.linalg.pinv(problem.derivatives(fit.line)[1])

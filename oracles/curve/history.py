@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.utils import check_array, check_consistent_length, column_or_1d
 
 from ...model.case import PREDICTION, TRUTH, Array, Case
+from ..classes import pooled, score_order
 
 
 class Rows(NamedTuple):
@@ -17,13 +18,18 @@ class Rows(NamedTuple):
         return Rows(*(column[rows] for column in self))
 
     def measured(self) -> "Rows":
-        return self.take(np.isfinite(self.labels) & (self.weights != 0))
+        counts = np.isfinite(self.labels) & (self.weights != 0)
+        return self if counts.all() else self.take(np.flatnonzero(counts))
+
+    def ascending(self) -> "Rows":
+        """Only for speed: such rows are pooled, and read off a map, without a search."""
+        is_sorted = (self.scores[1:] >= self.scores[:-1]).all()
+        return self if is_sorted else self.take(score_order(self.scores))
 
     def pooled(self) -> tuple[Array, Array, Array]:
         """Each distinct score from the lowest, with its positive and its negative weight."""
-        scores, place = np.unique(self.scores, return_inverse=True)
-        positive, negative = self.weights * self.labels, self.weights * (1 - self.labels)
-        return scores, np.bincount(place, positive), np.bincount(place, negative)
+        labels, scores, weights = self.ascending()
+        return pooled(scores, weights * labels, weights * (1 - labels))
 
 
 class History(NamedTuple):

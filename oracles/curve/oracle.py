@@ -7,10 +7,10 @@ import numpy as np
 from ..bounds import Rounding
 from ..oracle import Oracle, Reading, Reference
 from . import rounding
-from .fits import lacking, platt
+from .fits import lacking
 from .history import History, history_of, keywords_of
 from .reading import Step, add_bands_and_read
-from .report import PLAIN, SCIKIT_LEARN, TIE, Tools, counts, report
+from .report import PLAIN, SCIKIT_LEARN, TIE, Arm, Tools, report
 from .view import view
 
 
@@ -18,7 +18,8 @@ def learning_curve(
     y_true: Any, y_score: Any, *, tools: Tools = SCIKIT_LEARN, **keywords: Any
 ) -> dict[str, Any]:
     history = history_of(y_true, y_score, **keywords)
-    steps = [_step(tools, history, size) for size in history.prefixes]
+    window = Arm.of(history.window)
+    steps = [_step(tools, history, size, window) for size in history.prefixes]
     curve: dict[str, Any] = {
         "steps": steps,
         "reading": add_bands_and_read(steps, history.window.measured()),
@@ -32,18 +33,19 @@ def learning_curve(
     return curve
 
 
-def _step(tools: Tools, history: History, size: int) -> Step:
-    prefix = history.rows.take(slice(size))
-    measured = prefix.measured()
+def _step(tools: Tools, history: History, size: int, window: Arm) -> Step:
+    prefix = Arm.of(history.rows.take(slice(size)))
+    measured, fitter = prefix.measured, {"isotonic": tools.isotonic, "platt": tools.platt}
     refusal = lacking(measured)
-    fit = (
-        None if refusal else {"isotonic": tools.isotonic, "platt": platt}[history.method](measured)
-    )
-    threshold = min(measured.scores[fit(measured.scores) >= 0.5 - TIE], default=None) if fit else 0
-    return counts(prefix) | {
-        "held": len(history.window.labels),
+    fit = None if refusal else fitter[history.method](measured)
+    threshold: float | None = 0
+    if fit:
+        likely = measured.scores[fit(measured.scores) >= 0.5 - TIE]
+        threshold = likely.min() if len(likely) else None
+    return prefix.counts | {
+        "held": window.counts["rows"],
         "train": report(tools, prefix, fit, threshold, history.costs),
-        "ahead": report(tools, history.window, fit, threshold, history.costs),
+        "ahead": report(tools, window, fit, threshold, history.costs),
         "fit": fit and (lambda scores, **_: fit(scores)),
         "refusal": refusal,
     }

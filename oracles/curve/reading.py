@@ -17,12 +17,14 @@ def add_bands_and_read(steps: list[Step], window: Rows) -> dict[str, Any]:
     fitted = [step for step in steps if step["fit"]]
     if not fitted or lacking(window):
         return {"verdict": NO_VERDICT}
-    draws = _draws(len(window.labels))
-    drawn_weights = window.weights[draws]
+    times_drawn = _times_drawn(len(window.labels))
+    losses = [(step["fit"](window.scores) - window.labels) ** 2 for step in fitted]
+    # Unlike a matrix product, einsum leaves no threads spinning.
+    terms = window.weights * np.array([np.ones(len(window.labels)), *losses])
+    totals, *sums = np.einsum("sr,dr->sd", terms, times_drawn.astype(np.float64))
     resampled = {}
-    for step in fitted:
-        losses = (step["fit"](window.scores) - window.labels) ** 2
-        resampled[step["rows"]] = np.average(losses[draws], axis=1, weights=drawn_weights)
+    for step, summed in zip(fitted, sums, strict=True):
+        resampled[step["rows"]] = summed / totals
         step["ahead"]["brier_margin"] = _half_band(resampled[step["rows"]])
     last = fitted[-1]
     for earlier in reversed(fitted):
@@ -32,9 +34,11 @@ def add_bands_and_read(steps: list[Step], window: Rows) -> dict[str, Any]:
     return {"verdict": NO_VERDICT}
 
 
-@lru_cache(maxsize=4)
-def _draws(rows: int) -> Array:
-    return np.random.RandomState(0).randint(rows, size=(200, rows))
+@lru_cache(maxsize=16)
+def _times_drawn(rows: int) -> Array:
+    """How often each resample holds each row."""
+    draws = np.random.RandomState(0).randint(rows, size=(200, rows))
+    return np.array([np.bincount(drawn, minlength=rows).astype(np.uint8) for drawn in draws])
 
 
 def _half_band(resampled: Array) -> float:

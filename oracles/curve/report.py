@@ -7,7 +7,7 @@ import numpy as np
 from sklearn import metrics
 
 from ...model.case import Array
-from .fits import Map, isotonic, plain_isotonic
+from .fits import Map, isotonic, plain_isotonic, plain_platt, platt
 from .history import Rows
 
 # A strict curve takes a probability this near one half, or costs this near each other, as equal.
@@ -18,34 +18,37 @@ class Tools(NamedTuple):
     """The measures are called as scikit-learn's are."""
 
     isotonic: Callable[[Rows], Map]
+    platt: Callable[[Rows], Map]
     roc: Callable[..., Any]
     pr: Callable[..., Any]
     brier: Callable[..., Any]
     confusion: Callable[..., Any]
 
 
+# These use no matrix product, which would leave BLAS's threads spinning on a long history.
 def _roc(labels: Array, scores: Array, sample_weight: Array) -> Any:
     _, positive, negative = Rows(labels, scores, sample_weight).pooled()
     above = np.append(positive[:0:-1].cumsum()[::-1], 0)
-    return negative @ (above + positive / 2) / (positive.sum() * negative.sum())
+    return (negative * (above + positive / 2)).sum() / (positive.sum() * negative.sum())
 
 
 def _pr(labels: Array, scores: Array, sample_weight: Array) -> Any:
-    _, positive, negative = Rows(labels, -scores, sample_weight).pooled()
-    return positive @ (positive.cumsum() / (positive + negative).cumsum()) / positive.sum()
+    _, positive, negative = (x[::-1] for x in Rows(labels, scores, sample_weight).pooled())
+    return (positive * (positive.cumsum() / (positive + negative).cumsum())).sum() / positive.sum()
 
 
 def _brier(labels: Array, proba: Array, sample_weight: Array, **_: Any) -> Any:
-    return sample_weight @ (labels - proba) ** 2 / sample_weight.sum()
+    return (sample_weight * (labels - proba) ** 2).sum() / sample_weight.sum()
 
 
 def _confusion(truth: Array, flagged: Array, sample_weight: Array, **_: Any) -> Any:
     return np.bincount(2 * truth + flagged, sample_weight, minlength=4)
 
 
-PLAIN = Tools(plain_isotonic, _roc, _pr, _brier, _confusion)
+PLAIN = Tools(plain_isotonic, plain_platt, _roc, _pr, _brier, _confusion)
 SCIKIT_LEARN = Tools(
     isotonic,
+    platt,
     metrics.roc_auc_score,
     metrics.average_precision_score,
     metrics.brier_score_loss,
@@ -53,23 +56,30 @@ SCIKIT_LEARN = Tools(
 )
 
 
-def counts(rows: Rows) -> dict[str, Any]:
-    return {
-        "rows": len(rows.labels),
-        "judged": np.count_nonzero(np.isfinite(rows.labels)),
-        "productive": np.count_nonzero(rows.labels == 1),
-    }
+class Arm(NamedTuple):
+    """A prefix or the window."""
+
+    counts: dict[str, Any]
+    measured: Rows
+
+    @classmethod
+    def of(cls, rows: Rows) -> "Arm":
+        counts = {
+            "rows": len(rows.labels),
+            "judged": np.count_nonzero(np.isfinite(rows.labels)),
+            "productive": np.count_nonzero(rows.labels == 1),
+        }
+        return cls(counts, rows.measured().ascending())
 
 
 def report(
     tools: Tools,
-    rows: Rows,
+    arm: Arm,
     fit: Map | None,
     threshold: float | None,
     costs: tuple[float, float] | None,
 ) -> dict[str, Any]:
-    found = counts(rows) | {"threshold": threshold}
-    measured = rows.measured()
+    found, measured = arm.counts | {"threshold": threshold}, arm.measured
     labels, scores, weights = measured.labels.astype(int), measured.scores, measured.weights
     if not len(labels):
         return found
@@ -77,21 +87,22 @@ def report(
     cells = tools.confusion(labels, flagged, sample_weight=weights, labels=[0, 1])
     tn, fp, fn, tp = cells.ravel()
     found |= {"tn": tn, "fp": fp, "fn": fn, "tp": tp}
-    found["prevalence"] = weights @ labels / weights.sum()
-    found["alarm_rate"] = weights @ flagged / weights.sum()
+    total, any_positive, any_flagged = weights.sum(), labels.any(), flagged.any()
+    found["prevalence"] = (weights * labels).sum() / total
+    found["alarm_rate"] = (weights * flagged).sum() / total
     if fit:
         found["brier"] = tools.brier(labels, fit(scores), sample_weight=weights, pos_label=1)
-    if labels.any():
+    if any_positive:
         found["pr"] = tools.pr(labels, scores, sample_weight=weights)
         found["recall"] = tp / (tp + fn)
-    if labels.any() and not labels.all():
+    if any_positive and not labels.all():
         found["roc"] = tools.roc(labels, scores, sample_weight=weights)
-    if flagged.any():
+    if any_flagged:
         found["precision"] = tp / (tp + fp)
-    if labels.any() or flagged.any():
+    if any_positive or any_flagged:
         found["f1"] = tp / (tp + (fp + fn) / 2)
-    if labels.any() and flagged.any():
-        found["lift"] = tp / (tp + fp) / np.average(labels, weights=weights)
+    if any_positive and any_flagged:
+        found["lift"] = tp / (tp + fp) / found["prevalence"]
     if costs:
         thresholds, totals = cost_of_each_threshold(measured, costs)
         best = np.argmax(totals <= totals.min() * (1 + TIE))

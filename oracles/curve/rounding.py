@@ -6,7 +6,7 @@ import numpy as np
 
 from ...model.case import Case
 from ..bounds import WIDEST_SHARE, FloatType, relative_error, sums_are_exact
-from .fits import lacking, plain_isotonic, platt, platt_solver_error
+from .fits import lacking, plain_isotonic, plain_platt, platt_solver_error
 from .history import History, Rows, history_of, keywords_of
 from .report import TIE, cost_of_each_threshold
 
@@ -56,7 +56,7 @@ def fragile(case: Case, floats: FloatType, strict: bool) -> bool:
 def _platt_is_open(rows: Rows, slack: float, strict: bool) -> bool:
     if not (strict or np.ptp(rows.scores)):
         return True  # one score fixes no slope
-    gaps = np.abs(platt(rows)(rows.scores) - 0.5)
+    gaps = np.abs(plain_platt(rows)(rows.scores) - 0.5)
     return bool((gaps <= slack + 2 * platt_solver_error(rows, rows.scores)).any())
 
 
@@ -79,7 +79,7 @@ def _near_tie(rows: Rows, costs: tuple[float, float], slack: float, floats: Floa
 
 
 def _prefixes(history: History) -> list[Rows]:
-    return [history.rows.take(slice(size)).measured() for size in set(history.prefixes)]
+    return [history.rows.take(slice(size)).measured().ascending() for size in set(history.prefixes)]
 
 
 def _fitted(history: History) -> list[Rows]:

@@ -15,6 +15,7 @@ from ...model.case import Array
 Arrays = tuple[Array, Array]
 MOST_BYTES = 24  # that are drawn for one array. The rest of a longer one follows from them
 FEW_ROWS = 6
+_BYTES = [st.binary(min_size=size, max_size=size) for size in range(MOST_BYTES + 1)]
 _DECIMALS = st.sampled_from([1, 1, 2, 15])
 _PREVALENCES = st.sampled_from([0.5, 0.1, 0.3, 0.8])
 
@@ -22,7 +23,7 @@ _PREVALENCES = st.sampled_from([0.5, 0.1, 0.3, 0.8])
 def _shares(draw: st.DrawFn, *shape: int, width: int = 3) -> Array:
     """Numbers between 0 and 1, each from `width` bytes."""
     size = math.prod(shape) * width
-    drawn = draw(st.binary(min_size=min(size, MOST_BYTES), max_size=min(size, MOST_BYTES)))
+    drawn = draw(_BYTES[min(size, MOST_BYTES)])
     rest = hashlib.shake_128(drawn).digest(size - len(drawn))
     digits = np.frombuffer(drawn + rest, np.uint8)
     # The odd denominator fills the mantissa, so that no narrow float holds the number.

@@ -58,11 +58,14 @@ def renamed(data: Any, columns: Any, labels: Any) -> Any:
 def sorted_by(data: Any, column: str, descending: Any = False, seed: Any = None) -> Any:
     """With a seed the order runs either way, and two rows have changed places."""
     keys = data[column].reshape(len(data[column]), -1)[:, 0]
-    keys = keys.astype(np.float32) if keys.itemsize < 4 else keys
-    # A stable sort, from two quick ones.
-    order = np.argsort(keys)
-    ranked = keys[order]
-    order = np.sort(np.append(0, ranked[1:] != ranked[:-1]).cumsum() << 32 | order) & 0xFFFFFFFF
+    order = np.arange(len(keys))
+    if len(keys) > 1000 and keys.dtype.kind in "biuf":
+        # Only for speed: a plain sort of each key's leading bits, with its row in the last ones,
+        # leaves the stable sort next to nothing to do.
+        bits, last = (keys.astype(np.float64) + 0.0).view(np.int64), 2 ** len(keys).bit_length() - 1
+        bits ^= bits >> 63 & 2**63 - 1
+        order = np.sort(bits & ~last | order) & last
+    order = order[np.argsort(keys[order], kind="stable")]
     if descending or (seed is not None and seed % 2):
         order = order[::-1].copy()
     if seed is not None:
@@ -132,7 +135,8 @@ def repeated(rows: int, columns: Any) -> Any:
     """Each column is its values and their dtype. One that is longer than the first stays so."""
     arrays = {name: np.array(values, dtype) for name, (values, dtype) in columns.items()}
     first = len(next(iter(arrays.values())))
-    return {
-        name: np.resize(values, (max(1, rows + len(values) - first), *values.shape[1:]))
-        for name, values in arrays.items()
-    }
+    for name, values in arrays.items():
+        length = max(1, rows + len(values) - first)
+        copies = length // len(values) + 1
+        arrays[name] = np.tile(values, (copies, *[1] * (values.ndim - 1)))[:length]
+    return arrays
