@@ -171,7 +171,10 @@ def plain(result: Any, probe: Probe | None, depth: int = 0) -> Any:
     elif hasattr(result, "_asdict"):
         return Record(plain(result._asdict(), probe, depth))
     if isinstance(result, Mapping):
-        return {str(name): plain(part, probe, depth + 1) for name, part in result.items()}
+        return {  # most parts are plain already, and each call is slow while lines are watched
+            str(name): part if type(part) is float else plain(part, probe, depth + 1)
+            for name, part in result.items()
+        }
     if isinstance(result, list | tuple):
         return [plain(part, probe, depth + 1) for part in result]
     return repr(result)[:LONGEST_TEXT]

@@ -47,9 +47,11 @@ class Suite:
         self.names: Mapping[str, str] = self.metric.names
         self.has_labels = bool(self.metric.domain.labels)
         self.left_out: dict[str, str] = {}  # for each check, why it had no input or lost some
+        self._known_names = {*self.metric.positional, *self.profile.takes, *self.claims.names}
         self._pool: list[Case] = []
         self._pool_scope = Scope(self, "ordinary")
         self._making: set[str] = set()
+        self._matching: dict[tuple[str, ...], list[Check]] = {}
         self._made: dict[str, list[Item]] = {}
         self._items: dict[str, list[Item]] = {}
 
@@ -108,8 +110,9 @@ class Suite:
     def choices(self, option: Option, among: Sequence[Any] = ()) -> list[Any]:
         if not (claimed := self.claims.landmarks(option.name)):
             return list(among or option.values) if self.takes(option.name) else []
-        values = distinct([*(among or option.values), *claimed])
-        return [value for value in values if self.supports(option.name, value)]
+        # Each value is compared with each other one, so those that are ruled out go first.
+        values = [*(among or option.values), *claimed]
+        return distinct([value for value in values if self.supports(option.name, value)])
 
     def can_leave_out(self, option: Option) -> bool:
         return option.name not in self.profile.required and self.supports(
@@ -150,8 +153,7 @@ class Suite:
 
     def fit(self, case: Case) -> Case:
         """Raises NotApplicable if the function does not claim to handle this input."""
-        known = {*self.metric.positional, *self.profile.takes, *self.claims.names}
-        if lacking := {*case.arrays, *case.options} - known:
+        if lacking := {*case.outline, *case.options} - self._known_names:
             raise NotApplicable(f"the function takes no {min(lacking)}")
         for name in self.claims.names:
             case = self._as_claimed(case, self.metric.option(name))
@@ -171,8 +173,9 @@ class Suite:
 
     def _finished(self, *patterns: str) -> list[Check]:
         """A check that asks about its own group does not mean itself."""
-        checks = (check for check in self.checks if check.id not in self._making)
-        return [check for check in checks if any(map(check.matches, patterns))]
+        if patterns not in self._matching:
+            self._matching[patterns] = [c for c in self.checks if any(map(c.matches, patterns))]
+        return [check for check in self._matching[patterns] if check.id not in self._making]
 
     def _as_claimed(self, case: Case, option: Option) -> Case:
         name, claimed = option.name, self.claims.landmarks(option.name)

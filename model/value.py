@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -73,13 +73,17 @@ class Bound:
         size = self.sizes.get(path, self.sizes.get(WHOLE, 0.0))
         if self.grows and isinstance(right, float) and abs(right) > 1:
             size = size * abs(right)
-        return size + self.share * np.nan_to_num(np.abs(right), posinf=0) if self.share else size
+        if not self.share:
+            return size
+        return size + self.share * np.where(np.isfinite(right), np.abs(right), 0)
 
     def each(self, change: Callable[[Any], Any]) -> "Bound":
-        return replace(self, sizes={path: change(size) for path, size in self.sizes.items()})
+        return Bound(
+            {path: change(size) for path, size in self.sizes.items()}, self.share, self.grows
+        )
 
     def __mul__(self, factor: float) -> "Bound":
-        return replace(self.each(lambda size: size * factor), share=self.share * factor)
+        return Bound(self.each(lambda size: size * factor).sizes, self.share * factor, self.grows)
 
     def __add__(self, other: "Bound") -> "Bound":
         sizes = {path: self.at(path) + other.at(path) for path in {*self.sizes, *other.sizes}}

@@ -12,6 +12,7 @@ from ..model.value import Bound, flattened
 FloatType: TypeAlias = "np.finfo[Any]"  # numpy 1.26 cannot subscript it
 FLOAT64: FloatType = np.finfo(np.float64)
 FLOAT32: FloatType = np.finfo(np.float32)
+FLOAT16: FloatType = np.finfo(np.float16)
 
 ROUNDINGS_A_TERM = 16
 LONGEST_NARROW_SUM = 5000
@@ -57,8 +58,8 @@ def float_type(case: Case) -> FloatType:
     Weights do not count: they are there to be summed, and a narrow sum loses the light rows.
     """
     dtypes = (values.dtype for name, values in case.outline.items() if name != WEIGHTS)
-    types = [np.finfo(dtype) for dtype in dtypes if dtype.kind == "f"]
-    return min([FLOAT64, *types], key=lambda floats: floats.bits)
+    width = min((dtype.itemsize for dtype in dtypes if dtype.kind == "f"), default=8)
+    return {2: FLOAT16, 4: FLOAT32}.get(width, FLOAT64)
 
 
 def share_for_narrow_weights(case: Case) -> float:
@@ -79,7 +80,7 @@ def relative_error(terms: int, floats: FloatType) -> float:
 def in_range(terms: Array, floats: FloatType, in_a_sum: int = 0) -> bool:
     """Whether no term underflows or overflows, nor their sum in float32 or a wider type."""
     sizes = np.abs(terms)
-    largest_sum = float(max(floats.max, FLOAT32.max))
+    largest_sum = max(float(floats.max), float(FLOAT32.max))
     low = float(floats.tiny) * ROUNDINGS_A_TERM
     high = min(float(floats.max), largest_sum / max(in_a_sum or len(terms), 1)) / ROUNDINGS_A_TERM
     return bool(low <= sizes.min(initial=low) and sizes.max(initial=low) <= high)

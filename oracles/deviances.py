@@ -35,7 +35,8 @@ def _unit_deviance(truth: Exact, predicted: Exact, power: float) -> Exact:
 
 
 def _precise(value: Exact) -> Any:
-    return precise.mpf(value.numerator) / value.denominator
+    """The denominator of a float is a power of two."""
+    return precise.mpf((value.numerator, 1 - value.denominator.bit_length()))
 
 
 def _quick(case: Case) -> float:
@@ -48,13 +49,18 @@ def _quick(case: Case) -> float:
     elif p == 2:
         losses = 2 * (np.log(mu / y) + y / mu - 1)
     else:
-        first = np.where(y > 0, np.abs(y) ** (2 - p), 0) / ((1 - p) * (2 - p))
-        losses = 2 * (first + mu ** (1 - p) * (mu / (2 - p) - y / (1 - p)))
+        first = np.where(y > 0, _raised(np.abs(y), 2 - p), 0) / ((1 - p) * (2 - p))
+        losses = 2 * (first + _raised(mu, 1 - p) * (mu / (2 - p) - y / (1 - p)))
     return average(losses, case)
 
 
+def _raised(base: Array, exponent: float) -> Array:
+    """numpy takes roots and squares many times faster than their inverses."""
+    return 1 / base**-exponent if exponent in (-0.5, -2) else base**exponent
+
+
 def _magnitude(case: Case, floats: FloatType) -> float | None:
-    y, mu = case.y_true.astype(np.float64), case.y_pred.astype(np.float64)
+    y, mu = np.asarray(case.y_true, np.float64), np.asarray(case.y_pred, np.float64)
     p = float(case.options.get("power", 0))
     both = np.concatenate([y, mu])
     if not in_range(both[both != 0], floats, len(y)):

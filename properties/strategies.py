@@ -1,6 +1,7 @@
 """Hypothesis strategies for metric kernels. They build valid input, and never filter for it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -40,8 +41,14 @@ __all__ = [
 _Array = NDArray[Any]
 _PROBABILITIES = st.integers(0, 10**6).map(lambda millionths: millionths / 10**6)
 _ORDINARY = st.floats(1e-3, 1e3)
+# Built once, since Hypothesis inspects each new strategy before it draws from it.
+_SIGNED = st.one_of(_ORDINARY, st.just(0.0), _ORDINARY.map(lambda value: -value))
+_ORDINARY_OR_ZERO = st.one_of(_ORDINARY, st.just(0.0))
+_WEIGHT = st.one_of(st.integers(1, 5).map(float), st.floats(1e-2, 1e2))
+_WEIGHT_OR_ZERO = st.one_of(st.just(0.0), _WEIGHT)
 
 
+@lru_cache(maxsize=256)
 def _arrays(elements: st.SearchStrategy[Any], size: int) -> st.SearchStrategy[_Array]:
     return st.lists(elements, min_size=size, max_size=size).map(np.array)
 
@@ -83,9 +90,8 @@ def ranking_inputs(
 @st.composite
 def weights(draw: st.DrawFn, size: int, zeros: bool = False) -> _Array:
     """Whole or fractional weights. With `zeros`, some may be 0, but never all."""
-    positive = st.one_of(st.integers(1, 5).map(float), st.floats(1e-2, 1e2))
-    drawn = draw(_arrays(st.one_of(st.just(0.0), positive) if zeros else positive, size))
-    drawn[draw(st.integers(0, size - 1))] = draw(positive)
+    drawn = draw(_arrays(_WEIGHT_OR_ZERO if zeros else _WEIGHT, size))
+    drawn[draw(st.integers(0, size - 1))] = draw(_WEIGHT)
     return drawn
 
 
@@ -103,10 +109,9 @@ def tweedie_powers() -> st.SearchStrategy[float]:
 @st.composite
 def tweedie_inputs(draw: st.DrawFn, power: float, max_size: int = 6) -> tuple[_Array, _Array]:
     """Truth and predictions in the domain of `power`, with zeros and negatives where allowed."""
-    signed = st.one_of(_ORDINARY, st.just(0.0), _ORDINARY.map(lambda value: -value))
-    truth = signed if power <= 0 else st.one_of(_ORDINARY, st.just(0.0)) if power < 2 else _ORDINARY
+    truth = _SIGNED if power <= 0 else _ORDINARY_OR_ZERO if power < 2 else _ORDINARY
     size = draw(st.integers(1, max_size))
-    return draw(_arrays(truth, size)), draw(_arrays(signed if power == 0 else _ORDINARY, size))
+    return draw(_arrays(truth, size)), draw(_arrays(_SIGNED if power == 0 else _ORDINARY, size))
 
 
 @st.composite

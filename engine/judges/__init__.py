@@ -90,5 +90,5 @@ def _answer_for(trial: Trial, demand: Demand, case: Case) -> None:
         trial.answers.exact(case)
     elif demand in (Demand.RIGHT_VALUE, Demand.NO_WORSE):
         values.first_opinion(trial, case)
-    elif demand is Demand.REFUSED and case.size <= LARGE:
+    elif demand is Demand.REFUSED and case.size <= LARGE and not (trial.strict and case.says):
         trial.answers.reference(case)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -180,6 +181,8 @@ THIRD_LABEL = steps.bad_cell(TRUTH, 7, "errors.not_binary")
 OF_EVERY_BINARY = Checklist(
     binary.checks, every_metric.checks, real_predictions.checks, weighted.checks, binary.weighted
 )
+# Hypothesis inspects each new strategy before it draws from it.
+_probabilities = cache(strategies.probabilities)
 
 
 def ranked(*other_labels: tuple[int, int]) -> Domain:
@@ -188,7 +191,7 @@ def ranked(*other_labels: tuple[int, int]) -> Domain:
         100, "interface.integer_scores", int64="interface.large_integer_scores"
     )
     return Domain(
-        lambda scope, rows: strategies.probabilities(rows, rows),
+        lambda scope, rows: _probabilities(rows, rows),
         sample,
         Checklist(OF_EVERY_BINARY, binary.labelled, conventions.checks, ranking.checks),
         lambda scope: [

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from hypothesis.strategies import SearchStrategy
 
-from ...model.case import DRAW, PREDICTION, TRUTH, Case
+from ...model.case import DRAW, PREDICTION, TRUTH, Array, Case
 from ...model.outcome import Demand
 from .. import strategies
 from ..axes import PLAIN, Axis, Feature, feature
@@ -38,10 +40,15 @@ def powers_for(scope: Scope, where: Callable[[float], bool] = lambda power: True
     return list(filter(where, scope.setting.choices(POWER, [*POWER.values, *POWER.more_values])))
 
 
+@lru_cache(maxsize=256)  # Hypothesis inspects each new strategy before it draws from it
+def _positive(rows: int, size: float) -> SearchStrategy[tuple[Array, Array]]:
+    return strategies.counts(rows, rows, zeros=False, size=size)
+
+
 def amounts(scope: Scope, rows: int, power: float, **settings: float) -> Case:
     size = settings.pop("size", scope.pick(SIZES))
     if rows <= every_metric.LARGEST_DRAWN and not settings:
-        case = Case.of(*scope.draw(strategies.counts(rows, rows, zeros=False, size=size)))
+        case = Case.of(*scope.draw(_positive(rows, size)))
     else:
         case = Case.made_by(positive_amounts, rows=rows, seed=scope.seed(), size=size, **settings)
     return (case.with_axis(PREDICTION, DRAW) if "members" in settings else case).given(power=power)
@@ -166,7 +173,7 @@ def _axes(scope: Scope) -> list[Axis]:
 
 _OUTSIDE = "errors.outside_domain"
 COUNTS = Domain(
-    lambda scope, rows: strategies.counts(rows, rows, zeros=False, size=scope.pick(SIZES)),
+    lambda scope, rows: _positive(rows, scope.pick(SIZES)),
     lambda scope, rows: Case.made_by(
         positive_amounts, rows=rows, seed=scope.seed(), size=scope.pick(SIZES)
     ),
