@@ -8,12 +8,13 @@ from pathlib import Path
 from ..engine.code.targets import Target
 from ..engine.options import Options
 from ..engine.process.caller import Caller
+from ..engine.results import Failure
 from ..engine.run import Run
 from ..model.case import Case
 from ..model.observation import Observation
 from .catalogue import Acceptance, Defect
 from .memory import Memory
-from .results import Gap
+from .results import Gap, Shown
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,7 @@ class Candidate:
     options: Options
     start: Callable[[Caller], AbstractContextManager[Run]]
     describe: Callable[[Run, Case, Observation, Observation], Gap]  # original first, then mutant
+    show: Callable[[Run, Failure], Shown] | None = None  # if a report shows the named defects
     waiver: str = ""
     defects: Sequence[Defect] = ()
     accepted: Sequence[Acceptance] = ()

@@ -1,14 +1,14 @@
 """What one kernel's checks did to each mutant, kept from one run of the gate to the next."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..engine.code.digests import digest
 from ..engine.files import write_atomically
-from .results import Gap
+from .results import Gap, Shown
 
 
 class Record(NamedTuple):
@@ -31,6 +31,7 @@ class Memory:
         self._basis = self._saved = ""
         self.functions: list[str] | None = self._stored.get("functions")  # reached the last time
         self.records: dict[str, Record] = {}
+        self.defects: dict[str, tuple[Sequence[str], Shown]] = {}  # for the reports alone
         self.hints: dict[str, str] = {}  # for a mutant, the input that last caught it
 
     def recall(self, code: str, functions: Iterable[str]) -> None:
@@ -38,6 +39,8 @@ class Memory:
         self._basis, self.functions = digest([self._settings, code]), sorted(functions)
         if self._stored.get("basis") == self._basis:
             self.records = {name: _record(row) for name, row in self._stored["records"].items()}
+            defects = self._stored["defects"].items()
+            self.defects = {name: (checks, Shown(*shown)) for name, (checks, shown) in defects}
         hints = self._stored.get("hints", {}).items()
         self.hints = {name: hint for name, hint in hints if function_in(name) in self.functions}
 
@@ -49,6 +52,7 @@ class Memory:
             "basis": self._basis,
             "functions": self.functions,
             "records": self.records,
+            "defects": self.defects,
             "hints": self.hints,
         }
         if (now := digest(document)) != self._saved:

@@ -15,7 +15,7 @@ from .prover import Prover, Unsure
 from .reached_code import Function
 from .results import Fate
 from .rewording import only_changes_text
-from .rounds import ROUNDS, Rounds
+from .rounds import ROUNDS, SMALL_ROUNDS, Rounds
 from .search import searched
 
 NO_INPUT = "No input of a passing check reaches this line."
@@ -50,7 +50,7 @@ class MutantRun:
         if fate.status in (SURVIVED, UNCHECKED) and (entry := self._acceptance(mutant)):
             fate = Fate(ACCEPTED, reason=entry.reason, gap=fate.gap)
         change = None if fate.status == KILLED else mutant.change(self._project)
-        is_reused = mutant not in self._were_run and fate.status not in (EQUIVALENT, UNCHECKED)
+        is_reused = mutant not in self._were_run and fate.status != UNCHECKED
         return replace(fate, function=place, change=change, is_reused=is_reused)
 
     async def kills_one(self, prover: Prover, killed: Sequence[Mutant]) -> bool:
@@ -74,12 +74,13 @@ class MutantRun:
         return [m.change(self._project) for m in self.mutants if m.function in functions]
 
     async def _fate(self, mutant: Mutant) -> Fate:
-        if mutant.equivalent:
-            return Fate(EQUIVALENT, reason=mutant.equivalent)
         reaching = [prover for prover in self._provers if reaches(prover, mutant)]
         callers = [prover for prover in reaching if prover.checked.result.passed]
         if fate := await self._caught(mutant, callers, 1):
             return fate
+        if mutant.equivalent:  # a rule takes a method for numpy's, which the small inputs test
+            fate = await self._caught(mutant, callers, SMALL_ROUNDS)
+            return fate or Fate(EQUIVALENT, reason=mutant.equivalent)
         # The search that follows tries an accepted one on the small inputs.
         is_accepted = bool(self._acceptance(mutant))
         if not is_accepted and (fate := await self._caught(mutant, callers, ROUNDS)):

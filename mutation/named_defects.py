@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from ..engine.code.digests import digest
 from ..engine.code.ownership import real_path, source_of
 from ..engine.process.forks import Mark
 from ..model.errors import CannotRun
@@ -12,8 +13,6 @@ from .copies import Copies, Edit
 from .prover import Prover
 from .results import Breakage
 from .subject import failures
-
-MATRIX_DEPTH = 8  # inputs on which each of the other checks is tried
 
 
 def applied(defect: Defect, project: Path) -> Edit:
@@ -35,36 +34,43 @@ def applied(defect: Defect, project: Path) -> Edit:
 
 
 async def seen(prover: Prover, defect: Defect) -> Breakage:
+    """The defect is always run. What only a report shows of it may come from an earlier run."""
+    candidate, name = prover.candidate, digest(defect)
     try:
-        edit = applied(defect, prover.candidate.target.project)
+        edit = applied(defect, candidate.target.project)
     except CannotRun as error:  # its file has changed since the run began
         return Breakage(defect.name, [], problem=str(error))
-    ending = await prover.ask(partial(_tried, defect, edit))
+    earlier = candidate.memory.defects.get(name)
+    ending = await prover.ask(partial(_tried, defect, edit, bool(candidate.show and not earlier)))
     if ending.trouble:
         return Breakage(defect.name, [], problem=f"no catch: {ending.detail}")
     breakage: Breakage = ending.value
-    if not breakage.problem and defect.kind in (HANG, CRASH):
+    if breakage.problem:
+        return breakage
+    if defect.kind in (HANG, CRASH):
         inputs = [i for i, each in enumerate(prover.checked.inputs) if each.check == defect.check]
         if not await prover.is_sound(prover.channel, edit, inputs):
             return Breakage(defect.name, [], problem="the unbroken copy has trouble there too")
-    return breakage
+    if breakage.failure:
+        candidate.memory.defects[name] = breakage.caught_by, breakage.failure
+    return Breakage(defect.name, *earlier) if earlier else breakage
 
 
-def _tried(defect: Defect, edit: Edit, copies: Copies, mark: Mark) -> Breakage:
+def _tried(defect: Defect, edit: Edit, is_shown: bool, copies: Copies, mark: Mark) -> Breakage:
     """Only in a fork."""
-    subject = copies.subject
+    subject, show = copies.subject, copies.candidate.show if is_shown else None
     expected = next((check for check in subject.passing if check.id == defect.check), None)
     if not expected:
         return Breakage(defect.name, [], problem=f"{defect.check} did not pass on the original")
     run = copies.run(copies.load(edit))
     outcome = run.outcome(expected)
-    others = {c: items for c, items in subject.glance(MATRIX_DEPTH).items() if c is not expected}
+    others = {c: items for c, items in subject.glance().items() if show and c is not expected}
     also = [check.id for check, _ in failures(run, others, mark)]
     if not outcome.failure:
         return Breakage(defect.name, also, problem=f"{defect.check} did not fail")
     kind = outcome.failure.kind
     kinds = (kind, outcome.failure.refusal and outcome.failure.refusal.kind)
     problem = "" if defect.kind in kinds else f"{defect.check} found {kind!r}, not {defect.kind!r}"
-    return Breakage(
-        defect.name, [defect.check, *also], run.explained(expected, outcome).failure, problem
-    )
+    smallest = show and run.explained(expected, outcome).failure
+    shown = show(run, smallest) if show and smallest else None
+    return Breakage(defect.name, [defect.check, *also], shown, problem)

@@ -33,7 +33,8 @@ def perturbed(copies: Copies, mark: Mark) -> list[Breakage]:
                 key: got._replace(value=each_number(got.value, change))
                 for key, got in subject.run.trial.observed.items()
             }
-            caught = [check.id for check, _ in failures(run, subject.small, mark)]
+            caught = [check.id for check, _ in failures(run, subject.glance(), mark)]
+            caught = caught or [check.id for check, _ in failures(run, subject.small, mark)]
         found.append(Breakage(name, caught, problem="" if caught else "no check failed"))
     return found
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..engine.results import Failure, Result
+from ..engine.results import Result
 from .catalogue import Acceptance, Change
 from .fates import OF_MUTANTS, SURVIVED, UNCHECKED
 
@@ -64,13 +64,21 @@ class Fate:
         return self.status in OPEN
 
 
+class Shown(NamedTuple):
+    """The smallest failure of a named defect, ready for the reports and for storing."""
+
+    input: str
+    lines: Sequence[str]
+    document: Mapping[str, Any]
+
+
 @dataclass(frozen=True)
 class Breakage:
     """A named defect or a perturbation, and the checks that failed on it."""
 
     name: str
     caught_by: Sequence[str]  # for a named defect, the expected check comes first
-    failure: Failure | None = None
+    failure: Shown | None = None
     problem: str = ""  # why it does not count as seen red
 
 

@@ -24,7 +24,7 @@ class _Rounds(NamedTuple):
     others: Sequence[int]
 
 
-ROUNDS = len(_Rounds._fields)
+ROUNDS, SMALL_ROUNDS = len(_Rounds._fields), _Rounds._fields.index("large")
 
 
 class Rounds:

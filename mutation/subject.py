@@ -17,6 +17,7 @@ from ..model.outcome import Differs
 from ..properties.checks import Check, Item, cases_of
 
 GLANCE_SIZE = 300
+GLANCE_DEPTH = 4  # inputs of each check
 GRACE_SECONDS, SLOWDOWN = 1.0, 20
 
 
@@ -77,7 +78,7 @@ class Subject:
             slowest[cases[key] > LARGE] = max(slowest[cases[key] > LARGE], got.seconds)
         return GRACE_SECONDS + SLOWDOWN * slowest[0], GRACE_SECONDS + SLOWDOWN * max(slowest)
 
-    def glance(self, depth: int) -> dict[Check, list[Item]]:
+    def glance(self, depth: int = GLANCE_DEPTH) -> dict[Check, list[Item]]:
         """A few small inputs from across each check, since most breakage shows at once."""
         return {
             check: items[:: max(1, len(items) // depth)][:depth]

@@ -67,6 +67,7 @@ def _is_whole(graph: CallGraph) -> bool:
     known = {*TRANSPARENT, *(name.partition(".")[0] for name in own)}
     used = {name.partition(".")[0] for name in graph.libraries}
     is_indirect = graph.compiled or not INDIRECT.isdisjoint(graph.names)
+    known |= {f"_{name}" for name in TRANSPARENT}  # their parts in C, as of a named tuple
     return bool(graph.functions) and not is_indirect and used <= known
 
 

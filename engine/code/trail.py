@@ -2,14 +2,16 @@
 
 import sys
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
+from .bytecode import has_loop
 from .call_graph import CallGraph
 from .files_used import FilesUsed
-from .hiding import Hidden
+from .hiding import Hidden, is_within
 from .line_log import Line, LineLog
 from .ownership import OwnCode
 from .survey import Survey, starts_processes
@@ -44,7 +46,8 @@ class TrailWatch(Watch):
         super().__init__()
         self._own, self._log = own, log
         self.facts: set[Fact] = set()
-        self.lines: set[Line] = set()
+        self.lines: dict[str, set[int]] = defaultdict(set)  # of this call, by file
+        self._of_numpy: set[object] = set()
         self.lines_left = 0
         self.files = FilesUsed(own, lambda *fact: self.facts.add(fact))
         self._tracers: dict[int, Tracer | None] = {}
@@ -54,7 +57,9 @@ class TrailWatch(Watch):
         threading.settrace(self._trace)
 
     def __enter__(self) -> None:
-        self.lines, self.lines_left = set(), LINES_A_CALL
+        self.lines_left = LINES_A_CALL
+        for numbers in list(self.lines.values()):
+            numbers.clear()
         self.files.__enter__()
         sys.settrace(self._trace)
 
@@ -67,6 +72,8 @@ class TrailWatch(Watch):
             self._log.give_up()
 
     def _on_entry(self, frame: FrameType, event: str, argument: Any) -> Tracer | None:
+        if frame.f_globals.get("__package__") in self._of_numpy:  # most calls, and quickly told
+            return None
         code = frame.f_code
         if (key := id(code)) not in self._tracers:
             self._tracers[key] = self._met(code, frame.f_globals)
@@ -75,16 +82,23 @@ class TrailWatch(Watch):
     def _met(self, code: CodeType, names: dict[str, Any]) -> Tracer | None:
         self.entered[id(code)] = code, names
         self.called.add(name_of(code, names))
-        file = code.co_filename
-        self.facts.add((RAN, str(names.get("__name__")), file, code.co_qualname))
+        self.facts.add((RAN, str(names.get("__name__")), code.co_filename, code.co_qualname))
+        if not self._own.has_code(code, names):
+            if is_within(str(package := names.get("__package__")), ["numpy"]):
+                self._of_numpy.add(package)
+            return None
+        add = self.lines[code.co_filename].add
 
         def on_line(frame: FrameType, event: str, argument: Any) -> None:
-            self.lines.add((file, frame.f_lineno))
+            add(frame.f_lineno)
+
+        def on_line_of_loop(frame: FrameType, event: str, argument: Any) -> None:
+            add(frame.f_lineno)
             self.lines_left -= 1
             if self.lines_left <= 0:
                 frame.f_trace = None
 
-        return on_line if self._own.has_code(code, names) else None
+        return on_line_of_loop if has_loop(code) else on_line
 
 
 class TrailSurvey(Survey):
@@ -104,7 +118,9 @@ class TrailSurvey(Survey):
             yield
 
     def trail(self) -> Trail:
-        lines = frozenset(self.watch.lines.copy())
+        lines = frozenset(
+            (f, n) for f, numbers in list(self.watch.lines.items()) for n in [*numbers]
+        )
         if lines not in self._paths:
             self._paths.add(lines)
             for file, line in lines:

@@ -60,8 +60,9 @@ def _prove(config: Config, project: Path, args: argparse.Namespace) -> int:
     from .._progress import progress_shown
     from .._reports import json_report, junit
 
+    is_reported = bool(args.json or args.markdown or args.html)
     with progress_shown(in_a_pipe=True) as progress:
-        proof, unproved = gate(config, asked, args.fresh, progress, _complain)
+        proof, unproved = gate(config, asked, args.fresh, is_reported, progress, _complain)
     for each in proof.kernels:
         if path := config.kernels[each.number].reports.get("json"):
             write_report(path, json_report.dumped(json_report.of_check(each.result)))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .._job import Job
 from .._outputs import SAVED
-from .._reports.gaps import described
+from .._reports.found import described, shown
 from .._running import started
 from ..engine.code.digests import checks_digest, digest
 from ..engine.code.ownership import real_path
@@ -31,7 +31,9 @@ def of_job(job: Job) -> Candidate:
     return Candidate(0, job.target, job.options, partial(started, job), described)
 
 
-def of_kernels(kernels: Sequence[Kernel], asked: Sequence[Kernel], fresh: bool) -> list[Candidate]:
+def of_kernels(
+    kernels: Sequence[Kernel], asked: Sequence[Kernel], fresh: bool, is_reported: bool
+) -> list[Candidate]:
     _import_for([kernel.job for kernel in asked])
     judges = cache(lambda: [checks_digest(), sys.version, _installed()])
     candidates, names = [], list[tuple[str, str]]()
@@ -46,6 +48,7 @@ def of_kernels(kernels: Sequence[Kernel], asked: Sequence[Kernel], fresh: bool) 
             job.options,
             partial(started, job),
             described,
+            shown if is_reported else None,
             kernel.waiver,
             kernel.defects,
             kernel.accepted,

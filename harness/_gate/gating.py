@@ -30,6 +30,7 @@ def gate(
     config: Config,
     asked: Sequence[Kernel],
     fresh: bool,
+    is_reported: bool,
     progress: Progress,
     complain: Callable[[Mistake], None],
 ) -> Gated:
@@ -40,7 +41,7 @@ def gate(
     _keep(project, kept)
     (project / certificate.NAME).unlink(missing_ok=True)
     began, before = time.time(), list(map(fingerprints.fingerprint, kernels))
-    proof = prove(candidates.of_kernels(kernels, asked, fresh), progress, complain)
+    proof = prove(candidates.of_kernels(kernels, asked, fresh, is_reported), progress, complain)
     reviewed = [_reviewed(each, kernels, before[each.number], began) for each in proof.kernels]
     proof = replace(
         proof,

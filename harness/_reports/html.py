@@ -10,7 +10,6 @@ from ..engine.results import PASS
 from ..mutation.fates import ACCEPTED, EQUIVALENT, TIMEOUT
 from ..mutation.results import KernelProof, Proof
 from . import check_text, error_plot, places, proof_text
-from .evidence import evidence
 from .printable import printable
 
 
@@ -59,9 +58,7 @@ def _kernel(kernel: KernelProof) -> dict[str, Any]:
         "breakages": [*kernel.defects, *kernel.perturbations],
         "kills": kernel.kills,
         "examples": [
-            (defect, "\n".join(evidence(defect.failure, result.arguments)))
-            for defect in kernel.defects
-            if defect.failure
+            (defect, "\n".join(defect.failure.lines)) for defect in kernel.defects if defect.failure
         ],
         "plot": error_plot.as_data_url(result.samples),
     }

@@ -7,7 +7,6 @@ from ..mutation.catalogue import Change
 from ..mutation.fates import ACCEPTED, EQUIVALENT, TIMEOUT
 from ..mutation.results import Fate, KernelProof, Problem, Proof
 from . import check_text, places, proof_text
-from .evidence import one_line
 from .printable import printable
 
 LONGEST_INPUT = 120
@@ -67,7 +66,7 @@ def _mutants(title: str, found: Sequence[tuple[Fate, Change]]) -> list[str]:
 def _defects(kernel: KernelProof) -> list[list[str]]:
     rows = []
     for defect in kernel.defects:
-        case = one_line(defect.failure.case, kernel.result.arguments) if defect.failure else "-"
+        case = defect.failure.input if defect.failure else "-"
         case = case if len(case) <= LONGEST_INPUT else f"{case[:LONGEST_INPUT]}..."
         caught = f"NOT CAUGHT: {defect.problem}" if defect.problem else defect.caught_by[0]
         rows.append(list(map(_cell, [f"{kernel.result.metric}: {defect.name}", caught, case])))

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from ..engine.expected import in_words
 from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED
 from ..mutation.catalogue import Change
 from ..mutation.fates import ACCEPTED, STATUSES
 from ..mutation.results import Breakage, Fate, KernelProof, Proof
-from .json_report import SCHEMA, of_check, of_failure
+from .json_report import SCHEMA, of_check
 
 
 def of_proof(proof: Proof) -> dict[str, Any]:
@@ -33,6 +34,7 @@ def evidence(kernel: KernelProof) -> dict[str, Any]:
         "checks": {status: result.counts[status] for status in (PASS, ALLOWED, SKIPPED)},
         "only": list(result.options.only),
         "allowances": {c.id: c.reason for c in result.checks if c.status == ALLOWED},
+        "expected": {check: in_words(value) for check, value in result.options.expect.items()},
         "waiver": kernel.waiver or None,
         "unjudged": list(result.unjudged),
         "needs_scikit_learn": bool(kernel.lack),
@@ -78,7 +80,7 @@ def _breakage(breakage: Breakage) -> dict[str, Any]:
         "name": breakage.name,
         "caught_by": list(breakage.caught_by),
         "problem": breakage.problem or None,
-        "failure": breakage.failure and of_failure(breakage.failure),
+        "failure": breakage.failure and breakage.failure.document,
     }
 
 
