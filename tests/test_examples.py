@@ -105,7 +105,8 @@ def test_a_mistake_names_its_example(entry, message):
 
 
 def test_a_file_is_read_from_the_project_and_is_a_catalogue(write, tmp_path):
-    table = f'[[tool.metricgate.kernel]]\ntarget = "metricgate.kernels:{AP}"\nonly = "errors.not_binary"'
+    table = f'[[tool.metricgate.kernel]]\ntarget = "metricgate.kernels:{AP}"'
+    table += '\nonly = "errors.not_binary"'
     write("pyproject.toml", f'{table}\n{HEAD}file = "x.npz"\npos_label = 0')
     assert "example 1: There is no file x.npz" in read_config(tmp_path).mistakes[0].text
     np.savez(tmp_path / "x.npz", y_true=np.arange(900) % 2, y_score=np.arange(900.0))

@@ -68,6 +68,10 @@ def is_nan(message, y_pred):
     return y_pred.dtype.kind == "f" and np.isnan(y_pred).any()
 
 
+def is_third_class(message):
+    return "binary" in message and "nan" not in message and "inf" not in message
+
+
 def rand_or_nan(labels_true, labels_pred):
     result = reference.adjusted_rand_score(labels_true, labels_pred)
     parts = {len(np.unique(labels)) for labels in (labels_true, labels_pred)}
@@ -108,7 +112,7 @@ def with_every_convention():
         (
             when_it_says(
                 when_it_warns(kernels.roc_auc_score, 0.5),
-                lambda m, _: "binary" in m and "nan" not in m,
+                lambda m, _: is_third_class(m),
                 KeyError,
             ),
             AUC,
