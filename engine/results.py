@@ -53,6 +53,7 @@ class CheckResult:
     failure: Failure | None = None
     same_as: str = ""  # the check under which its failure is shown
     expected: str = ""  # the user's own convention, which it checks
+    seconds: float = field(default=0.0, compare=False)
 
     @property
     def group(self) -> str:

@@ -167,12 +167,13 @@ class Run:
 
     def outcome(self, check: Check) -> CheckResult:
         if not (outcome := self._outcomes.get(check.id)):
-            self._outcomes[check.id] = None
+            self._outcomes[check.id], began = None, time.perf_counter()
             try:
-                outcome = self._outcomes[check.id] = self._stated(self._found(check))
+                found = self._stated(self._found(check))
             except BaseException:
                 del self._outcomes[check.id]
                 raise
+            outcome = self._outcomes[check.id] = replace(found, seconds=time.perf_counter() - began)
         return outcome
 
     def explained(self, check: Check, outcome: CheckResult) -> CheckResult:

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 
 from ._job import Job
+from ._outputs import SAVED
 from .engine.answers import Answers
 from .engine.example_tables import Examples
 from .engine.pasted.regression import Import
@@ -16,8 +17,6 @@ from .engine.stored import SavedFailures
 from .engine.suite import Suite
 from .engine.user_data import Data
 from .properties import metrics
-
-SAVED = ".metricgate"
 
 
 @contextmanager

@@ -229,7 +229,7 @@ def _site(module: Module, path: list[Pair]) -> Site:
 
 @cache
 def _signatures() -> dict[str, ast.arguments]:
-    signatures = {}
+    signatures: dict[str, ast.arguments] = {}
     for names, parameters in SIGNATURES.items():
         [stub] = ast.parse(f"def stub({parameters}, **others): ...").body
         assert isinstance(stub, ast.FunctionDef)

@@ -85,7 +85,7 @@ def test_a_table_can_insist_on_running_without_it(cli, project):
     "source",
     [
         "from sklearn.metrics import mean_gamma_deviance as gamma",
-        "from sklearn import metrics\ndef gamma(y, mu):\n    return metrics.mean_gamma_deviance(y, mu)",
+        "import sklearn.metrics as m\ndef gamma(y, mu):\n    return m.mean_gamma_deviance(y, mu)",
     ],
 )
 def test_a_kernel_that_calls_its_reference_is_never_green(cli, write, project, source):
@@ -153,8 +153,8 @@ def floats(f):
     [
         ("@np.vectorize\ndef unit(r):\n    return r * 1 - np.log(r) - 1", "r / 1"),
         (
-            "def unit(r):\n    @np.vectorize\n    def one(x):\n        return x * 1 - np.log(x) - 1\n"
-            "    return one(r)",
+            "def unit(r):\n    @np.vectorize\n    def one(x):\n"
+            "        return x * 1 - np.log(x) - 1\n    return one(r)",
             "x / 1",
         ),
         (

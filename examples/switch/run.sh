@@ -17,7 +17,7 @@ step 1-add-kernel "A numpy kernel with a tie fault: the gate is red."
 red metricgate gate
 red metricgate gate --check
 
-step 2-fix-ties "The fault is fixed, and two harmless mutants are accepted: the gate is green."
+step 2-fix-ties "The fault is fixed, and no mutant survives: the gate is green."
 metricgate gate
 
 step 3-switch "Dispatch switches, and scikit-learn leaves the dependencies."

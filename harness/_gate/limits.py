@@ -1,9 +1,9 @@
 """What a green gate does not say of a kernel, and what makes its pass say too little for one."""
 
 from collections.abc import Iterator, Mapping
-from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any
 
+from ..engine.options import covers
 from .config import Kernel
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ def limits_of(kernel: Kernel, entry: Mapping[str, Any]) -> list[str]:
     limits = [STILL_NEEDS] if entry.get("needs_scikit_learn") else []
     options = kernel.job.options
     for pattern, reason in options.allow.items():
-        is_used = any(_matches(check, pattern) for check in entry["allowances"])
+        is_used = any(covers(pattern, check) for check in entry["allowances"])
         if is_used or not options.shared.has("allow", pattern):
             limits.append(f"allowed: {pattern} ({reason})")
     limits += [f"expected: {check} = {value}" for check, value in entry.get("expected", {}).items()]
@@ -44,7 +44,7 @@ def objections(proof: "KernelProof") -> Iterator[str]:
         )
     allow, only = result.options.allow, result.options.only
     judged = [check for check in result.checks if check.status != SKIPPED]
-    left = [check for check in judged if not any(_matches(check.id, each) for each in allow)]
+    left = [check for check in judged if not result.options.allowance(check.id)]
     if not left:
         yield "every check is allowed to fail, so none judges it."
         return
@@ -68,7 +68,3 @@ def _narrowed(kernel: Kernel) -> Iterator[str]:
         yield "the precision of float32"
     if options.budget == "quick":
         yield "the quick budget"
-
-
-def _matches(check: str, pattern: str) -> bool:
-    return pattern == check.partition(".")[0] or fnmatchcase(check, pattern)
