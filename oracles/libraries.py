@@ -1,11 +1,13 @@
-"""The scikit-learn that judges: one that we support, in its default configuration."""
+"""The scikit-learn that judges: one that we support, in its default configuration.
+
+It is imported on first use, so that the function's process can start up meanwhile.
+"""
 
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
-import sklearn
 
 from ..model.errors import CannotRun
 
@@ -21,10 +23,14 @@ DEFAULTS = {
 
 
 def versions() -> dict[str, str]:
+    import sklearn
+
     return {"scikit-learn": sklearn.__version__, "numpy": np.__version__}
 
 
 def refuse_unsupported() -> None:
+    import sklearn
+
     numbers = [*map(int, re.findall(r"\d+", sklearn.__version__)), 0, 0]
     if tuple(numbers[:3]) < OLDEST:
         oldest = ".".join(map(str, OLDEST))
@@ -36,5 +42,7 @@ def refuse_unsupported() -> None:
 
 @contextmanager
 def default_configuration() -> Iterator[None]:
+    import sklearn
+
     with sklearn.config_context(**DEFAULTS), np.errstate(all="warn", under="ignore"):
         yield
