@@ -56,7 +56,8 @@ def score_order(scores: Array) -> Array:
     bits ^= bits >> 63 & 2**63 - 1
     order = np.sort(bits & ~last | np.arange(len(scores))) & last
     ranked = scores[order]
-    return order if (ranked[1:] >= ranked[:-1]).all() else order[np.argsort(ranked)]
+    is_sorted = (ranked[1:] >= ranked[:-1]).all()
+    return np.asarray(order if is_sorted else order[np.argsort(ranked)])
 
 
 def pooled(scores: Array, hits: Array, misses: Array) -> tuple[Array, Array, Array]:

@@ -16,7 +16,9 @@ from metricgate.model.case import Case
 from metricgate.model.outcome import Differs
 from metricgate.model.value import WHOLE, Bound, excess
 from metricgate.oracles.bounds import FLOAT64
+from metricgate.oracles.classes import score_order
 from metricgate.properties import metrics
+from metricgate.properties.domains.steps import sorted_by
 
 KNOWN_FAULTS = Path(__file__).with_name("data") / "known_faults.jsonl"
 SMALL = 30  # cells
@@ -161,3 +163,16 @@ def test_every_check_can_fail(metric):
         return any(isinstance(outcome_of(t, check.demand, item), Differs) for item, t in tries)
 
     assert [check.id for check in suite.checks if not can_fail(check)] == []
+
+
+@pytest.mark.parametrize("dtype", ["float64", "float32", "int64"])
+def test_the_quick_sorts_order_scores_that_differ_in_their_last_bits(dtype):
+    random = np.random.RandomState(0)
+    if dtype == "int64":
+        scores = 2**62 + random.randint(50, size=5000)
+    else:
+        scores = 1 + random.randint(50, size=5000) * float(np.finfo(dtype).eps)
+    scores = (scores * random.randint(-1, 2, 5000) * random.choice([-1, 1], 5000)).astype(dtype)
+    assert (scores[score_order(scores)] == np.sort(scores)).all()
+    rows = sorted_by({"y_pred": scores, "row": np.arange(5000)}, "y_pred")["row"]
+    assert (rows == np.argsort(scores, kind="stable")).all()

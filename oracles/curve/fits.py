@@ -3,8 +3,8 @@
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 from sklearn.isotonic import IsotonicRegression, isotonic_regression
@@ -42,7 +42,8 @@ def plain_isotonic(rows: Rows) -> Map:
     return lambda scores: np.asarray(np.interp(scores, knots, levels))
 
 
-class Sigmoid(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Sigmoid:
     """A Platt map, whose line is on standardised scores."""
 
     standardised: Map

@@ -28,8 +28,8 @@ def learning_curve(
         before, after = (part.tolist() for part in np.split(history.entities, [history.cut]))
         curve["seen_share"] = sum(map(set(before).__contains__, after)) / len(after)
     if steps and history.times is not None:
-        past, window = np.split(history.times, [history.cut])
-        curve["tied_times"] = np.count_nonzero(window == past[-1])
+        past, later = np.split(history.times, [history.cut])
+        curve["tied_times"] = np.count_nonzero(later == past[-1])
     return curve
 
 
