@@ -99,6 +99,8 @@ class Suite:
 
     def passed(self, pattern: str, *demands: Demand) -> list[str]:
         checks = (check for check in self._finished(pattern) if check.demand in demands)
+        # The reference takes what only a strict kernel refuses, so no variant of that is invalid.
+        checks = (c for c in checks if not (c.strict and c.demand is Demand.REFUSED))
         return [check.id for check in checks if self.profile.status(check) == PASS]
 
     def takes(self, keyword: str) -> bool:

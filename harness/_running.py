@@ -11,7 +11,7 @@ from .engine.answers import Answers
 from .engine.example_tables import Examples
 from .engine.pasted.regression import Import
 from .engine.process.caller import Caller
-from .engine.process.isolation import Isolated
+from .engine.process.isolation import Isolated, wanted_early
 from .engine.run import Run
 from .engine.stored import SavedFailures
 from .engine.suite import Suite
@@ -24,13 +24,12 @@ def started(job: Job, caller: Caller | None = None) -> Iterator[Run]:
     """A `caller` that is given is used in place of a new one, and is closed at the end too."""
     target = job.target
     # Started first, so that it imports the user's code while we import scikit-learn.
-    for_series = [] if job.options.only else ["pandas"]
     if caller is None:
-        caller = Isolated(target, target.text, job.options, for_series)
+        caller = Isolated(target, target.text, job.options, wanted_early(job.options))
     with closing(caller):
+        gc.set_threshold(200_000)  # a run makes many small objects, and hardly any cycles
         answers = Answers(metrics.load(job.metric), job.options.strict)
         gc.freeze()  # scikit-learn's objects stay, so no collection need look at them again
-        gc.set_threshold(50_000)  # a run makes many small objects, and hardly any cycles
         saved = SavedFailures(target.project / SAVED, target.text, job.metric)
         subject, examples = Import.of_target(target), Examples(job.examples, target.project)
         yield Run(caller, answers, job.options, subject, partial(_data, job), saved, examples)

@@ -8,6 +8,7 @@ from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
 from ..engine.process.forks import Mark, ending_of, forked, serve
+from ..engine.process.isolation import wanted_early
 from ..engine.process.traced import Traced
 from ..engine.results import Result
 from ..model.errors import CannotRun
@@ -72,7 +73,8 @@ class _Checking:
         """Imports it, reads its signature and its data, and so finds the mistakes in its table."""
         self._stack.close()
         target, options = self.candidate.target, self.candidate.options
-        self._caller = Traced(target, target.text, replace(options, without=self._hidden))
+        hiding = replace(options, without=self._hidden)
+        self._caller = Traced(target, target.text, hiding, wanted_early(options))
         try:
             self._run = self._stack.enter_context(self.candidate.start(self._caller))
         except CannotRun as error:

@@ -93,7 +93,7 @@ class MutantRun:
             callers = [prover for prover in reaching if prover.checked.result.passed]
             if fate := await self._caught(mutant, callers, ROUNDS):
                 return fate
-        fate = await self._searched(mutant, callers)
+        fate = await self._searched(mutant, callers, is_accepted)
         if fate.status == SURVIVED and (red := [p.name for p in reaching if p not in callers]):
             reason = f"{red[0]} runs this code too, and may kill it once it passes its checks."
             return Fate(UNCHECKED, reason=reason, gap=fate.gap)
@@ -130,14 +130,18 @@ class MutantRun:
         self._remember(prover, mutant, caught=status, check=catcher.check, input=catcher.name)
         return Fate(status, kernel=prover.candidate.number, check=catcher.check)
 
-    async def _searched(self, mutant: Mutant, callers: Sequence[Prover]) -> Fate:
+    async def _searched(self, mutant: Mutant, callers: Sequence[Prover], is_accepted: bool) -> Fate:
+        """An accepted one is searched thoroughly through its simplest caller alone."""
         is_reworded = False
+        reaching = [prover for prover in callers if self._rounds_of(prover).inputs(mutant, 0)]
         for prover in callers:
             if not self._record(prover, mutant).is_searched:
                 self._were_run.add(mutant)
                 edit = Edit(mutant.file, mutant.source)
-                inputs = self._rounds_of(prover).for_the_search(mutant)
-                ending = await prover.ask(partial(searched, edit, inputs))
+                is_thorough = not is_accepted or prover is (reaching or callers)[0]
+                steps = range(SMALL_ROUNDS if is_thorough else 1)
+                inputs = [i for step in steps for i in self._rounds_of(prover).inputs(mutant, step)]
+                ending = await prover.ask(partial(searched, edit, inputs, is_thorough))
                 if ending.trouble:
                     return Fate(SURVIVED, reason=f"The search failed: {ending.detail}")
                 gap, differs = ending.value
@@ -148,8 +152,7 @@ class MutantRun:
             is_reworded |= record.is_reworded
         if is_reworded and only_changes_text(mutant.original, mutant.source):
             return Fate(REWORDED)
-        is_reached = any(self._rounds_of(prover).inputs(mutant, 0) for prover in callers)
-        return Fate(SURVIVED, reason="" if is_reached else NO_INPUT)
+        return Fate(SURVIVED, reason="" if reaching else NO_INPUT)
 
     def _edit(self, prover: Prover, mutant: Mutant) -> Edit:
         if not mutant.lines:  # it acts when the function is defined

@@ -54,10 +54,6 @@ class Rounds:
         index = self._by_name.get(name)
         return [index] if index is not None and self._paths_through(mutant) else []
 
-    def for_the_search(self, mutant: Mutant) -> Sequence[int]:
-        rounds = self._of(mutant)
-        return [*rounds.glance, *rounds.small]
-
     def _paths_through(self, mutant: Mutant) -> frozenset[Lines]:
         if not mutant.lines or (mutant.file, mutant.function) in self._unwatched:
             return self._paths

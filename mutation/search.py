@@ -29,19 +29,21 @@ UNBOUNDED = 1e-6  # the one that counts where no bound can be derived
 
 
 def searched(
-    edit: Edit, inputs: Sequence[int], copies: Copies, mark: Mark
+    edit: Edit, inputs: Sequence[int], is_thorough: bool, copies: Copies, mark: Mark
 ) -> tuple[Gap | None, bool]:
     """Only in a fork. The smallest input that tells them apart, and whether any message differed.
 
     `inputs` are those of the passing checks that reach the mutant. The original's answers to these
-    are known. To them come those of allowed checks, fresh ones, and the numbers in the code.
+    are known. To them come those of allowed checks, and the numbers that the mutant changes. A
+    thorough search adds fresh inputs, and all the numbers in the code.
     """
     subject, known = copies.subject, copies.subject.run.trial
     original = copies.load(None)
     numbers = _numbers(copies, original)
     # Each is called while its own modules are the imported ones, in case it imports when it runs.
     changed = _numbers(copies, copies.load(edit)) ^ numbers
-    new = _distinct(known, chain(_unjudged(copies), _made_up(known.suite, numbers, changed)))
+    made_up = _made_up(known.suite, numbers if is_thorough else set(), changed, is_thorough)
+    new = _distinct(known, chain(_unjudged(copies), made_up))
     ask = copies.run(copies.load(None)).trial.ask
     answers = {case.key: ask(case) for case in new if not _is_whole(known.observed.get(case.key))}
     old = (cases_of(subject.inputs[index][2])[-1] for index in inputs)
@@ -97,14 +99,14 @@ def _unjudged(copies: Copies) -> Iterator[Case]:
     return (case for item in items if (case := cases_of(item)[-1]).size <= LARGE)
 
 
-def _made_up(suite: Suite, numbers: set[float], changed: set[float]) -> Iterator[Case]:
+def _made_up(suite: Suite, numbers: set[float], changed: set[float], fresh: bool) -> Iterator[Case]:
     scope = Scope(suite, "search")
     beside = {near for number in changed for near in (number - 1, number + 1, 2 * number)}
     with np.errstate(all="ignore"):
         cases = [
             *(
                 scope.sample(max(2 + count % 11, suite.classes or 0))
-                for count in range(FRESH_INPUTS)
+                for count in range(FRESH_INPUTS * fresh)
             ),
             *_of_sizes(scope, [*sorted(changed), *sorted(numbers - changed)]),
             *_with_values(suite, scope, sorted(numbers | changed | beside)),

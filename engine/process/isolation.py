@@ -30,6 +30,11 @@ LARGEST_MESSAGE = 150_000  # bytes; a pipe would keep us waiting for a larger on
 SERVE = f"import sys; from {__package__}.worker import serve; serve(int(sys.argv[1]))"
 
 
+def wanted_early(options: Options) -> list[str]:
+    """The modules that a whole run will need in the worker, to hand a Series over."""
+    return [] if options.only else ["pandas"]
+
+
 class Isolated:
     """A `Caller` whose function runs in another process, which is replaced whenever it is lost."""
 
