@@ -169,7 +169,7 @@ class MutantRun:
 
     def _rounds_of(self, prover: Prover) -> Rounds:
         if prover not in self._rounds:
-            self._rounds[prover] = Rounds(prover.checked.inputs, prover.checked.reach.unwatched)
+            self._rounds[prover] = Rounds(prover.checked.inputs, prover.unwatched)
         return self._rounds[prover]
 
     def _name(self, mutant: Mutant) -> str:

@@ -50,6 +50,7 @@ class _Proving:
         self._began = self._saved = time.time()
 
     async def proof(self) -> Proof:
+        asyncio.get_running_loop().set_exception_handler(_unless_interrupted)
         asked = [prover for prover in self._provers if prover.candidate.is_asked]
         sound = await self._those(asked, "looking at the kernels", Prover.set_up)
         checked = await self._those(sound, "checks", self._check)
@@ -182,6 +183,11 @@ class _Proving:
             if any(map(entry.covers, changes)) and not any(map(entry.covers, open_changes))
         ]
         return stale, needless
+
+
+def _unless_interrupted(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    if not isinstance(context.get("exception"), KeyboardInterrupt):
+        loop.default_exception_handler(context)
 
 
 async def _perturbations(prover: Prover) -> list[Breakage]:

@@ -61,6 +61,11 @@ class Prover:
                 raise CannotRun(f"{self._unsound}, so a broken one would prove nothing.")
 
     @property
+    def unwatched(self) -> set[Function]:
+        """Their lines may have run unseen: on import, under a decorator or in a compiler."""
+        return self.checked.reach.functions.keys() - self._replaceable
+
+    @property
     def channel(self) -> Channel:
         return self._channel
 

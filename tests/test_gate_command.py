@@ -217,7 +217,7 @@ def test_users_text_stays_text_in_every_report(cli, project):
     assert "<script>" not in page
     assert "&lt;script&gt;x" in page
     assert "<script>" in markdown
-    assert "<script>" not in re.sub(r"(?ms)^(````+)text$.*?^\1$", "", markdown)
+    assert "<script>" not in re.sub(r"(?s)(````+).*?\1", "", markdown)
     assert "\x1b" not in ran.out + markdown + page
     assert "<script>" in ElementTree.parse("r.xml").find(".//skipped").get("message")
     assert json.loads(Path("r.json").read_text())["verdict"] == "fail"

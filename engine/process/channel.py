@@ -36,7 +36,7 @@ class Channel:
     def _receive(self) -> None:
         try:
             endings = dict([self._connection.recv()])
-        except (EOFError, OSError):
+        except Exception:  # also an answer that cannot be read, for which we would wait for ever
             asyncio.get_running_loop().remove_reader(self._connection)
             endings = dict.fromkeys(self._waiting, GONE)
         for number, ending in endings.items():

@@ -1,5 +1,6 @@
 """Serve each request in a fork, which inherits the inputs and answers already worked out."""
 
+import faulthandler
 import gc
 import math
 import mmap
@@ -128,6 +129,7 @@ def _work(work: Callable[[], object]) -> NoReturn:
         for descriptor in (0, 1, 2):
             os.dup2(nowhere, descriptor)
         os.close(nowhere)
+        faulthandler.disable()
         for number in (signal.SIGALRM, signal.SIGTERM):
             signal.signal(number, signal.SIG_DFL)
         work()
