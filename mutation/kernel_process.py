@@ -94,8 +94,9 @@ class _Checking:
         )
         if not result.passed:
             return Checked(result, reach, [], self.lack)
-        subject.prepare()
-        self.copies = Copies(self.candidate, subject, reach, self._hidden)
+        candidate = self.candidate
+        subject.prepare(candidate.memory.is_empty, bool(candidate.show and candidate.defects))
+        self.copies = Copies(candidate, subject, reach, self._hidden)
         return Checked(result, reach, [each for each, _, _ in subject.inputs], self.lack)
 
     def _result(self) -> Result:

@@ -28,7 +28,9 @@ class Memory:
         """`settings` is a digest of the checks, the options and the versions."""
         self._path, self._settings = path, settings
         self._stored = {} if fresh or not path else _read(path)
-        self._basis = self._saved = ""
+        self.is_empty = not self._stored
+        self._basis = ""
+        self._saved: object = None
         self.functions: list[str] | None = self._stored.get("functions")  # reached the last time
         self.records: dict[str, Record] = {}
         self.defects: dict[str, tuple[Sequence[str], Shown]] = {}  # for the reports alone
@@ -45,8 +47,10 @@ class Memory:
         self.hints = {name: hint for name, hint in hints if function_in(name) in self.functions}
 
     def save(self) -> None:
-        if not self._path or not self._basis:
+        now = dict(self.records), dict(self.defects)
+        if not self._path or not self._basis or now == self._saved:
             return
+        self._saved = now
         self.hints |= {name: record.input for name, record in self.records.items() if record.caught}
         document = {
             "basis": self._basis,
@@ -55,10 +59,8 @@ class Memory:
             "defects": self.defects,
             "hints": self.hints,
         }
-        if (now := digest(document)) != self._saved:
-            self._saved = now
-            with suppress(OSError):  # the next run then only takes longer
-                write_atomically(self._path, json.dumps(document | {"digest": now}))
+        with suppress(OSError):  # the next run then only takes longer
+            write_atomically(self._path, json.dumps(document | {"digest": digest(document)}))
 
 
 def name_of(function: str, key: str) -> str:

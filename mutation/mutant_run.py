@@ -31,6 +31,7 @@ class MutantRun:
         self._project = provers[0].candidate.target.project
         self._provers = sorted(provers, key=lambda prover: len(prover.checked.reach.functions))
         self._rounds: dict[Prover, Rounds] = {}
+        self._names: dict[Mutant, str] = {}
         self._were_run: set[Mutant] = set()
         passing = [prover for prover in self._provers if prover.checked.result.passed]
         functions = {function for prover in passing for function in prover.checked.reach.functions}
@@ -173,7 +174,9 @@ class MutantRun:
         return self._rounds[prover]
 
     def _name(self, mutant: Mutant) -> str:
-        return name_of(self.place_of((mutant.file, mutant.function)), mutant.key)
+        if mutant not in self._names:
+            self._names[mutant] = name_of(self.place_of((mutant.file, mutant.function)), mutant.key)
+        return self._names[mutant]
 
     def _record(self, prover: Prover, mutant: Mutant) -> Record:
         return prover.candidate.memory.records.get(self._name(mutant), Record())

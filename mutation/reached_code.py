@@ -24,7 +24,9 @@ class ReachedCode:
     def __init__(self, sources: Mapping[Path, str], reached: Collection[Function]) -> None:
         self._trees = {file: ast.parse(source) for file, source in sorted(sources.items())}
         defined = [each for file, tree in self._trees.items() for each in _defined(file, tree, "")]
-        self._used_by_kernel = _names(each.node for each in defined if each.function in reached)
+        self._used: dict[Path, set[str]] = {file: set() for file in self._trees}
+        for each in (each for each in defined if each.function in reached):
+            self._used[each.function[0]] |= _names([each.node])
         bodies = {each.node: each.node.body for each in defined}
         for node in bodies:
             node.body = []
@@ -51,12 +53,19 @@ class ReachedCode:
 
     def constants(self) -> Iterator[tuple[Path, str]]:
         """What the kernel's functions use of the values that top-level code has worked out."""
-        for file, tree in self._trees.items():
-            for node in _top_level(tree):
-                if isinstance(node, ast.Assign | ast.AnnAssign) and _is_worked_out(node.value):
-                    targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-                    used = sorted(_names(targets) & self._used_by_kernel)
-                    yield from ((file, name) for name in used)
+        own = {file: _constants(tree) for file, tree in self._trees.items()}
+        imported = {name for file, used in self._used.items() for name in used - {*own[file]}}
+        for file, names in own.items():
+            yield from ((file, name) for name in names if name in self._used[file] | imported)
+
+
+def _constants(tree: ast.AST) -> list[str]:
+    return [
+        name
+        for node in _top_level(tree)
+        if isinstance(node, ast.Assign | ast.AnnAssign) and _is_worked_out(node.value)
+        for name in sorted(_names(node.targets if isinstance(node, ast.Assign) else [node.target]))
+    ]
 
 
 def _defined(file: Path, holder: ast.AST, prefix: str) -> Iterator[_Defined]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..engine.code.trail import Lines
-from ..engine.judges import first_failure
+from ..engine.judges import first_failure, outcome_of
 from ..engine.results import PASS, Result
 from ..engine.run import Run
 from ..model.case import LARGE, Case
@@ -18,6 +18,7 @@ from ..properties.checks import Check, Item, cases_of
 
 GLANCE_SIZE = 300
 GLANCE_DEPTH = 4  # inputs of each check
+FIRST_CATCHES = 30  # most mutants die on one of so many inputs
 GRACE_SECONDS, SLOWDOWN = 1.0, 20
 
 
@@ -85,11 +86,15 @@ class Subject:
             for check, items in self.small.items()
         }
 
-    def prepare(self) -> None:
+    def prepare(self, many_will_fail: bool, with_defects: bool) -> None:
         """Work out once what each fork would, such as the answers that confirm a failure."""
-        _ = self.patience, self.inputs
-        always_wrong = self.run.of(lambda call: Observation(-1.0))
-        list(failures(always_wrong, self.glance(1), mark=lambda check: None))
+        _ = self.patience
+        glance = self.glance(GLANCE_DEPTH if many_will_fail and with_defects else 1)
+        likely = [(check, item) for check, items in glance.items() for item in items]
+        likely += [each[1:] for each in self.inputs[: FIRST_CATCHES * many_will_fail]]
+        always_wrong = self.run.of(lambda call: Observation(-1.0)).trial
+        for check, item in likely:
+            outcome_of(always_wrong, check.demand, item)
 
 
 def failures(
