@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 import tempfile
+import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -31,6 +32,7 @@ from .reached_code import Function
 from .subject import Subject
 
 STALL_SECONDS = 5  # a call that uses no CPU is ended after these, and twice its CPU limit
+SLOWER_IMPORT = 5  # times the first, before another import counts as stalled
 Kernel = Callable[..., Any]
 
 
@@ -58,6 +60,7 @@ class Copies:
         self.candidate, self.subject, self._reach = candidate, subject, reach
         self._hidden = Hidden(hidden)
         self._code = {file: _compiled(file, source) for file, source in reach.sources.items()}
+        self._import_seconds: float = IMPORT_SECONDS
         self._loaded: Kernel | None = None
         self.replaceable: dict[Function, FunctionType] = {}
         candidate.target.own.modules()  # fills a cache for the forks
@@ -75,9 +78,11 @@ class Copies:
         def note(frame: FrameType, event: str, argument: Any) -> None:
             ran.add(frame.f_code)
 
+        began = time.monotonic()
         sys.settrace(note)
         self._loaded = self.load(None)
         sys.settrace(None)
+        self._import_seconds = STALL_SECONDS + SLOWER_IMPORT * (time.monotonic() - began)
         made = defaultdict(list)
         for each in (each for each in gc.get_objects() if type(each) is FunctionType):
             made[Path(each.__code__.co_filename), each.__code__.co_qualname].append(each)
@@ -101,7 +106,7 @@ class Copies:
         self._forget_compiled_code()
         for name in self.candidate.target.own.modules():
             del sys.modules[name]
-        end_after(IMPORT_SECONDS)
+        end_after(self._import_seconds)
         with self._hidden:
             kernel = self.candidate.target.load(code)
         end_after(0)

@@ -1,17 +1,27 @@
 """Which of the user's functions and files a kernel uses, and which of them can be mutated."""
 
 import ast
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ..engine.code.files_used import LINK, LISTED, LOADED, READ, WRITTEN, as_named, is_source
+from ..engine.code.files_used import (
+    LINK,
+    LISTED,
+    LOADED,
+    LOOKED_AT,
+    READ,
+    WRITTEN,
+    as_named,
+    is_source,
+)
 from ..engine.code.ownership import OwnCode, real_path, shown, source_of
 from ..engine.code.targets import Target
 from ..engine.code.trail import MODULE, RAN, Named
 from .mutants import mutable_functions
-from .reached_code import Function, ReachedCode
+from .reached_code import Function, ReachedCode, named_from
 from .results import Used
 
 INSIDE = ".<locals>."
@@ -44,14 +54,20 @@ def reach_of(target: Target, named: Named, is_waived: bool) -> Reach:
     ran = _with_real_files((file, name) for _, file, name in facts[RAN])
     reached |= {(f, name) for f, name in ran if name in mutable.get(f, ())}
 
+    sealed = named_from(sources, named.sealed)
+    reached |= sealed
+
     functions, unreached = _sorted_out(reached, sources, mutable, own.project, is_waived)
-    used = _used(own, facts, [f for name, f in modules.items() if _is_theirs(name, f, owned, own)])
-    loaded = (Path(file) for [file] in facts[LOADED] if Path(file).is_relative_to(own.project))
-    compiled = named.compiled | {shown(file, own.project) for file in loaded}
+    code = ReachedCode(sources, {(file, _holder(name)) for file, name in reached})
+    imported = [file for name, file in modules.items() if _is_theirs(name, file, owned, own)]
+    used = _used(own, facts, [*imported, *_files_named(code, own.project)])
+    # A bare name, such as libc.so.6, is looked for among the system's libraries.
+    loaded = {Path(file) for [file] in facts[LOADED]} & used.files
+    compiled = named.compiled | {shown(f, own.project) for f in loaded if own.project in f.parents}
     unreached += [f"{name} is compiled" for name in compiled]
     nothing = [] if functions else [f"{target.attribute} has no Python source in this project"]
-    code = ReachedCode(sources, {(file, _holder(name)) for file, name in reached})
     unwatched = {(file, _holder(name)) for file, name in _with_real_files(named.unwatched)}
+    unwatched |= sealed
     undecorated = {(file, name) for file, name in functions if not mutable[file][name]}
     return Reach(
         functions,
@@ -118,10 +134,20 @@ def _is_theirs(module: str, file: Path, owned: set[str], own: OwnCode) -> bool:
     return module in owned or (not is_ours and is_source(file, own.project))
 
 
+def _files_named(code: ReachedCode, project: Path) -> Iterator[Path]:
+    """Compiled code, such as polars' reader, opens a file unseen."""
+    for module, text in code.texts():
+        for file in (folder / text for folder in (project, module.parent)):
+            if Path(text).suffix and os.path.isfile(file):  # noqa: PTH113  # it takes any text
+                yield from [as_named(file, project)] * is_source(file, project)
+
+
 def _used(own: OwnCode, facts: Mapping[str, list[tuple[str, ...]]], modules: list[Path]) -> Used:
-    read, loaded, written, listed, links = (
-        {Path(name) for [name] in facts[use]} for use in (READ, LOADED, WRITTEN, LISTED, LINK)
+    read, loaded, written, listed, links, looked = (
+        {Path(name) for [name] in facts[use]}
+        for use in (READ, LOADED, WRITTEN, LISTED, LINK, LOOKED_AT)
     )
+    read |= {file for file in looked if own.project in file.parents}
     files = {file for file in (read - written) | loaded | {*modules} if file.is_file()}
     absent = {file for file in read - written if not file.exists()}
     return Used(

@@ -9,6 +9,11 @@ from ..engine.code.digests import digest
 
 Function = tuple[Path, str]
 Definition = ast.FunctionDef | ast.AsyncFunctionDef
+ONLY_WRAP = {
+    *("cache", "cached_property", "classmethod", "errstate", "guvectorize", "jit", "lru_cache"),
+    *("njit", "overload", "property", "staticmethod", "vectorize"),
+}
+FINDS_ANY = {"__dict__", "dir", "eval", "exec", "getmembers", "globals", "locals", "vars"}
 DOCUMENTED = ast.Module | ast.ClassDef | Definition
 
 
@@ -35,7 +40,7 @@ class ReachedCode:
             each.node
             for each in defined
             if not each.node.body
-            and (each.function in reached or each.node.name in names or "__" in each.node.name)
+            and (each.function in reached or _may_run(each.node, names, defined))
         ]:
             for node in needed:
                 node.body = bodies[node]
@@ -51,12 +56,37 @@ class ReachedCode:
     def digest(self) -> str:
         return digest([ast.dump(tree) for tree in self._trees.values()])
 
+    def texts(self) -> Iterator[tuple[Path, str]]:
+        for file, tree in self._trees.items():
+            for node in ast.walk(tree):
+                if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                    yield file, node.value
+
     def constants(self) -> Iterator[tuple[Path, str]]:
         """What the kernel's functions use of the values that top-level code has worked out."""
         own = {file: _constants(tree) for file, tree in self._trees.items()}
         imported = {name for file, used in self._used.items() for name in used - {*own[file]}}
         for file, names in own.items():
             yield from ((file, name) for name in names if name in self._used[file] | imported)
+
+
+def named_from(sources: Mapping[Path, str], names: set[str]) -> set[Function]:
+    """The top-level functions of these names, and those that they name in turn."""
+    defined = [d for file, text in sources.items() for d in _defined(file, ast.parse(text), "")]
+    found: set[Function] = set()
+    while new := [d for d in defined if d.function[1] in names and d.function not in found]:
+        found |= {each.function for each in new}
+        names = _names(statement for each in new for statement in each.node.body)
+    return found
+
+
+def _may_run(node: Definition, names: set[str], defined: list[_Defined]) -> bool:
+    """On import, where no call is watched."""
+    own = {each.node.name for each in defined}
+    called = (getattr(each, "func", each) for each in node.decorator_list)
+    decorators = {ast.unparse(each).rpartition(".")[2] for each in called}
+    is_registered = bool(decorators - (ONLY_WRAP - own))
+    return is_registered or node.name in names or "__" in node.name or bool(names & FINDS_ANY)
 
 
 def _constants(tree: ast.AST) -> list[str]:
@@ -92,6 +122,8 @@ def _names(trees: Iterable[ast.AST]) -> set[str]:
     for node in (node for tree in trees for node in ast.walk(tree)):
         match node:
             case ast.Name(id=name) | ast.Attribute(attr=name) | ast.alias(name=name, asname=str()):
+                names.add(name)
+            case ast.Call(func=ast.Name(id="getattr"), args=[_, ast.Constant(value=str(name)), *_]):
                 names.add(name)
     return names
 

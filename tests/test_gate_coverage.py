@@ -129,3 +129,38 @@ def test_a_data_file_of_a_project_that_lies_under_the_prefix(
     prefix = f"import sys; sys.prefix = {str(tmp_path.parent)!r}\n"
     append("pkg/m.py", f"{HERE}{prefix}(HERE / 'table.txt').read_text()")
     assert_noticed(cli, lambda: write("pkg/table.txt", "3"), "pkg/table.txt has changed")
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "import polars; polars.read_csv('pkg/k.csv') if __name__ == 'never' else None",
+        "import sqlite3; sqlite3.connect('pkg/k' + '.CSV'.lower()).close()",
+    ],
+)
+def test_a_file_that_compiled_code_reads(cli, project, write, use):
+    project()
+    write("pkg/k.csv", "")
+    append("pkg/m.py", use)
+    assert_noticed(cli, lambda: write("pkg/k.csv", "k"), "pkg/k.csv has changed")
+
+
+def test_a_file_that_it_only_looks_for(cli, project, write):
+    project()
+    append("pkg/m.py", "import os; os.path.exists('legacy.flag')")
+    assert_noticed(cli, lambda: write("legacy.flag", ""), "legacy.flag is new")
+
+
+def test_a_sibling_s_module_is_not_taken_for_a_copy_of_one_s_own(cli, project, write, sibling):
+    project()
+    for name in ("pkg/utils", sibling / "common", sibling / "common/utils"):
+        theirs = write(f"{name}/__init__.py", "")
+    append("pkg/m.py", "import common.utils, pkg.utils")
+    assert_noticed(cli, lambda: append(theirs, "A = 1"), "common/utils/__init__.py has changed")
+
+
+@pytest.mark.parametrize("use", ["import polars", "import ctypes; ctypes.CDLL('libc.so.6')"])
+def test_a_library_of_the_system_is_not_the_project_s_compiled_code(cli, project, use):
+    project()
+    append("pkg/m.py", use)
+    assert cli("gate").status == 0

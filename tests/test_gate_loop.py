@@ -210,3 +210,31 @@ def test_reports_link_each_problem_and_junit_names_and_times_each_case(cli, two)
     cases = ElementTree.parse("out.xml").findall(".//testcase")
     assert len({(case.get("classname"), case.get("name")) for case in cases}) == len(cases)
     assert sum(float(case.get("time")) for case in cases) > 0
+
+
+def test_fates_do_not_outlast_a_function_that_a_decorator_ran_on_import(cli, project):
+    project()
+    append("pkg/m.py", "def now(f):\n    global S\n    S = f()\n@now\ndef _():\n    return 2\n")
+    edit("pkg/m.py", "2 * np.mean(unit(y / mu))", "2 * np.mean(S * unit(y / mu)) / S")
+    assert cli("gate").status == 0
+    edit("pkg/m.py", "return 2\n", "return 1\n")
+    assert cli("gate").status == 1
+
+
+def test_a_second_table_of_one_target_is_a_lender_of_its_own(cli, two):
+    alone = Path("pyproject.toml").read_text()
+    append("pyproject.toml", f"{CONFIG}[[tool.metricgate.kernel.example]]\nrows = 777\n")
+    edit("pkg/m.py", "    return", "    if len(y) in RARE:\n        y = y + 0 * mu\n    return")
+    append("pkg/m.py", "RARE = [777]")
+    cli("gate --write-accept")
+    edit("metricgate.accept.toml", '""', '"no change"')
+    assert cli("gate").status == 0
+    Path("pyproject.toml").write_text(alone)
+    assert ("must be gated again" in cli("gate poisson").out, LOCK.exists()) == (True, False)
+
+
+def test_a_stale_entry_is_not_certified_by_way_of_another_kernel(cli, two):
+    stale = 'accept = [{ file = "pkg/m.py", function = "gone", diff = "- 1", reason = "old" }]'
+    edit("pyproject.toml", '"pkg.m:gamma"', f'"pkg.m:gamma"\n{stale}')
+    assert cli("gate").status == 1
+    assert (cli("gate poisson").status, LOCK.exists()) == (0, False)

@@ -162,6 +162,12 @@ def floats(f):
             "def unit(r):\n    return r - np.log(r) - one()",
             "1 / 1",
         ),
+        (  # as numba's parallel ufuncs, it keeps no link to its function
+            "def ufunc(f):\n    return np.frompyfunc(f, 1, 1).__call__\ndef unit(r):\n"
+            "    return (one(r) if r is None else r - np.log(r) - 1)\n"
+            "@ufunc\ndef one(x):\n    return x * 1",
+            "x / 1",
+        ),
         (f"{OWN_DECORATOR}@floats\ndef unit(r):\n    return r - np.log(r) - 1", "f(r / 1)"),
         (
             "def unit(r):  # pragma: no cover, no mutate block\n    return r * 1 - np.log(r) - 1",
@@ -182,12 +188,13 @@ def test_code_that_mutmut_skips_is_mutated(cli, write, project, helper, survivor
 def test_a_function_that_also_ran_on_import_is_mutated_there_too(cli, write, project):
     project()
     helper = (
-        "def one(x):\n    return x + 1\nONE = one(0)\ndef unit(r):\n    return r - np.log(r) - ONE"
+        "def one(x):\n    return x + 1\nONE = one(0) ** 2\n"
+        "def unit(r):\n    return r - np.log(r) - ONE"
     )
     write("pkg/helper.py", f"import numpy as np\n{helper} if one else 0")
-    cli("gate --json out.json")
-    assert not [each for each in mutation()["mutants"] if each["function"] == "one"]
-    assert mutation()["counts"]["killed"] > 11
+    assert cli("gate --json out.json").status == 1
+    left = [each for each in mutation()["mutants"] if each["function"] == "one"]
+    assert {each["diff"].splitlines()[-1].split("return ")[1] for each in left} == {"x - 1"}
 
 
 def test_code_that_ran_and_was_not_mutated_is_named(cli, write, project):

@@ -47,6 +47,7 @@ class CallGraph:
         self.libraries: set[str] = set()  # the modules of all that it names
         self.names: set[str] = set()
         self.named: set[str] = set()  # each function, as "module:qualname"
+        self.sealed: set[str] = set()  # the names of callables that do not show what they wrap
         self._instances: dict[int, Any] = {}
         self._seen: dict[tuple[int, bool], Any] = {}  # holds each value, so that its id stays
         self._waiting: list[tuple[str, Any, bool]] = [(name, function, False)]
@@ -87,6 +88,8 @@ class CallGraph:
             parts += _picked(self.names, _attributes(value))
             calls = [scope["__call__"] for scope in self._scopes(value) if "__call__" in scope]
             parts += [(name, call) for call in calls[:1]]
+        elif callable(value) and not parts and not inspect.isclass(value):
+            self.sealed |= {name, str(getattr(value, "__name__", name))}
         self._waiting += [(label, part, hidden) for label, part in parts]
 
     def _enter(

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import wraps
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -11,9 +12,11 @@ from typing import Any
 from .ownership import OwnCode, is_installed, real_path
 
 READ, WRITTEN, LISTED, LINK, LOADED = "read", "written", "listed", "link", "loaded"
+LOOKED_AT = "looked at"
 EVENTS = {"open": READ, "os.listdir": LISTED, "os.scandir": LISTED, "ctypes.dlopen": LOADED}
+EVENTS["sqlite3.connect"] = READ
 NOT_SOURCE = ("__pycache__", "site-packages", "dist-packages", ".egg-info", ".dist-info")
-OF_THE_SYSTEM = ("/dev", "/proc", "/sys")
+OF_THE_SYSTEM = ("/dev", "/proc", "/sys", "/usr/share")
 SEARCHERS = ("importlib._bootstrap", "_frozen_importlib", "importlib.metadata")
 
 
@@ -23,8 +26,9 @@ class FilesUsed:
     def __init__(self, own: OwnCode, report: Callable[[str, str], None]) -> None:
         self._own, self._report = own, report
         self._listening = False
-        self._read_link = os.readlink
-        os.readlink = self._on_link  # it has no audit event
+        # These have no audit event.
+        os.readlink = self._heard(LINK, os.readlink)
+        os.stat = self._heard(LOOKED_AT, os.stat)
         sys.addaudithook(self._on_event)
 
     def __enter__(self) -> None:
@@ -39,10 +43,14 @@ class FilesUsed:
             name = details[0] or ("." if EVENTS[event] == LISTED else None)
             self._note(WRITTEN if is_written else EVENTS[event], name)
 
-    def _on_link(self, path: Any, **keywords: Any) -> Any:
-        if self._listening:
-            self._note(LINK, path)
-        return self._read_link(path, **keywords)
+    def _heard(self, use: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(function)
+        def heard(path: Any, **keywords: Any) -> Any:
+            if self._listening:
+                self._note(use, path)
+            return function(path, **keywords)
+
+        return heard
 
     def _note(self, use: str, name: Any) -> None:
         self._listening = False

@@ -38,6 +38,7 @@ class Named(NamedTuple):
     functions: set[tuple[str, str]]
     unwatched: set[tuple[str, str]]  # they may run where no line is seen, as under a compiler
     compiled: set[str]
+    sealed: set[str]  # such as a ufunc that numba has made of a function
     facts: set[Fact]
 
 
@@ -137,6 +138,7 @@ class TrailSurvey(Survey):
             set(places.values()),
             {places[key] for key in unwatched},
             graph.compiled,
+            graph.sealed,
             self._new_facts(),
         )
 

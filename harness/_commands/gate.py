@@ -80,7 +80,8 @@ def _prove(config: Config, project: Path, args: argparse.Namespace) -> int:
         print("\n  ".join(map(printable, lines)))
     elif proof.passed:
         print(f"Wrote {certificate.NAME}. Commit it.")
-    return 2 if proof.mistakes else 0 if proof.passed else 1
+    is_green = proof.passed and bool(args.targets or not unproved)
+    return 2 if proof.mistakes else 0 if is_green else 1
 
 
 def _asked(config: Config, targets: Sequence[str]) -> list[Kernel]:

@@ -57,7 +57,8 @@ def check_changes(entries: Sequence[Entry]) -> list[str]:
 
 
 def title(entry: Entry) -> str:
-    return f"{entry['target']} as {entry['metric']}"
+    """Two tables may have one target, and differ in their options."""
+    return f"{entry['target']} (table {entry['configuration'][:8]})"
 
 
 def is_about(entry: Entry, kernel: Kernel) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import partial
 from glob import glob
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -117,7 +118,10 @@ def stale_copies(used: Iterable[Path], project: Path, hashes: Mapping[str, str])
 
 
 def _twins(file: Path, names: Iterable[str]) -> list[str]:
-    same = [name for name in names if Path(name).parts[-2:] == file.parts[-2:]]
+    """The sources that are the same module, by the packages that hold it."""
+    packages = takewhile(lambda folder: (folder / "__init__.py").exists(), file.parents)
+    depth = 1 + max(1, len(list(packages)))
+    same = [name for name in names if Path(name).parts[-depth:] == file.parts[-depth:]]
     return same if file.suffix == ".py" else []
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from .._outputs import SAVED
 from .._reports import proof_json
+from ..engine.code.digests import digest
 from ..engine.code.ownership import shown
 from ..engine.files import write_atomically
 from ..engine.run import Progress
@@ -49,8 +50,13 @@ def gate(
         mistakes=[*(Mistake(*each) for each in config.mistakes), *proof.mistakes],
         reasonless=[e for kernel in kernels for e in kernel.accepted if not e.reason.strip()],
     )
-    proved = [entry for each, entry in reviewed if each.passed]
-    entries = [*proved, *_without_stale_lenders(kept, proved, others)]
+    proved = [
+        entry
+        for each, entry in reviewed
+        if each.passed and set(proof.stale).isdisjoint(kernels[each.number].accepted)
+    ]
+    kept = [_with_new_lenders(e, proved) for e in _without_stale_lenders(kept, proved, others)]
+    entries = [*proved, *kept]
     standings = coverage.standings(entries, kernels)
     unproved = list(dict.fromkeys(problem for each in standings for problem in each.problems))
     if proof.passed and not unproved:
@@ -88,6 +94,13 @@ def _without_stale_lenders(
     return [entry for entry in kept if entry in current or coverage.title(entry) not in lenders]
 
 
+def _with_new_lenders(entry: Entry, proved: Sequence[Entry]) -> Entry:
+    """A function whose mutants have all just been settled again now rests on that proof."""
+    settled = {name: [coverage.title(each)] for each in proved for name in each["functions"]}
+    borrowed = {name: settled.get(name, lenders) for name, lenders in entry["borrowed"].items()}
+    return entry | {"borrowed": borrowed}
+
+
 def _reviewed(
     proof: KernelProof, kernels: Sequence[Kernel], before: Entry, began: float
 ) -> tuple[KernelProof, Entry]:
@@ -113,8 +126,9 @@ def _of_mutants(proof: KernelProof, kernels: Sequence[Kernel]) -> Entry:
     for fate in proof.fates:
         counts[fate.function][fate.status] += 1
         if fate.kernel not in (None, proof.number):
-            job = kernels[fate.kernel].job
-            lenders[fate.function].add(f"{job.target.text} as {job.metric}")
+            lender = kernels[fate.kernel]
+            about = {"target": lender.job.target.text, "configuration": digest(lender.table)}
+            lenders[fate.function].add(coverage.title(about))
     return {
         "functions": {name: dict(sorted(each.items())) for name, each in sorted(counts.items())},
         "borrowed": {name: sorted(each) for name, each in sorted(lenders.items())},
