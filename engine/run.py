@@ -7,8 +7,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
+from ..model.case import Case
 from ..model.errors import CannotRun
 from ..model.observation import CUT_SHORT
+from ..model.outcome import Demand, Outcome
 from ..oracles.libraries import versions
 from ..properties.checks import Check, Item
 from ..properties.groups import GROUPS
@@ -19,7 +21,7 @@ from .example_tables import YOUR_EXAMPLES, Example, Examples, example_cases
 from .expected import in_words
 from .explaining import explained
 from .grouping import grouped
-from .judges import OF_OTHERS, first_failure
+from .judges import OF_OTHERS, first_failure, outcome_of
 from .options import Options
 from .pasted.regression import Import
 from .process.caller import Caller
@@ -57,7 +59,8 @@ class Run:
         options = for_metric(answers, options)
         self.interview = Interview(caller, Suite(answers, options))
         adapter = self.interview.adapter()
-        profile = Profile(adapter.takes, adapter.required, cache(caller.numbers), self._status)
+        numbers = cache(caller.numbers)
+        profile = Profile(adapter.takes, adapter.required, numbers, self._status, self._outcome_on)
         self.suite = Suite(answers, options, profile)
         self.trial = Trial(self.suite, adapter, caller, caller.begin)
         self._outcomes: dict[str, CheckResult | None] = {}
@@ -191,6 +194,9 @@ class Run:
     def _status(self, check: Check) -> str | None:
         is_being_found = check.id in self._outcomes and not self._outcomes[check.id]
         return None if is_being_found else self.outcome(check).status
+
+    def _outcome_on(self, case: Case) -> Outcome:
+        return outcome_of(self.trial, Demand.RIGHT_VALUE, case)
 
     def _stated(self, outcome: CheckResult) -> CheckResult:
         if not (expected := self.suite.options.expect.get(outcome.id)):

@@ -1,14 +1,14 @@
 """The inputs of every check of one metric, fitted to what the function takes."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from ..model.case import DRAW, PREDICTION, Array, Case
 from ..model.errors import NotApplicable
-from ..model.outcome import Demand
+from ..model.outcome import AGREES, Demand, Outcome
 from ..model.recipe import Step
 from ..oracles.bounds import FLOAT32
 from ..properties.checks import Check, Item, Pair, Rule, cases_of
@@ -32,6 +32,8 @@ class Profile:
     required: frozenset[str] = frozenset()
     numbers: Callable[[], Numbers] = lambda: Numbers([], [])
     status: Callable[[Check], str | None] = lambda check: PASS  # None while it is being found
+    outcome: Callable[[Case], Outcome] = lambda case: AGREES
+    tried: dict[str, Outcome] = field(default_factory=dict)
 
 
 class Suite:
@@ -102,6 +104,14 @@ class Suite:
         # The reference takes what only a strict kernel refuses, so no variant of that is invalid.
         checks = (c for c in checks if not (c.strict and c.demand is Demand.REFUSED))
         return [check.id for check in checks if self.profile.status(check) == PASS]
+
+    def tried(self, name: str, cases: Iterable[Case]) -> Outcome:
+        if name not in self.profile.tried:
+            fitted = (case for case in self.fitted(cases) if isinstance(case, Case))
+            outcomes = map(self.profile.outcome, fitted)
+            judged = (outcome for outcome in outcomes if not isinstance(outcome, NotApplicable))
+            self.profile.tried[name] = next(judged, NotApplicable())
+        return self.profile.tried[name]
 
     def takes(self, keyword: str) -> bool:
         return keyword in self.profile.takes

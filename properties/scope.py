@@ -2,7 +2,7 @@
 
 import math
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, Protocol, TypeVar
 
@@ -11,7 +11,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from ..model.case import Case
-from ..model.outcome import Demand
+from ..model.outcome import Demand, Outcome
 from .groups import BUDGETS
 from .option import Option
 
@@ -56,6 +56,9 @@ class Setting(Protocol):
 
     def passed(self, pattern: str, *demands: Demand) -> list[str]:
         """The ids of those among them that make these demands, and that it passes."""
+
+    def tried(self, name: str, cases: Iterable[Case]) -> Outcome:
+        """What the function makes of the first of these that can be judged. Asked once a name."""
 
     def takes(self, keyword: str) -> bool: ...
 

@@ -1,0 +1,47 @@
+"""Input beyond a metric's plainest kind, such as multilabel, which not every function claims."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import wraps
+
+from ..model.case import Case
+from ..model.errors import NotApplicable
+from ..model.outcome import REFUSES_VALID, Differs
+from .checks import Generator, Item
+from .scope import Scope
+
+
+@dataclass(frozen=True)
+class Further:
+    """A function claims this kind of input by answering the plainest of it."""
+
+    name: str
+    # Written out, not drawn. The first one that suits the function's options is tried.
+    plainest: Callable[[Scope], Iterable[Case]]
+    implied_by: Sequence[str] = ()  # keywords that act on no other input, so taking one is a claim
+    # If there are any, a wrong answer is a claim only from a function that takes one of them.
+    hinted_by: Sequence[str] = ()
+
+    def if_claimed(self, cases: Generator) -> Generator:
+        """Decorates a check, which is then skipped for a function that makes no such claim."""
+
+        @wraps(cases)
+        def claimed(scope: Scope) -> Iterable[Item]:
+            if why := self.why_unclaimed(scope):
+                raise NotApplicable(why)
+            return cases(scope)
+
+        return claimed
+
+    def why_unclaimed(self, scope: Scope) -> str:
+        setting = scope.setting
+        outcome = setting.tried(self.name, self.plainest(scope))
+        if isinstance(outcome, NotApplicable):
+            return f"the function's options rule out {self.name} input"
+        if not isinstance(outcome, Differs) or any(map(setting.takes, self.implied_by)):
+            return ""
+        if outcome.kind == REFUSES_VALID:
+            return f"the function refuses {self.name} input"
+        if self.hinted_by and not any(map(setting.takes, self.hinted_by)):
+            return f"the function is not made for {self.name} input, and answers it wrongly"
+        return ""
