@@ -7,8 +7,9 @@ from typing import Any
 
 from .engine.code.targets import Target
 from .engine.options import Options
-from .model.errors import CannotRun, refuse_unknown
+from .model.errors import CannotRun
 from .properties import metrics
+from .properties.aliases import advice, refuse_unknown_metric
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,7 @@ def metric_for(function: str, given: str | None, spelling: str) -> str:
     """The metric that was named, or else the one that the function is named after."""
     name = function.rpartition(".")[2]
     if given is None and name not in metrics.names():
-        raise CannotRun(
-            f"Say which metric {name} computes, with {spelling}. "
-            f"Known: {', '.join(metrics.names())}."
-        )
-    refuse_unknown([name if given is None else given], metrics.names(), "metric")
+        hint = advice(name, metrics.names())
+        raise CannotRun(f"Say which metric {name} computes, with {spelling}. {hint}")
+    refuse_unknown_metric(name if given is None else given, metrics.names())
     return given or name

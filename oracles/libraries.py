@@ -3,9 +3,11 @@
 It is imported on first use, so that the function's process can start up meanwhile.
 """
 
+import inspect
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -38,6 +40,24 @@ def refuse_unsupported() -> None:
             f"scikit-learn {sklearn.__version__} is installed, and the checks need {oldest} or "
             "later. Upgrade it, or run metricgate in an environment of its own."
         )
+
+
+def has_metric(name: str) -> bool:
+    import sklearn.metrics
+
+    return hasattr(sklearn.metrics, name)
+
+
+def refuse_lacking(what: str) -> NoReturn:
+    raise CannotRun(
+        f"scikit-learn {versions()['scikit-learn']} is installed, and has no {what}. "
+        "Checking it needs a release that has."
+    )
+
+
+def parameters_of(function: Callable[..., Any]) -> tuple[str, ...]:
+    """Releases add some, and rename others."""
+    return tuple(inspect.signature(function).parameters)
 
 
 @contextmanager

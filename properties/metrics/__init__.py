@@ -1,23 +1,48 @@
-"""One file a metric, named for it, that defines METRIC. Nothing else lists them."""
+"""A folder for each family, and in it a file for each metric, named for it, that defines METRIC."""
 
 import importlib
 import pkgutil
+from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...model.errors import refuse_unknown
+from ..aliases import refuse_unknown_metric
 
 if TYPE_CHECKING:
     from ..metric import Metric
 
+OWN = "others"  # the family whose references are ours
+FAMILIES = ("labels", "regression", "scores", "curves", "rankings", "partitions", "points", OWN)
+
+
+@cache
+def members(family: str) -> list[str]:
+    modules = pkgutil.iter_modules([str(Path(__path__[0], family))])
+    return [module.name for module in modules if not module.name.startswith("_")]
+
 
 def names() -> list[str]:
-    return [module.name for module in pkgutil.iter_modules(__path__)]
+    return [name for family in FAMILIES for name in members(family)]
+
+
+def family_of(name: str) -> str:
+    refuse_unknown_metric(name, names())
+    return next(family for family in FAMILIES if name in members(family))
+
+
+def is_available(name: str) -> bool:
+    """An older scikit-learn lacks a few."""
+    from ...oracles.libraries import has_metric
+
+    return family_of(name) == OWN or has_metric(name)
 
 
 def load(name: str) -> "Metric":
-    refuse_unknown([name], names(), "metric")
-    from ...oracles.libraries import refuse_unsupported
+    family = family_of(name)
+    from ...oracles.libraries import refuse_lacking, refuse_unsupported
 
     refuse_unsupported()
-    metric: Metric = importlib.import_module(f"{__name__}.{name}").METRIC
+    if not is_available(name):
+        refuse_lacking(f"sklearn.metrics.{name}")
+    metric: Metric = importlib.import_module(f"{__name__}.{family}.{name}").METRIC
     return metric

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from ...model.case import WEIGHTS, Case
-from ...model.outcome import Demand
-from ...oracles.ranking import ROC_AUC
-from .. import wrong_ranking
-from ..checks import Cases, Pair, Pairs
-from ..domains.binary_scores import AVERAGE, BINARY_SCORES, LABELS
-from ..laws import binary, fixed_tolerance, weighted
-from ..metric import Metric
-from ..option import Option
-from ..scope import Scope
-from ..wrong import Right
+from ....model.case import WEIGHTS, Case
+from ....model.outcome import Demand
+from ....oracles.ranking import ROC_AUC
+from ... import wrong_ranking
+from ...checks import Cases, Pair, Pairs
+from ...domains.binary_scores import AVERAGE, BINARY_SCORES, LABELS
+from ...laws import binary, fixed_tolerance, weighted
+from ...metric import Metric
+from ...option import Option
+from ...scope import Scope
+from ...wrong import Right
 
 
 def _origin_lost(right: Right, case: Case) -> float:

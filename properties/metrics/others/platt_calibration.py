@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from ...model.case import Case
-from ...model.outcome import Demand
-from ...oracles.calibration.platt import ORACLE
-from ..checks import Cases
-from ..domains.binary_scores import SCORES_TO_CALIBRATE
-from ..laws import calibration
-from ..metric import Metric
-from ..scope import Scope
+from ....model.case import Case
+from ....model.outcome import Demand
+from ....oracles.calibration.platt import ORACLE
+from ...checks import Cases
+from ...domains.binary_scores import SCORES_TO_CALIBRATE
+from ...laws import calibration
+from ...metric import Metric
+from ...scope import Scope
 
 METRIC = Metric(
     "platt_calibration",

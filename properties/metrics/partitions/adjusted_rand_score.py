@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ...model.case import Case
-from ...model.outcome import Demand
-from ...oracles.partitions import ADJUSTED_RAND, pairs
-from ..checks import Cases, Pair, Pairs
-from ..domains.partitions import PARTITIONS
-from ..metric import Metric
-from ..scope import Scope
-from ..wrong import Right
+from ....model.case import Case
+from ....model.outcome import Demand
+from ....oracles.partitions import ADJUSTED_RAND, pairs
+from ...checks import Cases, Pair, Pairs
+from ...domains.partitions import PARTITIONS
+from ...metric import Metric
+from ...scope import Scope
+from ...wrong import Right
 
 
 def _unadjusted(right: Right, case: Case) -> float:

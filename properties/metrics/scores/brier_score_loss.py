@@ -2,17 +2,17 @@
 
 from sklearn.metrics import brier_score_loss
 
-from ...model.outcome import Demand
-from ...oracles.classes import greater_label
-from ...oracles.losses import mean_loss
-from .. import wrong
-from ..checks import Pair, Pairs
-from ..domains.binary_scores import LABELS, POS_LABEL
-from ..domains.probabilities import PROBABILITIES
-from ..laws import fixed_tolerance, weighted
-from ..metric import Metric
-from ..option import Option
-from ..scope import Scope
+from ....model.outcome import Demand
+from ....oracles.classes import greater_label
+from ....oracles.losses import mean_loss
+from ... import wrong
+from ...checks import Pair, Pairs
+from ...domains.binary_scores import LABELS, POS_LABEL
+from ...domains.probabilities import PROBABILITIES
+from ...laws import fixed_tolerance, weighted
+from ...metric import Metric
+from ...option import Option
+from ...scope import Scope
 
 METRIC = Metric(
     "brier_score_loss",

@@ -6,18 +6,18 @@ from itertools import product
 import numpy as np
 from hypothesis import strategies as st
 
-from ...model.case import Case
-from ...model.errors import NotApplicable
-from ...model.outcome import Demand
-from ...oracles.ensembles import CRPS
-from .. import strategies, wrong
-from ..checks import Cases, Pair, Pairs
-from ..domains.ensembles import ENSEMBLES, of_shape
-from ..laws import fixed_tolerance
-from ..laws.every_metric import INTEGER_TYPES, invalid
-from ..metric import Metric
-from ..scope import Scope
-from ..wrong import Right
+from ....model.case import Case
+from ....model.errors import NotApplicable
+from ....model.outcome import Demand
+from ....oracles.ensembles import CRPS
+from ... import strategies, wrong
+from ...checks import Cases, Pair, Pairs
+from ...domains.ensembles import ENSEMBLES, of_shape
+from ...laws import fixed_tolerance
+from ...laws.every_metric import INTEGER_TYPES, invalid
+from ...metric import Metric
+from ...scope import Scope
+from ...wrong import Right
 
 
 def _spread_times(factor: float, right: Right, case: Case) -> float:

@@ -6,19 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from ...model.case import Case
-from ...model.errors import NotApplicable
-from ...model.outcome import Demand
-from ...model.recipe import Step
-from ...oracles.labels import PRECISION_RECALL_FSCORE
-from .. import wrong
-from ..checks import Cases, Pair, Pairs
-from ..domains.class_labels import CLASS_LABELS
-from ..laws.labels import renamed
-from ..metric import Metric
-from ..option import Option
-from ..scope import Scope
-from ..wrong import Right
+from ....model.case import Case
+from ....model.errors import NotApplicable
+from ....model.outcome import Demand
+from ....model.recipe import Step
+from ....oracles.labels import PRECISION_RECALL_FSCORE
+from ... import wrong
+from ...checks import Cases, Pair, Pairs
+from ...domains.class_labels import CLASS_LABELS
+from ...laws.labels import renamed
+from ...metric import Metric
+from ...option import Option
+from ...scope import Scope
+from ...wrong import Right
 
 
 def two_classes(data: Any) -> Any:

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...model.case import PREDICTION, TRUTH
-from ...oracles.deviances import TWEEDIE
-from .. import wrong
-from ..domains.counts import COUNTS, POWER
-from ..laws import deviances, fixed_tolerance, weighted
-from ..metric import Metric
+from ....model.case import PREDICTION, TRUTH
+from ....oracles.deviances import TWEEDIE
+from ... import wrong
+from ...domains.counts import COUNTS, POWER
+from ...laws import deviances, fixed_tolerance, weighted
+from ...metric import Metric
 
 METRIC = Metric(
     "mean_tweedie_deviance",

@@ -1,11 +1,11 @@
 """The temporal learning curve. Its inputs and laws are in properties/curve/."""
 
-from ...model.case import WEIGHTS
-from ...oracles.curve.oracle import ORACLE
-from ..curve.domain import HISTORIES
-from ..laws.calibration import SHAPE
-from ..metric import Metric
-from ..option import Option
+from ....model.case import WEIGHTS
+from ....oracles.curve.oracle import ORACLE
+from ...curve.domain import HISTORIES
+from ...laws.calibration import SHAPE
+from ...metric import Metric
+from ...option import Option
 
 METRIC = Metric(
     "learning_curve",

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ...model.case import Case
-from ...model.outcome import Demand
-from ...oracles.calibration.isotonic import ORACLE
-from ..checks import Cases
-from ..domains.binary_scores import SCORES_TO_CALIBRATE
-from ..laws import calibration, fixed_tolerance, ranking
-from ..metric import Metric
-from ..scope import Scope
+from ....model.case import Case
+from ....model.outcome import Demand
+from ....oracles.calibration.isotonic import ORACLE
+from ...checks import Cases
+from ...domains.binary_scores import SCORES_TO_CALIBRATE
+from ...laws import calibration, fixed_tolerance, ranking
+from ...metric import Metric
+from ...scope import Scope
 
 METRIC = Metric(
     "isotonic_calibration",

@@ -4,17 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from ...model.case import Case
-from ...model.outcome import Demand
-from ...oracles.ranking import ROC_CURVE
-from .. import wrong
-from ..checks import Cases
-from ..domains.binary_scores import POS_LABEL, ranked
-from ..laws import binary
-from ..metric import Metric
-from ..option import Option
-from ..scope import Scope
-from ..wrong import Right
+from ....model.case import Case
+from ....model.outcome import Demand
+from ....oracles.ranking import ROC_CURVE
+from ... import wrong
+from ...checks import Cases
+from ...domains.binary_scores import POS_LABEL, ranked
+from ...laws import binary
+from ...metric import Metric
+from ...option import Option
+from ...scope import Scope
+from ...wrong import Right
 
 
 def _a_point_a_row(right: Right, case: Case) -> Any:

@@ -5,18 +5,18 @@ from functools import partial
 
 import numpy as np
 
-from ...model.case import Array, Case
-from ...model.outcome import Demand
-from ...oracles.ranking import AVERAGE_PRECISION
-from .. import wrong_ranking
-from ..checks import Cases
-from ..domains.binary_scores import AVERAGE, BINARY_SCORES, POS_LABEL
-from ..laws import binary, fixed_tolerance, weighted
-from ..laws.binary import many_labelled, relabelled
-from ..laws.every_metric import invalid
-from ..metric import Metric
-from ..scope import Scope
-from ..wrong import Right
+from ....model.case import Array, Case
+from ....model.outcome import Demand
+from ....oracles.ranking import AVERAGE_PRECISION
+from ... import wrong_ranking
+from ...checks import Cases
+from ...domains.binary_scores import AVERAGE, BINARY_SCORES, POS_LABEL
+from ...laws import binary, fixed_tolerance, weighted
+from ...laws.binary import many_labelled, relabelled
+from ...laws.every_metric import invalid
+from ...metric import Metric
+from ...scope import Scope
+from ...wrong import Right
 
 
 def _curve(case: Case) -> tuple[Array, Array]:

@@ -1,0 +1,70 @@
+"""What people call the metrics, and what to suggest for a name that is none of ours."""
+
+import difflib
+import re
+from collections.abc import Sequence
+
+from ..model.errors import CannotRun
+
+NEAR = 0.8  # difflib's measure, which a slip of a letter or two stays above
+# Beside each name without its ending "_score".
+ALIASES = {
+    "accuracy_score": "acc",
+    "adjusted_mutual_info_score": "ami adjusted_mutual_information",
+    "adjusted_rand_score": "ari adjusted_rand_index",
+    "average_precision_score": "ap auprc aupr pr_auc auc_pr",
+    "balanced_accuracy_score": "bacc",
+    "cohen_kappa_score": "kappa cohens_kappa qwk quadratic_weighted_kappa",
+    "cosine_similarity": "cosine",
+    "crps_ensemble": "crps",
+    "euclidean_distances": "euclidean",
+    "f1_score": "f_score f_measure dice",
+    "jaccard_score": "iou jaccard_index",
+    "label_ranking_average_precision_score": "lrap",
+    "log_loss": "cross_entropy binary_cross_entropy bce nll",
+    "matthews_corrcoef": "mcc matthews",
+    "mean_absolute_error": "mae",
+    "mean_absolute_percentage_error": "mape",
+    "mean_gamma_deviance": "gamma gamma_deviance",
+    "mean_pinball_loss": "pinball pinball_loss quantile_loss",
+    "mean_poisson_deviance": "poisson poisson_deviance",
+    "mean_squared_error": "mse",
+    "mean_squared_log_error": "msle",
+    "mean_tweedie_deviance": "tweedie tweedie_deviance",
+    "median_absolute_error": "medae mdae",
+    "mutual_info_score": "mutual_information",
+    "normalized_mutual_info_score": "nmi normalized_mutual_information",
+    "precision_recall_curve": "pr_curve",
+    "precision_recall_fscore_support": "prf prfs",
+    "precision_score": "ppv",
+    "r2_score": "r_squared r²",
+    "rand_score": "rand_index",
+    "recall_score": "sensitivity tpr",
+    "roc_auc_score": "auroc auc_roc auc_score",
+    "roc_curve": "roc",
+    "root_mean_squared_error": "rmse",
+    "root_mean_squared_log_error": "rmsle",
+}
+
+
+def refuse_unknown_metric(name: str, known: Sequence[str]) -> None:
+    if name not in known:
+        raise CannotRun(f"Unknown metric {name!r}. {advice(name, known)}")
+
+
+def advice(name: str, known: Sequence[str]) -> str:
+    spellings = {_bare(each): metric for metric in known for each in _spellings(metric)}
+    near = difflib.get_close_matches(_bare(name), spellings, n=1, cutoff=NEAR)
+    # One letter makes another abbreviation, so a short name must match whole.
+    if near and (near[0] == _bare(name) or len(near[0]) > 6):
+        return f"Did you mean {spellings[near[0]]!r}?"
+    return "`metricgate list` shows the metrics."
+
+
+def _spellings(metric: str) -> list[str]:
+    short = metric.partition("_score")[0]
+    return [metric, short, *ALIASES.get(metric, "").split()]
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[\W_]", "", str(name).rpartition(".")[2].lower())

@@ -1,0 +1,1 @@
+"""A point for each threshold, and the area under such points."""

@@ -1,0 +1,1 @@
+"""Two partitions of the same rows."""

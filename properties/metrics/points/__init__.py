@@ -1,0 +1,1 @@
+"""Points in space, and their clusters."""

@@ -1,0 +1,1 @@
+"""The items of each row, ranked by their scores."""

@@ -1,0 +1,1 @@
+"""True labels, and scores or probabilities."""
