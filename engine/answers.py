@@ -41,8 +41,9 @@ class Answers:
 
         def ask() -> Observation:
             flat = case.flat()
-            columns = dict(flat.arrays if as_given else flat.each_array(_widened).arrays)
-            arguments = tuple(columns.pop(name) for name in self.metric.positional)
+            keeps_types = as_given or self._asked(self.oracle.heeds_types, case, "types")
+            columns = dict(flat.arrays if keeps_types else flat.each_array(_widened).arrays)
+            arguments = tuple(columns.pop(name) for name in self.metric.positional if name in columns)
             form = case.delivery.form if as_given else None
             call = Call(arguments, columns | dict(case.options), form, self.probe(case))
             with default_configuration():

@@ -13,10 +13,12 @@ from ..model.outcome import REFUSES_VALID, WRONG_VALUE, Agrees, Demand, Differs,
 from ..model.value import WHOLE, Bound, Value, excess, flattened, is_finite
 from ..oracles.bounds import FLOAT32
 from ..oracles.oracle import Oracle
-from ..properties import wrong
+from ..properties import metrics, wrong
 from ..properties.checks import Item
+from ..properties.metric import Metric
 from .answers import CANNOT_TELL, has_nan
 from .judges import outcome_of
+from .symptoms import declined_value, fixed_classes, symptom
 from .trial import Trial
 
 STATE = "the function keeps state from one call to the next."
@@ -30,17 +32,19 @@ UNIT = Bound.of(1.0)
 
 
 def likely_cause(trial: Trial, differs: Differs, items: Sequence[Item]) -> str:
+    if differs.demand is Demand.SAME_CONVENTION and not differs.expected:
+        return _Inquiry(trial, differs, items).formula() or fixed_classes(trial, differs)
     if differs.kind not in (WRONG_VALUE, REFUSES_VALID):
         return ""
     if differs.case.delivery.before:  # shrinking has found that it is right without that call
         return STATE
-    return _Inquiry(trial, differs, items).cause() if differs.case.size <= LARGEST_CASE else ""
+    return _Inquiry(trial, differs, items).cause()
 
 
 def right_formula(oracle: Oracle, case: Case) -> Any:
     """The right result in floats, from which the wrong ones are made."""
     result = oracle.exact(case) if case.size <= oracle.exact_size else oracle.quick(case)
-    return result if isinstance(result, tuple | np.ndarray) else float(result)
+    return result if isinstance(result, tuple | dict | np.ndarray) else float(result)
 
 
 class _Inquiry:
@@ -49,9 +53,35 @@ class _Inquiry:
     def __init__(self, trial: Trial, differs: Differs, items: Sequence[Item]) -> None:
         self.trial, self.suite, self.answers = trial, trial.suite, trial.answers
         self.differs, self.case = differs, differs.case
-        self.panel = [self.case, *self._others(items)]
+        self.panel = [self.case, *self._others(items)] if self.case.size <= LARGEST_CASE else []
 
     def cause(self) -> str:
+        return (
+            (self.panel and self._of_the_call())
+            or self.formula()
+            or symptom(self.trial, self.differs)
+            or (IN_FLOAT32 if self.panel and all(map(self._is_float32, self.panel)) else "")
+            or fixed_classes(self.trial, self.differs)
+            or declined_value(self.trial, self.differs)
+        )
+
+    def formula(self) -> str:
+        """One of the metric's own wrong formulas, or else another metric of its family."""
+        if not self.panel or not self.differs.got.value or has_nan(self.differs.got.value):
+            return ""
+        for formulas in (self._formulas(), self._relatives()):
+            fitting = [
+                (cause, formula)
+                for cause, formula in formulas
+                if self._matches(formula, self.case)
+                and self._explains(formula)
+                and all(self._matches(formula, other) is not False for other in self.panel)
+            ]
+            if fitting:
+                return self._best(fitting)
+        return ""
+
+    def _of_the_call(self) -> str:
         # Where the metric is symmetric, a swap changes only the rounding and explains nothing.
         is_often_wrong = any(isinstance(self._outcome(c), Differs) for c in self.panel[1:])
         if is_often_wrong and all(map(self._is_right_when_swapped, self.panel)):
@@ -60,28 +90,29 @@ class _Inquiry:
             return ""
         if key := self._key_of_the_result():
             return f"the result is one part of what the function returns. Say --pick {key}."
-        fitting = [
-            (cause, formula)
-            for cause, formula in self._formulas()
-            if self._matches(formula, self.case)
-            and self._explains(formula)
-            and all(self._matches(formula, other) is not False for other in self.panel)
-        ]
-        if fitting:
-            return self._best(fitting)
-        return IN_FLOAT32 if all(map(self._is_float32, self.panel)) else ""
+        return ""
 
     def _formulas(self) -> Iterator[tuple[str, wrong.Formula]]:
         metric = self.suite.metric
         yield from wrong.listed(metric.wrong)
         for option in metric.options:
             if not option.not_judged and option.name not in metric.fixed:
-                yield from wrong.listed(
-                    wrong.of_option(option, self.case, self.suite.takes(option.name))
-                )
+                is_taken = self.suite.takes(option.name)
+                yield from wrong.listed(wrong.of_option(metric.name, option, self.case, is_taken))
+
+    def _relatives(self) -> Iterator[tuple[str, wrong.Formula]]:
+        own = self.suite.metric
+        family = metrics.family_of(own.name) if own.name in metrics.names() else metrics.OWN
+        names = metrics.members(family) if family != metrics.OWN else []
+        for name in (name for name in names if name != own.name and metrics.is_available(name)):
+            other = metrics.load(name)
+            if other.positional == own.positional:
+                yield f"This is {name}; say --as {name}.", partial(_of_another, other)
 
     def _outcome(self, case: Case) -> Outcome:
-        return outcome_of(self.trial, Demand.RIGHT_VALUE, case)
+        is_convention = self.differs.demand is Demand.SAME_CONVENTION
+        demand = Demand.SAME_CONVENTION if is_convention else Demand.RIGHT_VALUE
+        return outcome_of(self.trial, demand, case)
 
     def _judged(self, items: Sequence[Item]) -> list[Case]:
         cases = (item for item in items if isinstance(item, Case) and not item.delivery.before)
@@ -174,6 +205,11 @@ class _Inquiry:
         is_held = abs(number) <= FLOAT32.max and float(np.float32(number)) == number
         is_near = excess(value, self.answers.reference(case).value, bound) <= 1
         return bool(is_held and is_near and not self.suite.options.float32)
+
+
+def _of_another(metric: Metric, right: wrong.Right, case: Case) -> Any:
+    options = {name: value for name, value in case.options.items() if name in metric.keywords}
+    return right_formula(metric.oracle, replace(case, options={**options, **metric.fixed}))
 
 
 def _under(value: Value, key: str) -> Value:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 from ..model.errors import CannotRun, refuse_unknown
+from ..oracles.libraries import refuse_lacking
 from ..properties.metric import Metric
 from ..properties.option import Option, same_value
 from .options import Options
@@ -30,6 +31,8 @@ class Exactly(NamedTuple):
 class Claims:
     def __init__(self, metric: Metric, options: Options) -> None:
         known = [option.name for option in metric.options if option.name not in metric.fixed]
+        for name in (name for name in metric.lacking if name in options.option):
+            refuse_lacking(f"option {name} of {metric.name}")
         if options.option and not known:
             raise CannotRun(f"{metric.name} has no options, so --option does not apply.")
         refuse_unknown(options.option, known, f"option of {metric.name}:")
@@ -40,7 +43,10 @@ class Claims:
         for name, values in options.option.items():
             exact = map(Exactly, _several(metric.option(name), values))
             self._claims[name] = [*self._claims.get(name, []), *exact]
-        for name, value in metric.fixed.items():
+        for name, value in metric.assumed.items():
+            if not self.supports(name, value):
+                raise CannotRun(f"{metric.name} is checked only at {name}={value!r}.")
+        for name, value in {**metric.fixed, **metric.assumed}.items():
             self._claims[name] = [Exactly(value)]
         if options.classes:
             _refuse_classes(metric, options.classes)
@@ -65,7 +71,7 @@ def distinct(values: Sequence[Any]) -> list[Any]:
 
 def _several(option: Option, values: Sequence[Any]) -> Sequence[Any]:
     """In a table, a list is several values, unless a value of this option is itself a list."""
-    takes_lists = any(isinstance(value, list | tuple) for value in option.values)
+    takes_lists = option.is_a_list or any(isinstance(v, list | tuple) for v in option.values)
     are_lists = all(isinstance(value, list | tuple | None) or value == "None" for value in values)
     if takes_lists and not are_lists:
         return [list(values)]

@@ -27,7 +27,7 @@ UNAFFECTED = {
 }
 # These may be refused, or come from other checks, even from one that fails.
 NOT_BINDING = {
-    *(Demand.RIGHT_IF_ANSWERED, Demand.IS_NUMBER, Demand.PARITY),
+    *(Demand.RIGHT_IF_ANSWERED, Demand.RIGHT_IF_FINITE, Demand.IS_NUMBER, Demand.PARITY),
     *(Demand.SILENT, Demand.SAME_WARNING, Demand.SOME_WARNING),
 }
 

@@ -60,7 +60,8 @@ class Run:
         self.interview = Interview(caller, Suite(answers, options))
         adapter = self.interview.adapter()
         numbers = cache(caller.numbers)
-        profile = Profile(adapter.takes, adapter.required, numbers, self._status, self._outcome_on)
+        asked = self._status, self._outcome_on, self.interview.declined(adapter)
+        profile = Profile(adapter.takes, adapter.required, numbers, *asked)
         self.suite = Suite(answers, options, profile)
         self.trial = Trial(self.suite, adapter, caller, caller.begin)
         self._outcomes: dict[str, CheckResult | None] = {}

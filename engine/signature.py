@@ -22,6 +22,7 @@ POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD, Parame
 NAMED = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
 ADAPTER = "Point the check at a small function that calls yours as scikit-learn's is called."
 SAMPLE_ROWS = 12
+PROBES = 50
 
 
 class Interview:
@@ -51,6 +52,22 @@ class Interview:
         self._refuse_unmet_claims(adapter)
         self._refuse_useless_pick(adapter)
         return replace(adapter, required=frozenset(self._required(adapter)))
+
+    def declined(self, adapter: Adapter) -> dict[str, list[Any]]:
+        """For each main option, the values that the function refuses while it takes others."""
+        found = {}
+        for option in (option for option in self.metric.options if option.may_be_partial):
+            if option.name in adapter.takes and option.name not in self.suite.claims.names:
+                values = [*option.values, *option.more_values]
+                start = self._answered(adapter)
+                refused = [v for v in values if self._ask(adapter, option.set(start, v)).raised]
+                found[option.name] = refused if len(refused) < len(values) else []
+        return found
+
+    def _answered(self, adapter: Adapter) -> Case:
+        """An ordinary input that the function takes, if one is soon found."""
+        cases = (case for case in self.suite.ordinary(PROBES) if case.rows >= SAMPLE_ROWS)
+        return next((case for case in cases if not self._ask(adapter, case).raised), self.sample)
 
     def foreign_keywords(self, adapter: Adapter) -> list[str]:
         """The function's own, which the checks know nothing of."""

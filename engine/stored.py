@@ -62,7 +62,7 @@ def decoded(stored: Mapping[str, Any]) -> Case:
         for name, rows in stored["arrays"].items()
     }
     options = {
-        name: float(value["float"]) if isinstance(value, dict) else value
+        name: float(value["float"]) if isinstance(value, dict) and "float" in value else value
         for name, value in stored["settings"].items()
     }
     axes = {name: tuple(rows["axes"]) for name, rows in stored["arrays"].items() if "axes" in rows}

@@ -22,6 +22,7 @@ from .process.caller import Numbers
 from .results import PASS, SKIPPED
 
 ORDINARY_ROWS = (2, 3, 4, 5, 6, 8, 12, 20, 50, 120)
+FURTHEST_AIM = 10  # times a domain's most rows, for a threshold in the function's source
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Profile:
     numbers: Callable[[], Numbers] = lambda: Numbers([], [])
     status: Callable[[Check], str | None] = lambda check: PASS  # None while it is being found
     outcome: Callable[[Case], Outcome] = lambda case: AGREES
+    declined: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     tried: dict[str, Outcome] = field(default_factory=dict)
 
 
@@ -81,6 +83,8 @@ class Suite:
             values = [*option.values, *(option.more_values if case.rows < 1000 else ())]
             if choices := self.choices(option, values):
                 case = option.set(case, scope.pick(choices))
+            elif steps := option.prepares(option.default):
+                case = case.then(*steps)
         return case
 
     def ordinary(self, count: int) -> list[Case]:
@@ -121,10 +125,15 @@ class Suite:
 
     def choices(self, option: Option, among: Sequence[Any] = ()) -> list[Any]:
         if not (claimed := self.claims.landmarks(option.name)):
-            return list(among or option.values) if self.takes(option.name) else []
+            values = list(among or option.values) if self.takes(option.name) else []
+            declined = self.declined(option.name)
+            return [v for v in values if not any(same_value(v, other) for other in declined)]
         # Each value is compared with each other one, so those that are ruled out go first.
         values = [*(among or option.values), *claimed]
         return distinct([value for value in values if self.supports(option.name, value)])
+
+    def declined(self, option: str) -> Sequence[Any]:
+        return self.profile.declined.get(option, ())
 
     def can_leave_out(self, option: Option) -> bool:
         return option.name not in self.profile.required and self.supports(
@@ -170,6 +179,9 @@ class Suite:
         for name in self.claims.names:
             case = self._as_claimed(case, self.metric.option(name))
         self._refuse_other_classes(case)
+        self._refuse_too_long(case)
+        if shared := self.metric.domain.shared_axes:
+            case = replace(case, axes={**shared, **case.axes})
         axis, shape = self.metric.domain.second_axis, case.outline[PREDICTION].shape
         is_wide = shape[1:] not in ((), (1,)) and not case.has_axis(DRAW)
         if axis == DRAW and self.options.ensemble and is_wide:
@@ -209,6 +221,12 @@ class Suite:
                 labels = labels[np.isfinite(labels) & (labels == np.floor(labels))]
             if labels.dtype.kind not in "biuf" or ((labels < 0) | (labels >= self.classes)).any():
                 raise NotApplicable(f"its labels are not among the {self.classes} classes")
+
+    def _refuse_too_long(self, case: Case) -> None:
+        most = self.metric.domain.most_rows
+        if case.recipe and case.rows > most:
+            if not any(case.rows <= 2 * size <= FURTHEST_AIM * most for size in self.sizes):
+                raise NotApplicable(f"this metric is tried on up to {most:,} rows")
 
     def reseeded(self) -> "Suite":
         return Suite(self.answers, replace(self.options, seed=self.seed + 1), self.profile)

@@ -50,7 +50,7 @@ def suite_for(function: Function, metric: str | None, options: dict[str, Any]) -
         raise CannotRun(f"Pass the function itself, not {function!r}.")
     name = metric_for(getattr(function, "__name__", "this function"), metric, "metric=")
     checked = Options.of(options)
-    return Suite(Answers(metrics.load(name), checked.strict), checked)
+    return Suite(Answers(metrics.load(name, checked.classes), checked.strict), checked)
 
 
 @contextmanager

@@ -99,7 +99,8 @@ def _broken(name: str, mistakes: Sequence[str]) -> _Test:
 
 
 def _of_kernel(name: str, job: Job) -> list[_Test]:
-    answers, project = Answers(metrics.load(job.metric), job.options.strict), job.target.project
+    metric = metrics.load(job.metric, job.options.classes)
+    answers, project = Answers(metric, job.options.strict), job.target.project
     suite = Suite(answers, for_metric(answers, job.options))
     example_cases(suite, Examples(job.examples, project))
     for file in (file for file in job.data if not (project / file.path).exists()):

@@ -28,7 +28,7 @@ def started(job: Job, caller: Caller | None = None) -> Iterator[Run]:
         caller = Isolated(target, target.text, job.options, wanted_early(job.options))
     with closing(caller):
         gc.set_threshold(200_000)  # a run makes many small objects, and hardly any cycles
-        answers = Answers(metrics.load(job.metric), job.options.strict)
+        answers = Answers(metrics.load(job.metric, job.options.classes), job.options.strict)
         gc.freeze()  # scikit-learn's objects stay, so no collection need look at them again
         saved = SavedFailures(target.project / SAVED, target.text, job.metric)
         subject, examples = Import.of_target(target), Examples(job.examples, target.project)

@@ -172,7 +172,7 @@ class Case:
     def vectors(self) -> "Case":
         """The values as most definitions read them: flat, and with (n, 1) read as (n,)."""
         flat = self.flat()
-        if all(rows.ndim == 1 for rows in flat.outline.values()):
+        if all(rows.shape[1:] != (1,) for rows in flat.outline.values()):
             return flat
         return flat.each_array(lambda rows: rows.ravel() if rows.shape[1:] == (1,) else rows)
 

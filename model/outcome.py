@@ -20,6 +20,7 @@ class Demand(Enum):
     EXACTLY_RIGHT = auto()  # exact arithmetic's, so a fault shared with the reference still fails
     NO_WORSE = auto()  # the right value, as far as the reference gives it for the very same call
     RIGHT_IF_ANSWERED = auto()  # the right value, though the function may refuse
+    RIGHT_IF_FINITE = auto()  # exact arithmetic's, where a right formula may meet 0 / 0
     RIGHT_WITH_WEIGHTS_TOO = auto()  # the right value, if it is right without the weights
     AS_DEFINED = auto()  # exact arithmetic's, on input that the reference may refuse
     TO_THE_DIGIT = auto()  # with a bound in proportion to the result, since nothing need cancel

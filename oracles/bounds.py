@@ -17,6 +17,7 @@ FLOAT16: FloatType = np.finfo(np.float16)
 ROUNDINGS_A_TERM = 16
 LONGEST_NARROW_SUM = 5000
 WIDEST_SHARE = 1 / 16
+FURTHEST_OFFSET = 1000  # times the spread of the values
 
 
 Magnitude = Callable[[Case, FloatType], Any]
@@ -97,6 +98,17 @@ def mean_magnitude(magnitudes: Array, case: Case, floats: FloatType) -> float | 
     if not total or not in_range(weighted[(weights != 0) & (magnitudes != 0)], floats):
         return None
     return float(weighted.sum() / total * (weights.sum() / total))
+
+
+def root_magnitude(squares: Any, root: Any, case: Case, floats: FloatType) -> Any:
+    """The scale of a root, given that of its square. Next to 0, an error e becomes sqrt(e)."""
+    least = np.sqrt(squares * relative_error(case.size, floats))
+    return squares / np.where(squares > 0, np.maximum(root, least), 1)
+
+
+def squares_magnitude(terms: Any, result: Any) -> Any:
+    """A sum of squared differences may be expanded into `terms`, unless that cancels too much."""
+    return np.minimum(terms, FURTHEST_OFFSET * np.sqrt(terms) * np.sqrt(result))
 
 
 def sums_are_exact(terms: Array, floats: FloatType) -> bool:

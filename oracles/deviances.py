@@ -1,16 +1,18 @@
-"""Mean Tweedie deviance."""
+"""Mean Tweedie deviance, and the share of it that a model explains."""
 
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import mean_tweedie_deviance
+from sklearn.metrics import d2_tweedie_score, mean_tweedie_deviance
 
 from ..model.case import Array, Case
+from .arithmetic import EXACT, FLOATS, Arithmetic, demand, mean, ratio
 from .bounds import WIDEST_SHARE, FloatType, Rounding, in_range, mean_magnitude
+from .definitions import from_definition, skill_magnitude
 from .losses import average
 from .oracle import Oracle, Reference
-from .rational import Exact, from_precise, precise, rationals, weighted_mean
+from .rational import Exact, from_precise, precise, rationals, to_precise, weighted_mean
 
 
 def _exact(case: Case) -> Fraction | None:
@@ -35,7 +37,9 @@ def _unit_deviance(truth: Exact, predicted: Exact, power: float) -> Exact:
 
 
 def _precise(value: Exact) -> Any:
-    """The denominator of a float is a power of two."""
+    """The denominator of a float is a power of two, which spares a division."""
+    if value.denominator.bit_count() > 1:
+        return to_precise(value)
     return precise.mpf((value.numerator, 1 - value.denominator.bit_length()))
 
 
@@ -106,3 +110,24 @@ TWEEDIE = Oracle(
     exact_first=2,
     quick=_quick,
 )
+
+
+def _with_mean_predicted(case: Case, number: Arithmetic) -> Case:
+    truth = case.y_true[case.weights != 0]
+    demand(truth.max() != truth.min())
+    return case.but(y_pred=np.full(case.rows, mean(number.of(case.y_true), case, number)))
+
+
+def _explained(case: Case, number: Arithmetic, power: float = 0) -> Any:
+    deviance: Any = _exact if number is EXACT else _quick
+    null = _with_mean_predicted(case, number)
+    demand(power == 0 or null.y_pred[0] > 0)
+    return 1 - ratio(deviance(case), deviance(null))
+
+
+def _explained_magnitude(case: Case, floats: FloatType, value: Any) -> float | None:
+    null = _with_mean_predicted(case, FLOATS)
+    return skill_magnitude(_magnitude(case, floats), _magnitude(null, floats), _quick(null), value)
+
+
+D2_TWEEDIE = from_definition(d2_tweedie_score, _explained, _explained_magnitude, exact_size=1000)

@@ -45,7 +45,7 @@ def refuse_unsupported() -> None:
 def has_metric(name: str) -> bool:
     import sklearn.metrics
 
-    return hasattr(sklearn.metrics, name)
+    return hasattr(sklearn.metrics, name) or hasattr(sklearn.metrics.pairwise, name)
 
 
 def refuse_lacking(what: str) -> NoReturn:

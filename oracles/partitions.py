@@ -3,13 +3,15 @@
 import math
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn import metrics
 
 from ..model.case import Array, Case
+from .arithmetic import Arithmetic, ratio
 from .bounds import FloatType, Rounding
+from .definitions import from_definition
 from .labels import codes
 from .oracle import Oracle, Reference
 
@@ -37,6 +39,8 @@ def _together(parts: Array) -> int:
 
 @lru_cache(maxsize=4)
 def pairs(case: Case) -> Pairs:
+    if case.y_true.shape != case.y_pred.shape:
+        raise ValueError("The columns differ in shape.")
     true, predicted = codes(case.y_true)[1], codes(case.y_pred)[1]
     both = true * case.rows + predicted
     return Pairs(_together(both), _together(true), _together(predicted), math.comb(case.rows, 2))
@@ -64,4 +68,33 @@ ADJUSTED_RAND = Oracle(
     exact_size=10**8,  # it needs whole numbers only
     exact_first=10**8,
     defined=lambda case: _adjusted_rand(case) is not None,
+)
+
+
+def _pair_table(case: Case, number: Arithmetic) -> Any:
+    """Each pair counts in both orders."""
+    both, true, predicted, every = pairs(case)
+    cells = [[every - true - predicted + both, predicted - both], [true - both, both]]
+    return 2 * number.of(np.array(cells))
+
+
+def _rand(case: Case, number: Arithmetic) -> Any:
+    table = _pair_table(case, number)
+    return ratio(table.trace(), table.sum())
+
+
+def _fowlkes_mallows(case: Case, number: Arithmetic) -> Any:
+    both, true, predicted, _ = pairs(case)
+    return ratio(both, number.sqrt(number.of(true * predicted)))
+
+
+def _fowlkes_mallows_magnitude(case: Case, floats: FloatType, value: Any) -> float:
+    return 1 + case.rows / min(pairs(case)[1:3])
+
+
+# Whole numbers below 2 ** 53 are not rounded.
+PAIR_TABLE = from_definition(metrics.pair_confusion_matrix, _pair_table, lambda *known: 1.0)
+RAND = from_definition(metrics.rand_score, _rand, lambda *known: 4.0)
+FOWLKES_MALLOWS = from_definition(
+    metrics.fowlkes_mallows_score, _fowlkes_mallows, _fowlkes_mallows_magnitude
 )

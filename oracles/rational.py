@@ -29,6 +29,10 @@ def whole_numbers(values: Iterable[Any]) -> tuple[list[int], int]:
     return [top * (unit // bottom) for top, bottom in ratios], unit
 
 
+def to_precise(value: Exact) -> Any:
+    return precise.mpf(value.numerator) / value.denominator
+
+
 def from_precise(value: Any) -> Fraction:
     return Fraction(*mpmath.libmp.to_rational(precise.mpf(value)._mpf_))
 

@@ -20,6 +20,7 @@ class Feature:
     owners: Sequence[str] = ()
     start: Mapping[str, Any] = field(default_factory=dict)  # settings of the recipe's first step
     options: Mapping[str, Any] = field(default_factory=dict)
+    is_left_out: bool = False  # `options` then hold by default, and are not passed
     form: Form | None = None
     earlier: Sequence[Step] = ()  # turn the input into that of an earlier call
     fits: Callable[[Mapping[str, Any]], bool] | None = None  # the options at which it is valid

@@ -50,6 +50,9 @@ class Domain:
     second_axis: str = ""  # of the predictions
     extent: Extent | None = None
     in_pairs_to: float = np.inf  # rows; above it an answer takes long, so few inputs are tried
+    most_rows: float = np.inf  # of a made input, unless the function's source suggests more
+    has_loose_rows: bool = True  # any order of the rows is valid input
+    shared_axes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of wide columns
 
     def signature(self, case: Case) -> Hashable:
         """What shrinking keeps. An input that lost a class shows a convention, not the fault."""
@@ -65,8 +68,9 @@ class Domain:
     def simpler(self, case: Case, name: str) -> Iterator[Case]:
         """The same input with plainer values in one column, the plainest first."""
         values = case.arrays[name]
-        if name in self.labels and values.dtype.kind in "iu" and len(self.classes) > 1:
-            present = np.unique([case.arrays[other] for other in self.labels])
+        are_whole = all(case.arrays[each].dtype.kind in "iu" for each in self.labels)
+        if name in self.labels and are_whole and len(self.classes) > 1:
+            present = np.unique(np.concatenate([case.arrays[c].ravel() for c in self.labels]))
             renumbered = {each: present.searchsorted(case.arrays[each]) for each in self.labels}
             yield case.but(**renumbered)
         elif values.dtype.kind == "f" and np.isfinite(values).any():

@@ -16,11 +16,13 @@ class Further:
     """A function claims this kind of input by answering the plainest of it."""
 
     name: str
-    # Written out, not drawn. The first one that suits the function's options is tried.
+    # The first one that suits the function's options is tried.
     plainest: Callable[[Scope], Iterable[Case]]
     implied_by: Sequence[str] = ()  # keywords that act on no other input, so taking one is a claim
     # If there are any, a wrong answer is a claim only from a function that takes one of them.
     hinted_by: Sequence[str] = ()
+    # Or from one that passes this check, and so refuses what it is not made for.
+    guarded_by: str = ""
 
     def if_claimed(self, cases: Generator) -> Generator:
         """Decorates a check, which is then skipped for a function that makes no such claim."""
@@ -35,13 +37,14 @@ class Further:
 
     def why_unclaimed(self, scope: Scope) -> str:
         setting = scope.setting
-        outcome = setting.tried(self.name, self.plainest(scope))
+        outcome = setting.tried(self.name, self.plainest(Scope(setting, self.name)))
         if isinstance(outcome, NotApplicable):
-            return f"the function's options rule out {self.name} input"
+            return f"{self.name} input is ruled out by the function's keywords or options"
         if not isinstance(outcome, Differs) or any(map(setting.takes, self.implied_by)):
             return ""
         if outcome.kind == REFUSES_VALID:
             return f"the function refuses {self.name} input"
-        if self.hinted_by and not any(map(setting.takes, self.hinted_by)):
+        is_meant = not self.hinted_by or any(map(setting.takes, self.hinted_by))
+        if not is_meant and not (self.guarded_by and setting.passes(self.guarded_by)):
             return f"the function is not made for {self.name} input, and answers it wrongly"
         return ""

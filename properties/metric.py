@@ -13,7 +13,7 @@ from .domain import Domain
 from .laws import combined, keywords
 from .laws.every_metric import within
 from .option import Option
-from .wrong import WrongFormulas
+from .wrong import Symptoms, WrongFormulas
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,11 @@ class Metric:
     positional: tuple[str, ...] = (TRUTH, PREDICTION)
     columns: tuple[str, ...] = (WEIGHTS,)  # that are passed by keyword
     fixed: Mapping[str, Any] = field(default_factory=dict)  # options that its name implies
+    assumed: Mapping[str, Any] = field(default_factory=dict)  # options that have one judged value
     labels_option: str = ""  # lists the classes, which --classes then implies
+    symptoms: Symptoms = field(default_factory=dict)
+    multiclass: "Metric | None" = None  # takes its place for a function of three classes or more
+    lacking: tuple[str, ...] = ()  # options that the installed reference does not have
     _own: Checklist = field(default_factory=Checklist)
 
     def law(

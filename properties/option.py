@@ -20,10 +20,11 @@ class Option:
     more_values: Sequence[Any] = ()  # for small inputs only
     data_values: Sequence[Any] = ()  # for a user's data, if not `values`
     continuous: bool = False  # so a number in the function's source may be a threshold on it
-    also_called: Sequence[
-        str
-    ] = ()  # as a third positional parameter, which is how it may be passed
+    also_called: Sequence[str] = ()  # as a third positional parameter, which it may be passed as
     not_judged: bool = False  # it acts only on input that the metric's domain does not hold
+    # Each value is a formula of its own, so refusing one is a finding of `interface` alone.
+    may_be_partial: bool = False
+    is_a_list: bool = False  # needed only if `values` does not show it
     prepares: Callable[[Any], Sequence[Step]] = lambda value: ()  # makes an input valid for a value
 
     def set(self, case: Case, value: Any) -> Case:
@@ -35,3 +36,8 @@ def same_value(one: Any, other: Any) -> bool:
     if isinstance(one, list | tuple) and isinstance(other, list | tuple):
         return list(one) == list(other)
     return bool(one == other or (one != one and other != other))
+
+
+def main(name: str, default: Any, values: Sequence[Any], **settings: Any) -> Option:
+    """One that every ordinary input sets, so that a function's own default spoils no value."""
+    return Option(name, default, values, everywhere=True, may_be_partial=True, **settings)

@@ -67,6 +67,9 @@ class Setting(Protocol):
     def choices(self, option: Option, among: Sequence[Any] = ()) -> list[Any]:
         """The values of an option that the function can be asked for."""
 
+    def declined(self, option: str) -> Sequence[Any]:
+        """The values that it refuses, though it takes others."""
+
     def can_leave_out(self, option: Option) -> bool: ...
 
 

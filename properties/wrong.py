@@ -16,8 +16,12 @@ Right = Callable[[Case], Any]
 Formula = Callable[[Right, Case], Any]
 # A cause, and its formula or each of the ways in which it is written.
 WrongFormulas = Mapping[str, Formula | Sequence[Formula]]
+# A cause that has too many spellings to list, and how to tell it: given the shrunk input, and a way
+# to ask whether the function is right on another.
+Symptoms = Mapping[str, Callable[[Case, Callable[[Case], bool]], bool]]
 
 FLOORS = (*(10.0**-digits for digits in (*range(3, 17), 20, 30)), 2.0**-23, 2.0**-52)
+JUST_PAST = 1.3
 
 
 def listed(wrong: WrongFormulas) -> list[tuple[str, Formula]]:
@@ -42,6 +46,9 @@ OF_WEIGHTS: WrongFormulas = {
 SUMMED: WrongFormulas = {
     "the rows are summed, not averaged.": lambda right, case: right(case) * case.weights.sum()
 }
+PERCENT: WrongFormulas = {
+    "the result is in percent. It is a fraction.": lambda right, case: 100 * right(case)
+}
 OF_A_MEAN: WrongFormulas = {
     **SUMMED,
     "the weighted sum is divided by the rows, not by the total weight.": (
@@ -61,7 +68,35 @@ def clipping(subject: str, *names: str, ceiling: float = np.inf) -> WrongFormula
     return {f"{subject} clipped at a small floor.": [clipped(floor) for floor in FLOORS]}
 
 
-def of_option(option: Option, case: Case, is_taken: bool) -> WrongFormulas:
+def _right_as_floats(case: Case, is_right: Callable[[Case], bool]) -> bool:
+    kinds = {values.dtype.kind for values in case.arrays.values()}
+    return bool(kinds & set("iu")) and is_right(case.each_array(lambda rows: rows.astype(float)))
+
+
+INTEGERS_WRAP: Symptoms = {
+    "integers are computed in their own type, where they wrap or are cut. Cast them to float.": (
+        _right_as_floats
+    )
+}
+
+
+def overflowing(subject: str, counters: Callable[[Case], Sequence[float]]) -> Symptoms:
+    """Shrinking finds the fewest rows that fail, so a counter has then only just wrapped."""
+
+    def past(*limits: int) -> Callable[[Case, Callable[[Case], bool]], bool]:
+        return lambda case, is_right: bool(case.recipe) and any(
+            limit <= counter < JUST_PAST * limit for counter in counters(case) for limit in limits
+        )
+
+    return {
+        f"{subject} overflows a {bits}-bit integer. Compute it in floats.": (
+            past(2 ** (bits - 1), 2**bits)
+        )
+        for bits in (64, 32)
+    }
+
+
+def of_option(metric: str, option: Option, case: Case, is_taken: bool) -> WrongFormulas:
     """The right formula, at another value than was asked for."""
 
     def at(value: Any) -> Formula:
@@ -74,7 +109,7 @@ def of_option(option: Option, case: Case, is_taken: bool) -> WrongFormulas:
             wrong[f"{name} is ignored."] = at(value)
         elif not same_value(value, asked):
             flag = f"{name}={value}".replace(" ", "")
-            cause = f"it computes {name}={value!r}. If that is by design, say --option {flag}."
+            cause = f"This is {metric} with {name}={value!r}; say --option {flag}."
             if is_taken:
                 when = f"at {name}={asked!r}" if name in case.options else f"without {name}"
                 cause = f"{when} it computes {name}={value!r}."

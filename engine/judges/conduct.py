@@ -169,6 +169,8 @@ def is_number(trial: Trial, case: Case) -> Differs | None:
     got = _answer(trial, case)
     if got.returned == "float" or (got.is_number and not trial.strict):
         return None
+    if not (got.is_number or trial.answers.reference(case).is_number):
+        raise NotApplicable  # at these options the result has several parts
     return Differs(
         OTHER_CONVENTION, case, got, Demand.IS_NUMBER, f"The result is a {got.returned}."
     )

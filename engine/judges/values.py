@@ -50,6 +50,18 @@ def right_if_answered(trial: Trial, case: Case) -> Differs | None:
     return right_value(trial, case)
 
 
+def right_if_finite(trial: Trial, case: Case) -> Differs | None:
+    """A smaller input of which a part has no value is another check's."""
+    exact = trial.answers.exact(case)
+    if not exact or not is_finite(trial.observe(case).value):
+        raise NotApplicable
+    reference = trial.answers.reference
+    differs = as_defined(trial, case)
+    if differs and (reference(case).raised or reference(case).warned):
+        raise NotApplicable
+    return differs and replace(differs, demand=Demand.RIGHT_IF_FINITE)
+
+
 def right_with_weights_too(trial: Trial, case: Case) -> Differs | None:
     """An input that is wrong without weights is another check's finding."""
     plain = case.without(WEIGHTS)

@@ -85,6 +85,7 @@ def assertion(
             | Demand.EXACTLY_RIGHT
             | Demand.NO_WORSE
             | Demand.RIGHT_IF_ANSWERED
+            | Demand.RIGHT_IF_FINITE
             | Demand.RIGHT_WITH_WEIGHTS_TOO
             | Demand.AS_DEFINED
             | Demand.AS_THE_REFERENCE

@@ -38,6 +38,9 @@ def ends_cleanly(call, seconds, megabytes):
 
 def field(result, path):
     """The part of a report at a dotted path, or None. A named list counts by its length."""
+    for key in result if isinstance(result, dict) and "." in path else ():
+        if path.startswith(f"{key}."):  # a key may be a number, or hold a dot itself
+            return field(result[key], path[len(f"{key}.") :])
     for name in path.split("."):
         if name.isdecimal():
             result = result[int(name)] if result is not None and int(name) < len(result) else None

@@ -104,7 +104,7 @@ class _Script:
 
     def invocation(self, case: Case) -> str:
         call, variables = self.adapter.call(case), self.variables(case)
-        arguments = [variables[name] for name in self.adapter.positional]
+        arguments = [variables[name] for name in self.adapter.positional if name in variables]
         arguments += map(literal, call.arguments[len(arguments) :])
         arguments += [f"{k}={variables.get(k) or literal(v)}" for k, v in call.keywords.items()]
         arguments += [f"{name}={literal(value)}" for name, value in call.constants.items()]

@@ -109,8 +109,7 @@ def scaled(data: Any, up: bool, float32: bool = False) -> Any:
 
 def _at_powers(where: Callable[[float], bool], *features: Feature) -> list[Feature]:
     def fits(options: Mapping[str, Any]) -> bool:
-        power = options.get("power")
-        return where(power if isinstance(power, int | float) else POWER.default)
+        return where(options.get("power", POWER.default))
 
     return [replace(each, fits=fits) for each in features]
 

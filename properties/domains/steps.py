@@ -92,7 +92,7 @@ def weighted(data: Any, kind: str, seed: int, labels: Any = ()) -> Any:
     elif kind in ("partly zero", "long zero"):
         is_kept = chance > 0.4 if kind == "partly zero" else ~is_early[:: 1 if seed % 3 else -1]
         is_kept[rows // 2] |= not is_kept.any()
-        for name in labels:
+        for name in (name for name in labels if data[name].ndim == 1):
             column = data[name].astype(np.float64)
             others = column[~np.isin(column, column[is_kept][:: 1 + rows // 2000])]
             for label in np.unique(others[~np.isnan(others)]):
@@ -108,9 +108,10 @@ def rotated(data: Any) -> Any:
         for place, (name, values) in enumerate(data.items())
     }
     # With half of the rows twice, totals differ too.
-    rows = np.arange(len(data["y_true"]))
-    rows = rows if len(rows) < 1000 else rows // 2 * 2
-    return {name: values[rows] for name, values in turned.items()}
+    return {
+        name: values if len(values) < 1000 else values[np.arange(len(values)) // 2 * 2]
+        for name, values in turned.items()
+    }
 
 
 def edited(data: Any, seed: int) -> Any:

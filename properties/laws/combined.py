@@ -28,7 +28,6 @@ from .bands import LARGE_ALONE, MIDDLE, bands
 from .source_numbers import near_source_numbers
 
 SEEDS = st.integers(0, 2**31 - 1)
-LEFT_OUT = object()
 CONTAINERS = "interface.containers"  # where one check tries all the forms
 
 _sorted = partial(feature, function=steps.sorted_by)
@@ -69,19 +68,21 @@ WEIGHT_TYPES = ("float32", "float16", "int64", "int32", "uint8", "bool")
 
 
 def checks(domain: Domain, options: Sequence[Option], is_weighted: bool) -> Iterator[Check]:
+    order = ORDER if domain.has_loose_rows else Axis([PLAIN])
+
     def valid(group: str, scope: Scope) -> Cases:
         if group == "weights" and not scope.setting.takes(WEIGHTS):
             raise NotApplicable(f"the function takes no {WEIGHTS}")
-        axes = [*_of_options(scope, options), *domain.axes(scope), ORDER, DELIVERY]
+        axes = [*_of_options(scope, options), *domain.axes(scope), order, DELIVERY]
         axes += _of_weights(domain) if group == "weights" else []
         varied = [axis for axis in axes if GROUPS.index(axis.group) <= GROUPS.index(group)]
         yield from _combined(scope, domain, [axis.features for axis in varied], group)
         if _may_be_large(scope, group):
             yield from enlarged.small_inputs_enlarged(scope, group)
-            if group == "extremes":
-                yield from enlarged.sorted_runs(scope)
-            else:
+            if group != "extremes":
                 yield from enlarged.after_one_change(scope, options, group == "weights")
+            elif domain.has_loose_rows:
+                yield from enlarged.sorted_runs(scope)
         if group != "interface":
             yield from near_source_numbers(scope, domain, options, group == "weights")
 
@@ -89,7 +90,7 @@ def checks(domain: Domain, options: Sequence[Option], is_weighted: bool) -> Iter
         # Each bad cell meets each dtype, order, delivery and option, with and without weights.
         axes = [*_of_options(scope, options), *domain.axes(scope)]
         features = [axis.features for axis in axes if axis.group == "interface" or _is_option(axis)]
-        features += [ORDER.features, DELIVERY.features]
+        features += [order.features, DELIVERY.features]
         bad_cells = list(domain.bad_cells)
         if is_weighted and scope.setting.takes(WEIGHTS):
             kinds = dict(zip(KINDS_OF_WEIGHTS, _of_weights(domain)[0].features, strict=True))
@@ -124,9 +125,11 @@ def _of_options(scope: Scope, options: Sequence[Option]) -> Iterator[Axis]:
             Feature(option.prepares(value), owners, options={option.name: value})
             for value in ([] if option.not_judged else setting.choices(option))
         ]
-        if features and setting.can_leave_out(option):
-            owners = [f"interface.default_{option.name}"] if option.everywhere else []
-            features.insert(0, Feature(owners=owners, options={option.name: LEFT_OUT}))
+        steps = option.prepares(option.default)
+        if (features or steps) and setting.can_leave_out(option):
+            owners = [f"interface.default_{option.name}"] if option.everywhere and features else []
+            default = {option.name: option.default}
+            features.insert(0, Feature(steps, owners, options=default, is_left_out=True))
         if features:
             yield Axis(features)
 
@@ -222,7 +225,7 @@ def _with_features(scope: Scope, start: Case | Recipe, row: Row, last_is_bad: bo
         recipe = Recipe((*start.starting_with(**settings).steps, *steps))
         return Case({}, options).following(recipe)
 
-    options = {k: v for each in row for k, v in each.options.items() if v is not LEFT_OUT}
+    options = {k: v for each in row if not each.is_left_out for k, v in each.options.items()}
     all_steps = [seeded(step) for each in row for step in each.steps]
     earlier = [seeded(step) for each in row for step in each.earlier]
     valid_steps = all_steps[:-1] if last_is_bad else all_steps

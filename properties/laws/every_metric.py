@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...model.case import PREDICTION, Case
+from ...model.case import PREDICTION, TRUTH, Case
 from ...model.outcome import Demand
 from ...model.value import WHOLE, Bound, Value
 from .. import forms
@@ -34,6 +34,10 @@ def with_value(case: Case, name: str, row: int, value: object) -> Case:
 
 def prediction_name(scope: Scope) -> str:
     return scope.setting.names[PREDICTION]
+
+
+def truth_name(scope: Scope) -> str:
+    return scope.setting.names[TRUTH]
 
 
 def within(low: float, high: float) -> Check:
@@ -150,7 +154,7 @@ def returns_a_number(scope: Scope) -> Cases:
 @checks.add("errors", Demand.REFUSED)
 def unequal_lengths(scope: Scope) -> Cases:
     """Arguments of unequal length are refused, also when one could broadcast."""
-    says = rf"\b{prediction_name(scope)} has length \d+, but y_true has \d+"
+    says = rf"\b{prediction_name(scope)} has length \d+, but {truth_name(scope)} has \d+"
     for case in (scope.sample(rows) for rows in (3, 6, 40)):
         yield invalid(case.but(y_pred=case.y_pred[:-1]), says)
         yield invalid(case.but(y_pred=np.concatenate([case.y_pred, case.y_pred[:1]])), says)

@@ -23,7 +23,11 @@ def checks(option: Option) -> Iterator[Check]:
     def left_out(scope: Scope) -> Cases:
         if not scope.setting.can_leave_out(option):
             raise NotApplicable(f"the function is not meant to be called without {name}")
-        return (case.without(name) for case in scope.ordinary(15))
+        return (option.set(case, option.default).without(name) for case in scope.ordinary(15))
+
+    def also_declined(scope: Scope) -> Cases:
+        yield from each_value(scope)
+        yield from (option.set(scope.sample(12), value) for value in scope.setting.declined(name))
 
     def invalid(scope: Scope) -> Cases:
         return (scope.sample(6).given(**{name: value}) for value in option.invalid)
@@ -31,6 +35,9 @@ def checks(option: Option) -> Iterator[Check]:
     if option.everywhere:
         law = f"`{name}` is {option.default!r} unless it is given."
         yield Check(f"interface.default_{name}", law, left_out, Demand.RIGHT_VALUE)
+        if option.may_be_partial:
+            law = f"Each value of `{name}` is taken, and gives the right result."
+            yield Check(f"interface.{name}", law, also_declined, Demand.RIGHT_VALUE)
     elif option.not_judged:
         law = f"`{name}` changes nothing on this kind of input."
         yield Check(f"interface.{name}", law, each_value, Demand.RIGHT_IF_ANSWERED)

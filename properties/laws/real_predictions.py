@@ -10,7 +10,7 @@ from ..checks import Cases, Checklist
 from ..domains import steps
 from ..scope import Scope
 from .enlarged import repeated
-from .every_metric import invalid, prediction_name, with_value
+from .every_metric import invalid, prediction_name, truth_name, with_value
 
 checks = Checklist()
 
@@ -73,13 +73,13 @@ def infinite_prediction(scope: Scope) -> Cases:
 @checks.add("errors", Demand.REFUSED)
 def non_finite_truth(scope: Scope) -> Cases:
     """NaN or infinity in the truth is refused."""
-    return spoiled(scope, TRUTH, [np.nan, np.inf], r"\by_true ")
+    return spoiled(scope, TRUTH, [np.nan, np.inf], rf"\b{truth_name(scope)} ")
 
 
 @checks.add("errors", Demand.REFUSED)
 def empty(scope: Scope) -> Cases:
     """Empty input is refused, where scikit-learn means to refuse it."""
-    yield invalid(scope.sample(2).take(slice(0)), r"\by_true is empty")
+    yield invalid(scope.sample(2).take(slice(0)), rf"\b{truth_name(scope)} is empty")
 
 
 @checks.add("errors", Demand.REFUSED)

@@ -21,7 +21,8 @@ def fractions(scope: Scope, case: Case) -> Array:
 
 def keeping_each_class(scope: Scope, case: Case, weights: Array) -> Case:
     """With no weight left in a class the input is degenerate, and belongs to that group."""
-    labels = case.y_true if scope.setting.has_labels else np.zeros(case.rows)
+    has_labels = scope.setting.has_labels and case.y_true.ndim == 1
+    labels = case.y_true if has_labels else np.zeros(case.rows)
     for rows in (labels == label for label in np.unique(labels)):
         if rows.any() and not weights[rows].any():
             weights[scope.pick(np.flatnonzero(rows).tolist())] = 1
@@ -56,7 +57,8 @@ def zero_removes(scope: Scope) -> Cases:
     """A row of weight 0 counts for nothing, also when it has the highest or lowest prediction."""
     for case in scope.ordinary(40):
         dropped = scope.random.rand(case.rows) < 0.4
-        for zero in (dropped, scope.pick([case.y_pred.max(), case.y_pred.min()]) == case.y_pred):
+        is_end = scope.pick([case.y_pred.max(), case.y_pred.min()]) == case.y_pred
+        for zero in (dropped, is_end.reshape(case.rows, -1).any(axis=1)):
             yield keeping_each_class(scope, case, np.where(zero, 0, fractions(scope, case)))
 
 

@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -37,12 +38,28 @@ def is_available(name: str) -> bool:
     return family_of(name) == OWN or has_metric(name)
 
 
-def load(name: str) -> "Metric":
+def load(name: str, classes: int | None = None) -> "Metric":
     family = family_of(name)
     from ...oracles.libraries import refuse_lacking, refuse_unsupported
 
     refuse_unsupported()
     if not is_available(name):
         refuse_lacking(f"sklearn.metrics.{name}")
+    return _as_installed(family, name, bool(classes and classes > 2))
+
+
+@cache
+def _as_installed(family: str, name: str, is_multiclass: bool) -> "Metric":
+    from ...oracles.libraries import parameters_of
+
     metric: Metric = importlib.import_module(f"{__name__}.{family}.{name}").METRIC
-    return metric
+    metric = metric.multiclass if is_multiclass and metric.multiclass else metric
+    if family == OWN:
+        return metric
+    known = parameters_of(metric.oracle.reference.function)
+    return replace(
+        metric,
+        arguments=known[: len(metric.arguments)],
+        options=[option for option in metric.options if option.name in known],
+        lacking=tuple(option.name for option in metric.options if option.name not in known),
+    )
