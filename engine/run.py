@@ -233,5 +233,5 @@ class Run:
         """The keywords that the function accepts, and whose effect no check has seen."""
         adapter, metric = self.trial.adapter, self.suite.metric
         inert = {option.name for option in metric.options if option.not_judged}
-        untried = adapter.takes - (self.trial.keywords - inert)
+        untried = adapter.takes - (self.trial.keywords - inert) - self.trial.wide_keywords
         return sorted({*untried, *self.interview.foreign_keywords(adapter)})

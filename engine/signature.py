@@ -60,9 +60,12 @@ class Interview:
             if option.name in adapter.takes and option.name not in self.suite.claims.names:
                 values = [*option.values, *option.more_values]
                 start = self._answered(adapter)
-                refused = [v for v in values if self._ask(adapter, option.set(start, v)).raised]
+                refused = [v for v in values if self._alone_refuses(adapter, option.set(start, v))]
                 found[option.name] = refused if len(refused) < len(values) else []
         return found
+
+    def _alone_refuses(self, adapter: Adapter, case: Case) -> bool:
+        return bool(self._ask(adapter, case).raised and not self.suite.answers.reference(case).raised)
 
     def _answered(self, adapter: Adapter) -> Case:
         """An ordinary input that the function takes, if one is soon found."""

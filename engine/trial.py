@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from ..model.case import LARGE, Case
+from ..model.case import DRAW, LARGE, PREDICTION, Case
 from ..model.errors import NotApplicable
 from ..model.observation import Observation, Signal
 from ..model.value import Bound, cells
@@ -37,6 +37,7 @@ class Trial:
         self.observed: dict[Key, Observation] = {}  # without the value, if that is large
         self.sizes: dict[Key, int] = {}
         self.keywords: set[str] = set()  # that some input has set
+        self.wide_keywords: set[str] = set()  # on answered input with several columns
         self.samples: dict[bytes, ErrorSample] = {}
         self.abandoned: set[Key] = set()
         self._heard: set[Signal] = set()
@@ -72,6 +73,8 @@ class Trial:
             self.observed[case.key] = got._replace(value={}) if is_large else got
             self.sizes[case.key] = case.size
             self.keywords.update(case.arrays, case.options)
+            if got.value and case.outline[PREDICTION].ndim > 1 and not case.has_axis(DRAW):
+                self.wide_keywords.update(case.options)
         return _untroubled(case, got)
 
     def conduct(self, case: Case) -> Observation:

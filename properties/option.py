@@ -21,7 +21,7 @@ class Option:
     data_values: Sequence[Any] = ()  # for a user's data, if not `values`
     continuous: bool = False  # so a number in the function's source may be a threshold on it
     also_called: Sequence[str] = ()  # as a third positional parameter, which it may be passed as
-    not_judged: bool = False  # it acts only on input that the metric's domain does not hold
+    not_judged: bool = False  # it acts only on input with several columns, if that is claimed
     # Each value is a formula of its own, so refusing one is a finding of `interface` alone.
     may_be_partial: bool = False
     is_a_list: bool = False  # needed only if `values` does not show it

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...model.case import PREDICTION, TRUTH, Case
+from ...model.case import PREDICTION, ROW, TRUTH, Case
 from ...model.errors import CannotRun
 from .. import strategies
 from ..axes import PLAIN, Axis, Feature, feature
@@ -38,8 +38,9 @@ def reshaped(data: Any, to: str, seed: int) -> Any:
     """The first row of each label stays as it is, so that no class is lost."""
     y, predicted = data["y_true"], data["y_pred"]
     is_chosen = np.random.default_rng(seed).random(len(y)) < 0.98
-    for column in (y, predicted):
+    for column in (y, predicted) if y.ndim == 1 else ():
         is_chosen[np.unique(column, return_index=True)[1]] = False
+    is_chosen = is_chosen if y.ndim == 1 else is_chosen[:, np.newaxis]
     if to == "rare classes":
         y, predicted = np.where(is_chosen, 0, y), np.where(is_chosen, 0, predicted)
     elif to == "nearly perfect predictions":
@@ -115,4 +116,14 @@ CLASS_LABELS = Domain(
     labels=BOTH,
     classes=range(2, MOST_CLASSES + 1),
     extent=Extent("classes", (130, 300), MOST_CLASSES, rows=4001, owner="extremes.many_classes"),
+    shared_axes=dict.fromkeys(BOTH, (ROW, "label")),
+)
+TWO_LABELS = replace(
+    CLASS_LABELS,
+    strategy=lambda scope, rows: strategies.class_labels(rows, rows, 2),
+    sample=lambda scope, rows: Case.made_by(predicted_labels, rows=rows, seed=scope.seed(), classes=2),
+    checks=CLASS_LABELS.checks.without("extremes.many_classes"),
+    axes=lambda scope: axes(scope)[1:],
+    classes=range(2, 3),
+    extent=None,
 )

@@ -107,3 +107,53 @@ def partitions(draw: st.DrawFn, min_size: int = 2, max_size: int = 30, parts: in
         for shares in (truth, predicted)
     )
     return one, other
+
+
+@st.composite
+def multilabel(draw: st.DrawFn, min_size: int = 2, max_size: int = 30, labels: int = 3) -> Arrays:
+    """True and predicted 0/1 indicators of shape (N, labels), which partly agree."""
+    truth, guess, chance = _shares(draw, 3, _rows(draw, min_size, max_size), labels, width=1)
+    predicted = np.where(chance < 0.6, truth, guess)
+    return (truth < 0.5).astype(np.int64), (predicted < 0.5).astype(np.int64)
+
+
+@st.composite
+def class_scores(
+    draw: st.DrawFn, min_size: int = 3, max_size: int = 30, classes: int = 3
+) -> Arrays:
+    """Labels from 0, and for each class a probability that is far from 0 and often ties."""
+    truth, _ = draw(class_labels(min_size, max_size, classes))
+    odds = _shares(draw, len(truth), classes) + 0.4 * (truth[:, np.newaxis] == np.arange(classes))
+    odds = np.ceil(3 * odds) if draw(_DECIMALS) == 1 else odds + 0.05
+    return truth, odds / odds.sum(axis=1, keepdims=True)
+
+
+@st.composite
+def relevances(
+    draw: st.DrawFn, min_size: int = 1, max_size: int = 30, items: int = 4, grades: int = 3
+) -> Arrays:
+    """Relevance from 0 to `grades`, some in each row and none in one item, and distinct scores."""
+    chance, noise = _shares(draw, 2, _rows(draw, min_size, max_size), items)
+    relevance = (chance**1.5 * (grades + 1)).astype(np.int64)
+    np.put_along_axis(relevance, chance.argsort(axis=1, kind="stable")[:, [0, -1]], [0, grades], 1)
+    return relevance, noise + 0.2 * relevance / grades + np.arange(items) / 2**30
+
+
+@st.composite
+def clustered_points(
+    draw: st.DrawFn, min_size: int = 4, max_size: int = 30, features: int = 2, clusters: int = 2
+) -> Arrays:
+    """Points of shape (N, features), and labels. If the rows allow, each cluster has two points."""
+    rows = _rows(draw, min_size, max_size)
+    chance, order = _shares(draw, 2, rows, width=1)
+    labels = (clusters * chance**1.5).astype(np.int64)
+    labels[np.argsort(order, kind="stable")[: 2 * clusters]] = np.arange(min(rows, 2 * clusters)) // 2
+    noise = _shares(draw, rows + clusters, features) * 4 - 2
+    return noise[:rows] + noise[rows:][labels] + np.arange(rows)[:, np.newaxis] / 2**10, labels
+
+
+@st.composite
+def curves(draw: st.DrawFn, min_size: int = 2, max_size: int = 30) -> Arrays:
+    """Ascending x, which often repeats, and y. Both lie between 0 and 1."""
+    x, y = _shares(draw, 2, _rows(draw, min_size, max_size)).round(draw(_DECIMALS))
+    return np.sort(x), y

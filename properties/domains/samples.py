@@ -49,3 +49,56 @@ def predicted_labels(rows: int, seed: int, classes: int, accuracy: float = 0.6) 
     for labels in (truth, predicted):
         labels[random.permutation(min(rows, 4 * classes))[:classes]] = np.arange(min(rows, classes))
     return {"y_true": truth, "y_pred": predicted}
+
+
+def predicted_indicators(rows: int, seed: int, labels: int) -> Any:
+    random = np.random.RandomState(seed)
+    truth, guess, chance = random.rand(3, rows, labels)
+    predicted = np.where(chance < 0.6, truth, guess)
+    return {"y_true": (truth < 0.4).astype(np.int64), "y_pred": (predicted < 0.4).astype(np.int64)}
+
+
+def real_amounts(rows: int, seed: int, size: float = 1.0, signed: bool = True, outputs: int = 0) -> Any:
+    """No value lies near 0. Each output has a scale of its own."""
+    random = np.random.RandomState(seed)
+    shape = (rows, outputs) if outputs else rows
+    truth = size * np.exp(random.uniform(-1.6, 1.6, shape)) * (1 + np.arange(outputs or 1))
+    predicted = truth * np.exp(random.uniform(-1, 0.8, shape))
+    signs = np.where(random.rand(2, *truth.shape) < 0.15 * signed, -1, 1)
+    return {"y_true": truth * signs[0], "y_pred": predicted * signs[0] * signs[1]}
+
+
+def class_probabilities(rows: int, seed: int, classes: int, is_coarse: bool = False) -> Any:
+    random = np.random.RandomState(seed)
+    truth = (classes * random.rand(rows) ** 1.5).astype(np.int64)
+    truth[random.permutation(min(rows, 4 * classes))[:classes]] = np.arange(min(rows, classes))
+    odds = random.rand(rows, classes) + 0.4 * (truth[:, np.newaxis] == np.arange(classes))
+    odds = np.ceil(3 * odds) if is_coarse else odds + 0.05
+    return {"y_true": truth, "y_pred": odds / odds.sum(axis=1, keepdims=True)}
+
+
+def scored_items(rows: int, seed: int, items: int, grades: int) -> Any:
+    """Each row has a relevant item and an irrelevant one."""
+    random = np.random.RandomState(seed)
+    chance, noise = random.rand(2, rows, items)
+    relevance = (chance**1.5 * (grades + 1)).astype(np.int64)
+    np.put_along_axis(relevance, chance.argsort(axis=1)[:, [0, -1]], [0, grades], 1)
+    return {"y_true": relevance, "y_pred": (noise + 0.2 * relevance / grades) / 1.2}
+
+
+def clustered(rows: int, seed: int, features: int, clusters: int) -> Any:
+    random = np.random.RandomState(seed)
+    labels = (clusters * random.rand(rows) ** 1.5).astype(np.int64)
+    labels[: 2 * clusters] = np.arange(min(rows, 2 * clusters)) % clusters
+    points = random.randn(rows, features) + 2 * random.randn(clusters, features)[labels]
+    return {"y_pred": points, "y_true": labels}
+
+
+def two_sets(rows: int, seed: int, features: int, more: int = 1) -> Any:
+    points = np.random.RandomState(seed).randn(2 * rows + more, features) + 0.5
+    return {"y_pred": points[:rows].copy(), "y_true": points[rows:].copy()}
+
+
+def curve(rows: int, seed: int) -> Any:
+    x, y = np.random.RandomState(seed).rand(2, rows)
+    return {"y_true": np.sort(x), "y_pred": y}

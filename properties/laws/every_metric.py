@@ -51,6 +51,7 @@ def within(low: float, high: float) -> Check:
         return (Rule(case, holds) for case in scope.ordinary(300))
 
     law = f"lies between {low:g} and {high:g}" if high < np.inf else f"is never below {low:g}"
+    law = law if low > -np.inf else f"is never above {high:g}"
     return Check("invariants.bounds", f"The result {law}.", rules, Demand.OBEYS)
 
 

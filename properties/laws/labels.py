@@ -13,12 +13,13 @@ from ..domains import steps
 from ..domains.samples import predicted_labels
 from ..scope import Scope
 from .bands import past_every_threshold
-from .every_metric import INTEGER_TYPES
+from .every_metric import INTEGER_TYPES, invalid, truth_name
 from .real_predictions import spoiled
 
 checks = Checklist()
 classes = Checklist()  # where a label means the same in both columns
 parts = Checklist()  # where it does not
+symmetric = Checklist()
 
 WORDS = ("pear", "apple", "fig", "Plum", "10", "9")
 
@@ -111,20 +112,47 @@ def string_labels(scope: Scope) -> Cases:
 def nan_label(scope: Scope) -> Cases:
     """A label that is NaN or infinite is refused."""
     for name in (TRUTH, PREDICTION):
-        yield from spoiled(scope, name, [np.nan, np.inf], "")
+        yield from spoiled(scope, name, [np.nan, np.inf], rf"\b{scope.setting.names[name]} ")
 
 
 @classes.add("errors", Demand.REFUSED)
 def fractional_label(scope: Scope) -> Cases:
     """A label that is no whole number, such as a probability, is refused."""
     for name in (TRUTH, PREDICTION):
-        yield from spoiled(scope, name, [0.5], "")
+        yield from spoiled(scope, name, [0.5], rf"\b{scope.setting.names[name]} .*whole")
 
 
 @classes.add("errors", Demand.REFUSED)
 def empty(scope: Scope) -> Cases:
     """Empty input is refused, where scikit-learn means to refuse it."""
-    yield scope.sample(2).take(slice(0))
+    yield invalid(scope.sample(2).take(slice(0)), rf"\b{truth_name(scope)} is empty")
+
+
+@classes.add("errors", Demand.REFUSED)
+def text_beside_numbers(scope: Scope) -> Cases:
+    """Labels that are strings in one column and numbers in the other are refused."""
+    case = scope.sample(6)
+    for name in (TRUTH, PREDICTION):
+        yield invalid(case.but(**{name: case.arrays[name].astype(str)}), r"strings.*numbers")
+
+
+@classes.add("errors", Demand.REFUSED, strict=True)
+def malformed(scope: Scope) -> Cases:
+    """Numbers in an array of objects, complex numbers and scalars are refused as labels."""
+    case = scope.sample(4)
+    for name, shown in scope.setting.names.items():
+        labels = case.arrays[name]
+        for values in (labels.astype(object), labels + 0j, np.array(1)):
+            yield invalid(case.but(**{name: values}), rf"\b{shown} ")
+
+
+@classes.add("degenerate", Demand.SAME_CONVENTION)
+def one_class(scope: Scope) -> Cases:
+    """With one class in the truth, the predictions or both, the result is scikit-learn's."""
+    columns = [([0, 0], [0, 0]), ([1, 1], [1, 1]), ([0, 0, 0], [0, 1, 1]), ([0, 1, 1], [1, 1, 1])]
+    columns += [([1, 1], [0, 1]), ([0, 1], [0, 0]), ([1, 1], [0, 0]), ([1], [1]), ([0], [1])]
+    for case, (y_true, y_pred) in product(scope.ordinary(15), columns):
+        yield case.but(y_true=y_true, y_pred=y_pred)
 
 
 @parts.add("invariants", Demand.OBEYS)
@@ -135,9 +163,23 @@ def names_of_parts(scope: Scope) -> Pairs:
         yield Pair(case, case.but(**{name: names[case.arrays[name]]}))
 
 
+@parts.add("degenerate", Demand.SAME_CONVENTION)
+def no_room_for_chance(scope: Scope) -> Cases:
+    """With one part, a part for each row, or no pair of rows, the result is scikit-learn's."""
+    for case, rows in product(scope.ordinary(5), (2, 20, 1, 0)):
+        kinds = np.zeros(rows, int), np.arange(rows)[::-1], np.arange(rows) % 2
+        yield from (case.but(y_true=one, y_pred=other) for one, other in product(kinds, kinds))
+
+
+@symmetric.add("invariants", Demand.OBEYS)
+def symmetry(scope: Scope) -> Pairs:
+    """The two columns may change places."""
+    return (Pair(c, c.but(y_true=c.y_pred, y_pred=c.y_true)) for c in scope.ordinary(60))
+
+
 @parts.add("values", Demand.RIGHT_VALUE)
 def unequal_counts(scope: Scope) -> Cases:
     """The partitions may have different numbers of parts, down to one and up to one a row."""
     for case in scope.ordinary(40):
         for parts in (case.y_pred // 2, 0 * case.y_pred, np.arange(case.rows)):
-            yield from (case.but(y_pred=parts), Case.of(parts, case.y_true))
+            yield from (case.but(y_pred=parts), case.but(y_true=parts, y_pred=case.y_true))

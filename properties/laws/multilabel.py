@@ -1,0 +1,73 @@
+"""Laws of the metrics of predicted labels that also take a 0/1 indicator for each label."""
+
+from typing import Any
+
+import numpy as np
+
+from ...model.case import Case
+from ...model.outcome import Demand
+from .. import strategies
+from ..checks import Cases, Checklist
+from ..domains.samples import predicted_indicators
+from ..further import Further
+from ..scope import Scope
+from .weighted import fractions
+
+checks = Checklist()
+BY_ROW = {"average": "samples", "samplewise": True}  # values that only this input can have
+
+
+def as_indicators(data: Any) -> Any:
+    """Each row has its own label and that of the row before."""
+    if data["y_true"].ndim == 2:
+        return data
+    classes = np.arange(max(3, min(5, data["y_true"].max() + 1)))
+    tables = {name: data[name][:, np.newaxis] == classes for name in ("y_true", "y_pred")}
+    return {**data, **{name: (v | np.roll(v, 1, 0)).astype(np.int64) for name, v in tables.items()}}
+
+
+def _made(scope: Scope, rows: int, labels: int = 3) -> Case:
+    labels = scope.setting.classes or labels
+    if rows > 30:
+        case = Case.made_by(predicted_indicators, rows=rows, seed=scope.seed(), labels=labels)
+    else:
+        case = Case.of(*scope.draw(strategies.multilabel(rows, rows, labels)))
+    return scope.setting.with_options(scope, case)
+
+
+def _with_variants(scope: Scope, case: Case) -> Cases:
+    yield case
+    if scope.setting.takes("labels"):
+        yield case.given(labels=[1, 0])
+    for name, value in BY_ROW.items():
+        if scope.setting.takes(name):
+            yield case.given(**{name: value})
+
+
+MULTILABEL = Further("multilabel", lambda scope: (_made(scope, 40) for _ in range(20)), ["samplewise"])
+
+
+@checks.add("interface", Demand.RIGHT_VALUE)
+@MULTILABEL.if_claimed
+def multilabel(scope: Scope) -> Cases:
+    """A 0/1 indicator for each label gives the right result, also averaged over the rows."""
+    for index in scope.times(60):
+        case = _made(scope, scope.pick([2, 3, 5, 12, 300]), 2 + index % 4)
+        yield from _with_variants(scope, case)
+        yield case.each_array(lambda rows: rows.astype(scope.pick(["bool", "uint8", "float64"])))
+
+
+@checks.add("extremes", Demand.RIGHT_VALUE)
+@MULTILABEL.if_claimed
+def large_multilabel(scope: Scope) -> Cases:
+    """Indicators are right for very many rows, and for more labels than a byte can count."""
+    for rows, labels in scope.some([(70_001, 3), (200, 600)] * 3):
+        yield from _with_variants(scope, _made(scope, rows, labels))
+
+
+@checks.add("weights", Demand.RIGHT_VALUE)
+@MULTILABEL.if_claimed
+def with_multilabel(scope: Scope) -> Cases:
+    """The weight of a row goes to each of its labels."""
+    for case in (_made(scope, scope.pick([3, 5, 12, 30])) for _ in scope.times(30)):
+        yield from _with_variants(scope, case.but(sample_weight=fractions(scope, case)))

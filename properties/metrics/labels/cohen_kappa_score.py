@@ -1,0 +1,63 @@
+"""Cohen's kappa: how far two columns of labels agree, beyond chance."""
+
+from typing import Any
+
+import numpy as np
+
+from ....model.case import Case
+from ....model.outcome import Demand
+from ....oracles.agreement import KAPPA
+from ...checks import Cases
+from ...domains.class_labels import CLASS_LABELS
+from ...laws import labels
+from ...metric import Metric
+from ...option import Option, main
+from ...scope import Scope
+from ...wrong import Right, overflowing
+from ._shared import OF_A_KERNEL, OF_CLASSES, TABLE_LABELS
+
+
+def _sorted_as_text(right: Right, case: Case) -> Any:
+    return right(case.given(labels=sorted(np.union1d(case.y_true, case.y_pred).tolist(), key=str)))
+
+
+def _by_value(right: Right, case: Case) -> Any:
+    power = {"linear": 1, "quadratic": 2}[case.options["weights"]]
+    gaps = np.abs(np.subtract.outer(1.0 * case.y_true, case.y_pred)) ** power
+    return 1 - gaps.diagonal().mean() / gaps.mean()
+
+
+METRIC = Metric(
+    "cohen_kappa_score",
+    CLASS_LABELS,
+    KAPPA,
+    ("y1", "y2"),
+    options=[
+        TABLE_LABELS,
+        main("weights", None, (None, "linear", "quadratic"), invalid=("cubic",)),
+        Option("replace_undefined_by", np.nan, (0.0,), (2, -1.5), "degenerate"),
+    ],
+    laws=[labels.symmetric, *OF_A_KERNEL],
+    bounds=(-1, 1),
+    labels_option="labels",
+    wrong={
+        "labels are sorted as text, so that 10 comes before 2.": _sorted_as_text,
+        "classes are as far apart as their labels. They are as far apart as their places.": _by_value,
+        **{cause: formula for cause, formula in OF_CLASSES.items() if "indices" not in cause},
+    },
+    symptoms=overflowing("the square of the number of rows", lambda case: [case.rows**2]),
+)
+
+
+@METRIC.law("degenerate", Demand.SAME_CONVENTION)
+def replace_undefined_by(scope: Scope) -> Cases:
+    """Where chance would agree on every row, the result is `replace_undefined_by`."""
+    for value in (0.0, 1.0, -1.0, np.nan):
+        yield Case.of([1, 1], [1, 1]).given(replace_undefined_by=value)
+        yield Case.of([0, 1], [1, 1]).given(labels=[0], replace_undefined_by=value)
+
+
+@METRIC.law("warnings", Demand.SOME_WARNING)
+def undefined_warning(scope: Scope) -> Cases:
+    """A result that is not defined comes with a warning."""
+    return scope.judged_by(Demand.SAME_CONVENTION)

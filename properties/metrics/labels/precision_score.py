@@ -1,0 +1,6 @@
+"""Precision: the share of a class's predictions that are right."""
+
+from ....oracles.labels import PRECISION
+from ._shared import score_of_each_class
+
+METRIC = score_of_each_class("precision_score", PRECISION)

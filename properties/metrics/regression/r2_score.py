@@ -1,0 +1,25 @@
+"""R squared: 1 minus the mean squared error over the variance of the truth."""
+
+import numpy as np
+
+from ....oracles.skills import R2
+from ._shared import BY_VARIANCE, FORCE_FINITE, OF_A_KERNEL, may_be_infinite, of_two_rows, skill
+
+METRIC = skill(
+    "r2_score",
+    R2,
+    FORCE_FINITE,
+    multioutput=BY_VARIANCE,
+    laws=[may_be_infinite, of_two_rows, *OF_A_KERNEL],
+    wrong_formulas={
+        "this is the squared correlation, which forgives any offset and slope.": (
+            lambda right, case: np.corrcoef(case.y_true, case.y_pred)[0, 1] ** 2
+        ),
+        "this is the regression sum of squares over the total, which holds only for a fitted line.": (
+            lambda right, c: ((c.y_pred - c.y_true.mean()) ** 2).mean() / c.y_true.var()
+        ),
+        "the variance is divided by one less than the rows, and the error is not.": (
+            lambda right, case: 1 - (1 - right(case)) * (case.rows - 1) / case.rows
+        ),
+    },
+)
