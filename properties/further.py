@@ -1,12 +1,12 @@
 """Input beyond a metric's plainest kind, such as multilabel, which not every function claims."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import wraps
 
 from ..model.case import Case
 from ..model.errors import NotApplicable
-from ..model.outcome import REFUSES_VALID, Differs
+from ..model.outcome import REFUSES_VALID, Differs, Outcome
 from .checks import Generator, Item
 from .scope import Scope
 
@@ -35,9 +35,14 @@ class Further:
 
         return claimed
 
+    def outcome(self, scope: Scope) -> Outcome:
+        def cases() -> Iterator[Case]:
+            yield from self.plainest(Scope(scope.setting, self.name))
+
+        return scope.setting.tried(self.name, cases())
+
     def why_unclaimed(self, scope: Scope) -> str:
-        setting = scope.setting
-        outcome = setting.tried(self.name, self.plainest(Scope(setting, self.name)))
+        setting, outcome = scope.setting, self.outcome(scope)
         if isinstance(outcome, NotApplicable):
             return f"{self.name} input is ruled out by the function's keywords or options"
         if not isinstance(outcome, Differs) or any(map(setting.takes, self.implied_by)):

@@ -147,5 +147,5 @@ def test_an_accepted_mutant_that_a_check_now_kills_is_a_note(cli, write):
     )
     ran = cli("gate")
     assert ran.status == 0, ran
-    assert "NOTE m.py: a check now catches this accepted mutant" in ran.out
+    assert "NOTE m.py: this mutant needs no entry now" in ran.out
     assert json.loads(Path("r.json").read_text())["verdict"] == "pass"

@@ -52,7 +52,10 @@ class Problem(NamedTuple):
         line = np.zeros(2 if ends.any() else 1)
         for _ in range(NEWTON_STEPS):
             gradient, hessian = self.derivatives(line)
-            step = np.linalg.solve(hessian, gradient)
+            try:
+                step = np.linalg.solve(hessian, gradient)
+            except np.linalg.LinAlgError:  # rounding has left curvature at one score alone
+                return None
             if step @ gradient < 1e-24:
                 return np.asarray(line - step)
             while (

@@ -7,16 +7,19 @@ import numpy as np
 
 from ....model.case import Array, Case
 from ....model.outcome import Demand
+from ....oracles.averaged import with_averages
 from ....oracles.ranking import AVERAGE_PRECISION
-from ... import wrong_ranking
+from ... import wrong, wrong_ranking
 from ...checks import Cases
 from ...domains.binary_scores import AVERAGE, BINARY_SCORES, POS_LABEL
-from ...laws import binary, fixed_tolerance, weighted
+from ...laws import binary, fixed_tolerance, several_columns, weighted
 from ...laws.binary import many_labelled, relabelled
 from ...laws.every_metric import invalid
 from ...metric import Metric
+from ...option import main
 from ...scope import Scope
 from ...wrong import Right
+from ._shared import multiclass
 
 
 def _curve(case: Case) -> tuple[Array, Array]:
@@ -43,13 +46,32 @@ def _interpolated(right: Right, case: Case) -> float:
     return float(np.diff(recall, prepend=0) @ np.maximum.accumulate(precision[::-1])[::-1])
 
 
+ORACLE = with_averages(AVERAGE_PRECISION)
+AVERAGES = [{"average": average} for average in (AVERAGE.default, *AVERAGE.values)]
+OF_SEVERAL_CLASSES = multiclass(
+    "average_precision_score",
+    ORACLE,
+    main("average", "macro", ("macro", "weighted", None, "micro"), more_values=("samples",)),
+    without=["interface.labels", "errors.outside_unit_interval"],
+    bounds=(0, 1),
+    wrong=wrong.OF_WEIGHTS,
+)
 METRIC = Metric(
     "average_precision_score",
     BINARY_SCORES,
-    AVERAGE_PRECISION,
+    ORACLE,
     ("y_true", "y_score"),
     options=[replace(POS_LABEL, default=1), AVERAGE],
-    laws=[binary.named_positive, weighted.accepts_negative, fixed_tolerance.checks],
+    laws=[
+        *(binary.named_positive, weighted.accepts_negative, fixed_tolerance.checks),
+        several_columns.checks(
+            "multiclass", variants=AVERAGES, hinted_by=["average"], guarded_by="errors.not_binary"
+        ),
+        several_columns.checks(
+            "multilabel", variants=AVERAGES, is_multilabel=True, hinted_by=["average"]
+        ),
+    ],
+    multiclass=OF_SEVERAL_CLASSES,
     bounds=(0, 1),
     wrong={
         **wrong_ranking.WRONG,

@@ -3,31 +3,47 @@
 from sklearn.metrics import brier_score_loss
 
 from ....model.outcome import Demand
+from ....oracles.averaged import has_columns
+from ....oracles.class_scores import BRIER
 from ....oracles.classes import greater_label
+from ....oracles.definitions import by_form
 from ....oracles.losses import mean_loss
 from ... import wrong
 from ...checks import Pair, Pairs
 from ...domains.binary_scores import LABELS, POS_LABEL
 from ...domains.probabilities import PROBABILITIES
 from ...laws import fixed_tolerance, weighted
+from ...laws.several_columns import checks as columns
 from ...metric import Metric
 from ...option import Option
 from ...scope import Scope
+from . import _shared
 
+BINARY = mean_loss(
+    brier_score_loss,
+    lambda y, p: (y - p) ** 2,
+    # scikit-learn also scores the other class, as 1 - p. That rounds the gap by up to one eps.
+    terms=lambda y, p: (y + p) ** 2 + abs(y - p),
+    truth=greater_label,
+    factor=lambda case: 1 if case.options.get("scale_by_half", "auto") else 2,
+)
+HALVED = Option("scale_by_half", "auto", (False, True))
+HALVINGS = [{HALVED.name: value} for value in HALVED.values]
+HINTS = [LABELS.name, HALVED.name]
 METRIC = Metric(
     "brier_score_loss",
     PROBABILITIES,
-    mean_loss(
-        brier_score_loss,
-        lambda y, p: (y - p) ** 2,
-        # scikit-learn also scores the other class, as 1 - p. That rounds the gap by up to one eps.
-        terms=lambda y, p: (y + p) ** 2 + abs(y - p),
-        truth=greater_label,
-        factor=lambda case: 1 if case.options.get("scale_by_half", "auto") else 2,
-    ),
+    by_form(has_columns, BINARY, BRIER),
     ("y_true", "y_proba"),
-    options=[POS_LABEL, LABELS, Option("scale_by_half", "auto", (False, True))],
-    laws=[weighted.accepts_negative, weighted.mean_of_rows, fixed_tolerance.checks],
+    options=[POS_LABEL, LABELS, HALVED],
+    laws=[
+        *(weighted.accepts_negative, weighted.mean_of_rows, fixed_tolerance.checks),
+        columns("multiclass", variants=HALVINGS, hinted_by=HINTS, guarded_by="errors.not_binary"),
+        columns("two_column", widths=[2], variants=HALVINGS, hinted_by=HINTS),
+    ],
+    multiclass=_shared.multiclass(
+        "brier_score_loss", BRIER, _shared.LABELS, HALVED, bounds=(0, 2), wrong=wrong.OF_A_MEAN
+    ),
     bounds=(0, 1),
     wrong={
         "both classes are scored, which doubles the result.": lambda right, c: 2 * right(c),

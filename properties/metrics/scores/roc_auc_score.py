@@ -4,15 +4,18 @@ import numpy as np
 
 from ....model.case import WEIGHTS, Case
 from ....model.outcome import Demand
+from ....oracles.averaged import with_averages
 from ....oracles.ranking import ROC_AUC
-from ... import wrong_ranking
+from ... import wrong, wrong_ranking
 from ...checks import Cases, Pair, Pairs
 from ...domains.binary_scores import AVERAGE, BINARY_SCORES, LABELS
-from ...laws import binary, fixed_tolerance, weighted
+from ...laws import binary, fixed_tolerance, several_columns, weighted
 from ...metric import Metric
-from ...option import Option
+from ...option import Option, main
 from ...scope import Scope
 from ...wrong import Right
+from . import _shared
+from ._shared import multiclass
 
 
 def _origin_lost(right: Right, case: Case) -> float:
@@ -21,10 +24,22 @@ def _origin_lost(right: Right, case: Case) -> float:
     return float(right(case) - shares[0] * shares[1] / 2)
 
 
+ORACLE = with_averages(ROC_AUC)
+AVERAGES = [{"average": average} for average in ("macro", "weighted", None, "micro", "samples")]
+OF_SEVERAL_CLASSES = multiclass(
+    "roc_auc_score",
+    ORACLE,
+    main("multi_class", "raise", ("ovr", "ovo"), also_called=("multiclass",)),
+    main("average", "macro", ("macro", "weighted", None, "micro"), invalid=("samples", "mean")),
+    _shared.LABELS,
+    without=["interface.default_multi_class"],  # by default it refuses
+    bounds=(0, 1),
+    wrong=wrong.OF_WEIGHTS,
+)
 METRIC = Metric(
     "roc_auc_score",
     BINARY_SCORES,
-    ROC_AUC,
+    ORACLE,
     ("y_true", "y_score"),
     options=[
         Option(
@@ -39,7 +54,18 @@ METRIC = Metric(
         LABELS,
         Option("multi_class", "raise", ("ovr", "ovo"), not_judged=True),
     ],
-    laws=[binary.greater_is_positive, weighted.refuses_negative, fixed_tolerance.checks],
+    laws=[
+        *(binary.greater_is_positive, weighted.refuses_negative, fixed_tolerance.checks),
+        several_columns.checks("one_vs_rest", variants=AVERAGES[:4], always={"multi_class": "ovr"}),
+        several_columns.checks("one_vs_one", variants=AVERAGES[:2], always={"multi_class": "ovo"}),
+        several_columns.checks(
+            "multilabel",
+            variants=[*AVERAGES, {"max_fpr": 0.5}],
+            is_multilabel=True,
+            hinted_by=["average"],
+        ),
+    ],
+    multiclass=OF_SEVERAL_CLASSES,
     bounds=(0, 1),
     wrong={
         **wrong_ranking.WRONG,

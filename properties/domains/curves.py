@@ -1,0 +1,51 @@
+"""The points of a curve, in order. Its x stands where other domains have the truth."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ...model.case import PREDICTION, TRUTH, Case
+from .. import strategies
+from ..axes import PLAIN, Axis, feature
+from ..checks import Checklist
+from ..domain import Domain, Table, predictions_of
+from ..laws import every_metric, real_predictions
+from . import binary_scores, counts, steps
+from .samples import curve
+
+_curves = cache(strategies.curves)
+
+
+def read(table: Table, truth: str, predictions: Sequence[str]) -> Case:
+    return Case.of(table.vector(truth), predictions_of(table, predictions))
+
+
+def from_the_end(data: Any) -> Any:
+    return {name: values[::-1].copy() for name, values in data.items()}
+
+
+def with_a_step_back(data: Any, seed: int) -> Any:
+    x = data["y_true"].astype(np.float64)
+    x[1 + seed % max(1, len(x) - 2)] = x.min() - 1
+    return {**data, "y_true": x}
+
+
+CURVES = Domain(
+    lambda scope, rows: _curves(rows, rows),
+    lambda scope, rows: Case.made_by(curve, rows=rows, seed=scope.seed()),
+    Checklist(every_metric.checks, real_predictions.checks).without("invariants"),
+    lambda scope: [
+        Axis([PLAIN, feature("descending x", from_the_end, "extremes.descending")]),
+        Axis([PLAIN, feature("repeated x", steps.rounded, column=TRUTH, decimals=1)]),
+        Axis([PLAIN, feature("flat stretches", steps.rounded, column=PREDICTION, decimals=0)]),
+        *counts.type_axes(),
+    ],
+    [
+        feature("x out of order", with_a_step_back, "errors.out_of_order", seed=0),
+        *binary_scores.NOT_FINITE[:1],
+    ],
+    read,
+    has_loose_rows=False,
+)

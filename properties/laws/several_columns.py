@@ -1,0 +1,93 @@
+"""Laws for the further forms of a binary metric: a score for each class, or for each label."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ...model.case import Case
+from ...model.outcome import Demand
+from ..checks import Cases, Check
+from ..domains.samples import class_probabilities
+from ..further import Further
+from ..scope import Scope
+from .every_metric import invalid, with_value
+from .labels import WORDS
+from .weighted import fractions
+
+Options = Mapping[str, Any]
+
+
+def scored_indicators(rows: int, seed: int, classes: int, is_coarse: bool) -> Any:
+    """Each row and each label has both a positive and a negative."""
+    chance, noise = np.random.RandomState(seed).rand(2, rows, classes)
+    places = (np.arange(rows)[:, np.newaxis] - np.arange(classes)) % classes
+    truth = (places == 0) | ((places > 1) & (chance < 0.4))
+    scores = (noise + 0.3 * truth) / 1.3
+    return {"y_true": truth.astype(np.int64), "y_pred": scores.round(1 if is_coarse else 15)}
+
+
+def checks(
+    name: str,
+    widths: Sequence[int] = (3, 4, 7),
+    variants: Sequence[Options] = (),
+    always: Options | None = None,
+    is_multilabel: bool = False,
+    **claims: Any,
+) -> Iterator[Check]:
+    """Each input has the options `always`, and is tried again with each of `variants`."""
+    maker = scored_indicators if is_multilabel else class_probabilities
+
+    def made(scope: Scope, rows: int) -> Case:
+        settings = {"classes": scope.pick(widths), "is_coarse": scope.pick([False, True])}
+        return Case.made_by(maker, rows=rows, seed=scope.seed(), **settings).given(**always or {})
+
+    def varied(case: Case) -> Cases:
+        return (case.given(**options) for options in [{}, *variants])
+
+    def plain(scope: Scope) -> Cases:
+        for case in (made(scope, rows) for rows in scope.some([7, 8, 12, 30, 300] * 3)):
+            yield from varied(case)
+            if not is_multilabel:
+                yield from _with_other_labels(case)
+
+    def large(scope: Scope) -> Cases:
+        return (each for each in varied(made(scope, 35_003)) if "samples" not in each.options.values())
+
+    def weighted(scope: Scope) -> Cases:
+        for case in (made(scope, rows) for rows in scope.some([7, 12, 30] * 3)):
+            yield from varied(case.but(sample_weight=fractions(scope, case)))
+
+    def malformed(scope: Scope) -> Cases:
+        case = made(scope, 9)
+        yield invalid(with_value(case, "y_pred", -1, np.nan), "NaN")
+        yield invalid(case.but(y_pred=case.y_pred[1:]), "has length")
+        yield from () if is_multilabel else _with_other_classes(case)
+
+    further = Further(name.replace("_", "-"), lambda scope: [made(scope, 9)], **claims)
+    words = further.name.capitalize()
+    for check, law, cases, demand in (
+        (f"interface.{name}", f"{words} input is right at each option.", plain, Demand.RIGHT_VALUE),
+        (f"extremes.large_{name}", "It is right on very many rows too.", large, Demand.RIGHT_VALUE),
+        (f"weights.with_{name}", "Each column has the row's weight.", weighted, Demand.RIGHT_VALUE),
+        (f"errors.invalid_{name}", "Columns that do not fit are refused.", malformed, Demand.REFUSED),
+    ):
+        if cases is not weighted or always != {"multi_class": "ovo"}:  # that takes no weights
+            yield Check(check, law, further.if_claimed(partial(cases)), demand)
+
+
+def _with_other_labels(case: Case) -> Cases:
+    count = case.y_pred.shape[1]
+    yield case.but(y_true=3 * case.y_true - 2)
+    yield case.but(y_true=3 * case.y_true).given(labels=list(range(0, 3 * count, 3)))
+    if count <= len(WORDS):
+        yield case.but(y_true=np.array(sorted(WORDS))[case.y_true])
+
+
+def _with_other_classes(case: Case) -> Cases:
+    count = case.y_pred.shape[1]
+    yield from (case.but(y_true=case.y_true.clip(1)), case.but(y_pred=case.y_pred * 1.0001))
+    yield case.but(y_true=np.append(case.y_true, count), y_pred=case.y_pred[np.arange(-1, case.rows)])
+    for labels in (range(1, count + 1), range(count + 1), range(count)[::-1]):
+        yield case.given(labels=list(labels))

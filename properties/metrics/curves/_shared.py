@@ -1,0 +1,85 @@
+"""What the curves of binary truth have in common."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from ....model.case import Case
+from ....model.outcome import Demand
+from ....oracles.oracle import Oracle
+from ... import wrong
+from ...checks import Cases, Check, Checklist
+from ...domains.binary_scores import POS_LABEL, ranked
+from ...laws import binary
+from ...laws.every_metric import invalid
+from ...metric import Metric
+from ...option import Option
+from ...scope import Scope
+from ...wrong import Right, WrongFormulas
+
+checks, of_one_class, warned = Checklist(), Checklist(), Checklist()
+
+
+def _a_point_a_row(right: Right, case: Case) -> Any:
+    order = np.argsort(-case.y_pred.astype(np.float64), kind="stable")
+    *parts, places = right(case.take(order).but(y_pred=-np.arange(case.rows)))
+    scores = np.append(case.y_pred[order], np.inf)
+    return *parts, scores[np.where(np.isinf(places), case.rows, -places).astype(int)]
+
+
+def curve(
+    name: str, oracle: Oracle, drops: bool | None, *laws: Iterable[Check], formulas: WrongFormulas
+) -> Metric:
+    """`drops` is the default of `drop_intermediate`, if it has that option."""
+    dropping = Option("drop_intermediate", drops, (False, True), invalid=("no",), group="values")
+    return Metric(
+        name,
+        ranked((-1, 1)),
+        oracle,
+        ("y_true", "y_score"),
+        options=[POS_LABEL, *[dropping] * (drops is not None)],
+        laws=[binary.named_positive, checks, *laws],
+        without=["interface.returns_a_number", "errors.object_labels"]
+        + ["invariants.replication", "weights.scale"] * (drops is None),
+        wrong={
+            "tied scores give a point each. They must form one threshold.": _a_point_a_row,
+            "the points run the other way.": lambda right, c: [v[::-1] for v in right(c)],
+            "the first two parts have changed places.": (
+                lambda right, case: (*right(case)[1::-1], *right(case)[2:])
+            ),
+            **formulas,
+            **wrong.OF_WEIGHTS,
+        },
+    )
+
+
+@checks.add("interface", Demand.RIGHT_VALUE)
+def other_labels(scope: Scope) -> Cases:
+    """Of the labels -1 and 1, the second is the positive class."""
+    for labels in ((-1, 1), (-1.0, 1.0)):
+        yield from (binary.relabelled(case, *labels) for case in scope.ordinary(6))
+    yield binary.many_labelled(scope, -1, 1)
+
+
+@checks.add("errors", Demand.REFUSED)
+def positive_label_unknown(scope: Scope) -> Cases:
+    """Labels other than 0 and 1, or -1 and 1, are refused unless `pos_label` is given."""
+    for labels in ((1, 2), (0, 2), (-1, 0), (-2, 1), (2, 2), ("a", "b")):
+        yield invalid(binary.relabelled(scope.sample(4), *labels), r"\bpos_label\b")
+
+
+@of_one_class.add("degenerate", Demand.SAME_CONVENTION)
+def one_class(scope: Scope) -> Cases:
+    """With one class, be it a single row, the curve is scikit-learn's."""
+    for rows in (2, 1, 20):
+        for label in (0, 1, -1):
+            yield Case.of([label] * rows, (8 * scope.random.rand(rows)).round() / 8)
+    for y_true in ([0, 1, 0], [1, 0, 1]):
+        yield Case.of(y_true, [0.25, 0.5, 0.75], sample_weight=[1.0, 0.0, 2.0])
+
+
+@warned.add("warnings", Demand.SOME_WARNING)
+def one_class_warning(scope: Scope) -> Cases:
+    """A rate that has no value comes with a warning."""
+    return scope.judged_by(Demand.SAME_CONVENTION)

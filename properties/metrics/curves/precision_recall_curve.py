@@ -1,0 +1,30 @@
+"""Precision and recall at each distinct score, from the lowest, and then the point (1, 0)."""
+
+from typing import Any
+
+from ....model.case import Case
+from ....oracles.curves import PRECISION_RECALL_CURVE
+from ...laws import weighted
+from ...wrong import Right
+from ._shared import curve, of_one_class, warned
+
+
+def _without_the_end(right: Right, case: Case) -> Any:
+    precision, recall, thresholds = right(case)
+    return precision[:-1], recall[:-1], thresholds
+
+
+def _cut_at_full_recall(right: Right, case: Case) -> Any:
+    return [part[(right(case)[1] == 1).sum() - 1 :] for part in right(case)]
+
+
+METRIC = curve(
+    "precision_recall_curve",
+    PRECISION_RECALL_CURVE,
+    False,
+    *(of_one_class, warned, weighted.refuses_negative),
+    formulas={
+        "the last point, of precision 1 at recall 0, is missing.": _without_the_end,
+        "the curve stops once recall is 1, as scikit-learn's did before 1.1.": _cut_at_full_recall,
+    },
+)

@@ -1,0 +1,21 @@
+"""The mutual information, on a scale from what chance gives to a mean of the two entropies."""
+
+import math
+from dataclasses import replace
+
+from ....oracles.information import ADJUSTED
+from ...domains.partitions import PARTITIONS
+from ._shared import AVERAGE_METHOD, of_partitions
+
+METRIC = replace(
+    of_partitions(
+        "adjusted_mutual_info_score",
+        ADJUSTED,
+        AVERAGE_METHOD,
+        bounds=(-math.inf, 1),
+        without=["extremes.large_inputs"],
+        wrong={"a result below 0 is raised to 0.": lambda right, case: max(right(case), 0)},
+    ),
+    # What chance gives is a sum over every two parts and every size of their overlap.
+    domain=replace(PARTITIONS, most_rows=17_000, in_pairs_to=1000, extent=None),
+)

@@ -1,0 +1,105 @@
+"""What the metrics of a score for each class have in common."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from ....model.case import Case
+from ....model.outcome import Demand
+from ....oracles.oracle import Oracle
+from ... import wrong
+from ...checks import Cases, Check, Checklist
+from ...domains import layouts
+from ...domains.class_scores import scores_by_class
+from ...laws.class_scores import first_row_given, is_true
+from ...metric import Metric
+from ...option import Option
+from ...scope import Scope
+from ...wrong import WrongFormulas
+
+LABELS = Option("labels", None, is_a_list=True)
+NORMALIZE = Option("normalize", True, (False,), invalid=("all",))
+PROBABILITIES_BY_CLASS = scores_by_class(
+    layouts.VECTOR, layouts.TABLE, layouts.TWO_COLUMNS, layouts.ONE_HOT
+)
+CLIPPED = {
+    "probabilities are clipped at a floor such as 1e-15. It is their type's eps, 2.2e-16 for float64.": (
+        formulas
+    )
+    for formulas in wrong.clipping("", "y_pred", ceiling=1).values()
+}
+of_log_loss, of_any_rows, of_skills = Checklist(), Checklist(), Checklist()
+
+
+@of_log_loss.add("degenerate", Demand.SAME_CONVENTION)
+def certain_mistakes(scope: Scope) -> Cases:
+    """A probability of 0 for the true class counts as the eps of its float type."""
+    for case in (first_row_given(c, gap) for c in scope.ordinary(15)[:5] for gap in (0.0, 1e-30)):
+        yield case
+        if scope.setting.passes("interface.float32") and not scope.setting.float32:
+            yield case.but(y_pred=case.y_pred.astype(np.float32))
+
+
+@of_any_rows.add("degenerate", Demand.SAME_CONVENTION)
+def not_summing_to_one(scope: Scope) -> Cases:
+    """Probabilities whose rows do not sum to 1 are taken as they are."""
+    cases = (case for case in scope.ordinary(40) if case.y_pred.ndim == 2)
+    return (case.but(y_pred=case.y_pred * scope.pick([0.5, 0.999])) for case in cases)
+
+
+@of_any_rows.add("warnings", Demand.SOME_WARNING)
+def not_summing_warning(scope: Scope) -> Cases:
+    """Rows that do not sum to 1 come with a warning."""
+    return scope.judged_by(Demand.SAME_CONVENTION, among=["degenerate.not_summing_to_one"])
+
+
+@of_skills.add("degenerate", Demand.SAME_CONVENTION)
+def one_row(scope: Scope) -> Cases:
+    """With a single row the result is NaN."""
+    for case in scope.ordinary(15):
+        yield case.take(slice(1)).but(y_pred=is_true(case)[:1] * 1.0)
+
+
+def skill(name: str, oracle: Oracle, *laws: Iterable[Check], **settings: Any) -> Metric:
+    """A score that is 1 for certain and right predictions, and 0 for the share of each class."""
+    formulas: WrongFormulas = {
+        "this is the share that is not explained.": lambda right, case: 1 - right(case),
+        **settings.pop("wrong", {}),
+        **wrong.OF_WEIGHTS,
+        **wrong.OF_REAL_INPUT,
+    }
+    return Metric(
+        name,
+        PROBABILITIES_BY_CLASS,
+        oracle,
+        ("y_true", "y_proba"),
+        laws=[of_any_rows, of_skills, *laws],
+        bounds=(-np.inf, 1),
+        wrong=formulas,
+        labels_option="labels",
+        **settings,
+    )
+
+
+def multiclass(name: str, oracle: Oracle, *options: Option, **settings: Any) -> Metric:
+    """What a metric that is mostly binary is under --classes."""
+    has_labels = any(option.name == LABELS.name for option in options)
+    return Metric(
+        name,
+        scores_by_class(layouts.TABLE, fewest=3),
+        oracle,
+        ("y_true", "y_score"),
+        options,
+        labels_option="labels" * has_labels,
+        **settings,
+    )
+
+
+def by_table(formula: Any) -> Any:
+    """The formula where there is a column for each class, and elsewhere the right one."""
+
+    def either(right: Any, case: Case) -> Any:
+        return formula(right, case) if case.y_pred.ndim == 2 else right(case)
+
+    return either
