@@ -41,9 +41,11 @@ class Answers:
 
         def ask() -> Observation:
             flat = case.flat()
-            keeps_types = as_given or self._asked(self.oracle.heeds_types, case, "types")
+            keeps_types = as_given or self.heeds_types(case)
             columns = dict(flat.arrays if keeps_types else flat.each_array(_widened).arrays)
-            arguments = tuple(columns.pop(name) for name in self.metric.positional if name in columns)
+            arguments = tuple(
+                columns.pop(name) for name in self.metric.positional if name in columns
+            )
             form = case.delivery.form if as_given else None
             call = Call(arguments, columns | dict(case.options), form, self.probe(case))
             with default_configuration():
@@ -73,6 +75,10 @@ class Answers:
 
     def defined(self, case: Case) -> bool:
         return bool(self._asked(self.oracle.defined, case, "defined"))
+
+    def heeds_types(self, case: Case) -> bool:
+        heeds = self.oracle.heeds_types
+        return bool(heeds and self._asked(heeds, case, "types"))
 
     def probe(self, case: Case) -> Probe | None:
         if not (reading := self.oracle.reading):

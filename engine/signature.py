@@ -65,7 +65,9 @@ class Interview:
         return found
 
     def _alone_refuses(self, adapter: Adapter, case: Case) -> bool:
-        return bool(self._ask(adapter, case).raised and not self.suite.answers.reference(case).raised)
+        return bool(
+            self._ask(adapter, case).raised and not self.suite.answers.reference(case).raised
+        )
 
     def _answered(self, adapter: Adapter) -> Case:
         """An ordinary input that the function takes, if one is soon found."""

@@ -36,7 +36,9 @@ def fixed_classes(trial: Trial, differs: Differs) -> str:
         narrow = Suite(trial.answers, replace(suite.options, classes=count), suite.profile)
         other = Trial(narrow, trial.adapter, trial.send)
         other.follows_conventions = lambda: True
-        return _verdicts(other, cases or list(filter(trial.answers.defined, narrow.ordinary(PANEL))))
+        return _verdicts(
+            other, cases or list(filter(trial.answers.defined, narrow.ordinary(PANEL)))
+        )
 
     for count in () if suite.classes else possible[:-1][:MOST_CLASSES]:
         if False not in verdicts(count, differs.case) and verdicts(count) == {True}:

@@ -88,7 +88,7 @@ class Trial:
         return _untroubled(case, got) if got else self.observe(case)
 
     def floats(self, case: Case) -> FloatType:
-        given = FLOAT64 if self.strict else float_type(case)
+        given = FLOAT64 if self.strict and not self.answers.heeds_types(case) else float_type(case)
         return FLOAT32 if self.suite.float32 and given.bits > FLOAT32.bits else given
 
     def has_bound(self, case: Case) -> bool:

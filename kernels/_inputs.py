@@ -1,11 +1,23 @@
 """Turn arguments into checked arrays, or say which argument is wrong and why."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
+BOOLEANS = (True, False)
+
+
+class UndefinedMetricWarning(UserWarning):
+    """The metric has no value on this input. It stands in for scikit-learn's class of this name."""
+
+
+def one_of(choices: Iterable[object], **option: object) -> None:
+    for name, value in option.items():
+        if value not in list(choices):
+            raise ValueError(f"{name} must be one of {list(choices)}, not {value!r}.")
 
 
 def array(values: ArrayLike, name: str) -> Array:
@@ -62,10 +74,12 @@ def ranks(values: ArrayLike, name: str) -> Array:
     return scores
 
 
-def same_length(y_true: Array, **others: Array | None) -> None:
+def same_length(y_true: Array, called: str = "y_true", /, **others: Array | None) -> None:
     for name, other in others.items():
         if other is not None and len(other) != len(y_true):
-            raise ValueError(f"{name} has length {len(other)}, but y_true has {len(y_true)} rows.")
+            raise ValueError(
+                f"{name} has length {len(other)}, but {called} has {len(y_true)} rows."
+            )
 
 
 def not_empty(values: Array, name: str) -> Array:
@@ -85,11 +99,15 @@ def weights(sample_weight: ArrayLike | None, y_true: Array) -> Array | None:
     return weight
 
 
-def non_negative_weights(sample_weight: ArrayLike | None, y_true: Array) -> Array:
-    """Weights for kernels in which a negative one has no meaning; ones if none are given."""
+def optional_weights(sample_weight: ArrayLike | None, y_true: Array) -> Array | None:
+    """For kernels in which a negative weight has no meaning."""
     weight = weights(sample_weight, y_true)
-    if weight is None:
-        return np.full(len(y_true), 1)  # integers, so that counts stay whole
-    if (weight < 0).any():
+    if weight is not None and (weight < 0).any():
         raise ValueError(f"sample_weight must not be negative, but holds {weight.min()}.")
     return weight
+
+
+def non_negative_weights(sample_weight: ArrayLike | None, y_true: Array) -> Array:
+    """The same, with ones if none are given: integers, so that counts stay whole."""
+    weight = optional_weights(sample_weight, y_true)
+    return np.full(len(y_true), 1) if weight is None else weight

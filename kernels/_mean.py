@@ -1,6 +1,7 @@
 """The weighted mean of a loss, in blocks that keep its temporaries in the processor's cache."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,10 +23,16 @@ def mean_loss(
         raise ValueError(f"sample_weight must be flat, but has shape {shape}.")
     if not total_weight:
         raise ValueError(f"sample_weight sums to {total_weight}, so there is no mean.")
+    return float(total_loss(loss, truth, predicted, weight) / total_weight)
 
+
+def total_loss(
+    loss: Callable[[Array, Array], Array], truth: Array, predicted: Array, weight: Array | None
+) -> Any:
+    """Over the rows, for each column of the losses."""
     total = 0.0
     for start in range(0, len(truth), BLOCK_ROWS):
         rows = slice(start, start + BLOCK_ROWS)
-        losses = loss(truth[rows], predicted[rows])
-        total += (losses if weight is None else losses * weight[rows]).sum()
-    return float(total / total_weight)
+        losses = loss(truth[rows], predicted[rows]).T
+        total += (losses if weight is None else losses * weight[rows]).sum(axis=-1)
+    return total

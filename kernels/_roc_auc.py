@@ -2,38 +2,82 @@
 
 import math
 import warnings
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._inputs import Array, non_negative_weights, ranks, same_length
+from ._classes import Labels, true_columns
+from ._inputs import (
+    Array,
+    UndefinedMetricWarning,
+    finite,
+    one_of,
+    optional_weights,
+    ranks,
+    same_length,
+)
 from ._labels import binary_truth
 from ._tally import Tally, runs, sorted_where, tally
 
 ONE_CLASS = "Only one class is present in y_true. ROC AUC score is not defined in that case."
-
-
-class UndefinedMetricWarning(UserWarning):
-    """The metric has no value on this input. It stands in for scikit-learn's class of this name."""
+AVERAGES = ("macro", "weighted", "micro", "samples", None)
+ONE_VS_REST, MULTI_CLASS = "ovr", ("raise", "ovr", "ovo")
 
 
 def roc_auc_score(
-    y_true: ArrayLike, y_score: ArrayLike, *, sample_weight: ArrayLike | None = None
-) -> float:
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    average: str | None = "macro",
+    sample_weight: ArrayLike | None = None,
+    multi_class: str = "raise",
+    labels: Labels = None,
+) -> Any:
     """The chance that a positive (the greater label) outscores a negative. A tie counts half.
+
+    With `multi_class="ovr"` and a column for each of three classes or more, each class is scored
+    against the rest.
 
     >>> roc_auc_score([0, 1, 0, 1], [0.1, 0.5, 0.5, 0.9])
     0.875
     """
-    y, labels = binary_truth(y_true)
+    one_of(AVERAGES, average=average)
+    one_of(MULTI_CLASS, multi_class=multi_class)
+    if multi_class == ONE_VS_REST and np.shape(y_score)[1:] > (2,):
+        return _one_vs_rest(y_true, np.asarray(y_score), average, sample_weight, labels)
+    y, present = binary_truth(y_true)
     scores = ranks(y_score, "y_score")
     same_length(y, y_score=scores)
 
-    positive = y == labels[-1]
-    if sample_weight is None:
+    positive = y == present[-1]
+    return _area(positive, scores, optional_weights(sample_weight, y))
+
+
+def _one_vs_rest(
+    y_true: ArrayLike, table: Array, average: Any, sample_weight: ArrayLike | None, labels: Labels
+) -> Any:
+    name = "y_score"
+    proba = finite(table, name)
+    columns = true_columns(y_true, labels, proba, name)
+    if average == "samples" or not np.allclose(proba.sum(axis=1), 1):
+        raise ValueError("Each row of y_score must sum to 1, and average must not be 'samples'.")
+    weight, classes = optional_weights(sample_weight, columns), np.arange(proba.shape[1])
+    if average == "micro":
+        each = None if weight is None else weight.repeat(len(classes))
+        return _area((columns[:, np.newaxis] == classes).ravel(), proba.ravel(), each)
+    areas = np.array([_area(columns == k, proba[:, k], weight) for k in classes])
+    if average == "weighted":
+        support = np.bincount(columns, weight, len(classes))
+        return float(np.average(areas[support != 0], weights=support[support != 0]))
+    return float(areas.mean()) if average else areas
+
+
+def _area(positive: Array, scores: Array, weight: Array | None) -> float:
+    if weight is None:
         area = _counted_area(positive, scores)
     else:
-        area = weighted_area(tally(positive, scores, non_negative_weights(sample_weight, y)))
+        area = weighted_area(tally(positive, scores, weight))
     if area is None:
         warnings.warn(ONE_CLASS, UndefinedMetricWarning)
         return math.nan
@@ -43,7 +87,7 @@ def roc_auc_score(
 def _counted_area(positive: Array, scores: Array) -> float | None:
     hits, repeats = runs(sorted_where(positive, scores))
     misses = sorted_where(~positive, scores)
-    if not len(misses):
+    if not (len(hits) and len(misses)):
         return None
     twice_beaten = misses.searchsorted(hits) + misses.searchsorted(hits, "right")
     return int(twice_beaten @ repeats) / (2 * int(repeats.sum()) * len(misses))

@@ -49,7 +49,9 @@ def mean_magnitudes(terms: Array, case: Case, floats: FloatType) -> Array | None
     return np.array(sizes) if is_held and None not in sizes and not is_lost else None
 
 
-def _mean_error(reference: Any, loss: Loss, terms: Terms, is_root: bool = False, **rest: Any) -> Oracle:
+def _mean_error(
+    reference: Any, loss: Loss, terms: Terms, is_root: bool = False, **rest: Any
+) -> Oracle:
     def errors(case: Case, number: Arithmetic, multioutput: Any = None, **options: Any) -> Any:
         found = mean(loss(*outputs(case, number), number, **options), case, number)
         return over_outputs(number.sqrt(found) if is_root else found, multioutput, number)
@@ -156,4 +158,6 @@ def _largest(case: Case, floats: FloatType, value: Any) -> Any:
 MEDIAN = from_definition(
     metrics.median_absolute_error, _median, _largest, _has_one_median, _nearly_splits
 )
-MAXIMUM = from_definition(metrics.max_error, lambda case, number: _gaps(case, number).max(), _largest)
+MAXIMUM = from_definition(
+    metrics.max_error, lambda case, number: _gaps(case, number).max(), _largest
+)

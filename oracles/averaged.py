@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..model.case import WEIGHTS, Array, Case
+from ..model.case import PREDICTION, WEIGHTS, Array, Case
 from .arithmetic import EXACT, FLOATS, Arithmetic, demand, total
 from .bounds import FloatType
 from .class_scores import indicators
@@ -15,7 +15,7 @@ from .oracle import Oracle
 
 
 def has_columns(case: Case) -> bool:
-    return case.outline["y_pred"].ndim == 2
+    return case.outline[PREDICTION].ndim == 2
 
 
 def _parts(case: Case, number: Arithmetic) -> Iterator[tuple[Case, Any]]:
@@ -52,5 +52,5 @@ def with_averages(binary: Oracle) -> Oracle:
     def magnitude(case: Case, floats: FloatType, value: Any) -> Any:
         return max(binary.rounding.magnitude(part, floats) for part, _ in _parts(case, FLOATS))
 
-    further = from_definition(binary.reference.function, averaged, magnitude)
+    further = from_definition(binary.reference.function, averaged, magnitude, rounded=())
     return by_form(has_columns, binary, further)

@@ -37,7 +37,11 @@ def _to_clusters(case: Case, points: Array, measure: Callable[[Array], Array]) -
 
 @lru_cache(maxsize=4)
 def own_and_nearest(case: Case, number: Arithmetic) -> tuple[Array, Array]:
-    points, metric, is_in = number.of(case.y_pred), case.options.get("metric", "euclidean"), members(case)
+    points, metric, is_in = (
+        number.of(case.y_pred),
+        case.options.get("metric", "euclidean"),
+        members(case),
+    )
     if metric == "precomputed":
         means = _to_clusters(case, points, lambda block: block)
     else:
@@ -52,7 +56,9 @@ def is_alone(case: Case) -> Any:
 
 def _silhouettes(case: Case, number: Arithmetic, **ignored: Any) -> Any:
     own, nearest = own_and_nearest(case, number)
-    return np.where(is_alone(case), 0, ratio(nearest - own, np.maximum(own, nearest) + is_alone(case)))
+    return np.where(
+        is_alone(case), 0, ratio(nearest - own, np.maximum(own, nearest) + is_alone(case))
+    )
 
 
 def _silhouette_magnitudes(case: Case, floats: FloatType, value: Any) -> Any:
@@ -63,7 +69,9 @@ def _silhouette_magnitudes(case: Case, floats: FloatType, value: Any) -> Any:
         terms = _to_clusters(
             case, points, lambda block: distance_magnitudes(block, points, metric, case, floats)
         )
-        sizes = 1 + filled_ratio(4 * terms.max(axis=1), np.maximum(*own_and_nearest(case, FLOATS)), 0)
+        sizes = 1 + filled_ratio(
+            4 * terms.max(axis=1), np.maximum(*own_and_nearest(case, FLOATS)), 0
+        )
     return sizes if np.ndim(value) else sizes.mean()
 
 
@@ -147,4 +155,6 @@ SILHOUETTE = _of_points(
 VARIANCE_RATIO = _of_points(
     metrics.calinski_harabasz_score, _variance_ratio, _variance_ratio_magnitude
 )
-DAVIES_BOULDIN = _of_points(metrics.davies_bouldin_score, _davies_bouldin, _davies_bouldin_magnitude)
+DAVIES_BOULDIN = _of_points(
+    metrics.davies_bouldin_score, _davies_bouldin, _davies_bouldin_magnitude
+)

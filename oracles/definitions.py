@@ -1,15 +1,15 @@
 """An oracle from a metric's definition, which is written once for both kinds of arithmetic."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from ..model.case import Case
+from ..model.case import PREDICTION, TRUTH, WEIGHTS, Case
 from .arithmetic import EXACT, FLOATS
-from .bounds import FLOAT32, FloatType, Rounding, sums_are_exact
+from .bounds import FLOAT64, FloatType, Rounding, sums_are_exact
 from .oracle import Oracle, Reference
 
 # Of a case, an arithmetic and the case's options. It raises ZeroDivisionError if there is no value.
@@ -25,6 +25,7 @@ def from_definition(
     defined: Callable[[Case], bool] = lambda case: True,
     fragile: Callable[[Case, FloatType], bool] = lambda case, floats: False,
     exact_size: int = 2000,
+    rounded: Sequence[str] = (TRUTH, PREDICTION, WEIGHTS),  # the columns that may cause a 0 / 0
     **settings: Any,
 ) -> Oracle:
     """`defined` is needed only by a definition that fills a convention in itself."""
@@ -45,7 +46,7 @@ def from_definition(
         if (value := quick(case)) is not None:
             return magnitude(case, floats, value)
         # On other numbers it is up to rounding whether the reference sees its 0 / 0.
-        return float(case.size) if is_round(case) else None
+        return float(case.size) if is_round(case, *rounded) else None
 
     return Oracle(
         Reference(reference),
@@ -59,13 +60,10 @@ def from_definition(
     )
 
 
-def is_round(case: Case) -> bool:
-    floats = (values for values in case.arrays.values() if values.dtype.kind == "f")
-    return all(
-        sums_are_exact(ROUND * np.abs(values).max(initial=0, keepdims=True).astype(float), FLOAT32)
-        and not (values % (1 / ROUND)).any()
-        for values in floats
-    )
+def is_round(case: Case, *columns: str) -> bool:
+    floats = (v for name, v in case.arrays.items() if name in columns and v.dtype.kind == "f")
+    scaled = (ROUND * np.abs(values.astype(np.float64)) for values in floats)
+    return all(sums_are_exact(values, FLOAT64) and values.max() < 2**20 for values in scaled)
 
 
 def skill_magnitude(loss: Any, null_loss: Any, null: Any, skill: Any) -> Any:
@@ -105,5 +103,7 @@ def _as_result(result: Any, kind: type) -> Any:
     if isinstance(result, tuple):
         return tuple(_as_result(part, kind) for part in result)
     if isinstance(result, np.ndarray):
-        return result.astype(np.float64, copy=False) if result.ndim else _as_result(result[()], kind)
+        return (
+            result.astype(np.float64, copy=False) if result.ndim else _as_result(result[()], kind)
+        )
     return result if result is None or isinstance(result, Fraction) else float(result)

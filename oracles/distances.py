@@ -32,7 +32,9 @@ def distances(one: Array, other: Array, number: Arithmetic, metric: str = "eucli
     return number.sqrt(found) if metric == "euclidean" else found
 
 
-def distance_magnitudes(one: Array, other: Array, metric: str, case: Case, floats: FloatType) -> Any:
+def distance_magnitudes(
+    one: Array, other: Array, metric: str, case: Case, floats: FloatType
+) -> Any:
     """The square of a difference may be expanded, as scikit-learn does."""
     if metric == "cosine":
         return np.full((len(one), len(other)), 2.0)
@@ -61,7 +63,9 @@ def _kind(case: Case) -> str:
 EUCLIDEAN = from_definition(
     pairwise.euclidean_distances,
     lambda case, number, **ignored: distances(*_sets(case, number), number, _kind(case)),
-    lambda case, floats, value: distance_magnitudes(*_sets(case, FLOATS), _kind(case), case, floats),
+    lambda case, floats, value: distance_magnitudes(
+        *_sets(case, FLOATS), _kind(case), case, floats
+    ),
     fragile=has_squares_out_of_range,
     exact_size=FEW_CELLS,
     read=lambda case: case,

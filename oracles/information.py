@@ -109,7 +109,9 @@ def _adjusted_terms(case: Case, floats: FloatType, value: Any) -> float:
     """Chances may come from logarithms of factorials, which are off by n log n times eps."""
     room = _mean_entropy(case, FLOATS, **case.options) - (expected := by_chance(case, FLOATS))
     terms = _terms(case, floats, value)
-    return float((1 + abs(value)) * terms * (2 + terms * (expected + 1 / math.sqrt(case.rows))) / room)
+    return float(
+        (1 + abs(value)) * terms * (2 + terms * (expected + 1 / math.sqrt(case.rows))) / room
+    )
 
 
 MUTUAL = from_definition(metrics.mutual_info_score, _mutual, _terms)

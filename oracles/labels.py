@@ -176,7 +176,9 @@ def _report(
     for average in ("micro", "macro", "weighted", *["samples"] * is_multilabel):
         scores = _all_three(case, number, 1, average, labels=labels, **options)[:3]
         rows[f"{average} avg"] = (*scores, columns[3].sum())
-    report: dict[str, Any] = {name: dict(zip(HEADINGS, row, strict=True)) for name, row in rows.items()}
+    report: dict[str, Any] = {
+        name: dict(zip(HEADINGS, row, strict=True)) for name, row in rows.items()
+    }
     if not is_multilabel and set(present.tolist()) <= set(labels or present.tolist()):
         report["accuracy"] = report.pop("micro avg")["precision"]
     return report

@@ -46,7 +46,7 @@ class Oracle:
     exact_first: int = 20  # up to this many it is also the quickest
     quick: Callable[[Case], Any] = _unknown  # in float64, without the reference's overhead
     defined: Callable[[Case], bool] = lambda case: True  # otherwise the result is a convention
-    heeds_types: Callable[[Case], bool] = lambda case: False  # a float64 copy has another result
+    heeds_types: Callable[[Case], bool] | None = None  # a float64 copy has another result
     read: Callable[[Case], Case] = Case.vectors  # what the functions above are given
     reading: Reading | None = None
     view: Callable[[Any, bool], Any] | None = None  # what counts of a result, given strictness

@@ -82,7 +82,9 @@ def _misordered(case: Case, relevant: Array, number: Arithmetic) -> Any:
     return filled_ratio(number.of(wrong), relevant.sum(axis=1) * (1 - relevant).sum(axis=1), 0)
 
 
-def _of_rows(reference: Any, each: Callable[[Case, Array, Arithmetic], Array], both: bool) -> Oracle:
+def _of_rows(
+    reference: Any, each: Callable[[Case, Array, Arithmetic], Array], both: bool
+) -> Oracle:
     """`both` says that a row with only relevant items has no value either."""
     return from_definition(
         reference,

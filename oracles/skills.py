@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn import metrics
 
-from ..model.case import Array, Case
+from ..model.case import TRUTH, WEIGHTS, Array, Case
 from .amounts import mean_magnitudes, outputs, over_outputs, pinball, quantiles, sizes, squares
 from .arithmetic import FLOATS, Arithmetic, demand, filled_ratio, mean
 from .bounds import FloatType, squares_magnitude
@@ -61,7 +61,11 @@ def _skill(reference: Any, losses: Losses, terms: Callable[[Array, Any], Array])
     def magnitude(case: Case, floats: FloatType, value: Any) -> Any:
         (y, predicted), (loss, null) = outputs(case, FLOATS), parts(case, FLOATS)
         scales = [mean_magnitudes(terms(y, other), case, floats) for other in (predicted, y)]
-        if scales[0] is None or scales[1] is None or not (null.all() or is_round(case)):
+        if (
+            scales[0] is None
+            or scales[1] is None
+            or not (null.all() or is_round(case, TRUTH, WEIGHTS))
+        ):
             return None
         if terms is squares:
             scales = [squares_magnitude(*pair) for pair in zip(scales, (loss, null), strict=True)]

@@ -84,8 +84,13 @@ def overflowing(subject: str, counters: Callable[[Case], Sequence[float]]) -> Sy
     """Shrinking finds the fewest rows that fail, so a counter has then only just wrapped."""
 
     def past(*limits: int) -> Callable[[Case, Callable[[Case], bool]], bool]:
-        return lambda case, is_right: bool(case.recipe) and any(
-            limit <= counter < JUST_PAST * limit for counter in counters(case) for limit in limits
+        return lambda case, is_right: (
+            bool(case.recipe)
+            and any(
+                limit <= counter < JUST_PAST * limit
+                for counter in counters(case)
+                for limit in limits
+            )
         )
 
     return {

@@ -41,7 +41,9 @@ def _axes(scope: Scope) -> list[Axis]:
 
 def _domain(signed: bool, *bad_values: float) -> Domain:
     return Domain(
-        lambda scope, rows: _strategy(rows, scope.pick(SIZES), signed and scope.pick([True, False])),
+        lambda scope, rows: _strategy(
+            rows, scope.pick(SIZES), signed and scope.pick([True, False])
+        ),
         lambda scope, rows: Case.made_by(
             real_amounts, rows=rows, seed=scope.seed(), size=scope.pick(SIZES), signed=signed
         ),

@@ -29,7 +29,9 @@ from .samples import scored_labels
 
 POS_LABEL = Option("pos_label", None, (0, 1))
 # These act only on a score for each of several classes or labels.
-AVERAGE = Option("average", "macro", ("micro", "weighted", "samples", None), not_judged=True)
+AVERAGE = Option(
+    "average", "macro", ("micro", "weighted", "samples", None), ("mean",), not_judged=True
+)
 LABELS = Option("labels", None, ([0, 1],), not_judged=True)
 
 

@@ -121,7 +121,9 @@ CLASS_LABELS = Domain(
 TWO_LABELS = replace(
     CLASS_LABELS,
     strategy=lambda scope, rows: strategies.class_labels(rows, rows, 2),
-    sample=lambda scope, rows: Case.made_by(predicted_labels, rows=rows, seed=scope.seed(), classes=2),
+    sample=lambda scope, rows: Case.made_by(
+        predicted_labels, rows=rows, seed=scope.seed(), classes=2
+    ),
     checks=CLASS_LABELS.checks.without("extremes.many_classes"),
     axes=lambda scope: axes(scope)[1:],
     classes=range(2, 3),

@@ -147,7 +147,9 @@ def clustered_points(
     rows = _rows(draw, min_size, max_size)
     chance, order = _shares(draw, 2, rows, width=1)
     labels = (clusters * chance**1.5).astype(np.int64)
-    labels[np.argsort(order, kind="stable")[: 2 * clusters]] = np.arange(min(rows, 2 * clusters)) // 2
+    labels[np.argsort(order, kind="stable")[: 2 * clusters]] = (
+        np.arange(min(rows, 2 * clusters)) // 2
+    )
     noise = _shares(draw, rows + clusters, features) * 4 - 2
     return noise[:rows] + noise[rows:][labels] + np.arange(rows)[:, np.newaxis] / 2**10, labels
 

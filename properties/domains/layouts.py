@@ -58,7 +58,9 @@ class Layouts(NamedTuple):
 
     def classes(self, scope: Scope, layout: Layout, rows: int) -> int:
         usual = [3, 3, 4, 5] if rows < 50 or rows > 50_000 else [3, 7, 12]
-        return 2 if layout.is_binary else scope.setting.classes or max(3, min(rows, scope.pick(usual)))
+        return (
+            2 if layout.is_binary else scope.setting.classes or max(3, min(rows, scope.pick(usual)))
+        )
 
     def further(self, layout: Layout) -> Further:
         def plainest(scope: Scope) -> Any:

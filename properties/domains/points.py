@@ -51,13 +51,23 @@ def _read_sets(table: Table, truth: str, names: Sequence[str]) -> Case:
 def _axes(scope: Scope) -> list[Axis]:
     grid = feature("points on a grid", steps.rounded, "degenerate", column=PREDICTION, decimals=0)
     whole = feature(
-        "int8 points", steps.as_type, "interface.integer_points", column=PREDICTION, dtype="int8", factor=12
+        "int8 points",
+        steps.as_type,
+        "interface.integer_points",
+        column=PREDICTION,
+        dtype="int8",
+        factor=12,
     )
-    return [Axis([PLAIN, grid]), Axis([PLAIN, *binary_scores.NARROW_FLOATS[:2], whole], "interface")]
+    return [
+        Axis([PLAIN, grid]),
+        Axis([PLAIN, *binary_scores.NARROW_FLOATS[:2], whole], "interface"),
+    ]
 
 
 def _with_labels(scope: Scope) -> list[Axis]:
-    narrow = feature("uint8 labels", narrowed, "interface.label_types", columns=[TRUTH], dtype="uint8")
+    narrow = feature(
+        "uint8 labels", narrowed, "interface.label_types", columns=[TRUTH], dtype="uint8"
+    )
     other = feature("other labels", shifted, "interface.other_labels", by=-1)
     return [*_axes(scope), Axis([PLAIN, narrow, other], "interface")]
 
@@ -82,7 +92,11 @@ _SHARED = Checklist(every_metric.checks, real_predictions.checks, points.checks)
 CLUSTERS = Domain(
     _drawn_clusters,
     lambda scope, rows: Case.made_by(
-        clustered, rows=rows, seed=scope.seed(), features=scope.pick(FEATURES), clusters=scope.pick([2, 3, 7])
+        clustered,
+        rows=rows,
+        seed=scope.seed(),
+        features=scope.pick(FEATURES),
+        clusters=scope.pick([2, 3, 7]),
     ),
     Checklist(_SHARED, points.of_clusters),
     _with_labels,
@@ -101,7 +115,9 @@ PAIRED_CLUSTERS = replace(
 )
 POINT_SETS = replace(
     PAIRED_CLUSTERS,
-    strategy=lambda scope, rows: _drawn_sets(min(rows, 30), scope.pick([0, 1, 3]), scope.pick(FEATURES)),
+    strategy=lambda scope, rows: _drawn_sets(
+        min(rows, 30), scope.pick([0, 1, 3]), scope.pick(FEATURES)
+    ),
     sample=lambda scope, rows: Case.made_by(
         two_sets, rows=rows, seed=scope.seed(), features=scope.pick(FEATURES)
     ),

@@ -29,9 +29,13 @@ def read(table: Table, truth: str, predictions: Sequence[str]) -> Case:
 
 
 def _axes(scope: Scope) -> list[Axis]:
-    ties = feature("tied scores", steps.rounded, "values.tied_scores", column=PREDICTION, decimals=1)
+    ties = feature(
+        "tied scores", steps.rounded, "values.tied_scores", column=PREDICTION, decimals=1
+    )
     truth = [
-        feature(f"{dtype} relevance", steps.as_type, "interface.truth_types", column=TRUTH, dtype=dtype)
+        feature(
+            f"{dtype} relevance", steps.as_type, "interface.truth_types", column=TRUTH, dtype=dtype
+        )
         for dtype in ("uint8", "float64")
     ]
     return [
@@ -43,13 +47,20 @@ def _axes(scope: Scope) -> list[Axis]:
 
 def _domain(grades: Sequence[int]) -> Domain:
     return Domain(
-        lambda scope, rows: _relevances(rows - 1, rows - 1, scope.pick([2, 3, 4, 5, 12]), scope.pick(grades)),
+        lambda scope, rows: _relevances(
+            rows - 1, rows - 1, scope.pick([2, 3, 4, 5, 12]), scope.pick(grades)
+        ),
         lambda scope, rows: Case.made_by(
             scored_items, rows=rows, seed=scope.seed(), items=scope.pick([3, 12]), grades=grades[0]
         ),
         Checklist(
-            every_metric.checks, real_predictions.checks, weighted.checks, rankings.checks(grades[0])
-        ).without("interface.columns", "extremes.large_inputs", "weights.many_rows", "errors.malformed"),
+            every_metric.checks,
+            real_predictions.checks,
+            weighted.checks,
+            rankings.checks(grades[0]),
+        ).without(
+            "interface.columns", "extremes.large_inputs", "weights.many_rows", "errors.malformed"
+        ),
         _axes,
         binary_scores.NOT_FINITE,
         read,

@@ -58,7 +58,9 @@ def predicted_indicators(rows: int, seed: int, labels: int) -> Any:
     return {"y_true": (truth < 0.4).astype(np.int64), "y_pred": (predicted < 0.4).astype(np.int64)}
 
 
-def real_amounts(rows: int, seed: int, size: float = 1.0, signed: bool = True, outputs: int = 0) -> Any:
+def real_amounts(
+    rows: int, seed: int, size: float = 1.0, signed: bool = True, outputs: int = 0
+) -> Any:
     """No value lies near 0. Each output has a scale of its own."""
     random = np.random.RandomState(seed)
     shape = (rows, outputs) if outputs else rows

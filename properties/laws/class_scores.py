@@ -58,7 +58,9 @@ def class_order(scope: Scope) -> Pairs:
     for case in with_labels(scope, 60):
         if case.y_pred.ndim == 2 and case.options.get("average", "macro"):
             order = scope.random.permutation(width(case))
-            yield Pair(case, case.but(y_true=order.argsort()[case.y_true], y_pred=case.y_pred[:, order]))
+            yield Pair(
+                case, case.but(y_true=order.argsort()[case.y_true], y_pred=case.y_pred[:, order])
+            )
 
 
 @shared.add("interface", Demand.RIGHT_VALUE)
@@ -149,7 +151,9 @@ def any_real_scores(scope: Scope) -> Cases:
 @of_margins.add("extremes", Demand.EXACTLY_RIGHT)
 def far_scales(scope: Scope) -> Cases:
     """Huge scores, and scores that differ by very little, are taken as they are."""
-    for case, (factor, shift) in product(scope.ordinary(15)[:4], ((1e12, 0), (1e60, 0), (1e-11, 1))):
+    for case, (factor, shift) in product(
+        scope.ordinary(15)[:4], ((1e12, 0), (1e60, 0), (1e-11, 1))
+    ):
         yield case.but(y_pred=factor * case.y_pred + shift)
 
 

@@ -1,6 +1,7 @@
 """The checks that every option gets: each of its values, its default, and what it refuses."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...model.errors import NotApplicable
 from ...model.outcome import Demand
@@ -30,7 +31,8 @@ def checks(option: Option) -> Iterator[Check]:
         yield from (option.set(scope.sample(12), value) for value in scope.setting.declined(name))
 
     def invalid(scope: Scope) -> Cases:
-        return (scope.sample(6).given(**{name: value}) for value in option.invalid)
+        cases = (scope.sample(6).given(**{name: value}) for value in option.invalid)
+        return (replace(case, says=rf"\b{name}\b") for case in cases)
 
     if option.everywhere:
         law = f"`{name}` is {option.default!r} unless it is given."

@@ -44,7 +44,9 @@ def _with_variants(scope: Scope, case: Case) -> Cases:
             yield case.given(**{name: value})
 
 
-MULTILABEL = Further("multilabel", lambda scope: (_made(scope, 40) for _ in range(20)), ["samplewise"])
+MULTILABEL = Further(
+    "multilabel", lambda scope: (_made(scope, 40) for _ in range(20)), ["samplewise"]
+)
 
 
 @checks.add("interface", Demand.RIGHT_VALUE)

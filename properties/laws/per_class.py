@@ -67,8 +67,11 @@ def _scarce(scope: Scope) -> list[Case]:
     rows += [([0, 0, 1], [0, 1, 0]), ([0, 0, 1, 1, 1], [0, 2, 1, 1, 0])]
     cases = [Case.of(y_true, y_pred) for y_true, y_pred in rows]
     cases.append(Case.of([0, 1, 1], [0, 1, 0], sample_weight=[0.0, 1.0, 2.0]))
-    cases += [Case.of([0, 1, 1], [0, 2, 1]).given(labels=named) for named in ([0, 1, 3], [2, 3], [3])]
-    averages = scope.setting.choices(AVERAGE)
+    cases += [
+        Case.of([0, 1, 1], [0, 2, 1]).given(labels=named) for named in ([0, 1, 3], [2, 3], [3])
+    ]
+    others = scope.ordinary(1)[0].without(AVERAGE.name).options
+    cases, averages = [case.given(**others) for case in cases], scope.setting.choices(AVERAGE)
     return [AVERAGE.set(case, average) for case in cases for average in averages] or cases
 
 

@@ -50,10 +50,12 @@ def checks(
         for case in (made(scope, rows) for rows in scope.some([7, 8, 12, 30, 300] * 3)):
             yield from varied(case)
             if not is_multilabel:
-                yield from _with_other_labels(case)
+                yield from (each for one in _with_other_labels(case) for each in varied(one))
 
     def large(scope: Scope) -> Cases:
-        return (each for each in varied(made(scope, 35_003)) if "samples" not in each.options.values())
+        return (
+            each for each in varied(made(scope, 35_003)) if "samples" not in each.options.values()
+        )
 
     def weighted(scope: Scope) -> Cases:
         for case in (made(scope, rows) for rows in scope.some([7, 12, 30] * 3)):
@@ -71,7 +73,12 @@ def checks(
         (f"interface.{name}", f"{words} input is right at each option.", plain, Demand.RIGHT_VALUE),
         (f"extremes.large_{name}", "It is right on very many rows too.", large, Demand.RIGHT_VALUE),
         (f"weights.with_{name}", "Each column has the row's weight.", weighted, Demand.RIGHT_VALUE),
-        (f"errors.invalid_{name}", "Columns that do not fit are refused.", malformed, Demand.REFUSED),
+        (
+            f"errors.invalid_{name}",
+            "Columns that do not fit are refused.",
+            malformed,
+            Demand.REFUSED,
+        ),
     ):
         if cases is not weighted or always != {"multi_class": "ovo"}:  # that takes no weights
             yield Check(check, law, further.if_claimed(partial(cases)), demand)
@@ -81,6 +88,8 @@ def _with_other_labels(case: Case) -> Cases:
     count = case.y_pred.shape[1]
     yield case.but(y_true=3 * case.y_true - 2)
     yield case.but(y_true=3 * case.y_true).given(labels=list(range(0, 3 * count, 3)))
+    for lost in (0, count - 1):  # its score is NaN or 0, as the reference has it
+        yield case.take(case.y_true != lost).given(labels=list(range(count)))
     if count <= len(WORDS):
         yield case.but(y_true=np.array(sorted(WORDS))[case.y_true])
 
@@ -88,6 +97,9 @@ def _with_other_labels(case: Case) -> Cases:
 def _with_other_classes(case: Case) -> Cases:
     count = case.y_pred.shape[1]
     yield from (case.but(y_true=case.y_true.clip(1)), case.but(y_pred=case.y_pred * 1.0001))
-    yield case.but(y_true=np.append(case.y_true, count), y_pred=case.y_pred[np.arange(-1, case.rows)])
+    yield case.but(
+        y_true=np.append(case.y_true, count), y_pred=case.y_pred[np.arange(-1, case.rows)]
+    )
     for labels in (range(1, count + 1), range(count + 1), range(count)[::-1]):
         yield case.given(labels=list(labels))
+    yield case.given(average="samples")

@@ -62,9 +62,11 @@ BETA_NOT_SQUARED: WrongFormulas = {
 }
 CELLS_FOR_ROWS: WrongFormulas = {
     "each label of a row is counted alone. A row is right only if all of its labels are.": (
-        lambda right, case: right(Case.of(case.y_true.ravel(), case.y_pred.ravel()))
-        if case.y_true.ndim > 1
-        else right(case)
+        lambda right, case: (
+            right(Case.of(case.y_true.ravel(), case.y_pred.ravel()))
+            if case.y_true.ndim > 1
+            else right(case)
+        )
     )
 }
 

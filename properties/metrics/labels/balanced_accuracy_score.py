@@ -24,7 +24,9 @@ METRIC = Metric(
     bounds=(0, 1),
     wrong={
         "a class that is only predicted counts with a recall of 0. It is left out.": (
-            lambda right, c: right(c) * len(np.unique(c.y_true)) / len(np.union1d(c.y_true, c.y_pred))
+            lambda right, c: (
+                right(c) * len(np.unique(c.y_true)) / len(np.union1d(c.y_true, c.y_pred))
+            )
         ),
         **wrong.PERCENT,
         **wrong.OF_WEIGHTS,

@@ -9,5 +9,7 @@ METRIC = of_partitions(
     BETA,
     is_symmetric=False,
     without=["interface.returns_a_number"],
-    wrong={"the V-measure comes first. It comes last.": lambda right, c: right(c)[2:] + right(c)[:2]},
+    wrong={
+        "the V-measure comes first. It comes last.": lambda right, c: right(c)[2:] + right(c)[:2]
+    },
 )

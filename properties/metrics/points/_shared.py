@@ -33,7 +33,12 @@ of_silhouettes = Checklist()
 
 
 def of_points(
-    name: str, domain: Domain, oracle: Oracle, formulas: WrongFormulas, *options: Option, **settings: Any
+    name: str,
+    domain: Domain,
+    oracle: Oracle,
+    formulas: WrongFormulas,
+    *options: Option,
+    **settings: Any,
 ) -> Metric:
     return Metric(
         name,
@@ -62,12 +67,16 @@ def precomputed(scope: Scope) -> Cases:
     return _as_distances(scope)
 
 
-def silhouette(name: str, oracle: Oracle, summary: Callable[[Array], Any], **settings: Any) -> Metric:
+def silhouette(
+    name: str, oracle: Oracle, summary: Callable[[Array], Any], **settings: Any
+) -> Metric:
     def varied(alone: float = 0, counts_itself: bool = False) -> Formula:
         def formula(right: Any, case: Case) -> Any:
             own, nearest = own_and_nearest(case, FLOATS)
             own = own * (1 - counts_itself / (members(case) @ members(case).sum(axis=0)))
-            return summary(np.where(is_alone(case), alone, (nearest - own) / np.maximum(own, nearest)))
+            return summary(
+                np.where(is_alone(case), alone, (nearest - own) / np.maximum(own, nearest))
+            )
 
         return formula
 

@@ -16,7 +16,9 @@ METRIC = of_points(
     POINT_SETS,
     COSINE,
     {
-        "this is the cosine distance, which is 1 minus the similarity.": lambda right, c: 1 - right(c),
+        "this is the cosine distance, which is 1 minus the similarity.": lambda right, c: (
+            1 - right(c)
+        ),
         "the points are not scaled to length 1.": lambda right, c: 1.0 * c.y_pred @ c.y_true.T,
         "each set is scaled as a whole. Each point is scaled alone.": lambda right, c: (
             1.0 * c.y_pred @ c.y_true.T / np.linalg.norm(c.y_pred) / np.linalg.norm(c.y_true)

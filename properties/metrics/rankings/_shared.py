@@ -68,8 +68,12 @@ def of_discounted_gain(name: str, oracle: Oracle, *options: Option, **settings: 
     )
 
 
-def of_relevant_labels(name: str, oracle: Oracle, formulas: WrongFormulas, **settings: Any) -> Metric:
-    ties = {"tied scores are ranked by position. Each takes the last place of its tie.": BY_POSITION}
+def of_relevant_labels(
+    name: str, oracle: Oracle, formulas: WrongFormulas, **settings: Any
+) -> Metric:
+    ties = {
+        "tied scores are ranked by position. Each takes the last place of its tie.": BY_POSITION
+    }
     return Metric(
         name, RELEVANT_OR_NOT, oracle, ARGUMENTS, wrong={**formulas, **ties, **OF_ANY}, **settings
     )

@@ -57,5 +57,10 @@ METRIC = of_amounts(
 @METRIC.law("degenerate", Demand.SAME_CONVENTION)
 def zero_truth(scope: Scope) -> Cases:
     """A truth of 0 is taken as 2.2e-16 in the divisor, which makes any error there huge."""
-    for y_true, y_pred in (([0, 2], [1, 3]), ([0, 2], [0, 3]), ([1e-20, 2], [1e-18, 2]), ([0], [0])):
+    for y_true, y_pred in (
+        ([0, 2], [1, 3]),
+        ([0, 2], [0, 3]),
+        ([1e-20, 2], [1e-18, 2]),
+        ([0], [0]),
+    ):
         yield Case.of(np.array(y_true, float), np.array(y_pred, float))

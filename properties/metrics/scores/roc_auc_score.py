@@ -52,7 +52,7 @@ METRIC = Metric(
         ),
         AVERAGE,
         LABELS,
-        Option("multi_class", "raise", ("ovr", "ovo"), not_judged=True),
+        Option("multi_class", "raise", ("ovr", "ovo"), ("all",), not_judged=True),
     ],
     laws=[
         *(binary.greater_is_positive, weighted.refuses_negative, fixed_tolerance.checks),

@@ -1,0 +1,107 @@
+"""Read columns of labels, and count their rows by class."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._inputs import Array, column, finite, not_empty, optional_weights, same_length
+
+Labels = Sequence[Any] | Array | None
+NAMES = ("y_true", "y_pred")
+OWN_CODES = range(256)  # labels that serve as indices, which spares a sort
+
+
+class Totals(NamedTuple):
+    """The weight of each class's rows."""
+
+    hit: Array
+    predicted: Array
+    true: Array
+
+
+def class_labels(values: ArrayLike, name: str) -> Array:
+    y = not_empty(column(values, name), name)
+    if y.dtype == object and all(isinstance(label, str) for label in y):
+        return y.astype(str)
+    if _is_text(y) or np.can_cast(y.dtype, int):
+        return y
+    if not np.issubdtype(y.dtype, np.number) or np.modf(finite(y, name))[0].any():
+        raise ValueError(f"{name} must hold whole numbers or strings, which name classes.")
+    return y
+
+
+def _is_text(y: Array) -> bool:
+    return y.dtype.type is np.str_
+
+
+def both_columns(y_true: ArrayLike, y_pred: ArrayLike, names: Sequence[str] = NAMES) -> list[Array]:
+    true, predicted = map(class_labels, (y_true, y_pred), names)
+    same_length(true, names[0], **{names[1]: predicted})
+    if _is_text(true) != _is_text(predicted):
+        raise ValueError("The labels are strings in one column, and numbers in the other.")
+    return [true, predicted]
+
+
+def _coded(true: Array, predicted: Array) -> tuple[Array, Array, Array]:
+    """Ascending classes, not all of which need occur, and the place of each label among them."""
+    if np.can_cast(np.result_type(true, predicted), int):
+        # It is negative if any label is, and otherwise no less than the greatest.
+        top = int(np.bitwise_or.reduce(true) | np.bitwise_or.reduce(predicted))
+        if top in OWN_CODES:
+            return np.arange(top + 1), np.asarray(true, int), np.asarray(predicted, int)
+    classes = np.union1d(true, predicted)
+    return classes, classes.searchsorted(true), classes.searchsorted(predicted)
+
+
+def totals(columns: Sequence[Array], sample_weight: ArrayLike | None) -> tuple[list[Any], Totals]:
+    """The classes that occur, whatever their weight, and the totals of each."""
+    classes, true, predicted = _coded(*columns)
+    true_and_hit = 2 * true + (true == predicted)
+
+    def counted(weight: Array | None) -> Array:
+        missed, hit = np.bincount(true_and_hit, weight, 2 * len(classes)).reshape(len(classes), 2).T
+        return np.array([hit, np.bincount(predicted, weight, len(classes)), hit + missed])
+
+    counts, weight = counted(None), optional_weights(sample_weight, true)
+    occurs = counts.any(axis=0)
+    return classes[occurs].tolist(), Totals(
+        *(counts if weight is None else counted(weight))[:, occurs]
+    )
+
+
+def table(columns: Sequence[Array], labels: Labels, sample_weight: ArrayLike | None) -> Array:
+    """The weight of the rows of each true class, by their predicted one."""
+    classes, true, predicted = _coded(*columns)
+    side = len(classes) + 1  # the last stays empty, for labels that do not occur
+    cells = true * side + predicted
+    counts = np.bincount(cells, minlength=side**2).reshape(side, side)
+    if labels is None:
+        chosen = np.flatnonzero(counts.any(axis=0) | counts.any(axis=1))
+    elif not counts[chosen := places(labels, classes.tolist())].any():
+        raise ValueError("At least one of labels must occur in the truth.")
+    if (weight := optional_weights(sample_weight, true)) is not None:
+        counts = np.bincount(cells, weight, side**2).reshape(side, side)
+    return counts[np.ix_(chosen, chosen)]
+
+
+def places(labels: Sequence[Any] | Array, classes: list[Any]) -> Array:
+    """Of each label among the classes, or one past their end."""
+    known = {label: place for place, label in enumerate(classes)}
+    return not_empty(np.array([known.get(label, len(known)) for label in labels]), "labels")
+
+
+def true_columns(y_true: ArrayLike, labels: Labels, scores: Array, name: str) -> Array:
+    """The column of each row's class. A vector of scores is that of the second class."""
+    y = class_labels(y_true, "y_true")
+    same_length(y, **{name: scores})
+    classes = np.unique(y if labels is None else labels)
+    if labels is not None and not (np.array_equal(classes, labels) and np.isin(y, classes).all()):
+        raise ValueError("labels must ascend, and name every class of y_true.")
+    if scores.shape[1:] != (len(classes),) and (scores.ndim, len(classes)) != (1, 2):
+        raise ValueError(
+            f"{name} has shape {scores.shape}, but there are {len(classes)} classes. If one does "
+            "not occur in y_true, name them all in labels."
+        )
+    return classes.searchsorted(y)
