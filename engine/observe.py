@@ -164,7 +164,7 @@ def plain(result: Any, probe: Probe | None, depth: int = 0) -> Any:
             return f"raised {signal_of(error)}"  # one field of a report, which may not count
     if isinstance(result, list) and result and all(map(_is_plain_number, result)):
         result = np.array(result, dtype=np.float64)
-    if hasattr(result, "__array__") and (values := np.asarray(result)).dtype.kind in "fiu":
+    if hasattr(result, "__array__") and (values := np.asarray(result)).dtype.kind in "biuf":
         return values.astype(np.float64)
     if dataclasses.is_dataclass(result):
         result = {part.name: getattr(result, part.name) for part in dataclasses.fields(result)}

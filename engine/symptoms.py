@@ -17,7 +17,8 @@ PANEL = 20
 
 def symptom(trial: Trial, differs: Differs) -> str:
     def is_right(case: Case) -> bool:
-        return _verdicts(trial, [case]) == {True}
+        outcomes = (outcome_of(trial, differs.demand, each) for each in trial.suite.fitted([case]))
+        return any(isinstance(outcome, Agrees) for outcome in outcomes)
 
     for cause, shows in trial.suite.metric.symptoms.items():
         try:

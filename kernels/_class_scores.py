@@ -171,7 +171,7 @@ def fbeta_score(
     1.0
     """
     classes = _classes(y_true, y_pred, labels, pos_label, average, sample_weight, zero_division)
-    return classes.score(classes.between(beta))
+    return classes.score(classes.between(beta), warns=0 < beta < math.inf)  # as scikit-learn
 
 
 def jaccard_score(

@@ -82,5 +82,6 @@ def sums(places: Array, weights: Array, count: int, number: Arithmetic) -> Array
 
 def same_shape(case: Case) -> None:
     """Invalid input must not broadcast into a value."""
-    if case.y_true.shape != case.y_pred.shape or not case.y_true.size:
+    if case.y_true.shape != case.y_pred.shape:
         raise ValueError("The columns differ in shape.")
+    demand(case.y_true.size)

@@ -1,7 +1,7 @@
 """Metrics of true labels, and of a probability or a score for each class."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -77,13 +77,18 @@ def _log_magnitude(case: Case, floats: FloatType, value: Any = None) -> float | 
 
 def _class_shares(is_of: Array, case: Case, number: Arithmetic) -> Array:
     shares = mean(is_of.astype(int), case, number)
-    demand(case.rows > 1 and np.count_nonzero(shares) > 1)
+    demand(np.count_nonzero(shares) > 1)
     return np.asarray(shares)
 
 
 def _entropy(case: Case, number: Arithmetic) -> Any:
     shares = _class_shares(indicators(case), case, number)
     return shares @ _surprise(shares, case, number)
+
+
+def _explained(loss: Any, null: Any, case: Case, number: Arithmetic, **ignored: Any) -> Any:
+    demand(case.rows > 1)
+    return 1 - ratio(loss(case, number), null(case, number))
 
 
 def _of_log_loss(reference: Any, definition: Any, magnitude: Any) -> Oracle:
@@ -99,7 +104,7 @@ def _of_log_loss(reference: Any, definition: Any, magnitude: Any) -> Oracle:
 LOG_LOSS = _of_log_loss(metrics.log_loss, _log_loss, _log_magnitude)
 D2_LOG_LOSS = _of_log_loss(
     metrics.d2_log_loss_score,
-    lambda case, number, **ignored: 1 - ratio(_log_loss(case, number), _entropy(case, number)),
+    partial(_explained, _log_loss, _entropy),
     lambda case, floats, value: skill_magnitude(
         _log_magnitude(case, floats), 2 * indicators(case).shape[1], _entropy(case, FLOATS), value
     ),
@@ -134,7 +139,7 @@ def d2_brier() -> Oracle:
     """Older releases lack the reference."""
     return from_definition(
         metrics.d2_brier_score,
-        lambda case, number, **_: 1 - ratio(_squared_gap(case, number), _impurity(case, number)),
+        partial(_explained, _squared_gap, _impurity),
         lambda case, floats, value: skill_magnitude(4, 4, _impurity(case, FLOATS), value),
         sums_to_one,
     )

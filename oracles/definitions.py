@@ -63,7 +63,9 @@ def from_definition(
 def is_round(case: Case, *columns: str) -> bool:
     floats = (v for name, v in case.arrays.items() if name in columns and v.dtype.kind == "f")
     scaled = (ROUND * np.abs(values.astype(np.float64)) for values in floats)
-    return all(sums_are_exact(values, FLOAT64) and values.max() < 2**20 for values in scaled)
+    return all(
+        sums_are_exact(values, FLOAT64) and values.max(initial=0) < 2**20 for values in scaled
+    )
 
 
 def skill_magnitude(loss: Any, null_loss: Any, null: Any, skill: Any) -> Any:

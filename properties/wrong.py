@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..model.case import WEIGHTS, Case
+from ..model.case import PREDICTION, TRUTH, WEIGHTS, Case
 from .option import Option, same_value
 
 Right = Callable[[Case], Any]
@@ -59,25 +59,29 @@ OF_A_MEAN: WrongFormulas = {
 }
 
 
-def clipping(subject: str, *names: str, ceiling: float = np.inf) -> WrongFormulas:
+def clipping(subject: str, *names: str, ceiling: float = np.inf, remedy: str = "") -> WrongFormulas:
     def clipped(floor: float) -> Formula:
         return lambda right, case: right(
             case.but(**{name: np.clip(case.arrays[name], floor, ceiling - floor) for name in names})
         )
 
-    return {f"{subject} clipped at a small floor.": [clipped(floor) for floor in FLOORS]}
+    return {f"{subject} clipped at a small floor.{remedy}": [clipped(floor) for floor in FLOORS]}
 
 
-def _right_as_floats(case: Case, is_right: Callable[[Case], bool]) -> bool:
-    kinds = {values.dtype.kind for values in case.arrays.values()}
-    return bool(kinds & set("iu")) and is_right(case.each_array(lambda rows: rows.astype(float)))
+def wrapping(*names: str) -> Symptoms:
+    """Of these columns, which hold amounts."""
+
+    def is_right_as_floats(case: Case, is_right: Callable[[Case], bool]) -> bool:
+        whole = {
+            name: v for name, v in case.arrays.items() if name in names and v.dtype.kind in "iu"
+        }
+        return bool(whole) and is_right(case.but(**{k: v.astype(float) for k, v in whole.items()}))
+
+    cause = "integers are computed in their own type, where they wrap or are cut. Cast to float."
+    return {cause: is_right_as_floats}
 
 
-INTEGERS_WRAP: Symptoms = {
-    "integers are computed in their own type, where they wrap or are cut. Cast them to float.": (
-        _right_as_floats
-    )
-}
+INTEGERS_WRAP = wrapping(TRUTH, PREDICTION)
 
 
 def overflowing(subject: str, counters: Callable[[Case], Sequence[float]]) -> Symptoms:

@@ -27,7 +27,7 @@ def with_labels(scope: Scope, count: int) -> list[Case]:
     """Ordinary inputs whose truth is no indicator, with labels from 0."""
     cases = (case for case in scope.ordinary(5 * count) if case.y_true.ndim == 1)
     found = [case.but(y_true=np.unique(case.y_true).searchsorted(case.y_true)) for case in cases]
-    return found[: len(scope.times(count))]
+    return found[:count]
 
 
 def is_true(case: Case) -> Array:

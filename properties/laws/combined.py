@@ -78,7 +78,7 @@ def checks(domain: Domain, options: Sequence[Option], is_weighted: bool) -> Iter
         varied = [axis for axis in axes if GROUPS.index(axis.group) <= GROUPS.index(group)]
         yield from _combined(scope, domain, [axis.features for axis in varied], group)
         if _may_be_large(scope, group):
-            yield from enlarged.small_inputs_enlarged(scope, group)
+            yield from enlarged.small_inputs_enlarged(scope, domain, group)
             if group != "extremes":
                 yield from enlarged.after_one_change(scope, options, group == "weights")
             elif domain.has_loose_rows:
@@ -98,7 +98,7 @@ def checks(domain: Domain, options: Sequence[Option], is_weighted: bool) -> Iter
             bad_cells.append(_bad_weight())
         yield from _combined(scope, domain, [*features, bad_cells], "errors")
         if _may_be_large(scope, "errors"):
-            yield from enlarged.small_inputs_enlarged(scope, "errors")
+            yield from enlarged.small_inputs_enlarged(scope, domain, "errors")
 
     laws = {
         "extremes": "The value is right at each size, for any two kinds of content and order.",

@@ -7,6 +7,7 @@ from ...model.case import PREDICTION, WEIGHTS, Case
 from ...model.outcome import Demand
 from ...model.recipe import Step
 from ..checks import Cases
+from ..domain import Domain
 from ..domains import steps
 from ..option import Option
 from ..scope import Scope
@@ -31,8 +32,10 @@ def repeated(case: Case, rows: int) -> Case:
     return replace(case, arrays=large.arrays, recipe=large.recipe, says="")
 
 
-def small_inputs_enlarged(scope: Scope, group: str) -> Cases:
+def small_inputs_enlarged(scope: Scope, domain: Domain, group: str) -> Cases:
     """A few inputs of each check that passes, with their rows repeated."""
+    if not domain.has_loose_rows:
+        return
     demands = (Demand.REFUSED,) if group == "errors" else OF_VALUES
     for source in ("values", group) if group == "extremes" else (group,):
         for check in scope.setting.passed(source, *demands):

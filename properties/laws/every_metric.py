@@ -61,7 +61,7 @@ def row_order(scope: Scope) -> Pairs:
     for case in scope.ordinary(100):
         yield Pair(case, case.take(scope.random.permutation(case.rows)))
     for case in scope.ordinary(20):
-        for key in (case.y_true, case.y_pred.reshape(case.rows, -1)[:, 0]):
+        for key in (rows.reshape(case.rows, -1)[:, 0] for rows in (case.y_true, case.y_pred)):
             yield Pair(case, case.take(np.argsort(key, kind="stable")))
             yield Pair(case, case.take(np.argsort(key, kind="stable")[::-1]))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import cycle, product
 from typing import Any
 
 import numpy as np
@@ -70,9 +70,10 @@ def _scarce(scope: Scope) -> list[Case]:
     cases += [
         Case.of([0, 1, 1], [0, 2, 1]).given(labels=named) for named in ([0, 1, 3], [2, 3], [3])
     ]
-    others = scope.ordinary(1)[0].without(AVERAGE.name).options
-    cases, averages = [case.given(**others) for case in cases], scope.setting.choices(AVERAGE)
-    return [AVERAGE.set(case, average) for case in cases for average in averages] or cases
+    averages = scope.setting.choices(AVERAGE)
+    cases = [AVERAGE.set(case, average) for case in cases for average in averages] or cases
+    others = cycle(case.without(AVERAGE.name).options for case in scope.ordinary(60))
+    return [case.given(**options) for case, options in zip(cases, others, strict=False)]
 
 
 @of_f.add("values", Demand.RIGHT_IF_FINITE)

@@ -95,7 +95,7 @@ def many_clusters(scope: Scope) -> Cases:
 @of_clusters.add("interface", Demand.RIGHT_VALUE)
 def label_types(scope: Scope) -> Cases:
     """Labels may be whole floats, or integers of any width."""
-    cases = product(scope.ordinary(15)[3:5], ("float64", *INTEGER_TYPES))
+    cases = product(scope.ordinary(15)[1:3], ("float64", *INTEGER_TYPES))
     return (case.but(y_true=case.y_true.astype(dtype)) for case, dtype in cases)
 
 

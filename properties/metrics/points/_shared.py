@@ -49,7 +49,7 @@ def of_points(
         positional=(PREDICTION, TRUTH),
         columns=(),
         wrong={**formulas, **wrong.OF_REAL_INPUT},
-        symptoms=wrong.INTEGERS_WRAP,
+        symptoms=wrong.wrapping(*{PREDICTION, TRUTH}.difference(domain.labels)),
         **settings,
     )
 

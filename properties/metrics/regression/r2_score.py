@@ -15,7 +15,7 @@ METRIC = skill(
         "this is the squared correlation, which forgives any offset and slope.": (
             lambda right, case: np.corrcoef(case.y_true, case.y_pred)[0, 1] ** 2
         ),
-        "this is the regression sum of squares over the total, which holds only for a fitted line.": (
+        "this is the regression sum of squares over the total, as for a fitted line.": (
             lambda right, c: ((c.y_pred - c.y_true.mean()) ** 2).mean() / c.y_true.var()
         ),
         "the variance is divided by one less than the rows, and the error is not.": (

@@ -23,12 +23,9 @@ NORMALIZE = Option("normalize", True, (False,), invalid=("all",))
 PROBABILITIES_BY_CLASS = scores_by_class(
     layouts.VECTOR, layouts.TABLE, layouts.TWO_COLUMNS, layouts.ONE_HOT
 )
-CLIPPED = {
-    "probabilities are clipped at a floor such as 1e-15. It is their type's eps, 2.2e-16 for float64.": (
-        formulas
-    )
-    for formulas in wrong.clipping("", "y_pred", ceiling=1).values()
-}
+CLIPPED = wrong.clipping(
+    "probabilities are", "y_pred", ceiling=1, remedy=" scikit-learn's is the eps of their type."
+)
 of_log_loss, of_any_rows, of_skills = Checklist(), Checklist(), Checklist()
 
 

@@ -38,5 +38,5 @@ METRIC = Metric(
         "labels are used as signs, and not turned into -1 and 1.": _labels_as_signs,
         **wrong.OF_A_MEAN,
     },
-    symptoms=wrong.INTEGERS_WRAP,
+    symptoms=wrong.wrapping("y_pred"),
 )
