@@ -16,21 +16,28 @@ from metricgate.properties import metrics
 
 
 @cache
-def answers_of(metric, strict=False):
-    return Answers(metrics.load(metric), strict)
+def _answers(metric, strict, is_multiclass):
+    return Answers(metrics.load(metric, 3 if is_multiclass else None), strict)
+
+
+def answers_of(metric, strict=False, classes=None):
+    return _answers(metric, strict, bool(classes and classes > 2))
 
 
 @cache
 def shared_suite(metric, **options):
     checked = Options.of(options)
-    return Suite(answers_of(metric, checked.strict), checked)
+    return Suite(answers_of(metric, checked.strict, checked.classes), checked)
 
 
 def run_of(function, metric, **options):
     checked = Options.of(options)
     with closing(InProcess(function, watch=False)) as caller:
         return Run(
-            caller, answers_of(metric, checked.strict), checked, Import.of_function(function)
+            caller,
+            answers_of(metric, checked.strict, checked.classes),
+            checked,
+            Import.of_function(function),
         )
 
 
@@ -57,9 +64,9 @@ def failure_of(function, metric, check, **options):
     return outcome.failure
 
 
-def run_pasted_test(test, function):
-    """`test` was written for a local function, which it calls `function`."""
-    scope = {"function": function}
+def run_pasted_test(test, function, name="function"):
+    """A test that was written for a local function calls it `function`."""
+    scope = {name: function}
     exec(str(test), scope)
     [pasted] = [value for name, value in scope.items() if name.startswith("test_")]
     pasted()

@@ -167,7 +167,8 @@ def test_what_cannot_be_run_gives_one_message_and_status_2(cli, write, source, w
 
 
 def test_list_states_each_law(cli):
-    assert "degenerate.no_positives" in cli("list").out
+    assert len(cli("list").out.splitlines()) < 50
+    assert "degenerate.no_positives" in cli("list average_precision_score").out
     assert "no_positives" not in cli("list crps_ensemble").out
 
 

@@ -4,35 +4,54 @@ CORPUS=whole runs them at the default budget, as `make corpus` does.
 """
 
 import os
+from collections import Counter
 
 import pytest
 from families import RIGHT, WRONG
-from suites import first_failing, run_of
+from suites import first_failing, run_of, run_pasted_test
 
 from metricgate._reports import check_text
+from metricgate.properties import metrics
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
-IS_WHOLE = os.environ.get("CORPUS") == "whole"
-BUDGET = "default" if IS_WHOLE else "quick"
+BUDGET = "default" if os.environ.get("CORPUS") == "whole" else "quick"
 SEEDS = range(int(os.environ.get("CORPUS_SEEDS", "1")))
+IN_THE_CORPUS = {"average_precision_score", "roc_auc_score", "brier_score_loss"}
+IN_THE_CORPUS |= {f"mean_{name}_deviance" for name in ("tweedie", "poisson", "gamma")}
+
+
+def test_each_metric_has_two_right_formulas():
+    counts = Counter(entry.metric for entry in RIGHT)
+    names = set(metrics.names()) - set(metrics.members(metrics.OWN)) - IN_THE_CORPUS
+    assert {name for name in names if counts[name] < 2} == set()
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("entry", RIGHT, ids=str)
+@pytest.mark.parametrize(
+    "entry",
+    [pytest.param(e, marks=[pytest.mark.slow] * bool(at % 4)) for at, e in enumerate(RIGHT)],
+    ids=str,
+)
 def test_a_right_one_passes(entry, seed):
-    only = entry.options.get("only", "values") if IS_WHOLE else "values"
-    options = entry.options | {"only": only, "budget": BUDGET, "seed": seed}
+    options = entry.options | {"only": "values", "budget": BUDGET, "seed": seed}
     result = run_of(entry.function, entry.metric, **options).result()
     assert result.passed, check_text.render(result)
+    assert sum(check.examples for check in result.checks) >= 20
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("entry", WRONG, ids=str)
-def test_a_wrong_one_fails_with_its_cause(entry, seed):
+def test_a_wrong_one_fails_with_its_cause_and_a_test_that_tells(entry, seed):
     options = {"only": entry.check, "budget": BUDGET, "seed": seed} | entry.options
     run = run_of(entry.function, entry.metric, **options)
     check = first_failing(run)
     assert check, "No check catches it."
-    if entry.cause:
-        assert entry.cause in run.explained(check, run.outcome(check)).failure.cause, check.id
+    failure = run.explained(check, run.outcome(check)).failure
+    assert entry.cause in failure.cause, check_text.failure(run.outcome(check), run.suite.names)
+    name, raised = run.subject.expression, failure.got.raised
+    with pytest.raises(Exception) as error:
+        run_pasted_test(failure.test._replace(imports=""), entry.function, name)
+    assert type(error.value).__name__ in (
+        raised.lineage if raised else ("AssertionError", "TypeError")
+    )

@@ -100,7 +100,7 @@ def test_multiclass_and_multi_output_input_is_refused(kernel, y, predicted):
     ("metric", "keyword"),
     [
         (kernels.average_precision_score, "average"),
-        *((kernels.roc_auc_score, k) for k in ("average", "max_fpr", "multi_class", "labels")),
+        (kernels.roc_auc_score, "max_fpr"),
         *((kernels.brier_score_loss, k) for k in ("labels", "scale_by_half")),
     ],
 )

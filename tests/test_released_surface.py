@@ -77,7 +77,8 @@ def test_an_unknown_flag_exits_with_2(cli):
 
 
 def test_every_metric_is_listed(cli):
-    assert CHECK_IDS.keys() <= set(cli("list").out.splitlines())
+    assert CHECK_IDS.keys() <= set(cli("list").out.split())
+    assert CHECK_IDS.keys() <= set(cli("list --all").out.splitlines())
 
 
 @pytest.mark.parametrize("metric", CHECK_IDS)

@@ -14,7 +14,7 @@ from ..scope import Scope
 from . import binary_scores, steps
 from .samples import scored_items
 
-MOST_ROWS = 2100  # the references go through the rows one by one
+MOST_ROWS = 1100  # the references go through the rows one by one
 _relevances = cache(strategies.relevances)
 
 
@@ -55,7 +55,7 @@ def _domain(grades: Sequence[int]) -> Domain:
         ),
         Checklist(
             every_metric.checks,
-            real_predictions.checks,
+            real_predictions.checks.without("interface.float16"),
             weighted.checks,
             rankings.checks(grades[0]),
         ).without(

@@ -59,6 +59,12 @@ def integer_scores(scope: Scope) -> Cases:
 
 
 @shared.add("interface", Demand.RIGHT_VALUE)
+def float16(scope: Scope) -> Cases:
+    """float16 scores give the same number, within float16's bound."""
+    return (case.but(y_pred=case.y_pred.astype(np.float16)) for case in scope.ordinary(30))
+
+
+@shared.add("interface", Demand.RIGHT_VALUE)
 def truth_types(scope: Scope) -> Cases:
     """Relevance may be floats, or integers of any width."""
     cases = product(scope.ordinary(15)[:3], ("float64", *INTEGER_TYPES))

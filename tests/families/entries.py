@@ -10,7 +10,7 @@ class Right(NamedTuple):
     options: dict
 
     def __str__(self):
-        return f"{self.metric}-{self.function.__name__}"
+        return self.metric
 
 
 class Wrong(NamedTuple):
@@ -25,16 +25,15 @@ class Wrong(NamedTuple):
 
 
 class Family(list):
-    def right(self, metric, **options):
-        """A right formula, which need not validate. `only` names more groups than `values`."""
-        return self._adding(lambda function: Right(metric, function, options))
+    def rights(self, **by_metric):
+        """Right formulas, which need not validate. One that needs options comes with them."""
+        for metric, entries in by_metric.items():
+            pairs = (entry if isinstance(entry, tuple) else (entry, {}) for entry in entries)
+            self.extend(Right(metric, *pair) for pair in pairs)
 
     def wrong(self, metric, check="values", cause="", **options):
-        return self._adding(lambda function: Wrong(metric, function, options, check, cause))
-
-    def _adding(self, entry):
         def add(function):
-            self.append(entry(function))
+            self.append(Wrong(metric, function, options, check, cause))
             return function
 
         return add
