@@ -4,6 +4,7 @@ import argparse
 import math
 import os
 import platform
+import re
 import time
 import tracemalloc
 from collections.abc import Iterable
@@ -58,6 +59,8 @@ def peak_megabytes(call: Call) -> float:
 
 
 def agree(work: Workload, answer: ArrayLike, other: ArrayLike) -> bool:
+    if isinstance(answer, tuple):  # whose parts may differ in length
+        answer, other = np.hstack(answer), np.hstack(other)
     return np.allclose(answer, other, rtol=work.tolerance, atol=work.tolerance)
 
 
@@ -132,13 +135,18 @@ def print_setting() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="small sizes, to see that it runs")
-    effort = QUICK if parser.parse_args().quick else FULL
+    parser.add_argument("--only", default="", help="a pattern for the work of the first table")
+    args = parser.parse_args()
+    effort = QUICK if args.quick else FULL
     rows = effort.rows
 
     print_setting()
     if effort is QUICK:
         print("A quick run: the targets are set for the full sizes, so these figures mean little.")
-    print_table(f"{rows:,} rows", (comparison(work, rows, effort) for work in workloads.LARGE))
+    chosen = (work for work in workloads.LARGE if re.search(args.only, work.name))
+    print_table(f"{rows:,} rows", (comparison(work, rows, effort) for work in chosen))
+    if args.only:
+        return
     print_table(
         f"{SMALL_ROWS} rows", (comparison(work, SMALL_ROWS, effort) for work in workloads.SMALL)
     )

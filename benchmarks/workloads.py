@@ -15,7 +15,7 @@ from metricgate import kernels
 Input = tuple[np.ndarray, np.ndarray]
 Call = Callable[[], Any]
 
-MEMBERS = 20
+MEMBERS, CLASSES = 20, 10
 HALF_THE_MEMORY = 0.5
 
 
@@ -58,6 +58,31 @@ def ensemble(rows: int) -> Input:
     """`rows` predictions in all, so that the input is as large as the other metrics'."""
     rng = np.random.default_rng(0)
     return rng.normal(size=rows // MEMBERS), rng.normal(size=(rows // MEMBERS, MEMBERS))
+
+
+def predicted_classes(rows: int, classes: int = CLASSES) -> Input:
+    rng = np.random.default_rng(0)
+    y, guess = rng.integers(classes, size=(2, rows))
+    return y, np.where(rng.random(rows) < 0.7, y, guess)
+
+
+def class_probabilities(rows: int) -> Input:
+    rng = np.random.default_rng(0)
+    return rng.permutation(rows) % CLASSES, rng.dirichlet(np.ones(CLASSES), rows)
+
+
+def curve_points(rows: int) -> Input:
+    x, y = np.random.default_rng(0).random((2, rows))
+    return np.sort(x), y
+
+
+def namesake(
+    name: str, make_input: Callable[[int], Input], target: float = 1, **options: Any
+) -> Workload:
+    """No slower than scikit-learn's function of the same name, and in no more memory."""
+    both = (partial(getattr(home, name), **options) for home in (kernels, metrics))
+    shown = ", ".join([name, *(f"{option}={value}" for option, value in options.items())])
+    return Workload(shown, make_input, *both, target, 1)
 
 
 def average_precision(name: str, target: float | None, **scoring: float) -> Workload:
@@ -139,11 +164,36 @@ CURVE = Workload(
     "learning curve, 10 isotonic steps", scored, learning_curve, baselines.learning_curve, 3
 )
 
+AVERAGED = ("precision_score", "recall_score", "f1_score", "jaccard_score")
+OF_A_TABLE = (
+    "balanced_accuracy_score",
+    "confusion_matrix",
+    "matthews_corrcoef",
+    "cohen_kappa_score",
+)
+ERRORS = (
+    *("mean_squared_error", "root_mean_squared_error", "mean_absolute_error", "r2_score"),
+    *("mean_absolute_percentage_error", "mean_squared_log_error", "mean_pinball_loss"),
+)
+NAMESAKES = [
+    namesake("accuracy_score", predicted_classes, 5),
+    *(namesake(name, predicted_classes, 12) for name in OF_A_TABLE),
+    *(namesake(name, predicted_classes, 12, average="macro") for name in AVERAGED),
+    namesake("fbeta_score", predicted_classes, 12, beta=2, average="macro"),
+    namesake("precision_recall_fscore_support", predicted_classes, 12),
+    namesake("log_loss", class_probabilities, 4),
+    namesake("roc_auc_score", class_probabilities, multi_class="ovr"),
+    *(namesake(name, partial(amounts, zeros=False)) for name in ERRORS),
+    *(namesake(name, scored) for name in ("roc_curve", "precision_recall_curve")),
+    namesake("auc", curve_points),
+]
+
 METRICS = [AP, ROC, *TWEEDIE, BRIER]
 WEIGHTED = [weighted(work) for work in METRICS]
 OTHERS = [CRPS, ISOTONIC, PLATT, CURVE]
 
 LARGE = [AP_RARE, AP, AP_TIED, AP_TIED_EVEN, ROC_RARE, ROC, *TWEEDIE, BRIER, *WEIGHTED, *OTHERS]
+LARGE += NAMESAKES
 SMALL = [
     *(replace(work, target=10, memory_target=None) for work in METRICS + WEIGHTED),
     *(replace(work, target=None) for work in OTHERS),

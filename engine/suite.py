@@ -224,9 +224,10 @@ class Suite:
 
     def _refuse_too_long(self, case: Case) -> None:
         most = self.metric.domain.most_rows
-        if case.recipe and case.rows > most:
-            if not any(case.rows <= 2 * size <= FURTHEST_AIM * most for size in self.sizes):
-                raise NotApplicable(f"this metric is tried on up to {most:,} rows")
+        if not case.recipe or case.rows <= most:
+            return
+        if not any(case.rows <= 2 * size <= FURTHEST_AIM * most for size in self.sizes):
+            raise NotApplicable(f"this metric is tried on up to {most:,} rows")
 
     def reseeded(self) -> "Suite":
         return Suite(self.answers, replace(self.options, seed=self.seed + 1), self.profile)

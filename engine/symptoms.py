@@ -42,12 +42,12 @@ def fixed_classes(trial: Trial, differs: Differs) -> str:
         )
 
     for count in () if suite.classes else possible[:-1][:MOST_CLASSES]:
-        if False not in verdicts(count, differs.case) and verdicts(count) == {True}:
-            if verdicts(count + 1) == {False}:
-                return (
-                    f"it is right where the labels are fixed at 0 to {count - 1}. "
-                    f"If that is by design, say --classes {count}."
-                )
+        is_right = False not in verdicts(count, differs.case) and verdicts(count) == {True}
+        if is_right and verdicts(count + 1) == {False}:
+            return (
+                f"it is right where the labels are fixed at 0 to {count - 1}. "
+                f"If that is by design, say --classes {count}."
+            )
     return ""
 
 

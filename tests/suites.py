@@ -3,6 +3,9 @@
 from contextlib import closing
 from functools import cache, partial
 
+import pytest
+
+from metricgate import kernels
 from metricgate.engine.adapter import Adapter
 from metricgate.engine.answers import Answers
 from metricgate.engine.observe import observe
@@ -70,3 +73,15 @@ def run_pasted_test(test, function, name="function"):
     exec(str(test), scope)
     [pasted] = [value for name, value in scope.items() if name.startswith("test_")]
     pasted()
+
+
+def right_function(metric):
+    """The shipped kernel, or else the reference."""
+    return getattr(kernels, metric, None) or answers_of(metric).oracle.reference.function
+
+
+def each_metric(*left_out):
+    """The first of each family is tried in CI, and the rest by `make sweep`."""
+    firsts = {metrics.members(family)[0] for family in metrics.FAMILIES}
+    names = [name for name in metrics.names() if name not in left_out]
+    return [pytest.param(name, marks=[pytest.mark.slow] * (name not in firsts)) for name in names]

@@ -22,12 +22,17 @@ CELLS = 200  # a larger input takes long, and a wrong formula is wrong on small 
 
 
 def first_of_each_cause():
+    """One that several metrics share is tried on the first of each family. CI tries a share."""
+    seen = set()
     for name in metrics.names():
-        metric = metrics.load(name)
+        metric, family = metrics.load(name), metrics.family_of(name)
         # A metric with fixed options has the list of the one that it is made from.
         for cause, formulas in ({} if metric.fixed else metric.wrong).items():
             [(_, formula), *_] = wrong.listed({cause: formulas})
-            yield pytest.param(name, cause, formula, id=f"{name}-{cause[:50]}")
+            if (family, cause) not in seen:
+                marks = [pytest.mark.slow] * bool(len(seen) % 4)
+                yield pytest.param(name, cause, formula, id=f"{name}-{cause[:50]}", marks=marks)
+            seen.add((family, cause))
 
 
 def as_function(name, formula):
@@ -39,17 +44,19 @@ def as_function(name, formula):
         quick = oracle.quick(case)
         return causes.right_formula(oracle, case) if quick is None else quick
 
-    def function(y_true, y_pred, **keywords):
-        columns = {key: keywords[key] for key in metric.columns if key in keywords}
+    def function(*given, **keywords):
+        columns = dict(zip(metric.positional, given, strict=False))
+        columns |= {key: keywords[key] for key in metric.columns if key in keywords}
         options = {key: value for key, value in keywords.items() if key not in columns}
         try:
             with warnings.catch_warnings(action="ignore"):
-                case = oracle.read(Case.of(y_true, y_pred, **columns).given(**options))
-                if oracle.defined(case) and not has_nan(flattened(result := formula(right, case))):
+                case = oracle.read(Case({}).but(**columns).given(**options))
+                has_value = oracle.quick(case) is not None or oracle.defined(case)
+                if has_value and not has_nan(flattened(result := formula(right, case))):
                     return result
         except CANNOT_TELL:
             pass
-        return oracle.reference.function(y_true, y_pred, **keywords)
+        return oracle.reference.function(*given, **keywords)
 
     return function
 
@@ -57,7 +64,11 @@ def as_function(name, formula):
 @pytest.mark.parametrize(("metric", "cause", "formula"), list(first_of_each_cause()))
 def test_a_listed_formula_is_caught_and_given_its_own_cause(metric, cause, formula):
     trial = trial_of(as_function(metric, formula), metric, budget="quick")
-    groups = ["weights"] if "weight" in cause else ["values", "extremes", "interface", "degenerate"]
+    groups = (
+        ["weights"]
+        if "sample_weight" in cause or "total weight" in cause
+        else ["values", "extremes", "interface", "degenerate"]
+    )
     for check in (c for group in groups for c in trial.suite.checks if c.group == group):
         if check.demand in OF_OTHERS or check.matches("*.combined"):
             continue

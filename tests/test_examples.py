@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sklearn import metrics as reference
+from suites import each_metric, right_function
 from test_expect import AP, precision_with
 
 from metricgate import CannotRun, kernels
@@ -117,9 +117,9 @@ def test_a_file_is_read_from_the_project_and_is_a_catalogue(write, tmp_path):
     assert found == {ID: "pass", "errors.not_binary": "pass"}
 
 
-@pytest.mark.parametrize("metric", metrics.names())
+@pytest.mark.parametrize("metric", each_metric())
 def test_an_entry_reads_back_as_a_check_that_the_original_passes(metric):
-    function = getattr(kernels, metric, None) or getattr(reference, metric)
+    function = right_function(metric)
     with running(function, metric) as run:
         suite = run.suite
         # Those that are left out run the other checks to choose their inputs.

@@ -260,3 +260,25 @@ def test_many_tied_negative_float16_scores_are_ranked_rightly(metric, rows, is_w
         scores = (-random.randint(levels, size=rows) / 8 - ~y).astype(np.float16)
         right = getattr(scikit_learn, metric.__name__)(y, np.float64(scores), sample_weight=weights)
         assert metric(y, scores, sample_weight=weights) == pytest.approx(right, abs=1e-11)
+
+
+@pytest.mark.parametrize(
+    "kernel", [kernels.accuracy_score, kernels.f1_score, kernels.jaccard_score, kernels.log_loss]
+)
+def test_multilabel_truth_is_refused_in_plain_words(kernel):
+    with pytest.raises(ValueError, match=r"y_true must be one column.*multilabel.* not supported"):
+        kernel(np.eye(3, dtype=int), np.eye(3, dtype=int))
+
+
+def test_one_vs_one_is_refused_and_not_taken_for_one_vs_rest():
+    with pytest.raises(ValueError, match="not supported"):
+        kernels.roc_auc_score([0, 1, 2], np.eye(3), multi_class="ovo")
+
+
+def test_the_area_of_narrow_integers_does_not_wrap():
+    assert kernels.auc(np.int8([0, 100]), np.int8([126, 2])) == 6400
+
+
+def test_counts_are_integers_unless_there_are_weights():
+    assert kernels.confusion_matrix([0, 1], [0, 1]).dtype.kind == "i"
+    assert kernels.precision_recall_fscore_support([0, 1], [0, 1])[3].dtype.kind == "i"

@@ -25,6 +25,8 @@ assert m.mean_poisson_deviance([2], [2]) == m.mean_gamma_deviance([2], [2]) == 0
 assert m.crps_ensemble([0], [[0, 1]]) == 1 / 4
 assert m.isotonic_calibration(y, scores)([0.5]) == 1 / 2
 assert m.platt_calibration(y, scores)([0.75]) > 0.9
+assert m.f1_score(y, y) == m.matthews_corrcoef(y, y) == m.r2_score(y, y) == 1
+assert m.auc(*m.roc_curve(y, scores)[:2]) == 1 > m.log_loss(y, scores)
 assert len(m.learning_curve(y, scores).steps) == 10
 """
 

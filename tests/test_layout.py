@@ -36,6 +36,7 @@ def keywords_in(source):
 @pytest.mark.parametrize("folder", GENERIC)
 def test_generic_code_names_no_metric_and_no_option(folder):
     options = {option.name for name in metrics.names() for option in metrics.load(name).options}
+    options -= {"metric", "weights"}  # also the key of a kernel's table, and a group of checks
     # An option such as `labels` is also a plain word, which prose may use.
     unmistakable = {*metrics.names(), *(name for name in options if "_" in name)}
     named = {}

@@ -18,13 +18,13 @@ from metricgate.properties import metrics
 pytestmark = pytest.mark.filterwarnings("ignore")
 
 NOT_COVERED = {
-    "it picks or wraps a metric for an estimator": "check_scoring get_scorer get_scorer_names make_scorer",
+    "it serves an estimator": "check_scoring get_scorer get_scorer_names make_scorer",
     "it applies another metric, which is what is checked": "metric_at_thresholds",
     "it dispatches to one of some twenty distances or kernels": (
         "pairwise_distances pairwise_distances_argmin pairwise_distances_argmin_min "
         "pairwise_distances_chunked pairwise_kernels"
     ),
-    "it is for imputing missing values, which every check counts as invalid": "nan_euclidean_distances",
+    "it is made for NaN, which every check counts as invalid": "nan_euclidean_distances",
     "it compares biclusters, which are no columns of rows": "consensus_score",
 }
 # They tune speed, draw at random, format text, stand in for the input, or are being retired.
@@ -101,8 +101,15 @@ def test_an_option_that_the_installed_release_lacks_is_named_with_the_version(mo
 
 @pytest.mark.parametrize(
     ("typed", "meant"),
-    [("mse", "mean_squared_error"), ("f1", "f1_score"), ("AUROC", "roc_auc_score")]
-    + [("acuracy_score", "accuracy_score"), ("bleu", None), ("f2", None), ("top_secret", None)],
+    [
+        ("mse", "mean_squared_error"),
+        ("f1", "f1_score"),
+        ("AUROC", "roc_auc_score"),
+        ("acuracy_score", "accuracy_score"),
+        ("bleu", None),
+        ("f2", None),
+        ("top_secret", None),
+    ],
 )
 def test_a_name_is_suggested_only_if_it_is_near_or_usual(typed, meant):
     with pytest.raises(CannotRun, match=f"Did you mean '{meant}'" if meant else "metricgate list"):

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scipy import optimize, special
-from suites import answers_of, shared_suite, trial_of
+from suites import answers_of, each_metric, shared_suite, trial_of
 
 from metricgate import kernels
 from metricgate.engine.judges import outcome_of
@@ -22,6 +22,7 @@ from metricgate.properties.domains.steps import sorted_by
 
 KNOWN_FAULTS = Path(__file__).with_name("data") / "known_faults.jsonl"
 SMALL = 30  # cells
+WRAPPING = ("max_error", "median_absolute_error", "auc")  # in scikit-learn, on narrow integers
 
 
 def case_of(row):
@@ -65,7 +66,7 @@ def varied_inputs(suite):
     return [case for case in [*suite.fitted(suite.ordinary(20)), *cases] if case.size <= SMALL]
 
 
-@pytest.mark.parametrize("metric", sorted(set(metrics.names()) - {"learning_curve"}))
+@pytest.mark.parametrize("metric", each_metric("learning_curve"))
 def test_the_quick_value_the_exact_one_and_the_reference_agree_within_the_bound(metric):
     suite = shared_suite(metric, budget="quick")
     answers, compared = suite.answers, 0
@@ -77,7 +78,14 @@ def test_the_quick_value_the_exact_one_and_the_reference_agree_within_the_bound(
         if quick := answers.quick(case):
             assert excess(quick, exact, bound) <= 1, case
         # scikit-learn's Platt solver may stop early. The next tests stand in for it.
-        if metric != "platt_calibration" and not answers.reference(case).raised:
+        wraps = any(
+            values.dtype.kind in "iu" and values.itemsize < 8 for values in case.arrays.values()
+        )
+        if (
+            metric != "platt_calibration"
+            and not answers.reference(case).raised
+            and not (wraps and metric in WRAPPING)
+        ):
             assert excess(answers.reference(case).value, exact, bound) <= 1, case
     assert compared > 20
 
@@ -132,10 +140,10 @@ def test_every_kernel_has_checks():
 
 
 def saboteurs(kernel):
-    def constant(y_true, y_pred, **keywords):
-        return -1.5
+    def constant(*columns, **keywords):
+        return 7.5
 
-    def noisy(y_true, y_pred, **keywords):
+    def noisy(y_true, y_pred=None, **keywords):
         with warnings.catch_warnings(action="ignore"):
             result = kernel(y_true, y_pred, **keywords)
         warnings.warn("stray", FutureWarning, stacklevel=1)
@@ -143,18 +151,19 @@ def saboteurs(kernel):
             y_pred[...] = 0
         return result
 
-    def rude(y_true, y_pred, **keywords):
+    def rude(*columns, **keywords):
         raise KeyError
 
-    def heedless(y_true, y_pred, sample_weight=None, **keywords):
+    def heedless(y_true, y_pred=None, sample_weight=None, **keywords):
         return kernel(y_true, y_pred, **keywords)
 
-    return constant, rude, lambda y_true, y_pred, **keywords: "text", heedless, noisy
+    return constant, rude, lambda *columns, **keywords: "text", heedless, noisy
 
 
-@pytest.mark.parametrize("metric", metrics.names())
+@pytest.mark.parametrize("metric", each_metric())
 def test_every_check_can_fail(metric):
-    right = getattr(kernels, metric, answers_of(metric).oracle.reference.function)
+    is_ours = metrics.family_of(metric) == metrics.OWN
+    right = getattr(kernels, metric) if is_ours else answers_of(metric).oracle.reference.function
     trials = [trial_of(wrong, metric, strict=True, budget="quick") for wrong in saboteurs(right)]
     suite = trials[0].suite
 

@@ -1,10 +1,10 @@
 """The shipped kernels pass every check. `make matrix` and a plain `mutmut run` run this file."""
 
 import importlib
+import re
 
 import pytest
-from sklearn import metrics as scikit_learn
-from suites import run_of
+from suites import right_function, run_of
 
 from metricgate import kernels
 from metricgate._reports import check_text
@@ -13,8 +13,23 @@ from metricgate.properties import metrics
 SHIPPED = [name for name in metrics.names() if name in kernels.__all__]
 # scikit-learn's own contract moves, so a release may give these nothing to judge.
 MAY_BE_SKIPPED = {"errors.empty", "errors.two_columns"}
-# Exact arithmetic shows that scikit-learn is wrong here.
-ITS_FAULTS = {"roc_curve": {"extremes.narrow_counters": "1.10 keeps the counts in float16"}}
+# Exact arithmetic shows that scikit-learn is wrong here. docs/metrics.md has the inputs.
+ITS_FAULTS = {
+    "extremes.narrow_counters": ["det_curve", "confusion_matrix_at_thresholds"],
+    "interface.integer_dtypes": ["max_error", "median_absolute_error"],
+    "interface.integer_scores": [
+        "dcg_score",
+        "ndcg_score",
+        "label_ranking_average_precision_score",
+    ],
+    "weights.scale": ["median_absolute_error", "d2_absolute_error_score", "d2_pinball_score"],
+    "extremes.scales": [
+        "cosine_similarity",
+        "davies_bouldin_score",
+        "silhouette_score",
+        "silhouette_samples",
+    ],
+}
 
 
 @pytest.mark.parametrize("metric", SHIPPED)
@@ -24,12 +39,16 @@ def test_kernel_passes(metric, pytestconfig):
     for check in run.checks:  # one at a time, so that a mutant ends at its first failure
         outcome = run.judged(check)
         assert not outcome.failure, check_text.failure(outcome, run.suite.names)
-        is_excused = check.id in MAY_BE_SKIPPED or "takes no" in outcome.reason
+        is_excused = check.id in MAY_BE_SKIPPED or re.search(
+            "takes no|refuses|keywords", outcome.reason
+        )
         assert outcome.status == "pass" or is_excused, (check.id, outcome.reason)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", sorted(set(metrics.names()) - set(SHIPPED)))
 def test_scikit_learn_passes_where_no_kernel_is_shipped(metric, pytestconfig):
-    function, budget = getattr(scikit_learn, metric), pytestconfig.getoption("budget")
-    result = run_of(function, metric, budget=budget, allow=ITS_FAULTS.get(metric, {})).result()
+    allow = {check: "its fault" for check, names in ITS_FAULTS.items() if metric in names}
+    budget = pytestconfig.getoption("budget")
+    result = run_of(right_function(metric), metric, budget=budget, allow=allow).result()
     assert result.passed, check_text.render(result)

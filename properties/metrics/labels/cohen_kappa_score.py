@@ -42,7 +42,7 @@ METRIC = Metric(
     labels_option="labels",
     wrong={
         "labels are sorted as text, so that 10 comes before 2.": _sorted_as_text,
-        "classes are as far apart as their labels. They are as far apart as their places.": _by_value,
+        "classes are as far apart as their labels, and not as their places.": _by_value,
         **{cause: formula for cause, formula in OF_CLASSES.items() if "indices" not in cause},
     },
     symptoms=overflowing("the square of the number of rows", lambda case: [case.rows**2]),

@@ -18,8 +18,6 @@ METRIC = of_points(
     "calinski_harabasz_score",
     CLUSTERS,
     VARIANCE_RATIO,
-    {
-        "the sums of squares are not divided by their degrees of freedom.": _without_degrees_of_freedom
-    },
+    {"the sums are not divided by their degrees of freedom.": _without_degrees_of_freedom},
     bounds=(0, np.inf),
 )
