@@ -7,7 +7,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # pip compiles nothing, which halves the set-up. Python then compiles just what it imports, once.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: verify covered test corpus lint bench matrix
+.PHONY: verify covered test sweep corpus lint bench matrix
 
 verify: $(INSTALLED)
 	$(BIN)/metricgate gate --markdown build/verify.md --html build/verify.html
@@ -16,12 +16,15 @@ verify: $(INSTALLED)
 covered: $(INSTALLED)
 	$(BIN)/metricgate gate --check --same-checks
 
-# test_parity.py is left to `matrix`, since `verify` runs the same checks.
+# test_parity.py and test_metrics.py are left to `matrix`.
 test: $(INSTALLED)
-	$(BIN)/pytest -q -n auto --dist loadfile --ignore tests/test_parity.py
+	$(BIN)/pytest -q -n auto --dist loadfile -m "not slow" --ignore tests/test_parity.py --ignore tests/test_metrics.py
+
+sweep: $(INSTALLED)
+	$(BIN)/pytest -q -n auto -m slow --budget quick
 
 corpus: $(INSTALLED)
-	CORPUS=whole $(BIN)/pytest -q -n auto tests/test_corpus.py tests/test_fast_paths.py
+	CORPUS=whole $(BIN)/pytest -q -n auto tests/test_corpus.py tests/test_fast_paths.py tests/test_families.py
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

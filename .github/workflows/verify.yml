@@ -5,13 +5,13 @@ permissions:
 jobs:
   verify:
     runs-on: ubuntu-latest
-    timeout-minutes: 40
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - run: make covered verify
+      - run: make covered verify sweep
       - if: always() && hashFiles('build/verify.md') != ''
         run: cat build/verify.md >> "$GITHUB_STEP_SUMMARY"
   test:
