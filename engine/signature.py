@@ -10,7 +10,7 @@ import numpy as np
 from ..model.case import Case
 from ..model.errors import CannotRun
 from ..model.observation import Observation
-from ..model.value import excess
+from ..model.value import WHOLE, excess
 from ..oracles.bounds import FLOAT32
 from ..properties.option import Option, same_value
 from ..properties.scope import Scope
@@ -65,9 +65,10 @@ class Interview:
         return found
 
     def _alone_refuses(self, adapter: Adapter, case: Case) -> bool:
-        return bool(
-            self._ask(adapter, case).raised and not self.suite.answers.reference(case).raised
-        )
+        """A chain of conditions that has no branch for a value gives None."""
+        got = self._ask(adapter, case)
+        is_refused = bool(got.raised) or got.value.get(WHOLE, 0) is None
+        return is_refused and not self.suite.answers.reference(case).raised
 
     def _answered(self, adapter: Adapter) -> Case:
         """An ordinary input that the function takes, if one is soon found."""

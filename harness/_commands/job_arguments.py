@@ -50,7 +50,7 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
         "--prediction",
         action="append",
         metavar="COLUMN",
-        help="default: y_score, y_pred, y_proba, prediction or score; repeat it for an ensemble",
+        help="default: y_score, y_pred, y_proba, prediction or score; repeat it for several",
     )
     add("--weight", metavar="COLUMN", help="passed as sample_weight")
     add("--group", metavar="COLUMN", help="also compare within each of its values")

@@ -23,7 +23,7 @@ def read_data(file: DataFile, suite: Suite) -> list[Data]:
     truth = file.truth or _usual(table, TRUTH_NAMES, "--truth")
     predictions = file.prediction or [_usual(table, PREDICTION_NAMES, "--prediction")]
     case = domain.read(table, truth, predictions)
-    if domain.second_axis == DRAW and case.y_pred.ndim == 2:
+    if domain.second_axis == DRAW and case.y_pred.ndim == 2 and not case.axes:
         case = case.with_axis(PREDICTION, DRAW)
     if file.weight:
         case = case.but(sample_weight=table.weights(file.weight))

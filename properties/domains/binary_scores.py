@@ -45,11 +45,13 @@ def sample(scope: Scope, rows: int) -> Case:
 
 
 def read(table: Table, truth: str, predictions: Sequence[str]) -> Case:
-    labels = table.labels(truth)
+    labels, scores = table.labels(truth), predictions_of(table, predictions)
+    if scores.ndim == 2 and 2 < scores.shape[1] == len(np.unique(labels)):
+        return Case.of(labels, scores).with_axis(PREDICTION, "class")
     usual = [label for label, _ in Counter(labels.tolist()).most_common(2)]
     problem = f"is a third label, beside {' and '.join(map(repr, usual))}. The truth must be binary"
     table.refuse(truth, ~np.isin(labels, usual), problem)
-    return Case.of(labels, predictions_of(table, predictions))
+    return Case.of(labels, scores)
 
 
 def rare(data: Any, of: int, seed: int) -> Any:

@@ -71,7 +71,7 @@ class Layouts(NamedTuple):
         return Further(layout.words, plainest)
 
     def claimed(self, scope: Scope) -> list[Layout]:
-        """Those on which it is right. If there are none, those that it answers, or else all."""
+        """Those on which it is right. If there are none, the first that it answers, or all."""
         count = scope.setting.classes
         fitting = [each for each in self.every if not count or each.is_binary == (count == 2)]
         if len(fitting) < 2:
@@ -81,4 +81,4 @@ class Layouts(NamedTuple):
         right = [each for each in open_ if isinstance(outcomes[each], Agrees)]
         differing = ((each, got) for each, got in outcomes.items() if isinstance(got, Differs))
         answered = [each for each, got in differing if got.kind != REFUSES_VALID]
-        return right or answered or open_ or fitting
+        return right or answered[:1] or open_ or fitting

@@ -47,7 +47,7 @@ def _of_classes(scope: Scope, rows: int, count: int) -> Case:
 def ordinary_labels(scope: Scope) -> Cases:
     """Labels from 0, of two classes or more and in any proportion, give the right result."""
     yield from scope.ordinary(300)
-    for rows in scope.some([200, 1000, 5000] * 5):
+    for rows in scope.some([200, 500, 1000] * 5):  # a loop over all pairs still ends in time
         yield scope.sample(max(rows, 4 * (scope.setting.classes or 0)))
 
 

@@ -68,9 +68,15 @@ def not_a_table(scope: Scope) -> Cases:
     return (moved(case, lambda points: points[:, 0]) for case in scope.ordinary(5))
 
 
-@of_clusters.add("values", Demand.RIGHT_VALUE)
+@of_clusters.add("degenerate", Demand.RIGHT_VALUE)
+def lone_point(scope: Scope) -> Cases:
+    """A cluster of one point is not refused, and gives no NaN."""
+    return scope.judged_by(Demand.RIGHT_IF_FINITE)
+
+
+@of_clusters.add("values", Demand.RIGHT_IF_FINITE)
 def clusters_of_one(scope: Scope) -> Cases:
-    """A cluster may have a single point."""
+    """A number for input with a cluster of one point is the right one."""
     yield like(scope, [0, 0, 1], [[0.0], [0.0], [1.0]])
     for case in scope.ordinary(40):
         yield case.but(y_true=np.append(case.y_true[:-1], case.y_true.max() + 1))

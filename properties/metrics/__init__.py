@@ -59,7 +59,6 @@ def _as_installed(family: str, name: str, is_multiclass: bool) -> "Metric":
     known = parameters_of(metric.oracle.reference.function)
     return replace(
         metric,
-        arguments=known[: len(metric.arguments)],
         options=[option for option in metric.options if option.name in known],
         lacking=tuple(option.name for option in metric.options if option.name not in known),
     )
