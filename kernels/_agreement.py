@@ -75,7 +75,7 @@ def confusion_matrix(
     if normalize is None:
         return counts
     sums = counts.sum(axis=SUMMED_AXES[normalize], keepdims=True)
-    return np.divide(counts, sums, out=np.zeros(counts.shape), where=sums != 0)
+    return np.asarray(counts / np.where(sums, sums, np.inf))
 
 
 def matthews_corrcoef(

@@ -67,7 +67,7 @@ def table(case: Case, number: Arithmetic, labels: Labels = None) -> Array:
     present, true, predicted = coded(case)
     side, chosen = len(present) + 1, places_of(labels, present)
     cells = sums(true * side + predicted, case.weights, side**2, number).reshape(side, side)
-    return cells[np.ix_(chosen, chosen)]
+    return np.asarray(cells[np.ix_(chosen, chosen)])
 
 
 def _divisors(cells: Array, normalize: str) -> Any:
@@ -105,7 +105,7 @@ def spreads(case: Case, number: Arithmetic) -> tuple[Any, Any, Any]:
     demand(np.count_nonzero(true) > 1 and np.count_nonzero(predicted) > 1)
     weight = true.sum()
     variances = (side @ (weight - side) for side in (true, predicted))
-    return hit.sum() * weight - true @ predicted, *variances  # type: ignore[return-value]
+    return hit.sum() * weight - true @ predicted, *variances
 
 
 def _matthews(case: Case, number: Arithmetic) -> Any:

@@ -22,7 +22,7 @@ def from_definition(
     reference: Callable[..., Any],
     definition: Definition,
     magnitude: Magnitude,
-    defined: Callable[[Case], bool] = lambda case: True,
+    defined: Callable[[Case], Any] = lambda case: True,
     fragile: Callable[[Case, FloatType], bool] = lambda case, floats: False,
     exact_size: int = 2000,
     rounded: Sequence[str] = (TRUTH, PREDICTION, WEIGHTS),  # the columns that may cause a 0 / 0
@@ -55,7 +55,7 @@ def from_definition(
         exact_size,
         exact_first=0,
         quick=quick,
-        defined=lambda case: quick(case) is not None and defined(case),
+        defined=lambda case: quick(case) is not None and bool(defined(case)),
         **settings,
     )
 

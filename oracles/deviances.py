@@ -125,7 +125,7 @@ def _explained(case: Case, number: Arithmetic, power: float = 0) -> Any:
     return 1 - ratio(deviance(case), deviance(null))
 
 
-def _explained_magnitude(case: Case, floats: FloatType, value: Any) -> float | None:
+def _explained_magnitude(case: Case, floats: FloatType, value: Any) -> Any:
     null = _with_mean_predicted(case, FLOATS)
     return skill_magnitude(_magnitude(case, floats), _magnitude(null, floats), _quick(null), value)
 

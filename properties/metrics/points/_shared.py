@@ -80,7 +80,7 @@ def silhouette(
 
         return formula
 
-    formulas = {
+    formulas: WrongFormulas = {
         "a cluster of one scores 1. It scores 0.": varied(alone=1),
         "a point's distance to itself counts in the mean of its own cluster.": [
             varied(alone, counts_itself=True) for alone in (0, 1)

@@ -42,7 +42,7 @@ def certain_mistakes(scope: Scope) -> Cases:
 def not_summing_to_one(scope: Scope) -> Cases:
     """Probabilities whose rows do not sum to 1 are taken as they are."""
     cases = (case for case in scope.ordinary(40) if case.y_pred.ndim == 2)
-    return (case.but(y_pred=case.y_pred * scope.pick([0.5, 0.999])) for case in cases)
+    return (case.but(y_pred=case.y_pred * scope.pick([0.5, 0.999, 1 - 5e-6])) for case in cases)
 
 
 @of_any_rows.add("warnings", Demand.SOME_WARNING)

@@ -32,7 +32,7 @@ METRIC = Metric(
             lambda right, case: right(case.given(k=case.options.get("k", 2) + 1))
         ),
         "of tied classes, scikit-learn ranks the later one first.": [
-            lambda right, case, ties=ties: top_k(case, FLOATS, ties=ties, **case.options)  # type: ignore[misc]
+            lambda right, case, ties=ties: top_k(case, FLOATS, ties=ties, **case.options)
             for ties in (np.less, np.not_equal, lambda a, b: a < 0)
         ],
         **wrong.PERCENT,
