@@ -46,11 +46,11 @@ def both_columns(y_true: ArrayLike, y_pred: ArrayLike, names: Sequence[str] = NA
 
 def _coded(true: Array, predicted: Array) -> tuple[Array, Array, Array]:
     """Ascending classes, not all of which need occur, and the place of each label among them."""
-    if np.can_cast(np.result_type(true, predicted), int):
+    if all(np.can_cast(labels.dtype, int) for labels in (true, predicted)):
         # It is negative if any label is, and otherwise no less than the greatest.
         top = int(np.bitwise_or.reduce(true) | np.bitwise_or.reduce(predicted))
         if top in OWN_CODES:
-            return np.arange(top + 1), np.asarray(true, int), np.asarray(predicted, int)
+            return np.arange(top + 1), np.asarray(true, int), predicted
     classes = np.union1d(true, predicted)
     return classes, classes.searchsorted(true), classes.searchsorted(predicted)
 
