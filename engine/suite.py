@@ -52,6 +52,9 @@ class Suite:
         self.has_labels = bool(self.metric.domain.labels)
         self.left_out: dict[str, str] = {}  # for each check, why it had no input or lost some
         self._known_names = {*self.metric.positional, *self.profile.takes, *self.claims.names}
+        # The main options that the function lacks, and at whose defaults it is judged.
+        lacked = (option for option in self.metric.options if option.name not in self._known_names)
+        self._by_default = {option.name: option.default for option in lacked if option.everywhere}
         self._pool: list[Case] = []
         self._pool_scope = Scope(self, "ordinary")
         self._making: set[str] = set()
@@ -174,6 +177,9 @@ class Suite:
 
     def fit(self, case: Case) -> Case:
         """Raises NotApplicable if the function does not claim to handle this input."""
+        for name, default in self._by_default.items():
+            if name in case.options and same_value(case.options[name], default):
+                case = case.without(name)
         if lacking := {*case.outline, *case.options} - self._known_names:
             raise NotApplicable(f"the function takes no {min(lacking)}")
         for name in self.claims.names:

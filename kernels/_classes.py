@@ -64,11 +64,11 @@ def totals(columns: Sequence[Array], sample_weight: ArrayLike | None) -> tuple[l
         missed, hit = np.bincount(true_and_hit, weight, 2 * len(classes)).reshape(len(classes), 2).T
         return np.array([hit, np.bincount(predicted, weight, len(classes)), hit + missed])
 
-    counts, weight = counted(None), optional_weights(sample_weight, true)
+    counts = counted(None)
     occurs = counts.any(axis=0)
-    return classes[occurs].tolist(), Totals(
-        *(counts if weight is None else counted(weight))[:, occurs]
-    )
+    if (weight := optional_weights(sample_weight, true)) is not None:
+        counts = counted(weight)
+    return classes[occurs].tolist(), Totals(*counts[:, occurs])
 
 
 def table(columns: Sequence[Array], labels: Labels, sample_weight: ArrayLike | None) -> Array:

@@ -109,4 +109,5 @@ def auc(x: ArrayLike, y: ArrayLike) -> float:
     widths = np.diff(places)
     if widths.min() < 0 < widths.max():
         raise ValueError("x must either ascend or descend.")
-    return float((np.abs(widths, out=widths) * (heights[1:] + heights[:-1])).sum() / 2)
+    area = float((widths * (heights[1:] + heights[:-1])).sum() / 2)
+    return -area if widths.min() < 0 else area

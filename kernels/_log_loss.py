@@ -39,7 +39,7 @@ def log_loss(
         chances = np.where(columns, proba, 1 - proba)
     else:
         chances = proba[np.arange(len(proba)), columns]
-        if not np.allclose(np.einsum("ij->i", proba), 1, rtol=np.sqrt(eps)):
+        if not np.allclose(proba.sum(axis=1), 1, rtol=np.sqrt(eps)):
             warnings.warn(NOT_ONE)
     losses = -np.log(np.maximum(chances, eps))
     weight = optional_weights(sample_weight, columns)

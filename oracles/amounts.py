@@ -45,7 +45,7 @@ def mean_magnitudes(terms: Array, case: Case, floats: FloatType) -> Array | None
     values = np.concatenate([side.ravel() for side in outputs(case, FLOATS)])
     is_held = in_range(values[values != 0], floats, case.rows) or floats.bits == 16
     # A term that has underflowed to 0 is out of range too.
-    is_lost = ((terms == 0) & np.not_equal(*outputs(case, FLOATS))).any()
+    is_lost = ((terms == 0) & (outputs(case, FLOATS)[0] != 0)).any()
     return np.array(sizes) if is_held and None not in sizes and not is_lost else None
 
 

@@ -120,9 +120,12 @@ def same_warning(trial: Trial, case: Case) -> Differs | None:
 
 def some_warning(trial: Trial, case: Case) -> Differs | None:
     got, _ = _announced(trial, case)
-    if any("UserWarning" in warning.lineage for warning in got.warned):
+    theirs = {warning.lineage[0] for warning in trial.answers.reference(case).warned}
+    given = [warning for warning in got.warned if "UserWarning" in warning.lineage]
+    if any(not trial.strict or warning.lineage[0] in theirs for warning in given):
         return None
-    return Differs(OTHER_CONVENTION, case, got, Demand.SOME_WARNING, "It gives no UserWarning.")
+    note = "The warning is of another class." if given else "It gives no UserWarning."
+    return Differs(OTHER_CONVENTION, case, got, Demand.SOME_WARNING, note)
 
 
 def silent(trial: Trial, case: Case) -> Differs | None:

@@ -37,7 +37,8 @@ POWER = Option(
 
 def powers_for(scope: Scope, where: Callable[[float], bool] = lambda power: True) -> list[float]:
     """Those that the function supports, with one of each branch first."""
-    return list(filter(where, scope.setting.choices(POWER, [*POWER.values, *POWER.more_values])))
+    powers = scope.setting.choices(POWER, [*POWER.values, *POWER.more_values])
+    return list(filter(where, powers or [POWER.default]))
 
 
 @lru_cache(maxsize=256)  # Hypothesis inspects each new strategy before it draws from it

@@ -94,7 +94,7 @@ def label_types(scope: Scope) -> Cases:
 @checks.add("interface", Demand.RIGHT_VALUE)
 def other_labels(scope: Scope) -> Cases:
     """Labels need not start at 0 or follow each other, and are ordered as numbers."""
-    for case in scope.ordinary(20):
+    for case in [*scope.ordinary(20), *(_of_classes(scope, 30, 5) for _ in range(3))]:
         k = np.arange(_count(case))
         for names in (k + 1, k - 1, 1 + 4 * k**2, 1 - 7 * k, 1 + 10**12 * k, 10**9 + k):
             yield renamed(case, names)

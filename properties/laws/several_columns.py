@@ -12,7 +12,7 @@ from ..checks import Cases, Check
 from ..domains.samples import class_probabilities
 from ..further import Further
 from ..scope import Scope
-from .every_metric import invalid, with_value
+from .every_metric import invalid, prediction_name, with_value
 from .labels import WORDS
 from .weighted import fractions
 
@@ -63,7 +63,7 @@ def checks(
 
     def malformed(scope: Scope) -> Cases:
         case = made(scope, 9)
-        yield invalid(with_value(case, "y_pred", -1, np.nan), "NaN")
+        yield invalid(with_value(case, "y_pred", -1, np.nan), rf"\b{prediction_name(scope)} .*NaN")
         yield invalid(case.but(y_pred=case.y_pred[1:]), "has length")
         yield from () if is_multilabel else _with_other_classes(case)
 
@@ -103,3 +103,4 @@ def _with_other_classes(case: Case) -> Cases:
     for labels in (range(1, count + 1), range(count + 1), range(count)[::-1]):
         yield case.given(labels=list(labels))
     yield case.given(average="samples")
+    yield case.but(y_true=case.y_true % 2, y_pred=np.full((case.rows, 2), 0.5))

@@ -201,7 +201,7 @@ def precision_in_a_tuple(y, p):
     return tp / max(tp + fp, 1), tp / max(tp + fn, 1)
 
 
-@family.wrong("accuracy_score", cause="This is zero_one_loss")
+@family.wrong("accuracy_score", cause="This is hamming_loss")
 def error_rate(y, p):
     return np.mean(y != p)
 

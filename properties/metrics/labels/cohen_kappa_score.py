@@ -10,6 +10,7 @@ from ....oracles.agreement import KAPPA
 from ...checks import Cases
 from ...domains.class_labels import CLASS_LABELS
 from ...laws import labels
+from ...laws.every_metric import invalid
 from ...metric import Metric
 from ...option import Option, main
 from ...scope import Scope
@@ -34,7 +35,7 @@ METRIC = Metric(
     ("y1", "y2"),
     options=[
         TABLE_LABELS,
-        main("weights", None, (None, "linear", "quadratic"), invalid=("cubic",)),
+        main("weights", None, (None, "linear", "quadratic")),
         Option("replace_undefined_by", np.nan, (0.0,), (2, -1.5), "degenerate"),
     ],
     laws=[labels.symmetric, *OF_A_KERNEL],
@@ -61,3 +62,9 @@ def replace_undefined_by(scope: Scope) -> Cases:
 def undefined_warning(scope: Scope) -> Cases:
     """A result that is not defined comes with a warning."""
     return scope.judged_by(Demand.SAME_CONVENTION)
+
+
+@METRIC.law("errors", Demand.REFUSED)
+def unknown_weighting(scope: Scope) -> Cases:
+    """A value that `weights` cannot take is refused."""
+    yield invalid(scope.sample(6).given(weights="cubic"), r"\bweights\b")
