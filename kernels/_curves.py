@@ -107,7 +107,8 @@ def auc(x: ArrayLike, y: ArrayLike) -> float:
     if len(places) == 1:
         raise ValueError("x must have 2 points or more.")
     widths = np.diff(places)
-    if widths.min() < 0 < widths.max():
+    descends = widths.min() < 0
+    if descends and widths.max() > 0:
         raise ValueError("x must either ascend or descend.")
-    area = float((widths * (heights[1:] + heights[:-1])).sum() / 2)
-    return -area if widths.min() < 0 else area
+    area = float(widths @ heights[1:] + widths @ heights[:-1]) / 2
+    return -area if descends else area

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._classes import Labels, true_columns
-from ._inputs import BOOLEANS, array, finite, one_of, optional_weights
+from ._inputs import BOOLEANS, array, as_float, one_of, optional_weights
 
 NARROW = (np.float16, np.float32)
+ROW_SUMS = "ij->i"  # on short rows, several times as fast as `sum`
 NOT_ONE = "The y_prob values do not sum to one. Make sure to pass probabilities."
 
 
@@ -28,18 +29,21 @@ def log_loss(
     one_of(BOOLEANS, normalize=normalize)
     name = "y_proba"
     given = array(y_proba, name)
-    proba = finite(given.ravel() if given.shape[1:] == (1,) else np.atleast_1d(given), name)
+    proba = as_float(given.ravel() if given.shape[1:] == (1,) else np.atleast_1d(given), name)
     columns = true_columns(y_true, labels, proba, name)
     low, high = proba.min(), proba.max()
-    if low < 0 or high > 1:
-        raise ValueError(f"{name} must lie between 0 and 1, but runs from {low} to {high}.")
+    if not (low >= 0 and high <= 1):
+        raise ValueError(
+            f"{name} must lie between 0 and 1, with no NaN or infinity, "
+            f"but runs from {low} to {high}."
+        )
 
     eps = float(np.finfo(given.dtype if given.dtype in NARROW else np.float64).eps)
     if proba.ndim == 1:
         chances = np.where(columns, proba, 1 - proba)
     else:
         chances = proba[np.arange(len(proba)), columns]
-        if not np.allclose(proba.sum(axis=1), 1, rtol=np.sqrt(eps)):
+        if not np.allclose(np.einsum(ROW_SUMS, proba), 1, rtol=np.sqrt(eps)):
             warnings.warn(NOT_ONE)
     losses = -np.log(np.maximum(chances, eps))
     weight = optional_weights(sample_weight, columns)

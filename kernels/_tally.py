@@ -37,6 +37,7 @@ def tally(positive: Array, scores: Array, weight: Array) -> Tally:
     order = np.argsort(scores)
     order = order[(weight != 0)[order]]
     ranked, positive, weight = scores[order], positive[order], weight[order]
+    del order  # it would add to the peak of memory
     starts = run_starts(ranked)
     return Tally(
         ranked[starts],
