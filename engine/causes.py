@@ -56,10 +56,11 @@ class _Inquiry:
         self.panel = [self.case, *self._others(items)] if self.case.size <= LARGEST_CASE else []
 
     def cause(self) -> str:
+        shown = symptom(self.trial, self.differs)  # a difference that wraps can look like a swap
         return (
-            (self.panel and self._of_the_call())
+            (self._of_the_call() if self.panel and not shown else "")
             or self.formula()
-            or symptom(self.trial, self.differs)
+            or shown
             or (IN_FLOAT32 if self.panel and all(map(self._is_float32, self.panel)) else "")
             or fixed_classes(self.trial, self.differs)
             or declined_value(self.trial, self.differs)

@@ -12,6 +12,10 @@ from .bounds import FLOAT64, sums_are_exact
 from .rational import from_precise, precise, to_precise
 
 
+class Malformed(ValueError):
+    """The columns do not fit each other. The reference may still answer, by returning early."""
+
+
 class Arithmetic(NamedTuple):
     """Each function takes a number or an array."""
 
@@ -67,7 +71,7 @@ def total_weight(case: Case, number: Arithmetic) -> Any:
 
 def mean(values: Array, case: Case, number: Arithmetic) -> Any:
     if len(values) != case.rows:
-        raise ValueError("The columns differ in length.")
+        raise Malformed("The columns differ in length.")
     return ratio(total(values, case, number), total_weight(case, number))
 
 
@@ -83,5 +87,5 @@ def sums(places: Array, weights: Array, count: int, number: Arithmetic) -> Array
 def same_shape(case: Case) -> None:
     """Invalid input must not broadcast into a value."""
     if case.y_true.shape != case.y_pred.shape:
-        raise ValueError("The columns differ in shape.")
+        raise Malformed("The columns differ in shape.")
     demand(case.y_true.size)

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn import metrics
 
 from ..model.case import Array, Case
-from .arithmetic import FLOATS, Arithmetic, demand, mean, ratio, total
+from .arithmetic import FLOATS, Arithmetic, Malformed, demand, mean, ratio, total
 from .bounds import FLOAT64, FloatType, mean_magnitude
 from .classes import greater_label
 from .definitions import from_definition, skill_magnitude
@@ -31,7 +31,7 @@ def indicators(case: Case) -> Array:
         present, places = codes(case.y_true)
         is_of = places[:, np.newaxis] == np.arange(len(present))
     if is_of.shape != (len(case.y_pred), width):
-        raise ValueError("The scores do not fit the classes.")
+        raise Malformed("The scores do not fit the classes.")
     return np.asarray(is_of)
 
 

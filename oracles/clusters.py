@@ -8,7 +8,7 @@ import numpy as np
 from sklearn import metrics
 
 from ..model.case import Array, Case
-from .arithmetic import FLOATS, Arithmetic, demand, filled_ratio, ratio
+from .arithmetic import FLOATS, Arithmetic, Malformed, demand, filled_ratio, ratio
 from .bounds import FloatType, squares_magnitude
 from .definitions import from_definition
 from .distances import FEW_CELLS, distance_magnitudes, distances, has_squares_out_of_range
@@ -23,7 +23,7 @@ def members(case: Case) -> Array:
     """For each point and cluster, 1 if the point is in it."""
     present, places = codes(case.y_true.ravel())
     if not 1 < len(present) < len(places) == len(case.y_pred):
-        raise ValueError("The labels do not part these points.")
+        raise Malformed("The labels do not part these points.")
     return np.asarray(places[:, np.newaxis] == np.arange(len(present))).astype(np.int8)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..model.case import PREDICTION, TRUTH, WEIGHTS, Case
-from .arithmetic import EXACT, FLOATS
+from .arithmetic import EXACT, FLOATS, Malformed
 from .bounds import FLOAT64, FloatType, Rounding, sums_are_exact
 from .oracle import Oracle, Reference
 
@@ -43,7 +43,11 @@ def from_definition(
     def scale(case: Case, floats: FloatType) -> Any:
         if fragile(case, floats):
             return None
-        if (value := quick(case)) is not None:
+        try:
+            value = quick(case)
+        except Malformed:
+            return None
+        if value is not None:
             return magnitude(case, floats, value)
         # On other numbers it is up to rounding whether the reference sees its 0 / 0.
         return float(case.size) if is_round(case, *rounded) else None

@@ -23,6 +23,7 @@ class Further:
     hinted_by: Sequence[str] = ()
     # Or from one that passes this check, and so refuses what it is not made for.
     guarded_by: str = ""
+    owner: str = ""  # the check that tries it alone. If that fails, the others would only repeat it
 
     def if_claimed(self, cases: Generator) -> Generator:
         """Decorates a check, which is then skipped for a function that makes no such claim."""
@@ -31,6 +32,8 @@ class Further:
         def claimed(scope: Scope) -> Iterable[Item]:
             if why := self.why_unclaimed(scope):
                 raise NotApplicable(why)
+            if self.owner and not scope.setting.passes(self.owner):
+                raise NotApplicable(f"{self.owner} does not pass")
             return cases(scope)
 
         return claimed

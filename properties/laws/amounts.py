@@ -134,7 +134,12 @@ def homogeneity(degree: int, is_shifted: bool = True) -> list[Check]:
 
 def of_several_outputs(option: Option = MULTIOUTPUT) -> Checklist:
     checks = Checklist()
-    further = Further("multi-output", lambda scope: [_positive(scope, 5, outputs=3)], [option.name])
+    further = Further(
+        "multi-output",
+        lambda scope: [_positive(scope, 5, outputs=3)],
+        [option.name],
+        owner="interface.several_outputs",
+    )
 
     def averaged(scope: Scope, case: Case) -> Cases:
         yield case

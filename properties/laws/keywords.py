@@ -24,7 +24,8 @@ def checks(option: Option) -> Iterator[Check]:
     def left_out(scope: Scope) -> Cases:
         if not scope.setting.can_leave_out(option):
             raise NotApplicable(f"the function is not meant to be called without {name}")
-        return (option.set(case, option.default).without(name) for case in scope.ordinary(15))
+        cases = [*scope.ordinary(15), *map(scope.sample, (20, 50, 50, 200))]
+        return (option.set(case, option.default).without(name) for case in cases)
 
     def also_declined(scope: Scope) -> Cases:
         yield from each_value(scope)

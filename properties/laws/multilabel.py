@@ -45,7 +45,10 @@ def _with_variants(scope: Scope, case: Case) -> Cases:
 
 
 MULTILABEL = Further(
-    "multilabel", lambda scope: (_made(scope, 40) for _ in range(20)), ["samplewise"]
+    "multilabel",
+    lambda scope: (_made(scope, 40) for _ in range(20)),
+    ["samplewise"],
+    owner="interface.multilabel",
 )
 
 

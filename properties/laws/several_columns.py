@@ -67,7 +67,9 @@ def checks(
         yield invalid(case.but(y_pred=case.y_pred[1:]), "has length")
         yield from () if is_multilabel else _with_other_classes(case)
 
-    further = Further(name.replace("_", "-"), lambda scope: [made(scope, 9)], **claims)
+    further = Further(
+        name.replace("_", "-"), lambda scope: [made(scope, 9)], owner=f"interface.{name}", **claims
+    )
     words = further.name.capitalize()
     for check, law, cases, demand in (
         (f"interface.{name}", f"{words} input is right at each option.", plain, Demand.RIGHT_VALUE),

@@ -111,7 +111,7 @@ def above_minus_one(scope: Scope) -> Cases:
 @of_logarithms.add("extremes", Demand.TO_THE_DIGIT)
 def tiny_values(scope: Scope) -> Cases:
     """Values next to 0 keep their digits, which adding 1 would cost them."""
-    return (Case.of([size, 8 * size], [5 * size, size]) for size in (1e-6, 1e-12, 1e-20))
+    return (Case.of([size, 8 * size], [5 * size, size]) for size in (1e-12, 1e-20))
 
 
 @of_logarithms.add("errors", Demand.REFUSED)

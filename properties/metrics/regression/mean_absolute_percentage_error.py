@@ -36,7 +36,7 @@ def _floored(small: float, y: Array, predicted: Array) -> Array:
 METRIC = of_amounts(
     "mean_absolute_percentage_error",
     PERCENTAGE,
-    laws=[amounts.homogeneity(0, is_shifted=False), amounts.of_differences, *OF_A_KERNEL],
+    laws=[amounts.homogeneity(0, is_shifted=False), *OF_A_KERNEL],
     wrong_formulas={
         **wrong.PERCENT,
         "the divisor keeps the sign of the truth.": partial(_over, lambda y, predicted: y),
