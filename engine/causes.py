@@ -188,7 +188,8 @@ class _Inquiry:
         return None if has_nan(value) or (WHOLE in value and not is_finite(value)) else value
 
     def _matches(self, formula: wrong.Formula, case: Case) -> bool | None:
-        if (value := self._value(formula, case)) is None:
+        is_open = has_nan(self._got(case)) and not self.answers.defined(case)
+        if is_open or (value := self._value(formula, case)) is None:
             return None
         return excess(self._got(case), value, self.trial.bound(case) + Bound({}, CLOSE)) <= 1
 

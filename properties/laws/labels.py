@@ -165,9 +165,14 @@ def names_of_parts(scope: Scope) -> Pairs:
 
 @parts.add("degenerate", Demand.SAME_CONVENTION)
 def no_room_for_chance(scope: Scope) -> Cases:
-    """With one part, a part for each row, or no pair of rows, the result is scikit-learn's."""
+    """With one part, a part a row, no pair or nothing shared, the result is scikit-learn's."""
     for case, rows in product(scope.ordinary(5), (2, 20, 1, 0)):
-        kinds = np.zeros(rows, int), np.arange(rows)[::-1], np.arange(rows) % 2
+        kinds = (
+            np.zeros(rows, int),
+            np.arange(rows)[::-1],
+            np.arange(rows) % 2,
+            np.arange(rows) // 10,
+        )
         yield from (case.but(y_true=one, y_pred=other) for one, other in product(kinds, kinds))
 
 

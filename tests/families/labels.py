@@ -127,7 +127,11 @@ family.rights(
         lambda y, p: p[y == 1].mean(),
         (lambda y, p: from_margins(y, p)[1].mean(), MACRO),
     ],
-    f1_score=[lambda y, p: three(*counts(y, p))[2], f1_with_two_averages],
+    f1_score=[
+        lambda y, p: three(*counts(y, p))[2],
+        f1_with_two_averages,
+        (lambda y, p: np.mean(2 * (y & p).sum(1) / (y + p).sum(1)), {"option": "average=samples"}),
+    ],
     fbeta_score=[
         (fbeta, {"option": ["beta=2", "beta=0.5"]}),
         (lambda y, p: 5 / (1 / y[p == 1].mean() + 4 / p[y == 1].mean()), {"option": "beta=2"}),

@@ -129,6 +129,16 @@ def one_root_for_all_outputs(y, p):
     return np.sqrt(np.mean((1.0 * y - p) ** 2))
 
 
+@family.wrong("median_absolute_error", "interface.integer_dtypes", "where they wrap")
+def median_in_the_input_type(y, p):
+    return np.median(np.abs(y - p))
+
+
+@family.wrong("r2_score", "values.zeros")
+def r2_without_rows_of_zero_truth(y, p):
+    return 1 - np.sum((y - p)[y != 0] ** 2) / np.sum((y - y.mean()) ** 2)
+
+
 @family.wrong("mean_squared_error", cause="This is root_mean_squared_error; say --as")
 def rmse_taken_for_mse(y, p):
     return np.sqrt(np.mean((y - p) ** 2))
@@ -137,6 +147,11 @@ def rmse_taken_for_mse(y, p):
 @family.wrong("mean_absolute_percentage_error", cause="in percent")
 def percentage(y, p):
     return 100 * np.mean(np.abs((y - p) / y))
+
+
+@family.wrong("r2_score", cause="This is explained_variance_score")
+def variance_of_the_errors(y, p):
+    return 1 - np.var(y - p) / np.var(y)
 
 
 @family.wrong("r2_score", cause="squared correlation")

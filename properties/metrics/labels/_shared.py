@@ -1,13 +1,15 @@
 """What the metrics of predicted labels have in common."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ....model.case import Case
-from ....oracles.labels import PRECISION, RECALL
+from ....oracles.arithmetic import FLOATS
+from ....oracles.labels import PRECISION, RECALL, totals
 from ....oracles.oracle import Oracle
 from ... import wrong
 from ...checks import Check
@@ -37,6 +39,18 @@ def f_of_the_means(right: Right, case: Case) -> Any:
     precision, recall = (np.asarray(each.quick(plain)) for each in (PRECISION, RECALL))
     whole = square * precision + recall
     return ((1 + square) * precision * recall / np.where(whole, whole, 1))[()]
+
+
+def with_epsilon(score: Callable[[Any, Any, Any, float], Any]) -> WrongFormulas:
+    """`score` is given the hits, the predictions and the true rows of each class."""
+
+    def formula(small: float, right: Right, case: Case) -> Any:
+        average, labels = case.options.get("average", "binary"), case.options.get("labels")
+        chosen = {"binary": [case.options.get("pos_label", 1)], "macro": labels}[average]
+        return np.mean(score(*totals(case, FLOATS, chosen), small))
+
+    cause = "a small number is added to a divisor. Test the divisor for 0 instead."
+    return {cause: [partial(formula, small) for small in wrong.FLOORS]}
 
 
 OF_CLASSES: WrongFormulas = {

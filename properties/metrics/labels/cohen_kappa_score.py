@@ -58,6 +58,12 @@ def replace_undefined_by(scope: Scope) -> Cases:
         yield Case.of([0, 1], [1, 1]).given(labels=[0], replace_undefined_by=value)
 
 
+@METRIC.law("degenerate", Demand.SAME_CONVENTION)
+def no_rows_left(scope: Scope) -> Cases:
+    """If no row has both its labels among `labels`, the result is NaN."""
+    yield Case.of([0, 1], [2, 2]).given(labels=[0, 1])
+
+
 @METRIC.law("warnings", Demand.SOME_WARNING)
 def undefined_warning(scope: Scope) -> Cases:
     """A result that is not defined comes with a warning."""
