@@ -41,7 +41,7 @@ def from_definition(
         return _as_result(definition(case, EXACT, **case.options), Fraction)
 
     def scale(case: Case, floats: FloatType) -> Any:
-        if fragile(case, floats):
+        if (case.rows and not case.weights.any()) or fragile(case, floats):
             return None
         try:
             value = quick(case)

@@ -141,6 +141,8 @@ def silent(trial: Trial, case: Case) -> Differs | None:
     shared = {warning.lineage[0] for warning in theirs}
     # As above, any UserWarning stands for one of the reference's own.
     is_meant = not trial.strict and any("UserWarning" in warning.lineage for warning in theirs)
+    if shared == {LEAKED} and not trial.answers.defined(case):
+        is_meant = True  # it says in words what the reference lets numpy say
     stray = [
         warning
         for warning in got.warned

@@ -83,7 +83,8 @@ def classes_without_hits(scope: Scope) -> Cases:
     """A class that is never predicted rightly has an F of 0, and counts in the average."""
     yield from _scarce(scope)
     for case in scope.ordinary(60):
-        yield case.but(y_pred=np.where(case.y_pred == 0, case.y_pred.max() + 1, case.y_pred))
+        if case.y_pred.ndim == 1:
+            yield case.but(y_pred=np.where(case.y_pred == 0, case.y_pred.max() + 1, case.y_pred))
         yield case
 
 
