@@ -76,6 +76,9 @@ class Answers:
     def defined(self, case: Case) -> bool:
         return bool(self._asked(self.oracle.defined, case, "defined"))
 
+    def has_a_limit(self, case: Case) -> bool:
+        return bool(self._asked(self.oracle.has_a_limit, case, "limit"))
+
     def heeds_types(self, case: Case) -> bool:
         heeds = self.oracle.heeds_types
         return bool(heeds and self._asked(heeds, case, "types"))

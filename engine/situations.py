@@ -35,7 +35,10 @@ _KNOWN: WeakKeyDictionary[Suite, dict[Demand, _Known]] = WeakKeyDictionary()
 
 def has_no_value(suite: Suite, case: Case) -> bool:
     """The input is valid, and the metric's definition gives it no result."""
-    return not suite.answers.defined(case) and not suite.answers.reference(case).raised
+    answers = suite.answers
+    return not (
+        answers.defined(case) or answers.has_a_limit(case) or answers.reference(case).raised
+    )
 
 
 def owners(suite: Suite, case: Case, demand: Demand) -> list[str]:

@@ -108,6 +108,8 @@ def optional_weights(sample_weight: ArrayLike | None, y_true: Array) -> Array | 
 
 
 def non_negative_weights(sample_weight: ArrayLike | None, y_true: Array) -> Array:
-    """The same, with ones if none are given: integers, so that counts stay whole."""
+    """The same, with ones if none are given."""
     weight = optional_weights(sample_weight, y_true)
-    return np.full(len(y_true), 1) if weight is None else weight
+    if weight is None:
+        return np.full(len(y_true), 1)  # integers, so that counts stay whole
+    return weight

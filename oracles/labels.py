@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -135,8 +136,10 @@ def _one(reference: Any, sides: Sequence[str], **settings: Any) -> Oracle:
 
 PRECISION = _one(metrics.precision_score, ["predicted"], beta=0)
 RECALL = _one(metrics.recall_score, ["true"], beta=math.inf)
-F1 = _one(metrics.f1_score, ["hit"])
-FBETA = _one(metrics.fbeta_score, ["hit"])
+F1, FBETA = (
+    replace(_one(reference, ["hit"]), has_a_limit=_have("predicted", "true"))
+    for reference in (metrics.f1_score, metrics.fbeta_score)
+)
 JACCARD = _one(metrics.jaccard_score, ["predicted", "true"], whole=_union)
 
 
@@ -151,11 +154,16 @@ def _weight(case: Case) -> float:
     return float(np.abs(case.weights).sum()) * (case.y_true.size // case.rows)
 
 
+def _has_both(case: Case) -> bool:
+    return all(_have(side, average=None)(case) for side in ("predicted", "true"))
+
+
 PRECISION_RECALL_FSCORE = from_definition(
     metrics.precision_recall_fscore_support,
     _all_three,
     lambda case, floats, value: (*[share_of_a_class(case, floats)] * 3, _weight(case)),
     _have("hit", average=None),
+    has_a_limit=_has_both,
 )
 HEADINGS = ("precision", "recall", "f1-score", "support")
 
@@ -191,7 +199,11 @@ def _report_magnitude(case: Case, floats: FloatType, report: dict[str, Any]) -> 
 
 
 REPORT = from_definition(
-    metrics.classification_report, _report, _report_magnitude, _have("hit", average=None)
+    metrics.classification_report,
+    _report,
+    _report_magnitude,
+    _have("hit", average=None),
+    has_a_limit=_has_both,
 )
 
 

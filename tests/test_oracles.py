@@ -63,7 +63,7 @@ def varied_inputs(suite):
     patterns = ["*.combined", *(f"*.{option.name}" for option in suite.metric.options)]
     checks = [c for c in suite.checks if any(map(c.matches, patterns)) and c.group != "errors"]
     cases = [case for check in checks for case in suite.items(check) if isinstance(case, Case)]
-    return [case for case in [*suite.fitted(suite.ordinary(20)), *cases] if case.size <= SMALL]
+    return [case for case in [*suite.fitted(suite.ordinary(100)), *cases] if case.size <= SMALL]
 
 
 @pytest.mark.parametrize("metric", each_metric("learning_curve"))
@@ -155,14 +155,14 @@ def saboteurs(kernel):
         raise KeyError
 
     def heedless(y_true, y_pred=None, sample_weight=None, **keywords):
-        return kernel(y_true, y_pred, **keywords)
+        return kernel(y_true, y_pred, **keywords) if sample_weight is None else 7.5
 
     return constant, rude, lambda *columns, **keywords: "text", heedless, noisy
 
 
 @pytest.mark.parametrize("metric", each_metric())
 def test_every_check_can_fail(metric):
-    is_ours = metrics.family_of(metric) == metrics.OWN
+    is_ours = metrics.family_of(metric) == metrics.OWN or metrics.load(metric).fixed
     right = getattr(kernels, metric) if is_ours else answers_of(metric).oracle.reference.function
     trials = [trial_of(wrong, metric, strict=True, budget="quick") for wrong in saboteurs(right)]
     suite = trials[0].suite

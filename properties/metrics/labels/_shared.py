@@ -22,6 +22,7 @@ from ...wrong import Right, WrongFormulas
 ARGUMENTS = ("y_true", "y_pred")
 OF_A_KERNEL = (weighted.refuses_negative, fixed_tolerance.checks)
 OF_COUNTS = ("interface.returns_a_number", "invariants.replication", "weights.scale")
+COVERED_BY_ABSENT_CLASSES = ("degenerate.one_class",)
 NORMALIZE = Option("normalize", True, (False,), invalid=("all",))
 
 
@@ -98,7 +99,7 @@ def score_of_each_class(
     zero_division: Option = per_class.ZERO_DIVISION,
     laws: Sequence[Iterable[Check]] = (),
     wrong: WrongFormulas | None = None,
-    **settings: Any,
+    without: Sequence[str] = (),
 ) -> Metric:
     """One that is averaged as `average` says, and by default is that of the positive class."""
     shared = per_class.of_binary_average("binary"), per_class.of_zero_division(zero_division)
@@ -109,10 +110,10 @@ def score_of_each_class(
         ARGUMENTS,
         [per_class.AVERAGE, per_class.LABELS, per_class.POS_LABEL, zero_division, *options],
         [*shared, multilabel.checks, *OF_A_KERNEL, *laws],
+        without=[*COVERED_BY_ABSENT_CLASSES, *without],
         bounds=(0, 1),
         wrong={**(wrong or {}), **OF_SCORES},
         labels_option="labels",
-        **settings,
     )
 
 

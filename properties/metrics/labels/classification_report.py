@@ -10,7 +10,7 @@ from ...laws import multilabel, per_class
 from ...metric import Metric
 from ...option import Option
 from ...scope import Scope
-from ._shared import ARGUMENTS, OF_COUNTS, OF_SCORES
+from ._shared import ARGUMENTS, COVERED_BY_ABSENT_CLASSES, OF_COUNTS, OF_SCORES
 
 METRIC = Metric(
     "classification_report",
@@ -22,7 +22,7 @@ METRIC = Metric(
         *(Option("target_names", None, is_a_list=True), Option("output_dict", False)),
     ],
     laws=[per_class.of_zero_division(), per_class.with_support, per_class.of_f, multilabel.checks],
-    without=OF_COUNTS,
+    without=OF_COUNTS + COVERED_BY_ABSENT_CLASSES,
     assumed={"output_dict": True},
     labels_option="labels",
     wrong=OF_SCORES,

@@ -23,6 +23,8 @@ def _sorted_as_text(right: Right, case: Case) -> Any:
 
 
 def _by_value(right: Right, case: Case) -> Any:
+    if case.options.get("labels"):
+        return right(case)
     power = {"linear": 1, "quadratic": 2}[case.options["weights"]]
     gaps = np.abs(np.subtract.outer(1.0 * case.y_true, case.y_pred)) ** power
     return 1 - gaps.diagonal().mean() / gaps.mean()

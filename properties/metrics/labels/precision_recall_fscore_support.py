@@ -38,7 +38,7 @@ METRIC = Metric(
         *(per_class.of_binary_average(None), per_class.of_zero_division(), per_class.with_support),
         *(per_class.of_f, multilabel.checks, *_shared.OF_A_KERNEL),
     ],
-    without=_shared.OF_COUNTS,
+    without=_shared.OF_COUNTS + _shared.COVERED_BY_ABSENT_CLASSES,
     labels_option="labels",
     wrong={
         _shared.F_OF_THE_MEANS: _f_of_the_means,
