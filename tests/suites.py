@@ -85,3 +85,12 @@ def each_metric(*left_out):
     firsts = {metrics.members(family)[0] for family in metrics.FAMILIES}
     names = [name for name in metrics.names() if name not in left_out]
     return [pytest.param(name, marks=[pytest.mark.slow] * (name not in firsts)) for name in names]
+
+
+def one_in(count, entries):
+    """CI tries this share, and `make sweep` the rest."""
+    rows = (entry if type(entry) is tuple else (entry,) for entry in entries)
+    return [
+        pytest.param(*row, marks=[pytest.mark.slow] * bool(at % count))
+        for at, row in enumerate(rows)
+    ]

@@ -43,6 +43,7 @@ def test_a_function_that_cannot_be_sent_runs_in_this_process():
     "metric",
     ["average_precision_score", "mean_gamma_deviance", "roc_auc_score", "brier_score_loss"],
 )
+@pytest.mark.slow
 def test_scikit_learn_passes(metric):
     result = metricgate.check(getattr(scikit_learn, metric), budget="quick", isolate=False)
     assert result, result

@@ -84,6 +84,7 @@ def test_a_failing_input_is_tried_first_next_time(cli, write):
     assert first["examples"] > second["examples"] == 1
 
 
+@pytest.mark.slow
 def test_one_allowance_covers_one_convention_and_is_shown(cli, write):
     write("m.py", candidates.NAN_WITHOUT_POSITIVES)
     assert cli(AP).status == 1
@@ -116,6 +117,7 @@ def test_useless_allowances_are_reported(cli, write):
         ("f = lambda a, b, p: np.float32(d(a, b, power=p))", "--float32"),
     ],
 )
+@pytest.mark.slow
 def test_a_calling_convention_passes_with_its_option_and_not_without(cli, write, source, options):
     write("m.py", KERNEL + source)
     assert cli(f"{TWEEDIE} {options}").status == 0

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from corpus import RIGHT, WRONG
-from suites import run_of
+from suites import one_in, run_of
 
 from metricgate import kernels
 from metricgate._reports import check_text
@@ -35,13 +35,13 @@ def on_each_seed(entries):
     return [(entry, seed) for seed in SEEDS for entry in entries]
 
 
-@pytest.mark.parametrize(("entry", "seed"), on_each_seed(RIGHT), ids=str)
+@pytest.mark.parametrize(("entry", "seed"), one_in(7, on_each_seed(RIGHT)), ids=str)
 def test_a_right_one_passes(entry, seed):
     result = result_of(entry, seed, only=entry.only, budget="default" if IS_WHOLE else "quick")
     assert result.passed, check_text.render(result)
 
 
-@pytest.mark.parametrize(("entry", "seed"), on_each_seed(WRONG), ids=str)
+@pytest.mark.parametrize(("entry", "seed"), one_in(3, on_each_seed(WRONG)), ids=str)
 def test_a_wrong_one_is_caught_explained_and_given_a_failing_test(entry, seed):
     [check] = result_of(entry, seed, only=entry.only).checks
     assert check.status == "fail"

@@ -20,6 +20,7 @@ from metricgate import kernels
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SLOW = ("gating.md", "checking.md")
 BLOCK = re.compile(r"^```(sh|console|python|toml)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
@@ -31,7 +32,13 @@ def run(command, folder):
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda page: page.name
+    "page",
+    [
+        pytest.param(p, marks=[pytest.mark.slow] * (p.name in SLOW))
+        for p in PAGES
+        if BLOCK.search(p.read_text())
+    ],
+    ids=lambda page: page.name,
 )
 def test_the_examples_run(page, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")

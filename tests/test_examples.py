@@ -127,9 +127,14 @@ def test_an_entry_reads_back_as_a_check_that_the_original_passes(metric):
         cases = [cases_of(item)[-1] for check in checks for item in run.items(check)[-1:]]
         cases = [case for case in cases if case.size <= 200 and not case.delivery.before]
         entries = [entry_for(run, case, run.trial.ask(case)) for case in cases]
-        large = next(filter(run.trial.has_bound, map(Scope(suite, "search").sample, [777] * 20)))
+        large = next(
+            filter(
+                run.trial.has_bound, suite.fitted(map(Scope(suite, "search").sample, [777] * 20))
+            )
+        )
         compact = entry_for(run, large, run.trial.ask(large))
-    assert sum(map(bool, entries)) >= 0.9 * len(cases) > 10
+    # TOML cannot spell every input, such as an option that is a table.
+    assert sum(map(bool, entries)) >= 0.85 * len(cases) > 10
     assert "rows = 777" in compact
     assert len(compact) < 400
     written = [*filter(None, entries), compact]

@@ -72,6 +72,10 @@ def is_third_class(message):
     return "binary" in message and "nan" not in message and "inf" not in message
 
 
+def binary_roc_auc(y_true, y_score, sample_weight=None):
+    return kernels.roc_auc_score(y_true, y_score, sample_weight=sample_weight)
+
+
 def rand_or_nan(labels_true, labels_pred):
     result = reference.adjusted_rand_score(labels_true, labels_pred)
     parts = {len(np.unique(labels)) for labels in (labels_true, labels_pred)}
@@ -111,7 +115,7 @@ def with_every_convention():
         (precision_with(Undefined), AP, {"degenerate.no_positives": "ArithmeticError"}),
         (
             when_it_says(
-                when_it_warns(kernels.roc_auc_score, 0.5),
+                when_it_warns(binary_roc_auc, 0.5),
                 lambda m, _: is_third_class(m),
                 KeyError,
             ),
@@ -133,6 +137,7 @@ def with_every_convention():
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_convention_that_is_held_everywhere_passes_every_group(function, metric, expect):
     result = check(function, metric, expect=expect)
     assert result.passed, result
@@ -151,7 +156,7 @@ def test_one_that_is_held_only_in_one_dtype_fails():
     def in_float64(message, y_pred):
         return is_nan(message, y_pred) and y_pred.dtype == np.float64
 
-    function = when_it_says(kernels.roc_auc_score, in_float64, 0.0)
+    function = when_it_says(binary_roc_auc, in_float64, 0.0)
     result = check(function, AUC, expect={"errors.nan_prediction": 0}, only="errors")
     assert failed(result) == {"errors.combined"}
 

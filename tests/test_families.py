@@ -8,7 +8,7 @@ from collections import Counter
 
 import pytest
 from families import RIGHT, WRONG
-from suites import first_failing, run_of, run_pasted_test
+from suites import first_failing, one_in, run_of, run_pasted_test
 
 from metricgate._reports import check_text
 from metricgate.properties import metrics
@@ -28,11 +28,7 @@ def test_each_metric_has_two_right_formulas():
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize(
-    "entry",
-    [pytest.param(e, marks=[pytest.mark.slow] * bool(at % 4)) for at, e in enumerate(RIGHT)],
-    ids=str,
-)
+@pytest.mark.parametrize("entry", one_in(4, RIGHT), ids=str)
 def test_a_right_one_passes(entry, seed):
     options = entry.options | {"only": "values", "budget": BUDGET, "seed": seed}
     result = run_of(entry.function, entry.metric, **options).result()

@@ -7,7 +7,7 @@ import os
 
 import pytest
 from fast_paths import ONCE_MISSED, RIGHT, WRONG
-from suites import run_of
+from suites import one_in, run_of
 
 from metricgate._reports import check_text
 
@@ -20,7 +20,7 @@ KINDS = ("wrong value", "accepts invalid input", "different convention")
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("entry", WRONG if IS_WHOLE else ONCE_MISSED, ids=str)
+@pytest.mark.parametrize("entry", one_in(7, WRONG if IS_WHOLE else ONCE_MISSED), ids=str)
 def test_a_wrong_one_fails(entry, seed):
     run = run_of(entry.function, entry.metric, seed=seed, **entry.options)
     checks = [check for check in run.checks if check.group != "warnings"]
@@ -30,7 +30,7 @@ def test_a_wrong_one_fails(entry, seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("entry", RIGHT if IS_WHOLE else RIGHT[::3], ids=str)
+@pytest.mark.parametrize("entry", one_in(5, RIGHT if IS_WHOLE else RIGHT[::3]), ids=str)
 def test_a_right_one_passes(entry, seed):
     options = {"only": entry.only, "budget": "default" if IS_WHOLE else "quick"} | entry.options
     result = run_of(entry.function, entry.metric, seed=seed, **options).result()

@@ -61,6 +61,7 @@ def test_kernels_are_proved_one_at_a_time_and_certified_together(cli, two):
     assert LOCK.read_bytes() == in_parts
 
 
+@pytest.mark.slow
 def test_a_red_kernel_costs_the_other_nothing(cli, two):
     assert cli("gate").status == 0
     shutil.rmtree(".metricgate")
@@ -102,6 +103,7 @@ def test_a_proof_that_rests_on_another_kernel_s_kills_falls_with_them(cli, proje
     assert not LOCK.exists()
 
 
+@pytest.mark.slow
 def test_fates_outlast_what_the_kernel_does_not_reach(cli, project, write):
     project()
     edit("pkg/m.py", "y / mu", "y / mu * 1")
@@ -160,6 +162,7 @@ def test_an_interrupted_gate_resumes(cli, project, monkeypatch):
     assert LOCK.exists()
 
 
+@pytest.mark.slow
 def test_written_survivors_keep_the_gate_red_until_each_has_a_reason(cli, project, write):
     project('accept = "accept.toml"')
     write("accept.toml", "# Ours.")
@@ -184,6 +187,7 @@ def test_a_mutant_that_is_equivalent_by_rule_needs_no_excuse(cli, project):
     assert mutation()["counts"]["equivalent"] == 1
 
 
+@pytest.mark.slow
 def test_a_pasted_telling_input_kills_the_survivor(cli, project):
     project()
     edit("pkg/m.py", "    return", "    if len(y) == 777:\n        y = y + 0\n    return")
@@ -196,6 +200,7 @@ def test_a_pasted_telling_input_kills_the_survivor(cli, project):
     assert not [each for each in mutation()["mutants"] if each["gap"]]
 
 
+@pytest.mark.slow
 def test_reports_link_each_problem_and_junit_names_and_times_each_case(cli, two):
     append("pyproject.toml", f"{CONFIG}seed = 1")
     edit("pkg/m.py", "y / mu", "y / mu * 1")
@@ -221,6 +226,7 @@ def test_fates_do_not_outlast_a_function_that_a_decorator_ran_on_import(cli, pro
     assert cli("gate").status == 1
 
 
+@pytest.mark.slow
 def test_a_second_table_of_one_target_is_a_lender_of_its_own(cli, two):
     alone = Path("pyproject.toml").read_text()
     append("pyproject.toml", f"{CONFIG}[[tool.metricgate.kernel.example]]\nrows = 777\n")

@@ -65,6 +65,7 @@ def test_check_runs_without_a_module_and_says_when_it_compares_a_function_with_i
         ("", "try: import sklearn\n    except ImportError: raise OSError"),
     ],
 )
+@pytest.mark.slow
 def test_a_kernel_that_cannot_run_without_scikit_learn_says_so(cli, project, top, inside):
     project()
     edit("pkg/m.py", "def gamma(y, mu):", f"{top}\ndef gamma(y, mu):\n    {inside}")
@@ -108,6 +109,7 @@ def query():
 @pytest.mark.parametrize(
     "trouble", ["threading.Event().wait()", "os.kill(os.getpid(), signal.SIGSEGV)"]
 )
+@pytest.mark.slow
 def test_trouble_that_comes_of_forking_kills_no_mutant(
     cli, write, project, tmp_path, monkeypatch, trouble
 ):
@@ -176,6 +178,7 @@ def floats(f):
         ("def unit(r):\n    return r - np.log(r) - len(r * 1) / len(r)", "len(r / 1)"),
     ],
 )
+@pytest.mark.slow
 def test_code_that_mutmut_skips_is_mutated(cli, write, project, helper, survivor):
     project()
     write("pkg/helper.py", f"import numpy as np\n{helper}")

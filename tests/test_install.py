@@ -5,11 +5,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[1]
 BUILT_FROM = ("engine", "harness", "kernels", "model", "mutation", "oracles", "properties")
 OPTIONS = ("--as", "mean_gamma_deviance", "--budget", "quick", "--only", "values")
 
 
+@pytest.mark.slow
 def test_every_command_runs_beside_a_kernels_folder_of_the_users_own(write, tmp_path):
     def run(*command):
         ran = subprocess.run(command, cwd=tmp_path / "work", capture_output=True, text=True)
