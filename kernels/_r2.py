@@ -34,8 +34,8 @@ def r2_score(
         warnings.warn(ONE_ROW, UndefinedMetricWarning)
         return math.nan
 
-    # Measured from one of its rows, truth that never varies has a variance of exactly 0.
-    origin = rows.true[0]
+    # Measured from a row that counts, truth that never varies has a variance of exactly 0.
+    origin = rows.true[0 if rows.weight is None else rows.weight.argmax()]
     centre = origin + rows.mean(lambda true, _: true - origin)
     error, variance = rows.mean(squared), rows.mean(lambda true, _: squared(true, centre))
     is_divided = (variance != 0) | (not force_finite)
