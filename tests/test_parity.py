@@ -36,7 +36,10 @@ ITS_FAULTS = {
 def test_kernel_passes(metric, pytestconfig):
     kernel = getattr(importlib.import_module(pytestconfig.getoption("kernels")), metric)
     run = run_of(kernel, metric, strict=True, budget=pytestconfig.getoption("budget"))
-    for check in run.checks:  # one at a time, so that a mutant ends at its first failure
+    # Until kappa took this option, scikit-learn had no warning of its own for an undefined result.
+    warns_otherwise = "replace_undefined_by" in run.suite.metric.lacking
+    checks = [check for check in run.checks if not (warns_otherwise and check.group == "warnings")]
+    for check in checks:  # one at a time, so that a mutant ends at its first failure
         outcome = run.judged(check)
         assert not outcome.failure, check_text.failure(outcome, run.suite.names)
         is_excused = check.id in MAY_BE_SKIPPED or re.search(
