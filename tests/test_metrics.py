@@ -57,7 +57,8 @@ def test_each_parameter_is_judged_or_known_not_to_be(name):
     assert set(metric.keywords) <= set(parameters)
     for option in (o for o in metric.options if o.name not in metric.fixed):
         default = parameters[option.name].default
-        assert default is inspect.Parameter.empty or repr(default) == repr(option.default)
+        # "warn" also stands for a default that a later release will change.
+        assert default in (inspect.Parameter.empty, "warn") or repr(default) == repr(option.default)
 
 
 @pytest.mark.parametrize("name", OF_SCIKIT_LEARN)
