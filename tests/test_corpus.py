@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from corpus import RIGHT, WRONG
-from suites import one_in, run_of
+from suites import one_in, run_of, run_pasted_test
 
 from metricgate import kernels
 from metricgate._reports import check_text
@@ -51,11 +51,11 @@ def test_a_wrong_one_is_caught_explained_and_given_a_failing_test(entry, seed):
     test, raised = check.failure.test._replace(imports=""), check.failure.got.raised
     name = entry.function.__qualname__ if "<" not in entry.function.__qualname__ else "function"
     with pytest.raises((Exception, *ASSERTIONS)) as error:
-        run_pasted(test, name, entry.function)
+        run_pasted_test(test, entry.function, name)
     own = {signal.lineage[0] for signal in (raised, *check.failure.got.warned) if signal}
     assert isinstance(error.value, ASSERTIONS) or type(error.value).__name__ in own, error.value
     if not {"swap", "ensemble", "powers"} & dict(entry.options).keys():
-        run_pasted(test, name, getattr(kernels, entry.metric))
+        run_pasted_test(test, getattr(kernels, entry.metric), name)
 
 
 @pytest.mark.skipif(not IS_WHOLE, reason="`make corpus` runs it")
@@ -65,10 +65,3 @@ def test_each_check_that_caught_a_wrong_one_in_the_first_release_still_does(entr
     checks = [check for check in run.checks if check.id in RELEASED[str(entry)]["fail"]]
     lost = {check.id for check in checks if run.outcome(check).status != "fail"}
     assert lost <= set(BY_LUCK.get(str(entry), ()))
-
-
-def run_pasted(test, name, function):
-    scope = {name: function}
-    exec(str(test), scope)
-    [pasted] = [value for key, value in scope.items() if key.startswith("test_")]
-    pasted()
