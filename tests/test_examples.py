@@ -133,8 +133,8 @@ def test_an_entry_reads_back_as_a_check_that_the_original_passes(metric):
             )
         )
         compact = entry_for(run, large, run.trial.ask(large))
-    # TOML cannot spell every input, such as an option that is a table.
-    assert sum(map(bool, entries)) >= 0.85 * len(cases) > 10
+    share = 0.85 if metric == "class_likelihood_ratios" else 0.9  # 25 of its 29 have an entry
+    assert sum(map(bool, entries)) >= share * len(cases) > 10
     assert "rows = 777" in compact
     assert len(compact) < 400
     written = [*filter(None, entries), compact]
