@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from sklearn import exceptions
 from sklearn import metrics as scikit_learn
+from suites import quick_result
 
 from metricgate import kernels
 
@@ -282,3 +283,20 @@ def test_the_area_of_narrow_integers_does_not_wrap():
 def test_counts_are_integers_unless_there_are_weights():
     assert kernels.confusion_matrix([0, 1], [0, 1]).dtype.kind == "i"
     assert kernels.precision_recall_fscore_support([0, 1], [0, 1])[3].dtype.kind == "i"
+
+
+@pytest.mark.parametrize(
+    ("metric", "check"),
+    [
+        ("roc_auc_score", "interface.one_vs_rest"),
+        ("log_loss", "interface.several_classes"),
+        ("log_loss", "interface.two_columns"),
+        ("log_loss", "interface.positive_class_only"),
+        ("mean_squared_error", "interface.several_outputs"),
+        ("r2_score", "interface.several_outputs"),
+    ],
+)
+def test_further_input_that_the_manual_promises_is_judged_and_not_skipped(metric, check):
+    """A refusal of it would only skip its checks, and so pass them."""
+    [outcome] = quick_result(getattr(kernels, metric), metric, check).checks
+    assert outcome.status == "pass"
