@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from ..model.case import DRAW, PREDICTION, Case
 from .answers import Answers
+from .kinds import converter
 from .observe import Call
 from .options import Options
+from .streams.protocol import Methods
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,7 @@ class Adapter:
     by_name: frozenset[str] = frozenset()  # the keywords that the function takes
     third: str = ""  # an option that it takes by position
     required: frozenset[str] = frozenset()  # those for which it has no default
+    methods: Methods | None = None  # if it is a streaming class
 
     @property
     def takes(self) -> frozenset[str]:
@@ -23,8 +26,8 @@ class Adapter:
     @property
     def positional(self) -> tuple[str, ...]:
         """The columns, in the order in which the function takes them."""
-        first, second, *rest = self.answers.metric.positional
-        return (second, first, *rest) if self.options.swap else (first, second, *rest)
+        columns = self.answers.metric.positional
+        return (*columns[1::-1], *columns[2:]) if self.options.swap else columns
 
     @property
     def hands_draws(self) -> bool:
@@ -40,7 +43,7 @@ class Adapter:
     def call(self, case: Case) -> Call:
         given = {**self.handed(case).arrays, **case.options}
         arguments = [given[name] for name in (*self.positional, self.third) if name in given]
-        form, before = case.delivery
+        form, before, feeding = case.delivery
         return Call(
             tuple(arguments),
             {name: value for name, value in given.items() if name in self.by_name},
@@ -49,4 +52,7 @@ class Adapter:
             self.call(before) if before else None,
             self.options.with_,
             self.options.pick,
+            converter(self.options),
+            self.methods,
+            feeding,
         )

@@ -1,7 +1,7 @@
 """A metric's oracle, with each answer worked out once."""
 
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,8 @@ from ..model.observation import Observation
 from ..model.value import Bound, Value, cells, flattened
 from ..oracles.bounds import FloatType
 from ..oracles.libraries import default_configuration
+from ..oracles.oracle import Oracle
+from ..properties.checks import Check, Item
 from ..properties.metric import Metric
 from .observe import Call, Probe, observe, plain
 
@@ -23,6 +25,8 @@ CANNOT_TELL = (ArithmeticError, AttributeError, LookupError, TypeError, ValueErr
 class Answers:
     def __init__(self, metric: Metric, strict: bool = False) -> None:
         self.metric, self.oracle, self.strict = metric, metric.oracle, strict
+        self.label, self.names = self.oracle.reference.label, self.oracle.reference.names
+        self.takes = frozenset(metric.keywords)
         self._known: dict[tuple[object, ...], Any] = {}
         self._recent: OrderedDict[tuple[object, ...], Any] = OrderedDict()
 
@@ -72,6 +76,14 @@ class Answers:
 
         value: Value | None = self._asked(work, case, "quick") if self.defined(case) else None
         return value
+
+    def right(self, case: Case) -> Any:
+        """The right result in floats, from which the wrong ones are made."""
+        return right_formula(self.oracle, case)
+
+    def kept(self, check: Check, items: Sequence[Item]) -> list[Item]:
+        """Those of a check's inputs that the reference can judge. It may raise NotApplicable."""
+        return list(items)
 
     def defined(self, case: Case) -> bool:
         return bool(self._asked(self.oracle.defined, case, "defined"))
@@ -136,6 +148,11 @@ class Answers:
         if len(self._recent) > FEW:
             self._recent.popitem(last=False)
         return answer
+
+
+def right_formula(oracle: Oracle, case: Case) -> Any:
+    result = oracle.exact(case) if case.size <= oracle.exact_size else oracle.quick(case)
+    return result if isinstance(result, tuple | dict | np.ndarray) else float(result)
 
 
 def has_nan(value: Value) -> bool:

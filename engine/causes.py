@@ -9,15 +9,17 @@ from typing import Any
 import numpy as np
 
 from ..model.case import Case
-from ..model.outcome import REFUSES_VALID, WRONG_VALUE, Agrees, Demand, Differs, Outcome
+from ..model.outcome import OF_THE_VALUE, REFUSES_VALID, Agrees, Demand, Differs, Outcome
 from ..model.value import WHOLE, Bound, Value, excess, flattened, is_finite
 from ..oracles.bounds import FLOAT32
-from ..oracles.oracle import Oracle
 from ..properties import metrics, wrong
 from ..properties.checks import Item
 from ..properties.metric import Metric
-from .answers import CANNOT_TELL, has_nan
+from .against.laws import KEEPS_STATE, MAY_BE_FAULTY, NO_STATE
+from .against.rival import Rival
+from .answers import CANNOT_TELL, has_nan, right_formula
 from .judges import outcome_of
+from .streams.causes import SHARED, cause_of_feeding
 from .symptoms import declined_value, fixed_classes, symptom
 from .trial import Trial
 
@@ -34,17 +36,17 @@ UNIT = Bound.of(1.0)
 def likely_cause(trial: Trial, differs: Differs, items: Sequence[Item]) -> str:
     if differs.demand is Demand.SAME_CONVENTION and not differs.expected:
         return _Inquiry(trial, differs, items).formula() or fixed_classes(trial, differs)
-    if differs.kind not in (WRONG_VALUE, REFUSES_VALID):
+    if differs.kind not in (*OF_THE_VALUE, REFUSES_VALID):
         return ""
+    if trial.leaks:
+        return SHARED
+    if isinstance(trial.answers, Rival) and NO_STATE in trial.answers.laws.broken:
+        return f"{trial.answers.label} {KEEPS_STATE} {MAY_BE_FAULTY}"
+    if differs.case.delivery.feeding:
+        return cause_of_feeding(trial, differs)
     if differs.case.delivery.before:  # shrinking has found that it is right without that call
         return STATE
     return _Inquiry(trial, differs, items).cause()
-
-
-def right_formula(oracle: Oracle, case: Case) -> Any:
-    """The right result in floats, from which the wrong ones are made."""
-    result = oracle.exact(case) if case.size <= oracle.exact_size else oracle.quick(case)
-    return result if isinstance(result, tuple | dict | np.ndarray) else float(result)
 
 
 class _Inquiry:
@@ -103,7 +105,8 @@ class _Inquiry:
 
     def _relatives(self) -> Iterator[tuple[str, wrong.Formula]]:
         own = self.suite.metric
-        family = metrics.family_of(own.name) if own.name in metrics.names() else metrics.OWN
+        is_known = own.name in metrics.names() and not self.suite.options.against
+        family = metrics.family_of(own.name) if is_known else metrics.OWN
         names = metrics.members(family) if family != metrics.OWN else []
         for name in (name for name in names if name != own.name and metrics.is_available(name)):
             other = metrics.load(name)
@@ -182,7 +185,7 @@ class _Inquiry:
         oracle = self.answers.oracle
         try:
             with warnings.catch_warnings(action="ignore"):
-                value = flattened(formula(partial(right_formula, oracle), oracle.read(case)))
+                value = flattened(formula(self.answers.right, oracle.read(case)))
         except CANNOT_TELL:
             return None
         return None if has_nan(value) or (WHOLE in value and not is_finite(value)) else value
@@ -196,6 +199,7 @@ class _Inquiry:
     def _explains(self, formula: wrong.Formula) -> bool:
         """It accounts for the error itself, and is not merely near a nearly right answer."""
         got, right = self.differs.got.value, self.answers.exact(self.case)
+        right = self.differs.right if self.suite.options.against else right
         value = self._value(formula, self.case)
         return bool(right and value and excess(got, value, UNIT) <= excess(got, right, UNIT) / 100)
 

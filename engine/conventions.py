@@ -7,6 +7,7 @@ from ..model.errors import CannotRun, NotApplicable, refuse_unknown
 from ..model.outcome import Demand
 from ..model.value import WHOLE
 from ..properties.checks import Check, Item, cases_of
+from .against.checks import NO_NUMBER, REFUSED_INPUT
 from .answers import has_nan
 from .expected import number_in
 from .situations import BORROWING, has_no_value, owners
@@ -34,6 +35,8 @@ NOT_BINDING = {
 
 def refuse_unsound(suite: Suite, check_id: str, expected: str) -> None:
     """An expectation must never stand in for a right value."""
+    if suite.options.against and check_id in (NO_NUMBER.id, REFUSED_INPUT.id):
+        return
     if not (check := next((check for check in suite.checks if check.id == check_id), None)):
         if any(check.id == check_id for check in suite.metric.checks):
             raise CannotRun(

@@ -32,7 +32,9 @@ YOUR_EXAMPLES = Check(
 )
 KEYS = ("name", "dtype", "form", "file", "rows", "drawn", "read_at", "expect")
 FORMS: dict[str, Form] = {
-    name.removeprefix("as_"): form for name, form in vars(forms).items() if name.startswith("as_")
+    name.removeprefix("as_"): form
+    for name, form in vars(forms).items()
+    if name.startswith("as_") and not name.endswith("tensor")  # `arrays` asks for those
 }
 MOST_ROWS = 5_000_001
 
@@ -91,7 +93,7 @@ def _case(suite: Suite, table: Mapping[str, Any], folder: Path) -> Case:
         case = _drawn(suite, rows, table.get("drawn", {}))
         for option in given:
             case = option.set(case, _option(option.name, table[option.name]))
-    is_table = case.outline[PREDICTION].ndim == 2
+    is_table = PREDICTION in case.outline and case.outline[PREDICTION].ndim == 2
     if is_table and suite.options.ensemble and metric.domain.second_axis == DRAW:
         case = case.with_axis(PREDICTION, DRAW)
     if "form" in table:
@@ -122,7 +124,7 @@ def _columns(suite: Suite, table: Mapping[str, Any], folder: Path) -> dict[str, 
             raise CannotRun(f"{name} must be a list, such as [1, 0], not {table[name]!r}.")
         given[name] = table[name]
     if not isinstance(dtypes := table.get("dtype", {}), dict):
-        example = f'{{ {names[PREDICTION]} = "float32" }}'
+        example = f'{{ {suite.metric.arguments[-1]} = "float32" }}'
         raise CannotRun(f"dtype must be a table such as {example}, not {dtypes!r}.")
     if dtypes and not given:
         raise CannotRun("dtype needs columns to act on.")
@@ -179,7 +181,7 @@ def _drawn(suite: Suite, rows: int, settings: Any) -> Case:
 
 def _needed(suite: Suite, case: Case, expected: str) -> str:
     """The expectation, unless the input has a right value. It must then agree, and adds nothing."""
-    answers, label = suite.answers, suite.answers.oracle.reference.label
+    answers, label = suite.answers, suite.answers.label
     reference = answers.reference(case)
     if reference.trouble:
         raise CannotRun(f"{label} gives no answer: it {reference.detail}.")

@@ -35,7 +35,7 @@ def entry_for(
     `original` is what the kernel does on this input. With `mutant`, that must fail the check too.
     No function is called.
     """
-    if original.trouble or case.delivery.before:
+    if original.trouble or case.delivery.before or case.delivery.feeding:
         return ""
     for table in _tables(run, case):
         for expected in _expectations(run, original):

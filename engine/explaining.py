@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..model.case import Case
 from ..model.outcome import Differs
 from ..properties.checks import Check, Item
 from .causes import likely_cause
+from .pasted.calls import MOST_WRITTEN, feeding_lines
+from .pasted.literals import literal
 from .pasted.regression import Import, regression_test
 from .results import Failure
 from .shrink import shrunk
 from .trial import Trial
 
+MOST_SPELLED = 8
 EXACT_ENOUGH = 200  # a larger input is not worth exact arithmetic just to show the value
 
 
@@ -25,9 +29,26 @@ def explained(
     failure = replace(
         Failure(**vars(smallest)),
         reference=reference,
-        label=answers.oracle.reference.label,
+        label=answers.label,
+        own_label=subject.name if trial.suite.options.against else "yours",
+        calls=_calls(trial, case, subject),
         exact=answers.exact(case) if has_value and not smallest.expected else None,
         probe=answers.probe(case),
         cause=likely_cause(trial, smallest, items),
     )
     return replace(failure, test=regression_test(check.id, failure, trial.adapter, subject))
+
+
+def _calls(trial: Trial, case: Case, subject: Import) -> list[str]:
+    feeding = case.delivery.feeding
+    if not feeding or len(feeding.spans(case.rows)) > MOST_WRITTEN:
+        return []
+
+    def column(of: Case, name: str, rows: slice) -> str:
+        values = trial.adapter.handed(of).arrays[name][rows]
+        if values.size <= MOST_SPELLED:
+            return literal(values.tolist())
+        shown = trial.suite.names.get(name, name)
+        return f"{'other_' * (of is not case)}{shown}[{rows.start}:{rows.stop}]"
+
+    return feeding_lines(trial.adapter, subject.expression, case, column)

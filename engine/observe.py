@@ -1,23 +1,29 @@
 """Call a function and record what it did. This runs in the function's own process."""
 
+import copy
 import dataclasses
 import time
 import warnings
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from decimal import Decimal
+from functools import partial
 from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..model.case import Array, Form
+from ..model.feeding import Feeding
 from ..model.observation import CRASH, Observation, Signal
 from ..model.value import Record
 from .pasted.helpers import picked
+from .pasted.streams import fed
+from .streams.protocol import Methods
 
 LONGEST_TEXT = 1000
 DEEPEST_RESULT = 6
+Given = tuple[list[Any], dict[str, Any]]  # arguments and keywords
 
 
 class Probe(NamedTuple):
@@ -35,6 +41,9 @@ class Call(NamedTuple):
     before: "Call | None" = None
     constants: Mapping[str, Any] = {}  # keywords of the user's, handed over as they are
     pick: str = ""  # the part of the result that counts
+    converter: Form | None = None  # turns each array into a list or a tensor
+    methods: Methods | None = None  # of a streaming class
+    feeding: Feeding | None = None
 
     @property
     def arrays(self) -> list[Array]:
@@ -79,18 +88,19 @@ def signal_of(event: object) -> Signal:
 
 
 def _outcome(function: Callable[..., Any], call: Call) -> Observation:
+    before = None if call.feeding else call.before
     arguments, keywords = _handed(call)
-    if call.before:
-        earlier, earlier_keywords = _handed(call.before)
-        _unheeded(lambda: function(*earlier, **earlier_keywords, **call.constants))
+    if before:
+        earlier, earlier_keywords = _handed(before)
+        _unheeded(lambda: _result(function, before, *_converted(call, earlier, earlier_keywords)))
         arguments = [_refilled(old, new) for old, new in zip(earlier, arguments, strict=True)]
         keywords = {name: _refilled(earlier_keywords.get(name), v) for name, v in keywords.items()}
-    result = function(*arguments, **keywords, **call.constants)
+    arguments, keywords = _converted(call, arguments, keywords)
+    result = _result(function, call, arguments, keywords)
     if call.pick:
         result = picked(result, call.pick)  # type: ignore[no-untyped-call]
-    if call.before and callable(result):  # a later fit must not change this map
-        later, later_keywords = _handed(call.before)
-        _unheeded(lambda: function(*later, **later_keywords, **call.constants))
+    if before and callable(result):  # a later fit must not change this map
+        _unheeded(lambda: _result(function, before, *_converted(call, *_handed(before))))
     probe = call.probe and call.probe._replace(at=call.probe.at.copy())
     data = plain(result, probe)
     pairs = zip(
@@ -112,14 +122,43 @@ def _unheeded(call: Callable[[], object]) -> None:
         call()
 
 
-def _handed(call: Call) -> tuple[list[Any], dict[str, Any]]:
+def _result(
+    function: Callable[..., Any], call: Call, arguments: list[Any], keywords: dict[str, Any]
+) -> Any:
+    if not (methods := call.methods):
+        return function(*arguments, **keywords, **call.constants)
+    settings = {name: value for name, value in keywords.items() if name in methods.settings}
+
+    def of_update(arguments: list[Any], keywords: dict[str, Any]) -> Given:
+        return arguments, {k: value for k, value in keywords.items() if k not in methods.settings}
+
+    def batch(of: Call, rows: slice = slice(None)) -> Given:
+        return of_update(*_converted(call, *_handed(of, rows)))
+
+    batches, twists = [of_update(arguments, keywords)], call.feeding.twists if call.feeding else ()
+    if call.feeding:
+        batches = [batch(call, rows) for rows in call.feeding.spans(len(call.arrays[0]))]
+    new = partial(function, **settings, **call.constants)
+    other = call.before and partial(batch, call.before)
+    return fed(new, methods._asdict(), batches, twists, other)  # type: ignore[no-untyped-call]
+
+
+def _handed(call: Call, rows: slice | None = None) -> Given:
     def hand(value: Any) -> Any:
         if not isinstance(value, np.ndarray):
-            return value.copy() if isinstance(value, list) else value
-        return call.form(value.copy()) if call.form else value.copy()
+            return copy.deepcopy(value) if isinstance(value, list | dict | tuple) else value
+        values = (value if rows is None else value[rows]).copy()
+        return call.form(values) if call.form else values
 
     keywords = {name: hand(value) for name, value in call.keywords.items()}
     return [hand(value) for value in call.arguments], keywords
+
+
+def _converted(call: Call, arguments: list[Any], keywords: dict[str, Any]) -> Given:
+    def convert(value: Any) -> Any:
+        return call.converter(value) if call.converter and isinstance(value, np.ndarray) else value
+
+    return list(map(convert, arguments)), {name: convert(v) for name, v in keywords.items()}
 
 
 def _refilled(old: Any, new: Any) -> Any:
@@ -132,12 +171,20 @@ def _refilled(old: Any, new: Any) -> Any:
 
 
 def _changed(original: Any, handed: Any) -> bool:
-    if isinstance(original, list):
-        return bool(original != handed)
+    if isinstance(original, list | dict | tuple):
+        return repr(original) != repr(handed)  # it may hold arrays
     if not isinstance(original, np.ndarray) or original.dtype == object:
         return False
-    now = np.asarray(handed, dtype=original.dtype)
+    now = np.asarray(_detached(handed), dtype=original.dtype)
     return now.shape != original.shape or now.tobytes() != original.tobytes()
+
+
+def _detached(value: Any) -> Any:
+    """numpy cannot read a tensor that has a gradient, lies on a device, or is of bfloat16."""
+    if not all(hasattr(type(value), name) for name in ("detach", "cpu", "is_floating_point")):
+        return value
+    value = value.detach().cpu()
+    return value.double() if value.is_floating_point() else value
 
 
 def _is_number(result: Any) -> bool:
@@ -150,6 +197,7 @@ def plain(result: Any, probe: Probe | None, depth: int = 0) -> Any:
     """The result as data that another process can read without the function's libraries."""
     if type(result) is float or result is None:
         return result
+    result = _detached(result)
     if type(result) in (int, np.float64) or _is_number(result):
         return float(result)
     if isinstance(result, str | bool) or depth > DEEPEST_RESULT:
@@ -163,13 +211,19 @@ def plain(result: Any, probe: Probe | None, depth: int = 0) -> Any:
                 raise
             return f"raised {signal_of(error)}"  # one field of a report, which may not count
     if isinstance(result, list) and result and all(map(_is_plain_number, result)):
-        result = np.array(result, dtype=np.float64)
-    if hasattr(result, "__array__") and (values := np.asarray(result)).dtype.kind in "biuf":
-        return values.astype(np.float64)
+        result = np.array([float(_detached(each)) for each in result])
+    if hasattr(result, "__array__"):
+        if (values := np.asarray(result)).dtype.kind in "biuf":
+            return values.astype(np.float64)
+        if values.ndim and values.dtype.kind in "OU":  # their text would leave most cells out
+            return plain(values.tolist(), probe, depth + 1)
     if dataclasses.is_dataclass(result):
         result = {part.name: getattr(result, part.name) for part in dataclasses.fields(result)}
     elif hasattr(result, "_asdict"):
         return Record(plain(result._asdict(), probe, depth))
+    elif not isinstance(result, Mapping | list | tuple) and not callable(result):
+        fields = getattr(result, "__dict__", {}).items()
+        result = {name: part for name, part in fields if not name.startswith("_")} or result
     if isinstance(result, Mapping):
         return {  # most parts are plain already, and each call is slow while lines are watched
             str(name): part if type(part) is float else plain(part, probe, depth + 1)
@@ -181,4 +235,5 @@ def plain(result: Any, probe: Probe | None, depth: int = 0) -> Any:
 
 
 def _is_plain_number(value: Any) -> bool:
-    return isinstance(value, float | int | np.floating | np.integer) and type(value) is not bool
+    is_scalar = isinstance(value, float | int | np.floating | np.integer)
+    return (is_scalar and type(value) is not bool) or _is_number(value)

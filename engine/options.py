@@ -1,6 +1,7 @@
 """How a function is called and judged. The command line, pytest and the gate share these."""
 
 import ast
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from fnmatch import fnmatchcase
@@ -13,6 +14,7 @@ from .expected import expectation
 
 LONGEST_TIMEOUT = 86_400
 IMPORTED_AS = {"scikit-learn": "sklearn"}
+NUMPY, LIST, TORCH = KINDS = ("numpy", "list", "torch")
 NEEDED_TO_CALL = {"numpy", "metricgate"}
 
 
@@ -47,6 +49,11 @@ class Options:
     pick: str = ""
     without: Sequence[str] = ()  # modules that the function cannot import
     expect: Mapping[str, str] = field(default_factory=dict)  # own conventions, by check
+    arrays: str = NUMPY  # the kind that it is handed
+    against: str = ""  # the user's own reference
+    inputs: str = ""  # for that: a domain, or the user's own strategy
+    rtol: float | None = None
+    atol: float | None = None
     shared: Shared = field(default=Shared(), repr=False)  # not for users to set
 
     @classmethod
@@ -96,6 +103,13 @@ class Options:
         is_count = type(self.classes) is int and self.classes >= 2
         self._demand("classes", self.classes is None or is_count, "a whole number from 2")
         self._demand("pick", isinstance(self.pick, str), "a key, an attribute or an index")
+        self._demand("arrays", self.arrays in KINDS, f"one of {', '.join(KINDS)}")
+        self._demand("against", isinstance(self.against, str), "a function, as in old.py:f")
+        self._demand("inputs", isinstance(self.inputs, str), "a domain or a Hypothesis strategy")
+        for name in ("rtol", "atol"):
+            size = getattr(self, name)
+            is_size = type(size) in (int, float) and 0 <= size < math.inf
+            self._demand(name, size is None or is_size, "a number from 0")
         self._demand("allow", isinstance(self.allow, Mapping), "a table of check ids and reasons")
         for pattern, reason in self.allow.items():
             if isinstance(reason, Mapping):
@@ -114,7 +128,7 @@ class Options:
         for module in self.without:
             if not all(part.isidentifier() for part in module.split(".")):
                 raise CannotRun(f"In without, give the name under which {module!r} is imported.")
-            if module.partition(".")[0] in NEEDED_TO_CALL:
+            if module.partition(".")[0] in (*NEEDED_TO_CALL, self.arrays):
                 raise CannotRun(f"The checks cannot call a function without {module}.")
 
     def _demand(self, name: str, holds: bool, wanted: str) -> None:

@@ -37,6 +37,8 @@ class Failure(Differs):
 
     reference: Observation | None = None
     label: str = ""  # of the reference
+    own_label: str = "yours"
+    calls: Sequence[str] = ()  # on a streaming class, as code
     exact: Value | None = None
     probe: Probe | None = None
     cause: str = ""
@@ -80,6 +82,7 @@ class Result:
     unreached: Sequence[Unreached] | None = None  # if that could not be told
     versions: Mapping[str, str] = field(default_factory=dict)  # of the libraries that judged
     calls_reference: bool = False  # so it was compared with itself
+    limits: Sequence[str] = ()  # what a slow reference has left untried
 
     @property
     def passed(self) -> bool:

@@ -12,15 +12,20 @@ from ..model.errors import CannotRun
 from ..model.observation import CUT_SHORT
 from ..model.outcome import Demand, Outcome
 from ..oracles.libraries import versions
+from ..oracles.oracle import SCIKIT_LEARN
 from ..properties.checks import Check, Item
 from ..properties.groups import GROUPS
+from .against.checks import GATHERING, OF_VALUES
+from .against.gathering import gathered
+from .against.laws import NO_STATE, ROW_ORDER
+from .against.rival import Rival
 from .answers import Answers
 from .code.hiding import misses
 from .conventions import YOUR_CONVENTIONS, is_left_to_a_convention, met_by
 from .example_tables import YOUR_EXAMPLES, Example, Examples, example_cases
 from .expected import in_words
 from .explaining import explained
-from .grouping import grouped
+from .grouping import ONE_STATE, grouped
 from .judges import OF_OTHERS, first_failure, outcome_of
 from .options import Options
 from .pasted.regression import Import
@@ -30,6 +35,7 @@ from .selection import YOURS, allowance, allowance_notes, check_of_example, sele
 from .sharing import for_metric, unused_notes
 from .signature import Interview
 from .stored import SavedFailures
+from .streams.probing import probed
 from .suite import Profile, Suite
 from .trial import Send, Trial
 from .user_data import YOUR_DATA, Data, data_cases
@@ -41,6 +47,10 @@ WAS_CUT_SHORT = "its calls were cut short, since earlier ones hung"
 
 def unseen(task: str, done: int, total: int) -> None:
     """Progress that nobody watches."""
+
+
+def _comes_last(check: Check) -> bool:
+    return check.demand in OF_OTHERS or check in GATHERING
 
 
 class Run:
@@ -59,9 +69,13 @@ class Run:
         options = for_metric(answers, options)
         self.interview = Interview(caller, Suite(answers, options))
         adapter = self.interview.adapter()
+        self.interview.refuse_other_kind(adapter)
+        leaks = False
+        if adapter.methods:
+            adapter, leaks = probed(self.interview, adapter)
         numbers = cache(caller.numbers)
-        asked = self._status, self._outcome_on, self.interview.declined(adapter)
-        profile = Profile(adapter.takes, adapter.required, numbers, *asked)
+        asked = self._status, self._outcome_on, self.interview.declined(adapter), adapter.methods
+        profile = Profile(adapter.takes & answers.takes, adapter.required, numbers, *asked)
         self.suite = Suite(answers, options, profile)
         self.trial = Trial(self.suite, adapter, caller, caller.begin)
         self._outcomes: dict[str, CheckResult | None] = {}
@@ -78,10 +92,18 @@ class Run:
         with_data = [check for check in (*YOURS, *self.suite.checks) if check.id in self._data]
         self.checks = list(dict.fromkeys([*selected(self.suite), *with_data]))
         self.checks.sort(key=lambda check: GROUPS.index(check.group))
+        if leaks:  # only a new process shows it as a test of the user's would
+            self._judge_in_a_new_process(next(c for c in self.suite.checks if c.id == ONE_STATE))
         if not self.checks:
             if any(map(YOUR_DATA.matches, options.only)):
                 raise CannotRun(f"{YOUR_DATA.id} needs --data FILE.")
             raise CannotRun(f"{YOUR_EXAMPLES.id} needs examples in pyproject.toml.")
+
+    def _judge_in_a_new_process(self, check: Check) -> None:
+        self.trial.leaks = True
+        self.checks += [check] * (check not in self.checks)
+        self.caller.restart()
+        self.outcome(check)
 
     def of(self, send: Send) -> "Run":
         """The same checks and inputs, on a variant of the same function."""
@@ -100,6 +122,8 @@ class Run:
             others = (other for other in self.checks if other is not check)
             sound = [other for other in others if self.outcome(other).status in (PASS, SKIPPED)]
             self._data[check.id] = met_by(self.suite, sound)
+        if check in GATHERING and check.id not in self._data:
+            self._data[check.id] = gathered(self.trial, check)
         return [*self._own(check, self.suite.items(check)), *self._data.get(check.id, [])]
 
     def _own(self, check: Check, items: Sequence[Item]) -> list[Item]:
@@ -107,9 +131,13 @@ class Run:
         return [i for i in items if not is_left_to_a_convention(self.suite, check.demand, i)]
 
     def result(self, progress: Progress = unseen, explain: bool = True) -> Result:
-        started = time.perf_counter()
+        started, answers = time.perf_counter(), self.suite.answers
+        # These say whether a reference of the user's can be trusted, so they are always tried.
+        for check in self.suite.checks if isinstance(answers, Rival) else ():
+            if check.id in (ROW_ORDER, NO_STATE):
+                self.suite.items(check)
         # Those that look at the others' calls go last, so that a large input is made only once.
-        for done, check in enumerate(sorted(self.checks, key=lambda c: c.demand in OF_OTHERS)):
+        for done, check in enumerate(sorted(self.checks, key=_comes_last)):
             progress(check.id, done, len(self.checks))
             self.judged(check)
         checks = list(map(self.outcome, self.checks))
@@ -121,13 +149,13 @@ class Run:
                 self.demand_an_end(check)
         inputs, samples = len(self.trial.observed), list(self.trial.samples.values())
         unjudged, unreached = self._unjudged(), self.caller.unreached()
-        calls_reference = self.caller.has_called(self.suite.metric.oracle.reference.names)
+        calls_reference = self.caller.has_called(answers.names)
         for done, check in enumerate(self.checks if explain else ()):
             if checks[done].failure:
                 progress(f"shrinking {check.id}", done, len(checks))
                 checks[done] = self.explained(check, checks[done])
         notes = [self.saved.problem] if self.saved and self.saved.problem else []
-        notes += self._unused
+        notes += [*self._unused, *(answers.notes() if isinstance(answers, Rival) else ())]
         notes += allowance_notes(self.suite, dict(zip(self.checks, checks, strict=True)))
         return Result(
             self.subject.name,
@@ -143,6 +171,7 @@ class Run:
             unreached,
             versions(),
             calls_reference,
+            answers.limits() if isinstance(answers, Rival) else [],
         )
 
     def judged(self, check: Check) -> CheckResult:
@@ -200,6 +229,8 @@ class Run:
         return outcome_of(self.trial, Demand.RIGHT_VALUE, case)
 
     def _stated(self, outcome: CheckResult) -> CheckResult:
+        if self.suite.options.against:
+            outcome = replace(outcome, law=outcome.law.replace(SCIKIT_LEARN, "the reference"))
         if not (expected := self.suite.options.expect.get(outcome.id)):
             return outcome
         law = f"Your own convention ({in_words(expected)}) holds, in place of: {outcome.law}"
@@ -227,7 +258,14 @@ class Run:
         if len(self.items(check)) < len(self.suite.items(check)):
             return "your own convention takes its place"
         unfit = None if self.items(check) else self.suite.left_out.get(check.id)
-        return unfit or NOTHING_TO_JUDGE
+        if unfit or not (label := self.suite.options.against):
+            return unfit or NOTHING_TO_JUDGE
+        if check in GATHERING:
+            return "no input is of this kind"
+        if check.demand in (Demand.REFUSED, Demand.SAME_CONVENTION, *OF_VALUES) and self.items(check):
+            does = "refuses" if check.demand is Demand.REFUSED else "answers"
+            return f"{label} {does} none of its inputs"
+        return NOTHING_TO_JUDGE
 
     def _unjudged(self) -> list[str]:
         """The keywords that the function accepts, and whose effect no check has seen."""

@@ -7,6 +7,8 @@ from ..model.outcome import Demand
 from ..properties import metrics
 from ..properties.checks import Check
 from ..properties.groups import GROUPS
+from ..properties.laws import streaming
+from .against.checks import GATHERING
 from .conventions import YOUR_CONVENTIONS, expects_any
 from .example_tables import YOUR_EXAMPLES, Example
 from .options import Options
@@ -22,8 +24,11 @@ def selected(suite: Suite) -> list[Check]:
     only, checks = suite.options.only, list(suite.checks)
     if expects_any(suite, Demand.SAME_CONVENTION):
         checks.append(YOUR_CONVENTIONS)
+    checks += GATHERING if suite.options.against else ()
     for pattern in only:
         if not any(check.matches(pattern) for check in (*checks, *YOURS)):
+            if any(check.matches(pattern) for check in streaming.checks):
+                raise CannotRun(f"{pattern} is for a class with `update` and `compute`.")
             if pattern in GROUPS:
                 raise CannotRun(f"{suite.metric.name} has no checks in the group {pattern}.")
             known = [check.id for check in suite.checks] if "." in pattern else GROUPS
@@ -43,14 +48,17 @@ def check_of_example(suite: Suite, example: Example) -> str:
 
 def fits_some_kernel(options: Options, pattern: str) -> bool:
     checks = (check for name in options.shared.metrics for check in metrics.load(name).checks)
-    return any(check.matches(pattern) for check in (*YOURS, *checks))
+    return any(check.matches(pattern) for check in (*YOURS, *GATHERING, *streaming.checks, *checks))
 
 
 def allowance_notes(suite: Suite, outcomes: Mapping[Check, CheckResult]) -> Iterator[str]:
     for pattern, reason in suite.options.allow.items():
         found = {outcome.status for check, outcome in outcomes.items() if check.matches(pattern)}
         yours = outcomes or YOURS  # before a run, they may yet have inputs
-        is_known = any(check.matches(pattern) for check in [*suite.checks, *yours])
+        is_known = any(
+            check.matches(pattern)
+            for check in [*suite.checks, *yours, *GATHERING * bool(suite.options.against)]
+        )
         if suite.options.shared.has("allow", pattern):  # another kernel may need it
             if not is_known and not fits_some_kernel(suite.options, pattern):
                 yield f"The shared allowance for {pattern} matches no kernel's check ({reason})."

@@ -7,16 +7,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..model.case import ROW, Case
+from ..model.case import ROW, Array, Case
+from ..model.feeding import MERGES, Feeding
 from ..model.observation import HANG
 from ..model.outcome import Demand, Differs
 from ..model.recipe import Recipe
 from ..model.value import is_finite
+from ..properties.domain import OwnInputs
 from .example_tables import Example
 from .judges import first_failure
 from .trial import Trial
 
-TRIES = 120
+TRIES, OWN_TRIES = 120, 400
+MOST_CHUNKS = 4  # of the cuts, that are tried at each length
 TRIES_AFTER_A_CRASH = 6  # each costs a new process
 CELLS_A_TRY = 5000  # a larger input counts as several tries
 LARGE_TRIES = 28
@@ -30,12 +33,24 @@ def shrunk(trial: Trial, demand: Demand, differs: Differs) -> Differs:
         return differs
     if isinstance(differs.case, Example) and differs.case.expected:  # of that very input
         return differs
+    # Each try would cost the reference's timeout, or meet what the tries before it left behind.
+    if trial.leaks or (
+        trial.suite.options.against and trial.answers.reference(differs.case).trouble
+    ):
+        return differs
     search = _Search(trial, demand, differs)
+    if differs.case.delivery.feeding:
+        search.drop_calls()
+    if own := trial.suite.metric.domain.own:
+        search.within(own)
+        return search.best
     search.drop_delivery_and_options()
     if not search.smaller_by_recipe():
         search.drop_columns_and_types()
         search.drop_along_each_axis()
         search.simplify_values()
+    if differs.case.delivery.feeding:
+        search.drop_calls()
     return search.best
 
 
@@ -55,9 +70,56 @@ class _Search:
     def case(self) -> Case:
         return self.best.case
 
+    def drop_calls(self) -> None:
+        """Of a streaming class: the twists, the cuts, and the rows that must not count."""
+        self.tries += TRIES if not self.best.got.trouble else 0
+        for twist in self._feeding.twists:
+            kept = tuple(each for each in self._feeding.twists if each != twist)
+            if (
+                not self._take(self.case.fed(self._feeding._replace(twists=kept)))
+                and twist in MERGES
+            ):
+                self._take(self.case.fed(self._feeding._replace(twists=(*kept, MERGES[0]))))
+        chunk = len(self._feeding.cuts)
+        while chunk and self.tries > 0:
+            start = 0
+            while start < len(cuts := self._feeding.cuts) and start < MOST_CHUNKS * chunk:
+                fewer = self._feeding._replace(cuts=cuts[:start] + cuts[start + chunk :])
+                start += 0 if self._take(self.case.fed(fewer)) else chunk
+            chunk = min(chunk, len(self._feeding.cuts) + 1) // 2
+        form, other, _ = self.case.delivery
+        for rows in (slice(1), slice(-1, None), slice(2), slice(3)) if other else ():
+            if other and self._take(self.case.delivered(form, other.take(rows))):
+                break
+
+    def within(self, own: OwnInputs) -> None:
+        form, before, feeding = self.case.delivery
+        options = {k: v for k, v in self.case.options.items() if k not in self.metric.positional}
+
+        def fails(case: Case) -> bool:
+            case = case.given(**options).delivered(case.delivery.form, before)
+            return self._take(case.fed(feeding) if feeding else case)
+
+        self.tries = OWN_TRIES if not self.best.got.trouble else self.tries
+        if before and not feeding and self._take(self.case.delivered(form)):
+            before = None
+        drawn = (c for c in own.cases if self._is_drawn_as(c.given(**options)))
+        if (start := next(drawn, None)) and (simplest := own.shrink(start, fails)):
+            self.tries = 1  # the last that was taken need not be the simplest
+            fails(simplest)
+
+    def _is_drawn_as(self, case: Case) -> bool:
+        fitted = self.trial.suite.fitted([case])
+        return any(isinstance(each, Case) and each.digest == self.case.digest for each in fitted)
+
+    @property
+    def _feeding(self) -> Feeding:
+        return self.case.delivery.feeding or Feeding()
+
     def drop_delivery_and_options(self) -> None:
         self._take(self.case.delivered(before=self.case.delivery.before))
-        self._take(self.case.delivered(self.case.delivery.form))
+        if not self.case.delivery.feeding:
+            self._take(self.case.delivered(self.case.delivery.form))
         for option in self.metric.options:
             if option.name in self.case.options and not option.everywhere:
                 self._take(_both(self.case, lambda case, name=option.name: case.without(name)))  # type: ignore[misc]
@@ -91,7 +153,7 @@ class _Search:
                 self._take(self.case.but(**{name: self.case.arrays[name].ravel()}))
 
     def drop_along_each_axis(self) -> None:
-        if self.case.delivery.before:
+        if self._has_an_earlier_call:
             return
         others = (axis for name in self.case.arrays for axis in self.case.axes_of(name))
         for axis in dict.fromkeys([ROW, *others]):
@@ -99,10 +161,14 @@ class _Search:
                 self._drop_along(axis)
 
     def simplify_values(self) -> None:
-        for name in () if self.case.delivery.before else self.case.arrays:
+        for name in () if self._has_an_earlier_call else self.case.arrays:
             for simpler in self.domain.simpler(self.case, name):
                 if self._take(simpler):
                     break
+
+    @property
+    def _has_an_earlier_call(self) -> bool:
+        return bool(self.case.delivery.before and not self.case.delivery.feeding)
 
     def _take_any_small_size(self) -> bool:
         return any(map(self._resize, SMALL_SIZES))
@@ -129,7 +195,7 @@ class _Search:
             start = 0
             while start < (count := max(self.case.lengths(axis))) and self.tries > 0:
                 kept = np.delete(np.arange(count), slice(start, start + chunk))
-                if not (kept.size and self._take(self.case.take(kept, axis))):
+                if not (kept.size and self._take(_part(self.case, kept, axis))):
                     start += chunk
             chunk = max(1, min(chunk // 2, count // 2)) if chunk > 1 else 0
 
@@ -158,9 +224,18 @@ def without_numbers(message: str) -> str:
     return re.sub(r"[-+.e ,]*\d[\d.e ,+-]*", " ", message)[:80]
 
 
+def _part(case: Case, kept: Array, axis: str) -> Case:
+    """Each row that is kept stays in its batch."""
+    part, feeding = case.take(kept, axis), case.delivery.feeding
+    if not feeding or axis != ROW:
+        return part
+    cuts = {*kept.searchsorted(feeding.cuts).tolist()} - {0, len(kept)}
+    return part.fed(feeding._replace(cuts=tuple(sorted(cuts))))
+
+
 def _both(case: Case, change: Callable[[Case], Case]) -> Case:
     """The earlier call changes alike, so that its buffers still fit."""
-    form, before = case.delivery
+    form, before, _ = case.delivery
     return change(case).delivered(form, before and change(before))
 
 

@@ -1,7 +1,10 @@
 """Find out how a function is called: from its signature, and by trying where that says little."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
+from importlib.util import find_spec
 from inspect import Parameter, Signature
 from typing import Any
 
@@ -15,14 +18,18 @@ from ..oracles.bounds import FLOAT32
 from ..properties.option import Option, same_value
 from ..properties.scope import Scope
 from .adapter import Adapter
+from .kinds import WORDS
+from .options import KINDS, TORCH, Options
 from .process.caller import Caller
 from .suite import Suite
 
 POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD, Parameter.VAR_POSITIONAL)
 NAMED = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
 ADAPTER = "Point the check at a small function that calls yours as scikit-learn's is called."
+NAME_THE_CLASS = "If its class is a streaming one, name the class."
+OF_TENSORS = re.compile(r"[Tt]ensor|attribute '(abs|cpu|detach|dim|double|float|numel|pow|to)'")
 SAMPLE_ROWS = 12
-PROBES = 50
+PROBES, FEW = 50, 10
 
 
 class Interview:
@@ -30,10 +37,19 @@ class Interview:
 
     def __init__(self, caller: Caller, suite: Suite) -> None:
         self.caller, self.suite, self.metric = caller, suite, suite.metric
-        self.signature, self.constants = caller.signature, suite.options.with_
+        self.signature, methods, self.constructor, *_ = caller.description
+        if suite.options.arrays == TORCH and not find_spec(TORCH):
+            raise CannotRun("--arrays torch needs torch, which is not installed.")
+        self.constants = suite.options.with_
         self.parameters = dict(self.signature.parameters) if self.signature else {}
+        if methods:  # an option may go to the constructor, and a column only to the update
+            own = self.constructor.parameters.values() if self.constructor else ()
+            taken = (*self.parameters, *self.metric.columns)
+            settings = [p for p in own if p.kind in NAMED and p.name not in taken]
+            self.parameters |= {p.name: p.replace(kind=p.KEYWORD_ONLY) for p in settings}
+            methods = methods._replace(settings=frozenset(p.name for p in settings))
         self.sample = Scope(suite, "interview").sample(max(SAMPLE_ROWS, suite.classes or 0))
-        self.bare = Adapter(suite.answers, suite.options)
+        self.bare = Adapter(suite.answers, suite.options, methods=methods)
 
     def adapter(self) -> Adapter:
         keywords = [name for name in self.metric.keywords if name not in self.constants]
@@ -55,25 +71,64 @@ class Interview:
 
     def declined(self, adapter: Adapter) -> dict[str, list[Any]]:
         """For each main option, the values that the function refuses while it takes others."""
-        found = {}
+        found, answered = {}, cache(partial(self.answered, adapter))
         for option in (option for option in self.metric.options if option.may_be_partial):
             if option.name in adapter.takes and option.name not in self.suite.claims.names:
                 values = [*option.values, *option.more_values]
-                start = self._answered(adapter)
+                start = answered()
                 refused = [v for v in values if self._alone_refuses(adapter, option.set(start, v))]
                 found[option.name] = refused if len(refused) < len(values) else []
         return found
 
     def _alone_refuses(self, adapter: Adapter, case: Case) -> bool:
         """A chain of conditions that has no branch for a value gives None."""
-        got = self._ask(adapter, case)
+        got = self.ask(adapter, case)
         is_refused = bool(got.raised) or got.value.get(WHOLE, 0) is None
         return is_refused and not self.suite.answers.reference(case).raised
 
-    def _answered(self, adapter: Adapter) -> Case:
+    def answered(self, adapter: Adapter) -> Case:
         """An ordinary input that the function takes, if one is soon found."""
-        cases = (case for case in self.suite.ordinary(PROBES) if case.rows >= SAMPLE_ROWS)
-        return next((case for case in cases if not self._ask(adapter, case).raised), self.sample)
+        return next(self.all_answered(adapter), self.sample)
+
+    def all_answered(self, adapter: Adapter) -> Iterator[Case]:
+        cases = sorted(self._ordinary(PROBES), key=lambda case: case.rows < SAMPLE_ROWS)
+        return (case for case in cases if not self.ask(adapter, case).raised)
+
+    def wanted(self, adapter: Adapter) -> Options | None:
+        """If it refuses all input as it is handed over: the options under which it does not."""
+
+        def answered(options: Options) -> Iterator[bool]:
+            other = replace(adapter, options=options)
+            return (not self.ask(other, case).raised for case in self._ordinary(FEW))
+
+        given, is_absent = adapter.options, not find_spec(TORCH)
+        if any(answered(given)):
+            return None
+        for kind in (k for k in KINDS if k != given.arrays and not (k == TORCH and is_absent)):
+            ways = [replace(given, arrays=kind, swap=swap) for swap in (given.swap, not given.swap)]
+            if any(counts := [sum(answered(way)) for way in ways]):
+                return ways[counts.index(max(counts))]
+        return None
+
+    def refuse_other_kind(self, adapter: Adapter) -> None:
+        wanted, raised = self.wanted(adapter), self.ask(adapter, self.sample).raised
+        is_absent = raised and not find_spec(TORCH) and OF_TENSORS.search(raised.message)
+        if is_absent and not wanted and not next(self.all_answered(adapter), None):
+            raise CannotRun(
+                f"The function raises on all input ({raised}), and seems to take tensors. "
+                "Install torch, and say --arrays torch."
+            )
+        if wanted and not next(self.all_answered(adapter), None):
+            swap = {(False, True): " --swap", (True, False): ", and leave out --swap"}
+            raise CannotRun(
+                f"The function raises on {WORDS[adapter.options.arrays]} "
+                f"({raised}), and takes {WORDS[wanted.arrays]}. "
+                f"Say --arrays {wanted.arrays}{swap.get((adapter.options.swap, wanted.swap), '')}."
+            )
+
+    def _ordinary(self, count: int) -> list[Case]:
+        cases = self.suite.fitted(self.suite.ordinary(count))
+        return [case for case in cases if isinstance(case, Case)]
 
     def foreign_keywords(self, adapter: Adapter) -> list[str]:
         """The function's own, which the checks know nothing of."""
@@ -83,7 +138,11 @@ class Interview:
 
     def notes(self, adapter: Adapter) -> Iterator[str]:
         reference = self.metric.oracle.reference
-        if not self.signature or not reference.function.__module__.startswith("sklearn"):
+        if (
+            not self.signature
+            or adapter.methods
+            or not reference.function.__module__.startswith("sklearn")
+        ):
             return
         theirs = [self.metric.names[column] for column in adapter.positional]
         theirs += [adapter.third] * bool(adapter.third)
@@ -114,7 +173,7 @@ class Interview:
     def _has(self, kind: object) -> bool:
         return any(parameter.kind is kind for parameter in self.parameters.values())
 
-    def _ask(self, adapter: Adapter, case: Case) -> Observation:
+    def ask(self, adapter: Adapter, case: Case) -> Observation:
         return self.suite.answers.read(self.caller(adapter.call(case)))
 
     def _with_place_for(self, option: Option, adapter: Adapter) -> Adapter:
@@ -143,9 +202,9 @@ class Interview:
     def _heeds(self, adapter: Adapter, option: Option) -> bool:
         """Under a name that says nothing, only a right answer shows what a parameter is."""
         cases = [option.set(self.sample, value) for value in self.suite.choices(option)]
-        if len(cases) == 1 and self._is_right(cases[0], self._ask(self.bare, cases[0])):
+        if len(cases) == 1 and self._is_right(cases[0], self.ask(self.bare, cases[0])):
             return False
-        answers = [self._ask(adapter, case) for case in cases]
+        answers = [self.ask(adapter, case) for case in cases]
         # A parameter that is ignored is right at one value, that of the function's fixed formula.
         is_ignored = len(cases) > 1 and len({repr(got.value) for got in answers}) == 1
         return not is_ignored and any(map(self._is_right, cases, answers))
@@ -161,7 +220,7 @@ class Interview:
         else:
             option = self.metric.option(name)
             case = option.set(self.sample, next(iter(self._others(option)), option.default))
-        got = self._ask(replace(adapter, by_name=adapter.by_name | {name}), case)
+        got = self.ask(replace(adapter, by_name=adapter.by_name | {name}), case)
         said = got.raised.message if got.raised and got.raised_a(TypeError) else ""
         return not any(word in said for word in (name, "keyword", "argument"))
 
@@ -173,7 +232,7 @@ class Interview:
         if option.name not in adapter.by_name or option.name in self.suite.claims.names:
             return False
         cases = [option.set(self.sample, value) for value in self._others(option)]
-        refusals = (self._ask(adapter, case).raised_a(NotImplementedError) for case in cases)
+        refusals = (self.ask(adapter, case).raised_a(NotImplementedError) for case in cases)
         return bool(cases) and not option.everywhere and all(refusals)
 
     def _required(self, adapter: Adapter) -> Iterator[str]:
@@ -189,15 +248,29 @@ class Interview:
         if not self.signature:
             return
         if next(iter(self.parameters), "") == "self":
-            raise CannotRun(f"The method {self._shown()} needs an instance. {ADAPTER}")
+            raise CannotRun(
+                f"The method {self._shown()} needs an instance. {NAME_THE_CLASS} {ADAPTER}"
+            )
         claimed = {name: self.suite.claims.landmarks(name)[0] for name in self.suite.claims.names}
         call = adapter.call(self.sample.given(**claimed))
+        if not adapter.methods:
+            self._bind(self.signature, call.arguments, {**call.keywords, **call.constants})
+            return
+        settings = {k: v for k, v in call.keywords.items() if k in adapter.methods.settings}
+        others = {name: value for name, value in call.keywords.items() if name not in settings}
+        self._bind(self.signature, call.arguments, others)
+        if self.constructor:
+            self._bind(self.constructor, (), {**settings, **call.constants})
+
+    def _bind(
+        self, signature: Signature, arguments: Sequence[Any], keywords: dict[str, Any]
+    ) -> None:
         try:
-            self.signature.bind(*call.arguments, **call.keywords, **call.constants)
+            signature.bind(*arguments, **keywords)
         except TypeError as error:
             remedy = " --with NAME=VALUE passes a keyword of its own." * ("missing" in str(error))
             raise CannotRun(
-                f"Cannot call the signature {self._shown()}: {error}.{remedy} {ADAPTER}"
+                f"Cannot call the signature {self._shown(signature)}: {error}.{remedy} {ADAPTER}"
             ) from None
 
     def _refuse_unmet_claims(self, adapter: Adapter) -> None:
@@ -212,7 +285,7 @@ class Interview:
                 # A label that is named may be one that the ordinary inputs do not hold.
                 case = self.metric.option(name).set(self.sample, value)
                 if raised := self.suite.answers.reference(case).raised:
-                    label = self.metric.oracle.reference.label
+                    label = self.suite.answers.label
                     raise CannotRun(f"{label} refuses {name}={value!r} on ordinary input: {raised}")
 
     def _refuse_useless_pick(self, adapter: Adapter) -> None:
@@ -223,5 +296,6 @@ class Interview:
         if (raised := self.caller(call).raised) and not self.caller(call._replace(pick="")).raised:
             raise CannotRun(f"--pick {key} finds nothing in the function's result: {raised}")
 
-    def _shown(self) -> str:
-        return str(Signature([p.replace(default=p.empty) for p in self.parameters.values()]))
+    def _shown(self, signature: Signature | None = None) -> str:
+        parameters = (signature or self.signature or Signature()).parameters.values()
+        return str(Signature([p.replace(default=p.empty) for p in parameters]))

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..model.case import DRAW, PREDICTION, Case, Delivery
+from ..model.feeding import Feeding
 from ..properties import forms
 from .files import write_atomically
 from .pasted.literals import dtype_name
@@ -35,7 +36,7 @@ def plain(value: Any) -> Any:
 
 
 def encoded(case: Case) -> dict[str, Any]:
-    form, before = case.delivery
+    form, before, feeding = case.delivery
     return {
         "arrays": {
             name: {"dtype": dtype_name(rows), "shape": list(rows.shape), "values": plain(rows)}
@@ -53,7 +54,7 @@ def encoded(case: Case) -> dict[str, Any]:
         "before": before and encoded(before),
         "read_at": plain(case.read_at),
         "says": case.says,
-    }
+    } | ({"feeding": plain(feeding._asdict())} if feeding else {})
 
 
 def decoded(stored: Mapping[str, Any]) -> Case:
@@ -67,11 +68,13 @@ def decoded(stored: Mapping[str, Any]) -> Case:
     }
     axes = {name: tuple(rows["axes"]) for name, rows in stored["arrays"].items() if "axes" in rows}
     form, before = stored["form"], stored["before"]
+    feeding = stored.get("feeding")
+    feeding = feeding and Feeding(tuple(feeding["cuts"]), tuple(feeding["twists"]))
     case = Case(
         arrays,
         options,
         axes,
-        Delivery(form and getattr(forms, form), before and decoded(before)),
+        Delivery(form and getattr(forms, form), before and decoded(before), feeding),
         read_at=tuple(float(at) if isinstance(at, str) else at for at in stored["read_at"]),
         says=stored["says"],
     )

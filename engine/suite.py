@@ -6,20 +6,23 @@ from typing import Any
 
 import numpy as np
 
-from ..model.case import DRAW, PREDICTION, Array, Case
+from ..model.case import DRAW, PREDICTION, ROW, TRUTH, Array, Case
 from ..model.errors import NotApplicable
 from ..model.outcome import AGREES, Demand, Outcome
 from ..model.recipe import Step
 from ..oracles.bounds import FLOAT32
 from ..properties.checks import Check, Item, Pair, Rule, cases_of
+from ..properties.laws import streaming
 from ..properties.laws.every_metric import LARGEST_DRAWN
 from ..properties.option import Option, same_value
 from ..properties.scope import Scope
 from .answers import Answers
 from .claims import Claims, distinct
+from .kinds import refuse_unfit
 from .options import Options
 from .process.caller import Numbers
 from .results import PASS, SKIPPED
+from .streams.protocol import Methods
 
 ORDINARY_ROWS = (2, 3, 4, 5, 6, 8, 12, 20, 50, 120)
 FURTHEST_AIM = 10  # times a domain's most rows, for a threshold in the function's source
@@ -35,6 +38,7 @@ class Profile:
     status: Callable[[Check], str | None] = lambda check: PASS  # None while it is being found
     outcome: Callable[[Case], Outcome] = lambda case: AGREES
     declined: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    methods: Methods | None = None  # if it is a streaming class
     tried: dict[str, Outcome] = field(default_factory=dict)
 
 
@@ -46,10 +50,14 @@ class Suite:
         self.profile = profile or Profile(frozenset(self.metric.keywords))
         self.claims = Claims(self.metric, options)
         self.checks = [check for check in self.metric.checks if options.strict or not check.strict]
+        self.checks += streaming.checks if self.profile.methods else ()
         self.seed, self.budget = options.seed, options.budget
         self.float32, self.classes = options.float32, options.classes
         self.names: Mapping[str, str] = self.metric.names
         self.has_labels = bool(self.metric.domain.labels)
+        self.own_inputs = len(own.cases) if (own := self.metric.domain.own) else 0
+        self.has_rows = ROW in self.metric.domain.shared_axes.get(TRUTH, (ROW,))
+        self.has_no_order = not options.against and "invariants.row_order" in self.metric.checks
         self.left_out: dict[str, str] = {}  # for each check, why it had no input or lost some
         self._known_names = {*self.metric.positional, *self.profile.takes, *self.claims.names}
         # The main options that the function lacks, and at whose defaults it is judged.
@@ -76,6 +84,8 @@ class Suite:
 
     def sample(self, scope: Scope, rows: int) -> Case:
         domain = self.metric.domain
+        if domain.own:
+            return self.with_options(scope, scope.pick(domain.own.cases))
         if rows > LARGEST_DRAWN:
             return self.with_options(scope, domain.sample(scope, rows))
         columns = zip(self.metric.positional, scope.draw(domain.strategy(scope, rows)), strict=True)
@@ -91,7 +101,10 @@ class Suite:
         return case
 
     def ordinary(self, count: int) -> list[Case]:
-        while len(self._pool) < count:
+        if own := self.metric.domain.own:
+            fresh = own.cases[len(self._pool) : count]
+            self._pool += [self.with_options(self._pool_scope, case) for case in fresh]
+        while len(self._pool) < count and not own:
             rows = ORDINARY_ROWS[len(self._pool) % len(ORDINARY_ROWS)]
             self._pool.append(self.sample(self._pool_scope, max(rows, self.classes or 0)))
         return self._pool[:count]
@@ -123,6 +136,13 @@ class Suite:
     def takes(self, keyword: str) -> bool:
         return keyword in self.profile.takes
 
+    def lack_of(self, keyword: str) -> str:
+        is_theirs = self.options.against and keyword not in self.answers.takes
+        return f"{self.answers.label if is_theirs else 'the function'} takes no {keyword}"
+
+    def has_method(self, role: str) -> bool:
+        return bool(getattr(self.profile.methods, role, ""))
+
     def supports(self, option: str, value: Any) -> bool:
         return self.claims.supports(option, value)
 
@@ -145,7 +165,11 @@ class Suite:
 
     def items(self, check: Check) -> list[Item]:
         if check.id not in self._items:
-            self._items[check.id] = self.fitted(self.made(check), check.id)
+            items = self.fitted(self.made(check), check.id)
+            try:
+                self._items[check.id] = self.answers.kept(check, items)
+            except NotApplicable as why:
+                self._items[check.id], self.left_out[check.id] = [], str(why)
         return self._items[check.id]
 
     def made(self, check: Check) -> list[Item]:
@@ -181,14 +205,16 @@ class Suite:
             if name in case.options and same_value(case.options[name], default):
                 case = case.without(name)
         if lacking := {*case.outline, *case.options} - self._known_names:
-            raise NotApplicable(f"the function takes no {min(lacking)}")
+            raise NotApplicable(self.lack_of(min(lacking)))
         for name in self.claims.names:
             case = self._as_claimed(case, self.metric.option(name))
         self._refuse_other_classes(case)
         self._refuse_too_long(case)
+        refuse_unfit(case, self.options.arrays)
         if shared := self.metric.domain.shared_axes:
             case = replace(case, axes={**shared, **case.axes})
-        axis, shape = self.metric.domain.second_axis, case.outline[PREDICTION].shape
+        axis = self.metric.domain.second_axis
+        shape = case.outline[PREDICTION].shape if axis else ()
         is_wide = shape[1:] not in ((), (1,)) and not case.has_axis(DRAW)
         if axis == DRAW and self.options.ensemble and is_wide:
             raise NotApplicable("the function takes ensembles")
@@ -198,7 +224,7 @@ class Suite:
             for values in case.outline.values():
                 _refuse_outside_float32(values)
             case = case.then(Step(held_by_float32, {}))
-        form, before = case.delivery
+        form, before, _ = case.delivery
         return case.delivered(form, self.fit(before)) if before else case
 
     def _finished(self, *patterns: str) -> list[Check]:

@@ -1,5 +1,6 @@
 """One function against one suite. Each input is tried once, however many checks look at it."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
@@ -39,6 +40,7 @@ class Trial:
         self.keywords: set[str] = set()  # that some input has set
         self.wide_keywords: set[str] = set()  # on answered input with several columns
         self.samples: dict[bytes, ErrorSample] = {}
+        self.leaks = False  # each instance of the class starts with what earlier ones were fed
         self.abandoned: set[Key] = set()
         self._heard: set[Signal] = set()
         self._latest: dict[Key, Observation] = {}
@@ -73,7 +75,8 @@ class Trial:
             self.observed[case.key] = got._replace(value={}) if is_large else got
             self.sizes[case.key] = case.size
             self.keywords.update(case.arrays, case.options)
-            if got.value and case.outline[PREDICTION].ndim > 1 and not case.has_axis(DRAW):
+            is_wide = PREDICTION in case.outline and case.outline[PREDICTION].ndim > 1
+            if got.value and is_wide and not case.has_axis(DRAW):
                 self.wide_keywords.update(case.options)
         return _untroubled(case, got)
 
@@ -99,7 +102,13 @@ class Trial:
         if bound is None:
             raise NotApplicable
         share = 0.0 if self.strict else share_for_narrow_weights(case)
-        return replace(bound, share=share) if share else bound
+        return replace(bound, share=share) if share > bound.share else bound
+
+    def note_error(self, case: Case, share: float) -> None:
+        """For the plot of the error against the bound."""
+        is_real = PREDICTION in case.outline and case.outline[PREDICTION].dtype.kind == "f"
+        if math.isfinite(share) and case.size <= LARGE and is_real:
+            self.samples[case.digest] = ErrorSample(case, share)
 
     def abandon(self, items: Iterable[Item], troubled: bool) -> None:
         cases = (cases_of(item)[-1] for item in items)

@@ -32,14 +32,17 @@ YOUR_DATA = Check(
 
 def data_cases(trial: Trial, data: Data) -> Iterator[tuple[str, str, Case]]:
     """The check, the origin and the input of each comparison. What cannot be judged is an error."""
-    suite, label = trial.suite, trial.answers.oracle.reference.label
+    suite, label = trial.suite, trial.answers.label
     parts = {f"{data.name}, group {group!r}": case for group, case in data.groups.items()}
     for origin, given in {data.name: data.whole, **parts}.items():
         try:
             case = suite.fit(given)
         except NotApplicable as why:
             raise CannotRun(f"Cannot use {origin}: {why}.") from None
-        raised = suite.answers.reference(case).raised
+        reference = suite.answers.reference(case)
+        if reference.trouble:
+            raise CannotRun(f"Cannot use {origin}: {label} {reference.detail}.")
+        raised = reference.raised
         if raised and given is data.whole:
             raise CannotRun(f"{label} refuses {origin}, so there is nothing to compare: {raised}")
         if not raised and suite.answers.magnitude(case, trial.floats(case)) is None:

@@ -2,21 +2,25 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
-from ._job import metric_for
+from ._job import inputs_for, settled
+from ._judging import answers_for, metric_of
 from ._reports import check_text, json_report
 from .engine import results
-from .engine.answers import Answers
+from .engine.code.targets import Target
 from .engine.options import Options
 from .engine.pasted.regression import Import
 from .engine.process.caller import Caller, InProcess
-from .engine.process.isolation import Isolated
+from .engine.process.isolation import Isolated, Unwatched
 from .engine.process.pickling import pickled
 from .engine.run import Run
-from .engine.suite import Suite
+from .engine.streams.protocol import why_unusable
 from .model.errors import CannotRun
-from .properties import metrics
+from .properties.metric import Metric
 
 Function = Callable[..., Any]
 
@@ -41,27 +45,64 @@ def check(
     >>> check(roc_auc_score, only="values", budget="quick").verdict
     'pass'
     """
-    with running(function, suite_for(function, metric, options), isolate) as run:
+    with Request(function, metric, options).running(isolate) as run:
         return Result(**vars(run.result()))
 
 
-def suite_for(function: Function, metric: str | None, options: dict[str, Any]) -> Suite:
-    if not callable(function):
-        raise CannotRun(f"Pass the function itself, not {function!r}.")
-    name = metric_for(getattr(function, "__name__", "this function"), metric, "metric=")
-    checked = Options.of(options)
-    return Suite(Answers(metrics.load(name, checked.classes), checked.strict), checked)
+class Request:
+    """What a caller asks for. `against` may be the function itself, and `inputs` the strategy."""
 
+    def __init__(self, function: Function, metric: str | None, given: dict[str, Any]) -> None:
+        against, inputs = given.get("against") or "", given.get("inputs", "")
+        for each in [function, *([] if isinstance(against, str) else [against])]:
+            if why := why_unusable(each):
+                raise CannotRun(f"Pass the function itself: {each!r:.80} {why}")
+        if against is function:
+            raise CannotRun("A function against itself has no verdict.")
+        self.function, self.subject = function, Import.of_function(function)
+        self._against: Function | str = against
+        self._strategy = None if isinstance(inputs, str | None) else inputs
+        if not isinstance(against, str):
+            name = Import.of_function(against).name
+            against = f"{name} (the reference)" if name == self.subject.name else name
+        inputs = "the strategy:" if self._strategy is not None else inputs or ""
+        options = Options.of(given | {"against": against, "inputs": inputs})
+        name = getattr(function, "__name__", "this function")
+        self._name = inputs_for(name, metric, "metric=", options.against, options.inputs, False)
+        self.options = settled(replace(options, inputs=inputs.removesuffix(":")), self._name)
 
-@contextmanager
-def running(function: Function, suite: Suite, isolate: bool) -> Iterator[Run]:
-    subject = Import.of_function(function)
-    if suite.options.without and not isolate:
-        raise CannotRun(
-            "without needs isolate=True, since this process may have the module already."
+    @cached_property
+    def metric(self) -> Metric:
+        def strategy() -> object:
+            is_named = self._strategy is None
+            return (
+                Target.parse(self.options.inputs, Path()).borrow() if is_named else self._strategy
+            )
+
+        return metric_of(self._name, self.options, strategy)
+
+    @contextmanager
+    def running(self, isolate: bool) -> Iterator[Run]:
+        options, name = self.options, self.subject.name
+        if options.without and not isolate:
+            raise CannotRun(
+                "without needs isolate=True, since this process may have the module already."
+            )
+        _ = self.metric
+        caller: Caller = (
+            Isolated(pickled(self.function), name, options) if isolate else InProcess(self.function)
         )
-    caller: Caller = (
-        Isolated(pickled(function), subject.name, suite.options) if isolate else InProcess(function)
-    )
-    with closing(caller):
-        yield Run(caller, suite.answers, suite.options, subject)
+        start_rival = partial(self._rival, isolate) if options.against else None
+        with (
+            closing(caller),
+            answers_for(caller, name, options, lambda: self.metric, start_rival) as answers,
+        ):
+            yield Run(caller, answers, options, self.subject)
+
+    def _rival(self, isolate: bool) -> Caller:
+        against, options = self._against, replace(self.options, without=())
+        if isinstance(against, str):
+            return Unwatched(Target.parse(against, Path()), against, options)
+        if isolate:
+            return Unwatched(pickled(against), options.against, options)
+        return InProcess(against, watch=False)

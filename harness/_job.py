@@ -1,15 +1,17 @@
 """What a user asks to have checked. Importing this loads neither numpy nor scikit-learn."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from .engine.code.sources import source_files
 from .engine.code.targets import Target
 from .engine.options import Options
-from .model.errors import CannotRun
+from .model.errors import CannotRun, refuse_unknown
 from .properties import metrics
 from .properties.aliases import advice, refuse_unknown_metric
+from .properties.input_names import DOMAINS, OWN_DATA, OWN_STRATEGY
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,31 @@ class Job:
     options: Options
     data: Sequence[DataFile] = ()
     examples: Sequence[Mapping[str, Any]] = ()  # as they were written
+    against: Target | None = None
+    strategy: Target | None = None
+
+    @classmethod
+    def of(
+        cls,
+        target: Target,
+        metric: str,
+        options: Options,
+        data: Sequence[DataFile],
+        examples: Sequence[Mapping[str, Any]] = (),
+    ) -> "Job":
+        against = Target.parse(options.against, target.project) if options.against else None
+        if against and against.is_the_same_as(target):
+            raise CannotRun(
+                f"{target.text} is named twice. A function against itself has no verdict."
+            )
+        strategy = Target.parse(options.inputs, target.project) if metric == OWN_STRATEGY else None
+        return cls(target, metric, settled(options, metric), data, examples, against, strategy)
+
+    @property
+    def files(self) -> set[Path]:
+        """The project's sources that it may import, on either side."""
+        targets = filter(None, (self.target, self.against, self.strategy))
+        return {file for target in targets for file in source_files(target)}
 
 
 def metric_for(function: str, given: str | None, spelling: str) -> str:
@@ -46,3 +73,41 @@ def metric_for(function: str, given: str | None, spelling: str) -> str:
         raise CannotRun(f"Say which metric {name} computes, with {spelling}. {hint}")
     refuse_unknown_metric(name if given is None else given, metrics.names())
     return given or name
+
+
+def inputs_for(
+    function: str, given: str | None, spelling: str, against: str, inputs: str, has_data: bool
+) -> str:
+    """The metric, or else the domain, or a name for the user's own strategy or data."""
+    if not against:
+        return metric_for(function, given, spelling)
+    if inputs and given:
+        raise CannotRun(f"Say either inputs or {spelling}: a metric brings its own inputs.")
+    if ":" in inputs:
+        return OWN_STRATEGY
+    if inputs:
+        if inputs in metrics.names():
+            raise CannotRun(f"{inputs} is a metric. For its inputs, name it with {spelling}.")
+        refuse_unknown([inputs.lower()], list(DOMAINS), "domain of inputs:")
+        return inputs.lower()
+    if given or function.rpartition(".")[2] in metrics.names():
+        return metric_for(function, given, spelling)
+    if not has_data:
+        raise CannotRun(
+            f"Say on which inputs to compare the two, with --inputs DOMAIN or {spelling}. The "
+            f"domains: {', '.join(DOMAINS)}. --inputs also takes a Hypothesis strategy of argument "
+            "tuples, as in strategies.py:pairs."
+        )
+    return OWN_DATA
+
+
+def settled(options: Options, metric: str) -> Options:
+    """Without what does not apply, if it is a setting that all kernels share."""
+    if options.against:  # what only the shipped kernels promise is no part of a comparison
+        only = ("values.your_data",) if metric == OWN_DATA else options.only
+        return replace(options, strict=False, only=only)
+    for name in ("inputs", "rtol", "atol"):
+        if getattr(options, name) not in (None, "") and not options.shared.has(name):
+            why = "" if name == "inputs" else " For a known metric the tolerance is derived."
+            raise CannotRun(f"{name} needs a function of your own to compare against.{why}")
+    return replace(options, inputs="", rtol=None, atol=None)

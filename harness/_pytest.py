@@ -8,12 +8,14 @@ from typing import Any
 
 import pytest
 
-from ._api import Function, running, suite_for
+from ._api import Function, Request
+from ._judging import suite_to_list
 from ._reports import check_text
 from .engine.results import SKIPPED
 from .engine.run import Run
 from .engine.selection import allowance, selected
 from .engine.sharing import for_metric, unused_notes
+from .engine.streams.protocol import methods_of
 from .engine.suite import Suite
 from .properties.checks import Check
 
@@ -27,14 +29,16 @@ def parametrize_with_checks(
     def test_parity(check):
         check()
     """
-    suite = suite_for(function, metric, options)
-    for_metric(suite.answers, suite.options)  # a mistake in an expectation shows at collection
+    request = Request(function, metric, options)
+    suite = suite_to_list(request.metric, request.options, methods_of(function))
+    if not suite.options.against:
+        for_metric(suite.answers, suite.options)  # a mistake in an expectation shows at collection
     for note in unused_notes(suite.metric, suite.options):
         warnings.warn(note, stacklevel=2)
     for pattern in suite.options.allow:
-        if not any(check.matches(pattern) for check in suite.checks):
+        if not any(check.matches(pattern) for check in [*suite.checks, *selected(suite)]):
             warnings.warn(f"The allowance for {pattern} matches no check.", stacklevel=2)
-    shared = _SharedRun(function, suite, isolate)
+    shared = _SharedRun(request, isolate)
     tests = [
         pytest.param(partial(shared.assert_passes, check), id=check.id, marks=_marks(suite, check))
         for check in selected(suite)
@@ -53,8 +57,8 @@ def _marks(suite: Suite, check: Check) -> list[pytest.MarkDecorator]:
 class _SharedRun:
     """Started by the first test that runs, and not at collection."""
 
-    def __init__(self, function: Function, suite: Suite, isolate: bool) -> None:
-        self._start = partial(running, function, suite, isolate)
+    def __init__(self, request: Request, isolate: bool) -> None:
+        self._start = partial(request.running, isolate)
 
     @cached_property
     def run(self) -> Run:

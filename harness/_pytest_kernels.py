@@ -16,19 +16,19 @@ import pytest
 
 from ._gate.config import read_config
 from ._job import Job
+from ._judging import metric_of, suite_to_list
 from ._pytest import assert_passes, shown
-from ._running import started
+from ._running import borrowed_strategy, started
 from .engine.answers import Answers
 from .engine.example_tables import YOUR_EXAMPLES, Examples, example_cases
 from .engine.results import FAIL
 from .engine.run import Run
 from .engine.selection import allowance_notes, selected
 from .engine.sharing import for_metric, unused_notes
-from .engine.suite import Suite
+from .engine.streams.protocol import Methods
 from .engine.user_data import YOUR_DATA
 from .model.errors import CannotRun
 from .mutation.catalogue import read_toml
-from .properties import metrics
 from .properties.checks import Check
 
 FILE = "pyproject.toml"
@@ -99,10 +99,14 @@ def _broken(name: str, mistakes: Sequence[str]) -> _Test:
 
 
 def _of_kernel(name: str, job: Job) -> list[_Test]:
-    metric = metrics.load(job.metric, job.options.classes)
-    answers, project = Answers(metric, job.options.strict), job.target.project
-    suite = Suite(answers, for_metric(answers, job.options))
-    example_cases(suite, Examples(job.examples, project))
+    metric = metric_of(job.metric, job.options, partial(borrowed_strategy, job))
+    project, options = job.target.project, job.options
+    if not job.against:  # otherwise its mistakes show once the reference runs
+        options = for_metric(Answers(metric, options.strict), options)
+    # Nothing is imported yet, so the name must tell. `_check` makes up for a wrong guess.
+    is_a_class = job.target.attribute.rpartition(".")[2].lstrip("_")[:1].isupper()
+    suite = suite_to_list(metric, options, Methods("", "", "", "") if is_a_class else None)
+    example_cases(suite, Examples(() if job.against else job.examples, project))
     for file in (file for file in job.data if not (project / file.path).exists()):
         raise CannotRun(f"There is no file {file.path}.")
     checks = [YOUR_DATA] * bool(job.data) + [YOUR_EXAMPLES] * bool(job.examples) + selected(suite)
@@ -120,9 +124,12 @@ def _check(job: Job, check: Check, collected: Sequence[Check]) -> None:
     with chdir(job.target.project):  # where the gate runs
         run = _CURRENT.run(job)
         # A group in the data may fall under a check that `only` left without a test.
-        for other in run.checks if check is YOUR_DATA else ():
-            if other not in collected and run.judged(other).status == FAIL:
+        for other in run.checks if check in (YOUR_DATA, collected[0]) else ():
+            is_own = check is YOUR_DATA or other.group == "streaming"
+            if is_own and other not in collected and run.judged(other).status == FAIL:
                 pytest.fail(shown(run, other), pytrace=False)
+        if check not in run.checks:
+            pytest.skip("it is no streaming class")
         assert_passes(run, check)
 
 

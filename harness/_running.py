@@ -3,20 +3,23 @@
 import gc
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from functools import partial
 
 from ._job import Job
+from ._judging import answers_for, metric_of
 from ._outputs import SAVED
-from .engine.answers import Answers
+from .engine.code.sources import installed_as
+from .engine.code.targets import Target
 from .engine.example_tables import Examples
 from .engine.pasted.regression import Import
 from .engine.process.caller import Caller
-from .engine.process.isolation import Isolated, wanted_early
+from .engine.process.isolation import Isolated, Unwatched, wanted_early
+from .engine.process.traced import Traced
 from .engine.run import Run
 from .engine.stored import SavedFailures
 from .engine.suite import Suite
 from .engine.user_data import Data
-from .properties import metrics
 
 
 @contextmanager
@@ -26,13 +29,32 @@ def started(job: Job, caller: Caller | None = None) -> Iterator[Run]:
     # Started first, so that it imports the user's code while we import scikit-learn.
     if caller is None:
         caller = Isolated(target, target.text, job.options, wanted_early(job.options))
-    with closing(caller):
-        gc.set_threshold(200_000)  # a run makes many small objects, and hardly any cycles
-        answers = Answers(metrics.load(job.metric, job.options.classes), job.options.strict)
+    is_traced = isinstance(caller, Traced)
+    start_rival = partial(_rival, job.against, job, is_traced) if job.against else None
+    metric = partial(metric_of, job.metric, job.options, partial(borrowed_strategy, job))
+    gc.set_threshold(200_000)  # a run makes many small objects, and hardly any cycles
+    with (
+        closing(caller),
+        answers_for(caller, target.text, job.options, metric, start_rival) as answers,
+    ):
         gc.freeze()  # scikit-learn's objects stay, so no collection need look at them again
-        saved = SavedFailures(target.project / SAVED, target.text, job.metric)
+        # An input of an earlier strategy may lie outside the present one.
+        saved = (
+            None if job.strategy else SavedFailures(target.project / SAVED, target.text, job.metric)
+        )
         subject, examples = Import.of_target(target), Examples(job.examples, target.project)
         yield Run(caller, answers, job.options, subject, partial(_data, job), saved, examples)
+
+
+def borrowed_strategy(job: Job) -> object:
+    assert job.strategy
+    return job.strategy.borrow()
+
+
+def _rival(against: Target, job: Job, is_traced: bool) -> Caller:
+    """The gate traces it to learn which files it rests on, unless it is an installed library's."""
+    kind = Traced if is_traced and not installed_as(against) else Unwatched
+    return kind(against, against.text, replace(job.options, without=()))
 
 
 def _data(job: Job, suite: Suite) -> list[Data]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
@@ -11,6 +12,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .feeding import BESIDE, RESET, Feeding
 from .recipe import Array as Array
 from .recipe import Arrays, MadeOnDemand, Recipe, Step
 
@@ -29,6 +31,7 @@ class Delivery(NamedTuple):
 
     form: Form | None = None  # turns each array into what the function is handed
     before: "Case | None" = None  # a call made just before, in the same buffers if they fit
+    feeding: Feeding | None = None  # for a streaming class, which otherwise gets one batch
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,19 +73,19 @@ class Case:
 
     @property
     def rows(self) -> int:
-        return self.recipe.rows if self.recipe else len(next(iter(self.arrays.values())))
+        return self.recipe.rows if self.recipe else len(next(iter(self.arrays.values()), [0]))
 
     @cached_property
     def size(self) -> int:
         """The cells of the largest column."""
         if isinstance(self.arrays, MadeOnDemand):
             return _cells(self.arrays.recipe)
-        return max(values.size for values in self.arrays.values())
+        return max((values.size for values in self.arrays.values()), default=1)
 
     @cached_property
     def digest(self) -> bytes:
         """Names the values alone, however they are delivered."""
-        digest = hashlib.sha1(repr((sorted(self.options.items()), self.read_at)).encode())
+        digest = hashlib.sha1(_spelled((sorted(self.options.items()), self.read_at)).encode())
         digest.update(repr(self.has_axis(DRAW)).encode())
         if isinstance(self.arrays, MadeOnDemand):
             digest.update(self.arrays.recipe.name.encode())
@@ -94,8 +97,8 @@ class Case:
 
     @cached_property
     def key(self) -> tuple[object, ...]:
-        form, before = self.delivery
-        return self.digest, form, before and before.key
+        form, before, feeding = self.delivery
+        return self.digest, form, before and before.key, feeding
 
     def axes_of(self, name: str) -> tuple[str, ...]:
         """Rows come first. A further axis that has not been named belongs to its column alone."""
@@ -127,7 +130,13 @@ class Case:
         return replace(self, options={**self.options, **options})
 
     def delivered(self, form: Form | None = None, before: "Case | None" = None) -> "Case":
-        return replace(self, delivery=Delivery(form, before))
+        return replace(self, delivery=Delivery(form, before, self.delivery.feeding))
+
+    def fed(self, feeding: Feeding | None) -> "Case":
+        """The rows that must not count stay only as long as a twist needs them."""
+        form, before, _ = self.delivery
+        is_needed = feeding and {RESET, BESIDE} & {*feeding.twists}
+        return replace(self, delivery=Delivery(form, before if is_needed else None, feeding))
 
     def without(self, name: str) -> "Case":
         """A copy that lacks a column, or leaves an option at its default."""
@@ -192,6 +201,13 @@ def once_a_case(work: Callable[[Case], T]) -> Callable[[Case], T]:
         return known[case]
 
     return remembered
+
+
+def _spelled(value: object) -> str:
+    if "array(" not in (text := repr(value)):
+        return text
+    with np.printoptions(threshold=sys.maxsize, floatmode="unique"):  # no digit is left out
+        return repr(value)
 
 
 def _cells(recipe: Recipe) -> int:

@@ -19,6 +19,11 @@ class Signal(NamedTuple):
         return f"{self.lineage[0]}: {self.message}"
 
 
+def is_meant(warning: Signal) -> bool:
+    """It is about the input. numpy's are leaked, and a FutureWarning is about the library."""
+    return "UserWarning" in warning.lineage
+
+
 class Observation(NamedTuple):
     result: Any = None  # as it was returned, in floats, arrays, text, lists and dicts
     value: Value = NO_VALUE  # what counts of the result, once the metric has read it

@@ -9,9 +9,11 @@ from .observation import Observation
 from .value import Bound, Value
 
 WRONG_VALUE = "wrong value"
+DIFFERS = "differs"  # from a function of the user's, of which nothing says that it is right
 REFUSES_VALID = "refuses valid input"
 ACCEPTS_INVALID = "accepts invalid input"
 OTHER_CONVENTION = "different convention"
+OF_THE_VALUE = (WRONG_VALUE, DIFFERS)
 
 
 class Demand(Enum):
@@ -28,6 +30,7 @@ class Demand(Enum):
     EXACTLY_ZERO = auto()
     PARITY = auto()  # the reference's, to a fixed tolerance
     OBEYS = auto()  # a law of one result or two; if it is broken, the oracle finds the wrong one
+    HOWEVER_FED = auto()  # the right value in batches, unless it is just as wrong in one
     # Of all else.
     AS_THE_REFERENCE = auto()  # the right value, a convention or a refusal, as the input calls for
     AS_THE_EXAMPLE = auto()  # the same, or what the example itself expects

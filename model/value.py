@@ -1,6 +1,7 @@
 """Any result as a flat table of leaves, and the one way to compare two of them."""
 
 import math
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -46,6 +47,12 @@ def is_finite(value: Value) -> bool:
     """Whether it holds numbers, and each of them is finite."""
     numbers = [leaf for leaf in value.values() if isinstance(leaf, float | np.ndarray)]
     return bool(numbers) and all(np.isfinite(leaf).all() for leaf in numbers)
+
+
+def parts_of(value: Value, pattern: str) -> Value:
+    if not pattern or WHOLE in value:
+        return value
+    return {path: leaf for path, leaf in value.items() if re.search(pattern, path)}
 
 
 def each_number(value: Value, change: Callable[[Any], Any]) -> Value:
@@ -139,4 +146,4 @@ def _excess(got: Leaf, right: Leaf, bound: Bound, path: str) -> float:
     if got == right or (math.isnan(got) and math.isnan(right)):
         return 0.0
     gap, size = abs(got - right), bound.at(path, right)
-    return float(gap / size) if size and math.isfinite(gap) else math.inf
+    return gap / float(size) if size and math.isfinite(gap) else math.inf

@@ -34,3 +34,4 @@ class Candidate:
     # One that was not asked for is run only if a mutant in one of these files is still alive.
     is_asked: bool = True
     sources: frozenset[Path] = frozenset()
+    against: Target | None = None  # the user's own reference

@@ -1,5 +1,6 @@
 """The process that checks one kernel, keeps its answers, and then forks for each copy of it."""
 
+import operator
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
@@ -7,6 +8,8 @@ from dataclasses import replace
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
+from ..engine.against.rival import Rival
+from ..engine.code.digests import digest
 from ..engine.process.forks import Mark, ending_of, forked, serve
 from ..engine.process.isolation import wanted_early
 from ..engine.process.traced import Traced
@@ -15,6 +18,7 @@ from ..model.errors import CannotRun
 from .candidate import Candidate
 from .copies import Copies
 from .reach import Reach, reach_of
+from .results import Used
 from .subject import Input, Subject
 
 
@@ -87,17 +91,28 @@ class _Checking:
         target, began = self.candidate.target, time.perf_counter()
         with closing(self._stack):
             result = replace(self._result(), seconds=time.perf_counter() - began)
-            named = self._caller.named(target.attribute)
-        reach, subject = (
-            reach_of(target, named, bool(self.candidate.waiver)),
-            Subject(self._run, result),
-        )
+            reach = reach_of(
+                target, self._caller.named(target.attribute), bool(self.candidate.waiver)
+            )
+            reach = self._with_the_rival(reach)
+        subject = Subject(self._run, result)
         if not result.passed:
             return Checked(result, reach, [], self.lack)
         candidate = self.candidate
         subject.prepare(candidate.memory.is_empty, bool(candidate.show and candidate.defects))
+        if isinstance(rival := self._run.suite.answers, Rival):
+            rival.close()  # a fork that needs it starts its own
         self.copies = Copies(candidate, subject, reach, self._hidden)
         return Checked(result, reach, [each for each, _, _ in subject.inputs], self.lack)
+
+    def _with_the_rival(self, reach: Reach) -> Reach:
+        """The proof rests on the reference's code and files too, though they are not mutated."""
+        rival, against = self._run.suite.answers, self.candidate.against
+        if not (against and isinstance(rival, Rival) and isinstance(rival.calling.caller, Traced)):
+            return reach
+        theirs = reach_of(against, rival.calling.caller.named(against.attribute), is_waived=True)
+        used = Used(*map(operator.or_, reach.used, theirs.used))
+        return reach._replace(code=digest([reach.code, theirs.code]), used=used)
 
     def _result(self) -> Result:
         def demand_no_lack(*progress: object) -> None:

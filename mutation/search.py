@@ -129,7 +129,7 @@ def _with_values(suite: Suite, scope: Scope, numbers: Sequence[float]) -> Iterat
     """In one cell, in every cell that held the same value, as a label does, and as an option."""
     samples = [replace(scope.sample(rows), recipe=None) for rows in (2, 3, 8)]
     for value in [sign * number for number in numbers for sign in (1, -1)]:
-        for case in samples:
+        for case in () if suite.metric.domain.own else samples:  # its values are the user's to say
             weighted = case.but(sample_weight=np.ones(case.rows))
             yield with_value(weighted, WEIGHTS, 0, value)
             yield from (o.set(case, value) for o in suite.metric.options if o.continuous)

@@ -129,9 +129,10 @@ def _name(check: Check, item: Item) -> str:
 
 
 def _described(case: Case) -> bytes:
-    form, before = case.delivery
+    form, before, feeding = case.delivery
     return (
         case.digest
         + (form.__name__.encode() if form else b"")
         + (_described(before) if before else b"")
+        + (repr(feeding).encode() if feeding else b"")
     )

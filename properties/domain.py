@@ -8,6 +8,7 @@ import numpy as np
 from hypothesis.strategies import SearchStrategy
 
 from ..model.case import WEIGHTS, Array, Case
+from ..model.errors import CannotRun
 from .axes import Axis, Feature
 from .checks import Checklist
 from .scope import Scope
@@ -24,6 +25,15 @@ class Table(Protocol):
     def labels(self, name: str) -> Array: ...
     def judgements(self, name: str) -> Array: ...
     def refuse(self, name: str, bad: Array, problem: str) -> None: ...
+
+
+class OwnInputs(Protocol):
+    """Those of a user's strategy."""
+
+    cases: list[Case]
+
+    def shrink(self, failing: Case, fails: Callable[[Case], bool]) -> Case | None:
+        """The simplest that `fails`."""
 
 
 class Extent(NamedTuple):
@@ -53,6 +63,7 @@ class Domain:
     most_rows: float = np.inf  # of a made input, unless the function's source suggests more
     has_loose_rows: bool = True  # any order of the rows is valid input
     shared_axes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of wide columns
+    own: OwnInputs | None = None  # in place of `strategy` and `sample`
 
     def signature(self, case: Case) -> Hashable:
         """What shrinking keeps. An input that lost a class shows a convention, not the fault."""
@@ -95,3 +106,29 @@ def predictions_of(table: Table, names: Sequence[str]) -> Array:
     """A vector, or several predictions a row."""
     values = np.column_stack([table.numbers(name) for name in names])
     return values.ravel() if values.shape[1] == 1 else values
+
+
+def read_any(table: Table, truth: str, predictions: Sequence[str]) -> Case:
+    """Where nothing is known of the columns: whole numbers, else numbers, else text."""
+
+    def column(name: str) -> Array:
+        try:
+            values = table.numbers(name)
+        except CannotRun:
+            if (labels := table.labels(name)).dtype.kind == "U" and _is_a_number(labels):
+                raise
+            return labels
+        is_whole = (values % 1 == 0).all() and (np.abs(values) < 2**53).all()
+        return values.astype(np.int64) if is_whole else values
+
+    several = len(predictions) > 1
+    return Case.of(
+        column(truth), predictions_of(table, predictions) if several else column(*predictions)
+    )
+
+
+def _is_a_number(cells: Array) -> bool:
+    """Most cells are, so the others are mistakes and no labels."""
+    return 2 * sum(cell.lstrip("+-")[:1].isdigit() for cell in cells[:100].tolist()) > len(
+        cells[:100]
+    )

@@ -55,3 +55,15 @@ def as_categories(values: Any) -> Any:
     if values.dtype.kind == "f":
         return values
     return pd.Series(pd.Categorical(values, np.unique(values)[::-1]))
+
+
+def as_tensor(values: Any) -> Any:
+    import torch
+
+    return torch.from_numpy(values)
+
+
+def as_float32_tensor(values: Any) -> Any:
+    import torch
+
+    return torch.from_numpy(values.astype(np.float32) if values.dtype == np.float64 else values)

@@ -9,5 +9,6 @@ GROUPS = (
     "errors",
     "warnings",
     "weights",
+    "streaming",
 )
 BUDGETS = {"quick": 0.2, "default": 1.0, "deep": 5.0}

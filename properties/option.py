@@ -2,10 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any
 
 from ..model.case import Case
 from ..model.recipe import Step
+
+
+class Unknown(Enum):
+    DEFAULT = "unknown"  # of an option of the user's own reference, which is so always passed
 
 
 @dataclass(frozen=True)

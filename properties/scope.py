@@ -28,6 +28,9 @@ class Setting(Protocol):
     float32: bool  # the function computes in float32 by design
     classes: int | None  # its labels are 0 to this, less 1
     has_labels: bool  # the truth is a label
+    own_inputs: int  # how many the user's own strategy has drawn
+    has_rows: bool  # each column has the same ones
+    has_no_order: bool  # the definition lets them come in any
     names: Mapping[str, str]  # of the parameter that takes each positional column
 
     @property
@@ -61,6 +64,12 @@ class Setting(Protocol):
         """What the function makes of the first of these that can be judged. Asked once a name."""
 
     def takes(self, keyword: str) -> bool: ...
+
+    def lack_of(self, keyword: str) -> str:
+        """Says who does not take it."""
+
+    def has_method(self, role: str) -> bool:
+        """Whether a streaming class can "reset", or "merge"."""
 
     def supports(self, option: str, value: Any) -> bool: ...
 

@@ -9,7 +9,7 @@ from suites import answers_of, failure_of, trial_of
 
 from metricgate import kernels
 from metricgate.engine import causes
-from metricgate.engine.answers import CANNOT_TELL, has_nan
+from metricgate.engine.answers import CANNOT_TELL, has_nan, right_formula
 from metricgate.engine.judges import OF_OTHERS, first_failure
 from metricgate.engine.shrink import shrunk
 from metricgate.model.case import Case
@@ -42,7 +42,7 @@ def as_function(name, formula):
 
     def right(case):
         quick = oracle.quick(case)
-        return causes.right_formula(oracle, case) if quick is None else quick
+        return right_formula(oracle, case) if quick is None else quick
 
     def function(*given, **keywords):
         columns = dict(zip(metric.positional, given, strict=False))

@@ -12,6 +12,7 @@ from numbers import Real
 from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
+from ..streams.protocol import class_of, methods_of
 from .bytecode import COMPREHENSIONS, imports_in, names_in
 from .ownership import OwnCode
 from .sources import module_file
@@ -51,6 +52,7 @@ class CallGraph:
         self._instances: dict[int, Any] = {}
         self._seen: dict[tuple[int, bool], Any] = {}  # holds each value, so that its id stays
         self._waiting: list[tuple[str, Any, bool]] = [(name, function, False)]
+        self._waiting += [(name, method, False) for method in _driven(function)]
         self._entered = {id(code): (code, names) for code, names in list(entered)}
         self._drain()
         for code, names in self._entered.values():
@@ -174,6 +176,14 @@ def wrapped_by(value: Any) -> Iterator[Any]:
         for part in WRAPPED:
             if inspect.getattr_static(value, part, None) is not None:
                 yield getattr(value, part)
+
+
+def _driven(function: Callable[..., Any]) -> list[Any]:
+    """The methods of a streaming class that the checks call."""
+    if not (methods := methods_of(function)):
+        return []
+    names = ("__init__", methods.update, methods.compute, methods.reset, methods.merge)
+    return [getattr(class_of(function), name) for name in names if name]
 
 
 def _parts(name: str, value: Any) -> Iterator[Named]:

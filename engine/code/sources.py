@@ -1,12 +1,15 @@
 """The project's files that a target may import, found without running any of them."""
 
 import ast
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from importlib import metadata
 from importlib.machinery import PathFinder
 from importlib.util import resolve_name
 from pathlib import Path
 
+from .ownership import is_installed
 from .targets import Target
 
 IMPORTERS = ("import_module", "__import__")
@@ -28,6 +31,20 @@ def source_files(target: Target) -> set[Path]:
             package = name if file.stem == "__init__" else name.rpartition(".")[0]
             waiting += [(other, None) for other, _ in imported_names(_tree(file), package)]
     return files
+
+
+def installed_as(target: Target) -> str:
+    """The library that holds it, with its version. Empty if it is the user's own code."""
+    if target.file or module_file(target.module, target.roots):
+        return ""
+    spec = PathFinder.find_spec(target.package)
+    places = [spec.origin] if spec and spec.origin else spec and spec.submodule_search_locations
+    if target.package not in sys.builtin_module_names and not any(
+        is_installed(Path(p)) for p in places or ()
+    ):
+        return ""
+    names = sorted(set(metadata.packages_distributions().get(target.package, ())))
+    return ", ".join(f"{name} {metadata.version(name)}" for name in names) or "the standard library"
 
 
 def imported_names(tree: ast.AST, package: str) -> Iterator[tuple[str, int]]:

@@ -12,7 +12,8 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from ...model.errors import CannotRun
-from .ownership import OwnCode, real_path
+from ..streams.protocol import why_unusable
+from .ownership import OwnCode, is_installed, real_path
 
 SPELLING = "Write package.module:function, path/to/file.py:function or module:Class.method."
 CACHED_CODE = SourceFileLoader.get_code
@@ -54,10 +55,32 @@ class Target:
     def own(self) -> OwnCode:
         return OwnCode(self.package, self.project, self.roots)
 
+    def is_the_same_as(self, other: "Target") -> bool:
+        places = [(each.file or each.module, each.attribute) for each in (self, other)]
+        return places[0] == places[1]
+
     def load(self, replaced: Mapping[Path, CodeType] | None = None) -> Callable[..., Any]:
         """Import it, with the code of some files replaced. Only for a process of its own."""
+        function: Callable[..., Any] = self._found(replaced or {})
+        if why := why_unusable(function):
+            raise CannotRun(f"{self.text} {why}")
+        return function
+
+    def borrow(self) -> Any:
+        """Import it into this process, whose path and modules are then put back."""
+        path, get_code, modules = sys.path[:], SourceFileLoader.get_code, dict(sys.modules)
+        try:
+            return self._found({})
+        finally:
+            sys.path[:], SourceFileLoader.get_code = path, get_code  # type: ignore[method-assign]
+            for name, file in self.own.modules().items():
+                if not is_installed(file) and sys.modules[name] is not modules.get(name):
+                    del sys.modules[name]
+            sys.modules.update(modules)
+
+    def _found(self, replaced: Mapping[Path, CodeType]) -> Any:
         sys.path[:0] = map(str, self.roots)
-        self._import_from_source(replaced or {})
+        self._import_from_source(replaced)
         self._forget_namesakes()
         try:
             module = self._import()
@@ -69,12 +92,9 @@ class Target:
                 problem += ". Its folder has no __init__.py, so write package.module:function."
             raise CannotRun(f"Cannot import {self.text.rpartition(':')[0]}: {problem}") from None
         try:
-            function: Callable[..., Any] = reduce(getattr, self.attribute.split("."), module)  # type: ignore[assignment]
+            return reduce(getattr, self.attribute.split("."), module)
         except AttributeError as error:
             raise CannotRun(f"Cannot find {self.text}: {error}.") from None
-        if not callable(function) or isinstance(function, type):
-            raise CannotRun(f"{self.text} is a {type(function).__name__}, not a function.")
-        return function
 
     def _import(self) -> ModuleType:
         if not self.file or self.file.parent != self.roots[0]:

@@ -8,8 +8,9 @@ from ...model.case import LARGE, Case
 from ...model.errors import NotApplicable
 from ...model.outcome import AGREES, REFUSES_VALID, Demand, Differs, Outcome
 from ...properties.checks import Item, cases_of
+from ..against.rival import Rival
 from ..trial import Trial, Trouble
-from . import conduct, values
+from . import against, conduct, values
 
 # Calls go in batches, since waking the other process takes longer than a small call does. A batch
 # grows with the inputs that have passed, so that little is wasted on a function that fails early.
@@ -33,8 +34,9 @@ class Finding(NamedTuple):
 
 
 def outcome_of(trial: Trial, demand: Demand, item: Item) -> Outcome:
+    judge = against.JUDGES.get(demand) if isinstance(trial.answers, Rival) else None
     try:
-        return JUDGES[demand](trial, item) or AGREES
+        return (judge or JUDGES[demand])(trial, item) or AGREES
     except NotApplicable as why:
         return why
     except Trouble as trouble:

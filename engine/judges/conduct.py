@@ -7,7 +7,7 @@ import numpy as np
 
 from ...model.case import LARGE, Case
 from ...model.errors import NotApplicable
-from ...model.observation import Observation, Signal
+from ...model.observation import Observation, Signal, is_meant
 from ...model.outcome import ACCEPTS_INVALID, OTHER_CONVENTION, WRONG_VALUE, Demand, Differs
 from ...model.value import WHOLE, excess
 from ..conventions import EXCEPTION_TYPE, expected_on
@@ -93,7 +93,7 @@ def refused_with_sentence(trial: Trial, case: Case) -> Differs | None:
         raise NotApplicable
     if _repeats(trial, raised, sentence):
         return None
-    note = f"The message must begin with {trial.answers.oracle.reference.label}'s sentence."
+    note = f"The message must begin with {trial.answers.label}'s sentence."
     return Differs(OTHER_CONVENTION, case, got, Demand.REFUSED_WITH_SENTENCE, note)
 
 
@@ -110,18 +110,18 @@ def refused_with_cause(trial: Trial, case: Case) -> Differs | None:
 def same_warning(trial: Trial, case: Case) -> Differs | None:
     got, meant = _announced(trial, case)
     # Without the reference its own classes are out of reach, so any UserWarning will do.
-    given = [warning for warning in got.warned if "UserWarning" in warning.lineage]
+    given = list(filter(is_meant, got.warned))
     same_class = not trial.strict or [w.lineage[0] for w in got.warned] == [meant.lineage[0]]
     if same_class and any(_repeats(trial, warning, meant) for warning in given):
         return None
-    note = f"The warning is not {trial.answers.oracle.reference.label}'s."
+    note = f"The warning is not {trial.answers.label}'s."
     return Differs(OTHER_CONVENTION, case, got, Demand.SAME_WARNING, note)
 
 
 def some_warning(trial: Trial, case: Case) -> Differs | None:
     got, _ = _announced(trial, case)
     theirs = {warning.lineage[0] for warning in trial.answers.reference(case).warned}
-    given = [warning for warning in got.warned if "UserWarning" in warning.lineage]
+    given = list(filter(is_meant, got.warned))
     if any(not trial.strict or warning.lineage[0] in theirs for warning in given):
         return None
     note = "The warning is of another class." if given else "It gives no UserWarning."
@@ -140,14 +140,10 @@ def silent(trial: Trial, case: Case) -> Differs | None:
     )
     shared = {warning.lineage[0] for warning in theirs}
     # As above, any UserWarning stands for one of the reference's own.
-    is_meant = not trial.strict and any("UserWarning" in warning.lineage for warning in theirs)
+    may_warn = not trial.strict and any(map(is_meant, theirs))
     if shared == {LEAKED} and not trial.answers.defined(case):
-        is_meant = True  # it says in words what the reference lets numpy say
-    stray = [
-        warning
-        for warning in got.warned
-        if warning.lineage[0] not in shared and not (is_meant and "UserWarning" in warning.lineage)
-    ]
+        may_warn = True  # it says in words what the reference lets numpy say
+    stray = [w for w in got.warned if w.lineage[0] not in shared and not (may_warn and is_meant(w))]
     if trial.answers.reference(case).raised or (stray and right_value(trial, case)):
         raise NotApplicable  # the input is not valid, or the wrong value is the finding
     note = "Under -W error this warning is an exception."
@@ -191,7 +187,7 @@ def _answer(trial: Trial, case: Case) -> Observation:
 def _announced(trial: Trial, case: Case) -> tuple[Observation, Signal]:
     """A warning is asked only of a function that follows the convention which it announces."""
     got = trial.conduct(case)
-    meant = [w for w in trial.answers.reference(case).warned if LEAKED not in w.lineage]
+    meant = [w for w in trial.answers.reference(case).warned if is_meant(w)]
     if not meant or same_convention(trial, case):
         raise NotApplicable
     return got, meant[0]

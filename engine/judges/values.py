@@ -1,20 +1,19 @@
 """Judges of the value that a function returns."""
 
 import math
-import re
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 
-from ...model.case import LARGE, PREDICTION, WEIGHTS, Case
+from ...model.case import LARGE, WEIGHTS, Case
 from ...model.errors import NotApplicable
 from ...model.outcome import REFUSES_VALID, WRONG_VALUE, Demand, Differs
-from ...model.value import WHOLE, Bound, Value, each_number, excess, is_finite
+from ...model.value import WHOLE, Bound, Value, each_number, excess, is_finite, parts_of
 from ...oracles.bounds import FLOAT32, FLOAT64, float_type, relative_error
 from ...properties.checks import Item, Pair, Rule
 from ..answers import has_nan
-from ..results import ErrorSample
 from ..trial import Trial, Trouble
 
 PARITY, NARROW_PARITY = 1e-10, 1e-6
@@ -71,6 +70,22 @@ def right_with_weights_too(trial: Trial, case: Case) -> Differs | None:
     return right_value(trial, case)
 
 
+def however_fed(
+    trial: Trial, case: Case, judge: Callable[[Trial, Case], Differs | None] = right_value
+) -> Differs | None:
+    """A value that is just as wrong after one update is another check's finding."""
+    if not (differs := judge(trial, case)):
+        return None
+    whole = trial.observe(case.fed(None))
+    if not whole.value:
+        raise NotApplicable
+    if judge(trial, case.fed(None)):
+        if excess(differs.got.value, whole.value, trial.bound(case) * 2) <= 1:
+            return None
+        return replace(differs, note="One update gives another result, which is wrong too.")
+    return differs
+
+
 def as_defined(trial: Trial, case: Case) -> Differs | None:
     bound, exact = trial.bound(case), trial.answers.exact(case)
     if _is_close(trial, case, exact, bound):
@@ -117,7 +132,7 @@ def parity(trial: Trial, case: Case) -> Differs | None:
 def obeys(trial: Trial, item: Item) -> Differs | None:
     """A broken law blames one input, which is then saved, shrunk and judged alone."""
     if isinstance(item, Pair):
-        if _obey_together(trial, item):
+        if obey_together(trial, item):
             return None
         return exactly_right(trial, item.case) or exactly_right(trial, item.twin)
     if isinstance(item, Rule):
@@ -129,9 +144,9 @@ def obeys(trial: Trial, item: Item) -> Differs | None:
     return exactly_right(trial, item)
 
 
-def _obey_together(trial: Trial, pair: Pair) -> bool:
+def obey_together(trial: Trial, pair: Pair) -> bool:
     bounds = trial.bound(pair.case) * abs(pair.factor), trial.bound(pair.twin)
-    one, twin = (_parts(trial.observe(case).value, pair.fields) for case in pair[:2])
+    one, twin = (parts_of(trial.observe(case).value, pair.fields) for case in pair[:2])
     if not one or has_nan(one) or (WHOLE in one and not is_finite(one)):
         return False
     if (pair.factor, pair.offset) != (1, 0):
@@ -141,12 +156,6 @@ def _obey_together(trial: Trial, pair: Pair) -> bool:
     # Two bounds of different shapes cannot be added, and belong to results that differ anyway.
     shapes = [[np.shape(size) for size in bound.sizes.values()] for bound in bounds]
     return shapes[0] == shapes[1] and excess(twin, one, sum(bounds, Bound.of(pair.slack))) <= 1
-
-
-def _parts(value: Value, pattern: str) -> Value:
-    if not pattern or WHOLE in value:
-        return value
-    return {path: leaf for path, leaf in value.items() if re.search(pattern, path)}
 
 
 def first_opinion(trial: Trial, case: Case) -> Value | None:
@@ -203,6 +212,5 @@ def _wrong(trial: Trial, case: Case, demand: Demand, right: Value | None, bound:
 def _is_close(trial: Trial, case: Case, right: Value | None, bound: Bound) -> bool:
     got = trial.observe(case)
     share = excess(got.value, right, bound) if right else math.inf
-    if math.isfinite(share) and case.size <= LARGE and case.outline[PREDICTION].dtype.kind == "f":
-        trial.samples[case.digest] = ErrorSample(case, share)
+    trial.note_error(case, share)
     return share <= 1

@@ -7,6 +7,7 @@ from typing import Any, assert_never
 import numpy as np
 
 from ...model.case import Array
+from ...model.observation import is_meant
 from ...model.outcome import Demand
 from ...model.value import WHOLE, Bound, Value, excesses, furthest
 from ..expected import is_built_in, number_in
@@ -46,7 +47,11 @@ def assertion(
             quiet = f'assert len("".join(capfd.readouterr())) <= {options.output:g} * 2**20'
             return [*lines, quiet] if "--output" in failure.got.detail else lines
         case Demand.REFUSED | Demand.REFUSED_WITH_VALUE_ERROR:
-            return ["with pytest.raises(ValueError):", f"    {call}"]
+            is_any = options.against and not reference.raised_a(ValueError)
+            return [
+                f"with pytest.raises({'Exception' if is_any else 'ValueError'}):",
+                f"    {call}",
+            ]
         case Demand.REFUSED_WITH_SENTENCE:
             assert reference.raised
             pattern = _sentence(reference.raised.message, options.strict)
@@ -54,7 +59,7 @@ def assertion(
         case Demand.REFUSED_WITH_CAUSE:
             return [f"with pytest.raises(ValueError, match={failure.case.says!r}):", f"    {call}"]
         case Demand.SAME_WARNING:
-            meant = next(w for w in reference.warned if "RuntimeWarning" not in w.lineage)
+            meant = next(filter(is_meant, reference.warned))
             pattern = _sentence(meant.message, options.strict)
             return [f"with pytest.warns(UserWarning, match={pattern!r}):", f"    {call}"]
         case Demand.SOME_WARNING:
@@ -71,7 +76,7 @@ def assertion(
             lines = []
             if probe and query:
                 lines, arrays, call = [f"new = {_query(probe.at)}"], [*arrays, "new"], f"{fit}(new)"
-            now = f"[np.array(rows).tolist() for rows in ({', '.join(arrays)})]"
+            now = f"[np.array(rows).tolist() for rows in [{', '.join(arrays)}]]"
             return [*lines, f"before = {now}", call, f"assert {now} == before"]
         case Demand.IS_NUMBER:
             if options.strict:
@@ -95,6 +100,7 @@ def assertion(
             | Demand.EXACTLY_ZERO
             | Demand.PARITY
             | Demand.OBEYS
+            | Demand.HOWEVER_FED
             | Demand.SAME_CONVENTION
         ):
             right, bound = failure.right or reference.value, failure.bound or Bound({})

@@ -17,6 +17,8 @@ def literal(value: Any) -> str:
         return f"np.array({literal(values(value))}{dtype}){shape}"
     if isinstance(value, list):
         return f"[{', '.join(map(literal, value))}]"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
     if isinstance(value, dict):
         return f"{{{', '.join(f'{key!r}: {literal(part)}' for key, part in value.items())}}}"
     if isinstance(value, float):

@@ -5,17 +5,25 @@ import os
 import re
 import textwrap
 from collections.abc import Callable
+from functools import partial
 from importlib.machinery import PathFinder
 from typing import Any, NamedTuple
 
-from ...model.case import DRAW, Case, a_row_for_each_draw
+import numpy as np
+
+from ...model.case import DRAW, Case, Form, a_row_for_each_draw
+from ...model.feeding import REFILLED
 from ...model.recipe import Step
 from ..adapter import Adapter
 from ..code.targets import Target
+from ..kinds import converter
+from ..observe import Call
 from ..results import Failure, RegressionTest
 from .assertions import assertion
+from .calls import MOST_WRITTEN, call_lines, constructor, feeding_lines, of_update
 from .helpers import picked
 from .literals import literal
+from .streams import fed, refill
 
 LONGEST_LITERAL = 100  # a larger input is made by its recipe, if it has one
 
@@ -62,16 +70,23 @@ def regression_test(
     check_id: str, failure: Failure, adapter: Adapter, subject: Import
 ) -> RegressionTest:
     case, script = failure.case, _Script(adapter, subject)
-    form, before = case.delivery
-    earlier = [*script.inputs(before), script.invocation(before)] if before else []
-    lines = [*earlier, *script.inputs(case, refill=before)]
-    if form:
-        script.helpers.append(form)
-        lines += [f"{name} = {form.__name__}({name})" for name in script.variables(case).values()]
+    form, before, feeding = case.delivery
+    earlier = []
+    if before and not feeding:
+        earlier = [*script.inputs(before), *script.calls(before, script.converter)]
+    lines = [*earlier, *script.inputs(case, refill=None if feeding else before)]
     arrays = list(script.variables(case).values())
-    lines += assertion(
-        failure, script.invocation(case), arrays, adapter.options, script.helpers, earlier
-    )
+    for each in () if feeding else filter(None, (form, script.converter)):
+        script.helpers.append(each)
+        lines += [f"{name} = {each.__name__}({name})" for name in arrays]
+    *calls, last = script.calls(case)
+    if calls and not (failure.bound and not failure.expected):
+        # Any of the calls may be the one that should raise, warn or end.
+        calls, last = (
+            ["def calls():", *(f"    {c}" for c in calls), f"    return {last}"],
+            "calls()",
+        )
+    lines += [*calls, *assertion(failure, last, arrays, adapter.options, script.helpers, earlier)]
     fixtures = "capfd" if any("capfd" in line for line in lines) else ""
     body = textwrap.indent("\n".join(lines), "    ")
     function = f"def test_{check_id.replace('.', '_')}({fixtures}):\n{body}"
@@ -83,6 +98,7 @@ class _Script:
 
     def __init__(self, adapter: Adapter, subject: Import) -> None:
         self.adapter, self.subject = adapter, subject
+        self.converter = converter(adapter.options)
         self.helpers: list[Callable[..., Any]] = []
 
     def variables(self, case: Case) -> dict[str, str]:
@@ -102,17 +118,61 @@ class _Script:
             lines.append(f"{variable}{'[...]' * fits} = {made if is_made else literal(values)}")
         return lines
 
-    def invocation(self, case: Case) -> str:
+    def calls(self, case: Case, form: Form | None = None) -> list[str]:
+        """The last line is the expression that gives the result."""
         call, variables = self.adapter.call(case), self.variables(case)
-        arguments = [variables[name] for name in self.adapter.positional if name in variables]
-        arguments += map(literal, call.arguments[len(arguments) :])
-        arguments += [f"{k}={variables.get(k) or literal(v)}" for k, v in call.keywords.items()]
-        arguments += [f"{name}={literal(value)}" for name, value in call.constants.items()]
-        invocation = f"{self.subject.expression}({', '.join(arguments)})"
-        if not call.pick:
-            return invocation
-        self.helpers.append(picked)
-        return f"picked({invocation}, {call.pick!r})"
+        if form:
+            self.helpers.append(form)
+            variables = {name: f"{form.__name__}({v})" for name, v in variables.items()}
+        if call.feeding and len(call.feeding.spans(case.rows)) > MOST_WRITTEN:
+            lines = self._loop(case, call)
+        elif call.feeding:
+            self.helpers += [refill] * (REFILLED in call.feeding.twists)
+            lines = feeding_lines(
+                self.adapter, self.subject.expression, case, partial(self._batch, case)
+            )
+            lines = _with_guards(lines, call)
+        else:
+            lines = call_lines(self.adapter, self.subject.expression, case, variables)
+        if call.pick:
+            self.helpers.append(picked)
+            lines[-1] = f"picked({lines[-1]}, {call.pick!r})"
+        return lines
+
+    def _batch(self, case: Case, of: Case, name: str, rows: slice | str) -> str:
+        """A copy of these rows of one column, as the function is handed it."""
+        if of is not case:
+            text = literal(self.adapter.handed(of).arrays[name])
+        else:
+            span = rows if isinstance(rows, str) else f"{rows.start}:{rows.stop}"
+            text = f"{self.variables(case)[name]}[{span}].copy()"
+        for form in filter(None, (case.delivery.form, self.converter)):
+            self.helpers.append(form)
+            text = f"{form.__name__}({text})"
+        return text
+
+    def _loop(self, case: Case, call: Call) -> list[str]:
+        assert call.feeding and call.methods
+        self.helpers += [refill, fed]
+        edges = [span.start for span in call.feeding.spans(case.rows)]
+        is_even = len(set(np.diff(edges))) == 1
+        starts = f"*range(0, {edges[-1] + 1}, {edges[1]})" if is_even else str(edges)[1:-1]
+
+        def batch(of: Case) -> str:
+            columns = {name: self._batch(case, of, name, "start:stop") for name in of.arrays}
+            arguments, keywords = of_update(self.adapter, of, columns)
+            named = ", ".join(f"{name!r}: {value}" for name, value in keywords.items())
+            return f"([{', '.join(arguments)}], {{{named}}})"
+
+        methods = {k: v for k, v in call.methods._asdict().items() if k != "settings"}
+        new = constructor(self.adapter, self.subject.expression, case)
+        other = f", lambda: {batch(case.delivery.before)}" if case.delivery.before else ""
+        return [
+            f"edges = [{starts}, {case.rows}]",
+            f"batches = [{batch(case)} for start, stop in zip(edges, edges[1:])]",
+            f"methods = {methods}",
+            f"fed(lambda: {new}, methods, batches, {call.feeding.twists}{other})",
+        ]
 
     def _recipe(self, case: Case) -> list[str]:
         steps = list(case.recipe.steps) if case.recipe else []
@@ -125,6 +185,16 @@ class _Script:
             given = ", ".join(["data"] * bool(place) + settings)
             lines.append(f"data = {step.function.__name__}({given})")
         return lines
+
+
+def _with_guards(lines: list[str], call: Call) -> list[str]:
+    """The rows so far may have no value, so a result that is asked for midway may raise."""
+    assert call.methods
+    guarded = []
+    for line in lines[:-1]:
+        is_midway = line.endswith(f".{call.methods.compute}()")
+        guarded += ["try:", f"    {line}", "except Exception:", "    pass"] if is_midway else [line]
+    return [*guarded, lines[-1]]
 
 
 def _source(helper: Callable[..., Any]) -> str:

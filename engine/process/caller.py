@@ -1,7 +1,5 @@
 """How the engine calls a function: here with `InProcess`, or elsewhere with `Isolated`."""
 
-import inspect
-import sys
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
@@ -11,21 +9,14 @@ from ..code.numbers import Numbers
 from ..code.ownership import OwnCode
 from ..code.survey import Survey, Unreached
 from ..observe import Call, observe
+from .description import Description, description_of
 
-__all__ = ["Caller", "InProcess", "Numbers", "Unreached", "signature_of"]
-
-# From 3.14 annotations are evaluated on demand, and may name what only a type checker imports.
-UNEVALUATED: dict[str, Any] = {}
-if sys.version_info >= (3, 14):
-    from annotationlib import Format
-
-    UNEVALUATED["annotation_format"] = Format.STRING
+__all__ = ["Caller", "InProcess", "Numbers", "Unreached"]
 
 
 class Caller(Protocol):
     @property
-    def signature(self) -> inspect.Signature | None:
-        """None for a compiled function that does not tell."""
+    def description(self) -> Description: ...
 
     def __call__(self, call: Call) -> Observation: ...
 
@@ -41,6 +32,9 @@ class Caller(Protocol):
     def has_called(self, names: Sequence[str]) -> bool:
         """Whether it has used one of these functions of a library, each as "module:qualname"."""
 
+    def restart(self) -> bool:
+        """Whether the next call is made in a new process."""
+
     def close(self) -> None: ...
 
 
@@ -50,7 +44,7 @@ class InProcess:
     def __init__(self, function: Callable[..., Any], watch: bool = True) -> None:
         self._function = function
         self._survey = Survey(OwnCode.around(function), LineLog() if watch else None)
-        self.signature = signature_of(function)
+        self.description = description_of(function)
 
     def __call__(self, call: Call) -> Observation:
         with self._survey.watch:
@@ -68,19 +62,8 @@ class InProcess:
     def has_called(self, names: Sequence[str]) -> bool:
         return self._survey.has_called(self._function, names)
 
+    def restart(self) -> bool:
+        return False
+
     def close(self) -> None:
         self._survey.watch.close()
-
-
-def signature_of(function: Callable[..., Any]) -> inspect.Signature | None:
-    """Without annotations and default values, which another process may be unable to read."""
-    try:
-        parameters = inspect.signature(function, **UNEVALUATED).parameters.values()
-    except (TypeError, ValueError):
-        return None
-    return inspect.Signature(
-        [
-            inspect.Parameter(p.name, p.kind, default=p.empty if p.default is p.empty else None)
-            for p in parameters
-        ]
-    )

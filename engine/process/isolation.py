@@ -10,7 +10,6 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
-from inspect import Signature
 from multiprocessing.connection import Pipe
 from pathlib import Path
 from typing import Any
@@ -18,8 +17,9 @@ from typing import Any
 from ...model.errors import CannotRun
 from ...model.observation import CUT_SHORT, HANG, Observation
 from ..observe import Call
-from ..options import Options
+from ..options import TORCH, Options
 from .caller import Numbers, Unreached
+from .description import Description
 from .patience import Patience
 from .supervisor import Lifeline, Limits, Stopped, Supervisor
 from .worker import Question, Setup, Source
@@ -31,14 +31,16 @@ SERVE = f"import sys; from {__package__}.worker import serve; serve(int(sys.argv
 
 
 def wanted_early(options: Options) -> list[str]:
-    """The modules that a whole run will need in the worker, to hand a Series over."""
+    """The modules that a whole run will need in the worker, to hand the arrays over."""
+    if options.arrays == TORCH:
+        return [TORCH]
     return [] if options.only else ["pandas"]
 
 
 class Isolated:
     """A `Caller` whose function runs in another process, which is replaced whenever it is lost."""
 
-    is_traced = False
+    is_traced, is_watched = False, True
 
     def __init__(
         self, source: Source, name: str, options: Options, preload: Sequence[str] = ()
@@ -51,14 +53,14 @@ class Isolated:
         )
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         (log := Path(self._folder.name, "lines")).touch()
-        self._setup = Setup(source, log, options.without, (), self.is_traced)
+        self._setup = Setup(source, log, options.without, (), self.is_traced, self.is_watched)
         self._begun: deque[Call] = deque()
         self._answered: dict[int, tuple[Call, Observation]] = {}  # by id, which the call keeps
         self._worker: _Worker | None = _Worker(self._setup._replace(preload=preload), self._patient)
 
     @cached_property
-    def signature(self) -> Signature | None:
-        return self._ready().signature
+    def description(self) -> Description:
+        return self._ready().description
 
     def __call__(self, call: Call) -> Observation:
         while self._begun and id(call) not in self._answered:
@@ -89,6 +91,10 @@ class Isolated:
 
     def has_called(self, names: Sequence[str]) -> bool:
         return bool(self._about_the_code(Question("has_called", (names,)), otherwise=False))
+
+    def restart(self) -> bool:
+        self._end_worker()
+        return True
 
     def close(self) -> None:
         self._end_worker()
@@ -144,7 +150,7 @@ class Isolated:
     def _ready(self) -> "_Worker":
         worker = self._worker = self._worker or _Worker(self._setup, self._patient)
         try:
-            _ = worker.signature
+            _ = worker.description
         except BaseException as error:
             self._end_worker()
             if isinstance(error, Stopped):
@@ -158,6 +164,12 @@ class Isolated:
         self._patience.process_lost()
         if worker:
             worker.end()
+
+
+class Unwatched(Isolated):
+    """For a function of which only the answers matter."""
+
+    is_watched = False
 
 
 class _Worker:
@@ -186,9 +198,9 @@ class _Worker:
             self.end = stack.pop_all().close
 
     @cached_property
-    def signature(self) -> Signature | None:
+    def description(self) -> Description:
         """The first answer, which comes when the function has been imported."""
-        answer: Signature | CannotRun | None = self.supervisor.answer()
+        answer: Description | CannotRun = self.supervisor.answer()
         if isinstance(answer, CannotRun):
             raise answer
         self.supervisor.family.count()  # a pool that the import started is no call's doing

@@ -17,7 +17,7 @@ from ..code.ownership import OwnCode
 from ..code.survey import Survey
 from ..code.trail import TrailSurvey
 from ..observe import observe
-from .caller import signature_of
+from .description import description_of
 
 
 class Question(NamedTuple):
@@ -33,6 +33,7 @@ class Setup(NamedTuple):
     hidden: Sequence[str]
     preload: Sequence[str]
     is_traced: bool
+    is_watched: bool
 
 
 class Source(Protocol):
@@ -48,10 +49,11 @@ def serve(descriptor: int) -> None:
     os.set_inheritable(descriptor, False)
     connection = Connection(descriptor)
     sys.argv[1:] = []
-    source, log_file, modules, preload, is_traced = connection.recv()
+    source, log_file, modules, preload, is_traced, is_watched = connection.recv()
     hidden, log = Hidden(modules), LineLog(log_file)
     hidden.__enter__()  # for good
-    survey = TrailSurvey(source.own, log, hidden) if is_traced else Survey(source.own, log)
+    survey = Survey(source.own, log if is_watched else None)
+    survey = TrailSurvey(source.own, log, hidden) if is_traced else survey
     survey.watch.adopt_threads()
     try:
         with survey.loading():
@@ -62,7 +64,7 @@ def serve(descriptor: int) -> None:
     for module in preload:
         with suppress(Exception):  # the call that needs it will say why
             import_module(module)
-    connection.send(signature_of(function))
+    connection.send(description_of(function))
     while True:
         request = connection.recv()
         if isinstance(request, Path):

@@ -4,7 +4,6 @@ import argparse
 from pathlib import Path
 
 from .._outputs import refuse_bad_outputs, remove_reports
-from ..engine.code.sources import source_files
 from ..engine.files import write_report
 from .job_arguments import add_job_arguments, job_from
 
@@ -22,7 +21,7 @@ def run(args: argparse.Namespace) -> int:
     from .._running import started
 
     job, outputs = job_from(args), {"--json": args.json, "--junit": args.junit}
-    refuse_bad_outputs(outputs, [*source_files(job.target), *(file.path for file in job.data)])
+    refuse_bad_outputs(outputs, [*job.files, *(file.path for file in job.data)])
     remove_reports(outputs)
     with progress_shown(in_a_pipe=False) as progress, started(job) as checks:
         result = checks.result(progress)

@@ -5,9 +5,9 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from .._job import DataFile, Job, metric_for
+from .._job import DataFile, Job, inputs_for
 from ..engine.code.targets import Target
-from ..engine.options import Options
+from ..engine.options import KINDS, Options
 from ..model.errors import CannotRun
 from ..properties.groups import BUDGETS
 
@@ -16,11 +16,26 @@ DEFAULT = Options()
 
 def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("target", metavar="TARGET", help="package.module:function or path/to/file.py:function")
+    add(
+        "target",
+        metavar="TARGET",
+        help="package.module:function or path/to/file.py:function; or a streaming class",
+    )
     add("--as", dest="metric", metavar="METRIC", help="default: the function's name")
+
+    add = parser.add_argument_group("against a function of your own").add_argument
+    add("--against", metavar="TARGET", help="the reference, in place of scikit-learn's")
+    add(
+        "--inputs",
+        metavar="DOMAIN",
+        help="see `metricgate list`; or a Hypothesis strategy's TARGET",
+    )
+    add("--rtol", type=float, metavar="X", help="default: 1e-9")
+    add("--atol", type=float, metavar="X", help="default: the rounding of terms that cancel")
 
     add = parser.add_argument_group("what the function does").add_argument
     add("--swap", action="store_true", help="takes the predictions first")
+    add("--arrays", choices=KINDS, help="takes this kind of array (default: numpy)")
     add("--ensemble", action="store_true", help="takes truth (N,) and predictions (N, S) itself")
     add("--float32", action="store_true", help="computes in float32 by design")
     add("--powers", action="append", metavar="RANGE", help="supports only 1.5, 1..2 or '(1..2)'")
@@ -65,12 +80,11 @@ def job_from(args: argparse.Namespace) -> Job:
     columns = _given(args, DataFile)
     if columns and not args.data:
         raise CannotRun(f"--{next(iter(columns)).replace('_', '-')} needs --data FILE.")
-    return Job(
-        target,
-        metric_for(target.attribute, args.metric, "--as METRIC"),
-        Options.of(options),
-        [DataFile(path, **columns) for path in args.data or []],
+    checked, data = Options.of(options), [DataFile(path, **columns) for path in args.data or []]
+    metric = inputs_for(
+        target.attribute, args.metric, "--as METRIC", checked.against, checked.inputs, bool(data)
     )
+    return Job.of(target, metric, checked, data)
 
 
 def _given(args: argparse.Namespace, kind: type[Options | DataFile]) -> dict[str, Any]:

@@ -2,11 +2,20 @@
 
 import argparse
 import textwrap
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from ..properties import metrics
+from ..properties.input_names import DOMAINS
+
+if TYPE_CHECKING:
+    from ..properties.checks import Check
 
 WIDTH = 100
-MORE = "`metricgate list METRIC` states the law of each of its checks."
+MORE = (
+    "`metricgate list NAME` states the law of each check of a metric or a domain.\n"
+    "`metricgate list streaming` states those that a class gets as well."
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
         names = [args.metric] if args.metric else filter(metrics.is_available, metrics.names())
         print("\n\n".join(map(_laws, names)))
     else:
-        print("\n\n".join([*map(_family, metrics.FAMILIES), MORE]))
+        print("\n\n".join([*map(_family, metrics.FAMILIES), _domains(), MORE]))
     return 0
 
 
@@ -28,8 +37,29 @@ def _family(family: str) -> str:
     return "\n".join([family, *(f"  {line}" for line in textwrap.wrap(names, WIDTH - 2))])
 
 
+def _domains() -> str:
+    width = max(map(len, DOMAINS))
+    lines = (f"  {name:{width}}  {what}" for name, what in DOMAINS.items())
+    return "\n".join(["domains, for --against with --inputs", *lines])
+
+
+def _checks(name: str) -> Iterable["Check"]:
+    if name == "streaming":
+        from ..properties.laws import streaming
+
+        return streaming.checks
+    if name not in DOMAINS:
+        return metrics.load(name).checks
+    from ..engine.against.checks import GATHERING
+    from ..properties import inputs
+    from ..properties.checks import Checklist
+
+    checks = inputs.to_compare(inputs.load(name), {}).checks
+    return Checklist((check for check in checks if not check.strict), GATHERING)
+
+
 def _laws(name: str) -> str:
-    checks = list(metrics.load(name).checks)
+    checks = list(_checks(name))
     width = max(len(check.id) for check in checks)
     laws = (f"  {c.id:{width}}  {c.law}{' (only with --strict)' * c.strict}" for c in checks)
     return "\n".join([name, *laws])

@@ -3,7 +3,6 @@
 import argparse
 
 from .._outputs import refuse_bad_outputs, remove_reports
-from ..engine.code.sources import source_files
 from ..model.errors import CannotRun
 from .job_arguments import add_job_arguments, job_from
 from .proof_arguments import add_report_arguments, outputs_from, report
@@ -20,7 +19,7 @@ def run(args: argparse.Namespace) -> int:
     from ..mutation.proof import prove
 
     job, outputs = job_from(args), outputs_from(args)
-    refuse_bad_outputs(outputs, [*source_files(job.target), *(file.path for file in job.data)])
+    refuse_bad_outputs(outputs, [*job.files, *(file.path for file in job.data)])
     remove_reports(outputs)
     with progress_shown(in_a_pipe=True) as progress:
         proof = prove([of_job(job)], progress, complain=lambda mistake: None)

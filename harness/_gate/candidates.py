@@ -28,7 +28,9 @@ OF_NO_MUTANT = ("accept", "waiver", "defects", "sources", "exclude", "json", "ju
 
 def of_job(job: Job) -> Candidate:
     _import_for([job])
-    return Candidate(0, job.target, job.options, partial(started, job), described)
+    return Candidate(
+        0, job.target, job.options, partial(started, job), described, against=job.against
+    )
 
 
 def of_kernels(
@@ -57,6 +59,7 @@ def of_kernels(
             list(_flaws(kernel)) if is_asked else [],
             is_asked,
             frozenset() if is_asked else frozenset(map(real_path, source_files(job.target))),
+            job.against,
         )
         candidates.append(candidate)
     return candidates
@@ -64,7 +67,7 @@ def of_kernels(
 
 def _import_for(jobs: Sequence[Job]) -> None:
     """Once here, and not in each kernel's process."""
-    for job in jobs:
+    for job in (job for job in jobs if job.metric in metrics.names()):
         metrics.load(job.metric)
     if any(job.data for job in jobs):
         importlib.import_module(".._tables.inputs", __package__)

@@ -7,11 +7,12 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from .._job import DataFile, Job, metric_for
+from .._job import DataFile, Job, inputs_for
 from ..engine.code.targets import Target
 from ..engine.options import Options, Shared
 from ..model.errors import CannotRun, refuse_unknown
 from ..mutation.catalogue import Acceptance, Defect, acceptances_in, defects_in, read_toml
+from ..properties.metrics import names as known_metrics
 from .shared import inherited_names, merged, several
 
 T = TypeVar("T")
@@ -21,8 +22,19 @@ COLUMNS = [field.name for field in fields(DataFile) if field.name != "path"]
 REPORTS = ("json", "junit")
 KEYS = ["target", "metric", *OPTIONS, "data", *COLUMNS, *REPORTS]
 KEYS += ["accept", "waiver", "defects", "sources", "exclude", "example"]
-NOT_SHARED = ("target", "metric", "example", *REPORTS)
-PATHS = ("target", "path", "file", "accept", "defects", "sources", "exclude", *REPORTS)
+NOT_SHARED = ("target", "metric", "against", "example", *REPORTS)
+PATHS = (
+    "target",
+    "against",
+    "inputs",
+    "path",
+    "file",
+    "accept",
+    "defects",
+    "sources",
+    "exclude",
+    *REPORTS,
+)
 EXAMPLE = """
 [[tool.metricgate.kernel]]
 target = "mypkg.metrics:average_precision"
@@ -87,8 +99,8 @@ def _read(project: Path) -> list[tuple["_Reader", Kernel | None]]:
     if not tables or not isinstance(tables, list) or not all(isinstance(t, dict) for t in tables):
         raise CannotRun(f"pyproject.toml lists no kernel. Add one, with double brackets:{EXAMPLE}")
     readers = [_Reader(merged(shared, t), project, f"kernel {n}") for n, t in enumerate(tables, 1)]
-    subjects = [reader.subject() for reader in readers]
-    metrics = tuple(sorted({metric for _, metric in subjects if metric}))
+    subjects = [r.subject("inputs" not in own) for r, own in zip(readers, tables, strict=True)]
+    metrics = tuple(sorted({str(metric) for _, metric in subjects if metric in known_metrics()}))
     read = []
     for own, reader, (target, metric) in zip(tables, readers, subjects, strict=True):
         names = tuple(inherited_names(shared, own))
@@ -131,7 +143,7 @@ class _Reader:
     def text(self, key: str, required: bool = False) -> str:
         return self.tried(_text, self.table, key, required) or ""
 
-    def subject(self) -> tuple[Target | None, str | None]:
+    def subject(self, shares_inputs: bool) -> tuple[Target | None, str | None]:
         for key in self.table:
             self.tried(refuse_unknown, [key], KEYS, "key")
         text, metric = self.text("target", required=True), self.text("metric")
@@ -139,7 +151,12 @@ class _Reader:
         if not metric and (not target or "metric" in self.table):
             return target, None
         function = target.attribute if target else ""
-        return target, self.tried(metric_for, function, metric or None, 'metric = "..."')
+        against, inputs = (
+            self.text("against"),
+            "" if metric and shares_inputs else self.text("inputs"),
+        )
+        named = function, metric or None, 'metric = "..."', against, inputs, "data" in self.table
+        return target, self.tried(inputs_for, *named)
 
     def kernel(self, target: Target | None, metric: str | None, shared: Shared) -> Kernel | None:
         options, data = self._options(shared), self._data(shared)
@@ -154,7 +171,8 @@ class _Reader:
         reports = {name: Path(path) for name in REPORTS if (path := self.text(name))}
         if self.mistakes or not (target and metric and options):
             return None
-        job = Job(target, metric, options, data, examples)
+        if not (job := self.tried(Job.of, target, metric, options, data, examples)):
+            return None
         return Kernel(
             job,
             self.table,

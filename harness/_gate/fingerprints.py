@@ -12,7 +12,7 @@ from .._outputs import CERTIFICATE
 from ..engine.code.digests import digest, file_digest
 from ..engine.code.files_used import is_source
 from ..engine.code.ownership import real_path, shown
-from ..engine.code.sources import source_files
+from ..engine.code.sources import installed_as, source_files
 from ..model.errors import CannotRun
 from .config import Kernel
 
@@ -28,12 +28,13 @@ def fingerprint(
 ) -> Fingerprint:
     """`also` and `around` name the sources and the surroundings that only a run can reveal."""
     job, project = kernel.job, kernel.job.target.project
-    found = {*source_files(job.target), *_matching(kernel.sources, project)}
+    found = {*job.files, *_matching(kernel.sources, project)}
     files = {
         "sources": {f for f in found if not _is_left_out(kernel, f)} | {project / n for n in also},
         "data": {project / file.path for file in job.data},
         "catalogues": set(kernel.catalogues),
     }
+    against = job.against and {"target": job.against.text, "installed": installed_as(job.against)}
     hashes = {
         kind: dict(sorted((shown(file, project), file_digest(file)) for file in paths))
         for kind, paths in files.items()
@@ -41,6 +42,7 @@ def fingerprint(
     return {
         "target": job.target.text,
         "metric": job.metric,
+        **({"against": against} if job.against else {}),
         "configuration": digest(kernel.table),
         **hashes,
         "surroundings": {name: _state(kernel, name) for name in sorted(around)},
@@ -77,6 +79,9 @@ def after_a_run(kernel: Kernel, used: "Used", mutated: Collection[Path]) -> Fing
 def differences(old: Mapping[str, Any], new: Fingerprint) -> Iterator[str]:
     if old["configuration"] != new["configuration"]:
         yield f"The configuration of {new['target']} has changed."
+    elif old.get("against") != new.get("against"):
+        was, now = (each["against"]["installed"] or "the project's own" for each in (old, new))
+        yield f"{new['against']['target']} was that of {was}, and is that of {now}."
     for kind in HASHED:
         for name in sorted(old[kind] | new[kind]):
             if new[kind].get(name) is None:
@@ -101,7 +106,8 @@ def refuse_uncoverable(kernel: Kernel) -> None:
     for pattern in kernel.sources:
         if not any(_matching([pattern], target.project)):
             raise CannotRun(f"In sources, {pattern!r} matches no file.")
-    if not fingerprint(kernel)["sources"]:
+    own = [*source_files(target), *_matching(kernel.sources, target.project)]
+    if all(_is_left_out(kernel, file) for file in own):
         raise CannotRun(
             f"Cannot find the source of {target.text} in this folder or in src/. Name its file, as "
             'in "lib/mypkg/metrics.py:function", or list its files: sources = ["rust/"].'

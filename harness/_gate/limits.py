@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from ..engine.options import covers
+from ..engine.options import NUMPY, covers
 from .config import Kernel
 
 if TYPE_CHECKING:
     from ..mutation.results import KernelProof
 
 STILL_NEEDS = "still needs scikit-learn"
-OF_THE_NUMBERS = ("values", "invariants")
+OF_THE_NUMBERS = ("values", "invariants", "streaming")
 
 
 def limits_of(kernel: Kernel, entry: Mapping[str, Any]) -> list[str]:
@@ -24,6 +24,7 @@ def limits_of(kernel: Kernel, entry: Mapping[str, Any]) -> list[str]:
     limits += [f"expected: {check} = {value}" for check, value in entry.get("expected", {}).items()]
     if narrowed := list(_narrowed(kernel)):
         limits.append(f"narrowed: {'; '.join(narrowed)}")
+    limits += entry.get("untried", ())
     if entry["waiver"]:
         limits.append(f"waived: {entry['waiver']}")
     if unjudged := entry.get("unjudged"):
@@ -66,5 +67,9 @@ def _narrowed(kernel: Kernel) -> Iterator[str]:
         yield f"{options.classes} classes"
     if options.float32:
         yield "the precision of float32"
+    for name in (name for name in ("rtol", "atol") if getattr(options, name) is not None):
+        yield f"{name} {getattr(options, name):g}"
+    if options.arrays != NUMPY:
+        yield f"arrays as {options.arrays}"
     if options.budget == "quick":
         yield "the quick budget"

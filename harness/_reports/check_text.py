@@ -6,7 +6,10 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from ..engine.expected import in_words
+from ..engine.kinds import WORDS
+from ..engine.options import NUMPY
 from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED, CheckResult, Result, module_of
+from ..properties import metrics
 from .evidence import evidence
 from .printable import printable
 
@@ -23,6 +26,13 @@ def render(result: Result) -> str:
 
 
 def title(result: Result) -> str:
+    if against := result.options.against:
+        on = (
+            f"on {result.options.inputs or 'your data'}"
+            if result.metric not in metrics.names()
+            else f"as {result.metric}"
+        )
+        return printable(f"{result.target} against {against}, {on}")
     return printable(f"{result.target} as {result.metric}")
 
 
@@ -77,6 +87,8 @@ def remarks(result: Result) -> list[str]:
         lines.append(f"NOTE Only the labels 0 to {options.classes - 1} were tried.")
     if options.without:
         lines.append(f"NOTE It ran where {' and '.join(options.without)} could not be imported.")
+    if options.arrays != NUMPY:
+        lines.append(f"NOTE It was handed {WORDS[options.arrays]}.")
     if options.float32:
         lines.append("NOTE Values were judged to the precision of float32.")
     return list(map(printable, [*lines, *(f"NOTE {note}" for note in result.notes)]))
@@ -96,6 +108,11 @@ def verdict(result: Result) -> str:
 
 
 def judges(result: Result) -> str:
+    if against := result.options.against:
+        limits = "".join(f" {limit}." for limit in result.limits)
+        return printable(
+            f"Compared with {against}, under numpy {result.versions['numpy']}.{limits}"
+        )
     return f"Judged by {' and '.join(' '.join(each) for each in result.versions.items())}."
 
 

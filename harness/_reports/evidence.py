@@ -20,7 +20,10 @@ LONGEST_FRACTION = 24
 
 
 def evidence(failure: Failure, arguments: Mapping[str, str]) -> list[str]:
-    lines = [*input_lines(failure.case, arguments), *aligned(_answers(failure), "  ")]
+    given = input_lines(failure.case, arguments)
+    if failure.calls:  # they spell out a few rows themselves
+        given = [*given * any(":" in line for line in failure.calls), *failure.calls]
+    lines = [*given, *aligned(_answers(failure), "  ")]
     if failure.refusal:
         lines.append(f"It also refuses valid input: {one_line(failure.refusal.case, arguments)}")
         lines.append(f"  {answer(failure.refusal.got)}")
@@ -33,7 +36,7 @@ def evidence(failure: Failure, arguments: Mapping[str, str]) -> list[str]:
 
 def input_lines(case: Case, arguments: Mapping[str, str]) -> list[str]:
     lines = aligned(_inputs(case, arguments), " = ")
-    form, before = case.delivery
+    form, before, feeding = case.delivery
     if case.recipe and case.size > MOST_VALUES and (features := case.recipe.features):
         lines.append(f"(with {', '.join(features)})")
     if case.has_axis(DRAW):
@@ -42,7 +45,11 @@ def input_lines(case: Case, arguments: Mapping[str, str]) -> list[str]:
         lines.append(f"(handed over {form.__name__.replace('_', ' ')})")
     if case.read_at:
         lines.append(f"(the map is read at {_array(np.array(case.read_at))})")
-    if before:
+    if feeding:
+        spans, how = feeding.spans(case.rows), "".join(f", {twist}" for twist in feeding.twists)
+        sizes = _array(np.array([span.stop - span.start for span in spans])).partition("  ")[0]
+        lines.append(f"(in {len(spans):,} batches, of {sizes} rows{how})")
+    elif before:
         earlier = ", ".join(f"{name} = {text}" for name, text in _inputs(before, arguments))
         lines.append(f"(after a call with {earlier})")
     return lines
@@ -75,11 +82,12 @@ def differing_fields(one: Value, other: Value, bound: Bound | None) -> list[str]
 
 def _inputs(case: Case, arguments: Mapping[str, str]) -> list[tuple[str, str]]:
     arrays = [(arguments.get(name, name), _array(rows)) for name, rows in case.arrays.items()]
-    return [*arrays, *((name, repr(value)) for name, value in case.options.items())]
+    options = [(arguments.get(name, name), repr(value)) for name, value in case.options.items()]
+    return [*arrays, *options]
 
 
 def _answers(failure: Failure) -> list[tuple[str, str]]:
-    sides = {"yours": failure.got, failure.label: failure.reference}
+    sides = {failure.own_label: failure.got, failure.label: failure.reference}
     sides["exact"] = Observation(value=failure.exact) if failure.exact else None
     right = failure.right or failure.exact or (failure.reference and failure.reference.value) or {}
     fields, rows = differing_fields(failure.got.value, right, failure.bound), []

@@ -27,6 +27,7 @@ def of_check(result: Result) -> dict[str, Any]:
         "unjudged": list(result.unjudged),
         "unreached_lines": result.unreached and [each._asdict() for each in result.unreached],
         "calls_reference": result.calls_reference,
+        "untried": list(result.limits),
         "versions": dict(result.versions),
         "checks": list(map(_check, result.checks)),
     }
@@ -56,6 +57,7 @@ def of_failure(failure: Failure) -> dict[str, Any]:
         "yours": of_observation(failure.got),
         "scikit_learn": failure.reference and of_observation(failure.reference),
         "reference_label": failure.label or None,
+        "calls": list(failure.calls) or None,
         "expected": failure.expected or None,
         "exact": _value(failure.exact),
         "bound": failure.bound and _value(failure.bound.sizes),

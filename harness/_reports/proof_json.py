@@ -37,6 +37,7 @@ def evidence(kernel: KernelProof) -> dict[str, Any]:
         "expected": {check: in_words(value) for check, value in result.options.expect.items()},
         "waiver": kernel.waiver or None,
         "unjudged": list(result.unjudged),
+        **({"untried": list(result.limits)} if result.limits else {}),
         "needs_scikit_learn": bool(kernel.lack),
         "notes": list(kernel.notes),
         "not_mutated": [*kernel.unreached, *kernel.unmutated],

@@ -72,7 +72,7 @@ def checks(domain: Domain, options: Sequence[Option], is_weighted: bool) -> Iter
 
     def valid(group: str, scope: Scope) -> Cases:
         if group == "weights" and not scope.setting.takes(WEIGHTS):
-            raise NotApplicable(f"the function takes no {WEIGHTS}")
+            raise NotApplicable(scope.setting.lack_of(WEIGHTS))
         axes = [*_of_options(scope, options), *domain.axes(scope), order, DELIVERY]
         axes += _of_weights(domain) if group == "weights" else []
         varied = [axis for axis in axes if GROUPS.index(axis.group) <= GROUPS.index(group)]

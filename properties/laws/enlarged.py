@@ -39,7 +39,7 @@ def small_inputs_enlarged(scope: Scope, domain: Domain, group: str) -> Cases:
     demands = (Demand.REFUSED,) if group == "errors" else OF_VALUES
     for source in ("values", group) if group == "extremes" else (group,):
         for check in scope.setting.passed(source, *demands):
-            cases = list(filter(_can_grow, scope.judged_by(*demands, among=[check])))
+            cases = list(filter(can_grow, scope.judged_by(*demands, among=[check])))
             for place in scope.random.permutation(len(cases))[: len(scope.times(A_CHECK))]:
                 yield repeated(cases[place], large_size(scope))
 
@@ -72,9 +72,10 @@ def after_one_change(scope: Scope, options: Sequence[Option], is_weighted: bool)
                 yield case.delivered(before=case.given(**{option.name: value}))
 
 
-def _can_grow(case: Case) -> bool:
+def can_grow(case: Case) -> bool:
     return (
-        case.size <= FEW_CELLS
+        bool(case.arrays)
+        and case.size <= FEW_CELLS
         and not case.delivery.before
         and all(
             values.ndim

@@ -1,0 +1,87 @@
+"""Start the rival, and find out how it is called."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+
+from ...model.case import Case
+from ...model.errors import CannotRun, NotApplicable
+from ...model.observation import Observation
+from ..answers import Answers
+from ..kinds import plain_copy, refuse_unfit
+from ..options import LIST, NUMPY, Options
+from ..process.caller import Caller
+from ..process.description import Description
+from ..signature import Interview
+from ..suite import Suite
+
+ANY_TO_ITSELF = "A function against itself has no verdict."
+
+
+class Calling:
+    """`--with`, `--without` and `--ensemble` are about the function under test alone."""
+
+    def __init__(self, start: Callable[[], Caller], name: str) -> None:
+        self._start, self.name = start, name
+        self._callers = {os.getpid(): start()}  # a fork must not touch its parent's
+        self.notes: list[str] = []
+
+    @property
+    def caller(self) -> Caller:
+        if os.getpid() not in self._callers:
+            self._callers[os.getpid()] = self._start()
+        return self._callers[os.getpid()]
+
+    def close(self) -> None:
+        """It starts again if it is needed."""
+        if caller := self._callers.pop(os.getpid(), None):
+            caller.close()
+
+    def meet(self, candidate: Caller, name: str, answers: Answers, options: Options) -> None:
+        """`answers` only tell which inputs are valid."""
+        ours, theirs = candidate.description, self.caller.description
+        if ours.is_the_same_as(theirs):
+            raise CannotRun(f"{name} is the very function that {self.name} is. {ANY_TO_ITSELF}")
+        is_swapped = options.swap and _first_two(ours) == _first_two(theirs) != []
+        kind = LIST if options.arrays == LIST else NUMPY
+        own = replace(options, swap=is_swapped, arrays=kind, with_={}, pick="", ensemble=False)
+        interview = Interview(self.caller, Suite(answers, own))
+        try:
+            self.adapter = interview.adapter()
+        except CannotRun as error:
+            remedy = str(error).replace("--with NAME=VALUE", "--option NAME=VALUE")
+            raise CannotRun(f"The reference {self.name}: {remedy}") from None
+        if wanted := interview.wanted(self.adapter):
+            self.adapter = replace(self.adapter, options=wanted)
+        if options.pick:
+            self._pick_if_alike(interview, options.pick)
+        if self.adapter.options.swap:
+            self.notes.append(f"{self.name} was handed the predictions first.")
+
+    def __call__(self, case: Case) -> Observation:
+        try:
+            refuse_unfit(case, self.adapter.options.arrays)
+        except NotApplicable:  # it needs lists or tensors, and the function under test does not
+            case = plain_copy(case, self.adapter.answers.metric)
+        return self.caller(self.adapter.call(case))
+
+    def _pick_if_alike(self, interview: Interview, key: str) -> None:
+        """An index may also fit a result that is already the part which counts."""
+        case = interview.answered(self.adapter)
+        picking = replace(self.adapter, options=replace(self.adapter.options, pick=key))
+        whole, part = (self.caller(each.call(case)) for each in (self.adapter, picking))
+        if isinstance(whole.result, dict | list) and not part.raised:
+            self.adapter = picking
+            self.notes.append(f"--pick {key} was applied to {self.name} too.")
+
+
+def _first_two(description: Description) -> list[str]:
+    return list(description.signature.parameters)[:2] if description.signature else []
+
+
+def names_of(rival: Description, candidate: Description) -> tuple[str, ...]:
+    """Under which a call of the rival is seen. A namesake cannot be told from it."""
+    is_namesake = rival.name.partition(":")[0] == candidate.name.partition(":")[0]
+    if not rival.name or (is_namesake and rival.file != candidate.file):
+        return ()
+    return (f"{rival.name}.{rival.methods.compute}" if rival.methods else rival.name,)

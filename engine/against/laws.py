@@ -1,0 +1,85 @@
+"""Laws are found, and not assumed: each is tried on the rival before it is demanded."""
+
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+import numpy as np
+
+from ...model.case import Case
+from ...model.observation import Observation
+from ...model.value import Bound, Value, each_number, parts_of
+from ...properties.checks import Check, Item, Pair, Rule
+from ..answers import CANNOT_TELL
+from .tolerance import apart
+
+ROW_ORDER, REPLICATION = "invariants.row_order", "invariants.replication"
+NO_STATE = "interface.repeated_calls"
+MAY_BE_FAULTY = "The old code may be the faulty one."
+KEEPS_STATE = "keeps state from one call to the next, or is random."
+
+
+class Answering(Protocol):
+    label: str
+
+    def reference(self, case: Case) -> Observation: ...
+    def ask(self, case: Case) -> Observation: ...
+    def defined(self, case: Case) -> bool: ...
+    def wider_bounds(self, case: Case, got: Value) -> Iterator[Bound]: ...
+
+
+class FoundLaws:
+    def __init__(self, rival: Answering) -> None:
+        self._rival = rival
+        self.held: set[str] = set()
+        self.broken: dict[str, Item] = {}  # each with the first input that breaks it
+
+    def hold(self, check: Check, items: Sequence[Item]) -> bool:
+        verdicts = []
+        for item in items:
+            try:
+                verdicts.append(self._obeys(item))
+            except CANNOT_TELL:  # the law is about a result of another shape
+                verdicts.append(False)
+            if verdicts[-1] is False:
+                self.broken[check.id] = item
+                return False
+        # A law that the rival mostly leaves unanswered is none of its own.
+        if items and 4 * verdicts.count(True) < len(items):
+            return False
+        self.held.add(check.id)
+        return True
+
+    def notes(self) -> Iterator[str]:
+        label, pair = self._rival.label, self.broken.get(ROW_ORDER)
+        if NO_STATE in self.broken:
+            yield f"{label} {KEEPS_STATE} {MAY_BE_FAULTY}"
+        elif isinstance(pair, Pair) and not self._has_a_result_a_row(pair):
+            yield (
+                f"{label} depends on the order of the rows, so the function was compared with it "
+                f"in each order. {MAY_BE_FAULTY}"
+            )
+
+    def _obeys(self, item: Item) -> bool | None:
+        """None if the rival has no answer here."""
+        rival = self._rival
+        if isinstance(item, Case) or not rival.defined(item.case):
+            return True if isinstance(item, Case) else None
+        value = rival.reference(item.case).value
+        if isinstance(item, Rule):
+            return any(
+                item.holds(value, item.case, b) for b in rival.wider_bounds(item.case, value)
+            )
+        if not rival.defined(item.twin):
+            return None
+        twin = (rival.ask if item.twin.delivery.before else rival.reference)(item.twin).value
+        due = each_number(value, lambda number: item.factor * number + item.offset)
+        due, twin = parts_of(due, item.fields), parts_of(twin, item.fields)
+        slack = Bound.of(item.slack)
+        bounds = zip(*(rival.wider_bounds(case, value) for case in item[:2]), strict=False)
+        return any(
+            apart(twin, due, own * abs(item.factor) + other + slack) <= 1 for own, other in bounds
+        )
+
+    def _has_a_result_a_row(self, pair: Pair) -> bool:
+        leaves = self._rival.reference(pair.case).value.values()
+        return any(isinstance(v, np.ndarray) and len(v) == pair.case.rows for v in leaves)

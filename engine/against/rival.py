@@ -1,0 +1,239 @@
+"""The answers of a reference of the user's. Nothing is known of it but what it does."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...model.case import LARGE, WEIGHTS, Case
+from ...model.errors import CannotRun, NotApplicable, refuse_unknown
+from ...model.observation import CUT_SHORT, HANG, Observation
+from ...model.outcome import Demand
+from ...model.value import WHOLE, Bound, Value
+from ...oracles.bounds import FLOAT32, FloatType, float_type
+from ...properties.checks import Check, Item, cases_of
+from ...properties.domains import steps
+from ...properties.input_names import OWN_DATA
+from ...properties.laws.enlarged import can_grow, repeated
+from ...properties.metric import Metric
+from ...properties.option import Unknown
+from ...properties.scope import Scope
+from ..answers import Answers
+from ..kinds import plain_copy
+from ..options import Options
+from ..process.caller import Caller
+from ..suite import Suite
+from . import neighbours
+from .calling import Calling, names_of
+from .laws import REPLICATION, FoundLaws
+from .pace import Pace
+from .tolerance import Tolerance, apart, has_a_number, of_nudges, of_terms
+
+PANEL, LEAST_ANSWERED = 50, 10
+UNTRIED = Observation(trouble=CUT_SHORT, detail="is too slow for so large an input")
+ANSWERS, GIVES_NO_NUMBER, REFUSES, IS_SILENT = "answers", "gives no number", "refuses", "is silent"
+
+
+class Rival(Answers):
+    def __init__(self, metric: Metric, options: Options, calling: Calling) -> None:
+        super().__init__(metric)
+        self.options, self.calling, self.label = options, calling, calling.name
+        self.tolerance = Tolerance(options.rtol, options.atol)
+        self.pace = Pace(options.timeout, self._timed)
+        self.laws = FoundLaws(self)
+        self.of_two_minds = ""  # input on which it answers otherwise than on a plain copy
+        self._domain = Answers(metric)
+        self._suite = Suite(self._domain, options)
+
+    def meet(self, candidate: Caller, name: str) -> None:
+        self.calling.meet(candidate, name, self._domain, self.options)
+        self.takes = self.calling.adapter.takes
+        parameters = candidate.description.signature, candidate.description.constructor
+        known = {*self.takes, *(name for each in parameters if each for name in each.parameters)}
+        for option in (o for o in self.metric.options if o.default is Unknown.DEFAULT):
+            refuse_unknown([option.name], sorted(known), "option of either function:")
+        self.names = names_of(self.calling.caller.description, candidate.description)
+        self._refuse_useless()
+
+    def _refuse_useless(self) -> None:
+        if self.metric.name == OWN_DATA:
+            return
+        cases = self._panel
+        answered = [case for case in cases if self.defined(case) and not self._is_opaque(case)]
+        if len(answered) >= len(cases) * LEAST_ANSWERED / PANEL:
+            return
+        unanswered = next(case for case in cases if case not in answered)
+        got = self.reference(unanswered)
+        what = got.detail or (
+            f"raised {got.raised}" if got.raised else f"gave {next(iter(got.value.values()))}"
+        )
+        raise CannotRun(
+            f"{self.label} answers only {len(answered)} of {len(cases)} ordinary inputs, so there "
+            f"is no verdict. On one it {what:.200}. Do the inputs suit it? `metricgate list` shows "
+            "the domains, and --inputs also takes a Hypothesis strategy of your own."
+        )
+
+    def value_of(self, result: Any) -> Value:
+        value = super().value_of(result)
+        truths = {"True": 1.0, "False": 0.0}  # numpy's are numbers already
+        return {p: truths.get(v, v) if isinstance(v, str) else v for p, v in value.items()}
+
+    def reference(self, case: Case, as_given: bool = True) -> Observation:
+        def ask() -> Observation:
+            asked = self._stand_in(case)
+            return self.ask(asked.fed(None)) if self.pace.can_wait_for(asked.size) else UNTRIED
+
+        observation: Observation = self._once(ask, "reference", case.key[:2])
+        return observation
+
+    def ask(self, case: Case) -> Observation:
+        return self.read(self.calling(case))
+
+    def stance(self, case: Case) -> str:
+        def find() -> str:
+            got = self.reference(case)
+            if got.value:
+                return ANSWERS if has_a_number(got.value) else GIVES_NO_NUMBER
+            # Running out of memory on a large input is its limit, and no part of its contract.
+            is_limit = got.trouble == CUT_SHORT or (
+                case.size > LARGE and got.trouble not in ("", HANG)
+            )
+            return IS_SILENT if is_limit else REFUSES
+
+        return str(self._once(find, "stance", case.key[:2]))
+
+    def defined(self, case: Case) -> bool:
+        return self.stance(case) == ANSWERS
+
+    def exact(self, case: Case) -> None:
+        return None
+
+    def quick(self, case: Case) -> Value | None:
+        return self.reference(case).value or None
+
+    def right(self, case: Case) -> Any:
+        return self.reference(case).value[WHOLE]
+
+    def has_a_limit(self, case: Case) -> bool:
+        return False
+
+    def heeds_types(self, case: Case) -> bool:
+        return False
+
+    def magnitude(self, case: Case, floats: FloatType) -> Any:
+        return 1.0
+
+    def bound(self, case: Case, floats: FloatType, by_design: bool = False) -> Bound | None:
+        if self.stance(case) in (REFUSES, IS_SILENT):
+            return None
+        return self.tolerance.plain(case.size, self.floats(case))
+
+    def floats(self, case: Case) -> FloatType:
+        """The coarsest type in the input, that of the weights included."""
+        types = [float_type(case), float_type(Case({"": case.outline.get(WEIGHTS, np.zeros(0))}))]
+        return min([*types, *[FLOAT32] * self.options.float32], key=lambda floats: floats.bits)
+
+    def wider_bounds(self, case: Case, got: Value) -> Iterator[Bound]:
+        """Ever wider, and ever more costly to find. The last is the tolerance."""
+        floats, right = self.floats(case), self.reference(case).value
+        yield (bound := self.tolerance.plain(case.size, floats))
+        if not self.tolerance.allows_cancelling(floats):
+            return
+        cells, case, labels = case.size, self._stand_in(case).fed(None), self.metric.domain.labels
+        others = [self.reference(each).value for each in neighbours.rearranged(case)]
+        others += [self._usual] * neighbours.is_of_usual_size(case, labels)
+        yield (bound := bound + of_terms(right, others, cells, floats))
+        is_far = case.size > LARGE and apart(got, right, bound) > 1e5
+        if not is_far or neighbours.has_a_constant_column(case, labels):
+            results = [self.reference(each).value for each in self.nudged(case)]
+            yield bound + of_nudges(right, results, cells)
+
+    def nudged(self, case: Case) -> Iterator[Case]:
+        return neighbours.nudged(case, self.floats(case), self.metric.domain.labels)
+
+    def on_a_plain_copy(self, case: Case) -> Value:
+        """Empty if the input is plain already."""
+        given = self._stand_in(case).fed(None)
+        plain = plain_copy(given, self.metric)
+        return {} if plain.key == given.each_array(np.asarray).key else self.reference(plain).value
+
+    def is_valid(self, case: Case) -> bool:
+        """Some inputs leave the domain, since a reference that validates would refuse them."""
+        return not self._domain.reference(case).raised
+
+    def kept(self, check: Check, items: Sequence[Item]) -> list[Item]:
+        kept = [item for item in items if all(map(self._affords, cases_of(item)))]
+        if items and not kept:
+            raise NotApplicable(f"{self.label} is too slow for its inputs")
+        if check.demand is Demand.OBEYS and not self.laws.hold(check, kept):
+            raise NotApplicable(f"{self.label} does not obey this law")
+        return kept
+
+    def notes(self) -> Iterator[str]:
+        yield f"Results were compared within {self.tolerance}; on narrower floats, more widely."
+        yield from (*self.calling.notes, *self.laws.notes())
+        if self.of_two_minds:
+            yield (
+                f"{self.label} answers otherwise on {self.of_two_minds} than on the same values in "
+                "plain arrays. Either answer passes there: the old code may be the faulty one."
+            )
+        if (
+            len({repr(self.reference(case).value) for case in self._panel if self.defined(case)})
+            == 1
+        ):
+            yield f"{self.label} gives one result on all ordinary inputs. Do they suit it?"
+
+    def limits(self) -> list[str]:
+        limit = self.pace.limit()
+        return [f"{self.label} is slow, so it was asked about {limit}"] if limit else []
+
+    def close(self) -> None:
+        self.calling.close()
+
+    @cached_property
+    def _panel(self) -> list[Case]:
+        cases = self._suite.fitted(self._suite.ordinary(PANEL))
+        return [case for case in cases if isinstance(case, Case)]
+
+    @cached_property
+    def _usual(self) -> Value:
+        """The size of each part of the result on ordinary input."""
+        sizes: dict[str, list[float]] = {}
+        for case in self._panel:
+            for path, leaf in self.reference(case).value.items():
+                if isinstance(leaf, float | np.ndarray) and np.isfinite(leaf).any():
+                    sizes.setdefault(path, []).append(np.median(np.abs(leaf)[np.isfinite(leaf)]))
+        return {path: float(np.median(each)) for path, each in sizes.items()}
+
+    def _is_opaque(self, case: Case) -> bool:
+        """The result is an object whose numbers cannot be read."""
+        got = self.reference(case)
+        return isinstance(got.value.get(WHOLE), str) and got.returned not in ("str", "numpy.str_")
+
+    def _affords(self, case: Case) -> bool:
+        return self._stand_in(case) is not case or self.pace.affords(case)
+
+    def _stand_in(self, case: Case) -> Case:
+        """For copies of a few rows that would take too long: those rows, if the law allows."""
+        if not case.recipe or case.recipe.steps[0].function is not steps.repeated:
+            return case
+        lengths = {len(values) for values, _ in case.recipe.steps[0].settings["columns"].values()}
+        is_whole = len(lengths) == 1 and not case.rows % min(lengths) and not case.recipe.features
+        if not is_whole or REPLICATION not in self.laws.held or self.pace.can_wait_for(case.size):
+            return case
+        return case.following(case.recipe.starting_with(rows=min(lengths)))
+
+    def _timed(self, cells: int) -> tuple[Case, Observation]:
+        if self.metric.domain.own:
+            answered = (case for case in self._panel if can_grow(case) and self.defined(case))
+            if not (case := max(answered, key=lambda case: case.rows, default=None)):
+                return self._panel[0], Observation(seconds=1e-6)
+            case = repeated(case, cells)
+        else:
+            case = Scope(self._suite, "pace").sample(cells)
+        if case.recipe:
+            case = case.following(case.recipe.starting_with(rows=max(2, cells**2 // case.size)))
+        [fitted] = self._suite.fitted([case]) or [case]
+        assert isinstance(fitted, Case)
+        return fitted, self._once(lambda: self.ask(fitted), "reference", fitted.key[:2])

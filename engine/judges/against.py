@@ -1,0 +1,184 @@
+"""The judges that take the place of the usual ones when the reference is the user's own."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from ...model.case import WEIGHTS, Case
+from ...model.errors import NotApplicable
+from ...model.outcome import (
+    ACCEPTS_INVALID,
+    DIFFERS,
+    OTHER_CONVENTION,
+    REFUSES_VALID,
+    Demand,
+    Differs,
+)
+from ...model.value import Bound
+from ...properties.checks import Item, Pair, Rule, cases_of
+from ..against import neighbours
+from ..against.checks import NO_NUMBER, OF_VALUES, REFUSED_INPUT
+from ..against.rival import ANSWERS, GIVES_NO_NUMBER, REFUSES, Rival
+from ..against.tolerance import apart, has_a_number
+from ..conventions import expected_on
+from ..example_tables import Example
+from ..kinds import unusual
+from ..trial import Trial, Trouble
+from . import conduct, values
+from .expected import as_expected
+
+
+def same_value(trial: Trial, case: Case, is_valid: bool = False) -> Differs | None:
+    """An input for which the rival has no number is the finding of another check."""
+    rival = _rival(trial)
+    if not rival.defined(case):
+        raise NotApplicable
+    differs = _compared(trial, case)
+    if differs and not (is_valid or rival.is_valid(case)):
+        raise NotApplicable
+    if differs and not has_a_number(differs.got.value) and not is_valid:
+        # Rounding may be all that hides a 0 / 0 from the rival, as in a column that never varies.
+        short = neighbours.shortened(case, rival.metric.domain.labels)
+        if short and rival.stance(short) in (GIVES_NO_NUMBER, REFUSES):
+            raise NotApplicable
+    return differs
+
+
+def same_convention(trial: Trial, case: Case, is_valid: bool = False) -> Differs | None:
+    rival = _rival(trial)
+    if rival.stance(case) != GIVES_NO_NUMBER:
+        return same_value(trial, case, is_valid)
+    if expected := _expected(trial, case, Demand.SAME_CONVENTION, NO_NUMBER.id):
+        return as_expected(trial, case, expected)
+    if not (differs := _compared(trial, case)):
+        return None
+    if not is_valid and (not rival.is_valid(case) or any(map(rival.defined, rival.nudged(case)))):
+        raise NotApplicable  # it is up to rounding whether the rival meets its 0 / 0
+    return replace(differs, kind=OTHER_CONVENTION, demand=Demand.SAME_CONVENTION)
+
+
+def refused(trial: Trial, case: Case) -> Differs | None:
+    """Invalid input that the rival answers with NaN must not get a number either."""
+    rival = _rival(trial)
+    if (stance := rival.stance(case)) not in (REFUSES, GIVES_NO_NUMBER):
+        raise NotApplicable
+    if expected := _expected(trial, case, Demand.REFUSED, REFUSED_INPUT.id * (not case.says)):
+        return as_expected(trial, case, expected)
+    try:
+        got = trial.observe(case)
+    except Trouble:
+        if rival.reference(case).trouble:
+            raise NotApplicable from None
+        raise
+    if got.raised or (stance == GIVES_NO_NUMBER and not has_a_number(got.value)):
+        return None
+    demand = Demand.REFUSED if stance == REFUSES else Demand.SAME_CONVENTION
+    return Differs(ACCEPTS_INVALID, case, got, demand)
+
+
+def as_the_reference(trial: Trial, case: Case) -> Differs | None:
+    if isinstance(case, Example) and case.expected:
+        return as_expected(trial, case, case.expected)
+    if _rival(trial).stance(case) == REFUSES:
+        return refused(trial, case)
+    return same_convention(trial, case, is_valid=True)
+
+
+def same_if_answered(trial: Trial, case: Case) -> Differs | None:
+    if trial.observe(case).raised:
+        raise NotApplicable("the function refuses it")
+    return same_value(trial, case)
+
+
+def same_with_weights_too(trial: Trial, case: Case) -> Differs | None:
+    trial.conduct(case.without(WEIGHTS))
+    if same_value(trial, case.without(WEIGHTS)):
+        raise NotApplicable
+    return same_value(trial, case)
+
+
+def obeys(trial: Trial, item: Item) -> Differs | None:
+    """The rival obeys this law. A function that breaks it differs on one of the inputs."""
+    if isinstance(item, Pair) and values.obey_together(trial, item):
+        return None
+    if isinstance(item, Rule):
+        bound = trial.bound(item.case)
+        if item.holds(trial.observe(item.case).value, item.case, bound):
+            return None
+    found = (same_value(trial, case, is_valid=True) for case in cases_of(item))
+    return next(filter(None, found), None)
+
+
+def untouched(trial: Trial, case: Case) -> Differs | None:
+    if trial.answers.reference(case).changed_input:
+        raise NotApplicable
+    return conduct.untouched(trial, case)
+
+
+def _where_it_answers(judge: Callable[..., Any], trial: Trial, case: Case) -> Any:
+    if _rival(trial).stance(case) != ANSWERS:
+        raise NotApplicable
+    return judge(trial, case)
+
+
+def _not_asked(trial: Trial, case: Case) -> None:
+    raise NotApplicable("the wording of a message is not compared")
+
+
+JUDGES: dict[Demand, Callable[[Trial, Any], Differs | None]] = {
+    **dict.fromkeys(OF_VALUES, same_value),
+    Demand.RIGHT_IF_ANSWERED: same_if_answered,
+    Demand.RIGHT_WITH_WEIGHTS_TOO: same_with_weights_too,
+    Demand.HOWEVER_FED: partial(values.however_fed, judge=same_value),
+    Demand.OBEYS: obeys,
+    Demand.SAME_CONVENTION: same_convention,
+    Demand.AS_THE_REFERENCE: as_the_reference,
+    Demand.AS_THE_EXAMPLE: as_the_reference,
+    Demand.REFUSED: refused,
+    Demand.REFUSED_WITH_SENTENCE: _not_asked,
+    Demand.SAME_WARNING: conduct.some_warning,
+    Demand.SILENT: partial(_where_it_answers, conduct.silent),
+    Demand.UNTOUCHED: partial(_where_it_answers, untouched),
+    Demand.IS_NUMBER: partial(_where_it_answers, conduct.is_number),
+}
+
+
+def _rival(trial: Trial) -> Rival:
+    assert isinstance(trial.answers, Rival)
+    return trial.answers
+
+
+def _expected(trial: Trial, case: Case, demand: Demand, gathering: str) -> str:
+    own = expected_on(trial.suite, case, demand)
+    return own or trial.suite.options.expect.get(gathering, "")
+
+
+def _compared(trial: Trial, case: Case) -> Differs | None:
+    rival, got = _rival(trial), trial.observe(case)
+    right, bounds = rival.reference(case).value, rival.wider_bounds(case, got.value)
+    for bound in islice(bounds, None if has_a_number(got.value) else 1):
+        if (share := apart(got.value, right, bound)) <= 1:
+            trial.note_error(case, share)
+            return None
+    plain = rival.on_a_plain_copy(case) if got.value else {}
+    if plain and _is_near(got.value, plain, right, bound):
+        rival.of_two_minds = rival.of_two_minds or unusual(case)
+        return None
+    # A report and a pasted test state each tolerance as one number.
+    sizes = {
+        path: bound.at(path, leaf)
+        for path, leaf in right.items()
+        if not isinstance(leaf, str | None)
+    }
+    kind = REFUSES_VALID if got.raised else DIFFERS
+    return Differs(kind, case, got, Demand.RIGHT_VALUE, right=right, bound=Bound(sizes))
+
+
+def _is_near(got: Any, plain: Any, right: Any, bound: Bound) -> bool:
+    """The bound was found for `right`, and its arrays fit only a result of the same shapes."""
+    fits = all(np.shape(leaf) == np.shape(right.get(path)) for path, leaf in plain.items())
+    return apart(got, plain, bound if fits else Bound({}, bound.share)) <= 1

@@ -1,0 +1,97 @@
+"""The calls of a function or a class, as code."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ...model.case import Case
+from ...model.feeding import REFILLED, Feeding
+from ..adapter import Adapter
+from ..streams.protocol import Methods
+from .literals import literal
+from .streams import fed
+
+Batch = tuple[list[str], dict[str, str]]  # the source of some arguments and keywords
+Column = Callable[[Case, str, slice], str]  # the source of some rows of one column
+MOST_WRITTEN = 6  # batches; more are fed by a loop
+NAMES = "abcdefghijkl"
+
+
+def call_lines(adapter: Adapter, name: str, case: Case, columns: Mapping[str, str]) -> list[str]:
+    """`columns` holds the source of each. The last line is the expression of the result."""
+    if adapter.methods:
+        return feeding_lines(adapter, name, case, lambda of, column, rows: columns[column])
+    arguments, keywords = of_update(adapter, case, columns)
+    constants = {key: literal(value) for key, value in adapter.options.with_.items()}
+    return [_call(name, arguments, keywords | constants)]
+
+
+def feeding_lines(adapter: Adapter, name: str, case: Case, column: Column) -> list[str]:
+    """They are taken down while `fed` makes them on a dummy, so they are the calls that ran."""
+
+    def batch(of: Case, rows: slice) -> Batch:
+        return of_update(adapter, of, {each: column(of, each, rows) for each in of.arrays})
+
+    assert adapter.methods
+    _, other, feeding = case.delivery
+    feeding = feeding or Feeding()
+    script = _Script(constructor(adapter, name, case), adapter.methods, REFILLED in feeding.twists)
+    fed(  # type: ignore[no-untyped-call]
+        lambda: _Instance(script),
+        adapter.methods._asdict(),
+        [batch(case, rows) for rows in feeding.spans(case.rows)],
+        feeding.twists,
+        lambda: other and batch(other, slice(0, other.rows)),
+        lambda *buffers: script.lines.append("refill(*batch)  # with zeros"),
+    )
+    return script.lines
+
+
+def constructor(adapter: Adapter, name: str, case: Case) -> str:
+    assert adapter.methods
+    given = adapter.call(case).keywords
+    settings = {key: value for key, value in given.items() if key in adapter.methods.settings}
+    return _call(
+        name, [], {k: literal(v) for k, v in {**settings, **adapter.options.with_}.items()}
+    )
+
+
+def of_update(adapter: Adapter, case: Case, columns: Mapping[str, str]) -> Batch:
+    """Or of the call, for a function."""
+    given = {**{name: literal(value) for name, value in case.options.items()}, **columns}
+    by_name = adapter.by_name - (adapter.methods.settings if adapter.methods else set())
+    arguments = [given[name] for name in (*adapter.positional, adapter.third) if name in given]
+    return arguments, {name: given[name] for name in (*columns, *case.options) if name in by_name}
+
+
+def _call(name: str, arguments: list[str], keywords: Mapping[str, str]) -> str:
+    return f"{name}({', '.join([*arguments, *(f'{k}={v}' for k, v in keywords.items())])})"
+
+
+class _Script:
+    def __init__(self, new: str, methods: Methods, is_refilled: bool) -> None:
+        self.new, self.methods, self.is_refilled = new, methods, is_refilled
+        self.lines: list[str] = []
+        self.names = iter(NAMES)
+
+
+class _Instance:
+    def __init__(self, script: _Script) -> None:
+        self._script, self._name = script, next(script.names)
+        script.lines.append(f"{self._name} = {script.new}")
+
+    def __repr__(self) -> str:
+        return self._name
+
+    def __getattr__(self, method: str) -> Callable[..., "_Instance"]:
+        def call(*given: Any, **keywords: str) -> "_Instance":
+            script, arguments = self._script, list(map(str, given))
+            if method == script.methods.update and script.is_refilled:
+                script.lines.append(f"batch = [{', '.join([*arguments, *keywords.values()])}]")
+                keywords = {k: f"batch[{at}]" for at, k in enumerate(keywords, len(arguments))}
+                arguments = [f"batch[{at}]" for at in range(len(arguments))]
+            line = _call(f"{self._name}.{method}", arguments, keywords)
+            is_kept = method == script.methods.merge and script.methods.merge_returns
+            script.lines.append(f"{self._name} = {line}" if is_kept else line)
+            return self
+
+        return call

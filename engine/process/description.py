@@ -1,0 +1,68 @@
+"""What can be told of a function or a class without calling it, as plain data."""
+
+import inspect
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from types import MethodType
+from typing import Any, NamedTuple
+
+from ..code.ownership import home_of, real_path
+from ..streams.protocol import Methods, class_of, methods_of
+
+# From 3.14 annotations are evaluated on demand, and may name what only a type checker imports.
+UNEVALUATED: dict[str, Any] = {}
+if sys.version_info >= (3, 14):
+    from annotationlib import Format
+
+    UNEVALUATED["annotation_format"] = Format.STRING
+
+
+class Description(NamedTuple):
+    signature: inspect.Signature | None  # None if it is compiled and does not tell
+    methods: Methods | None  # of a streaming class. `signature` is then that of its update
+    constructor: inspect.Signature | None
+    file: Path | None  # of the module that defines it
+    name: str  # as "module:qualname", or empty if that name leads to something else
+
+    def is_the_same_as(self, other: "Description") -> bool:
+        if not (self.name and other.name) or self.file != other.file:
+            return False
+        # One file may have been imported under two names.
+        ours, theirs = (each.name.partition(":")[2 if self.file else 0] for each in (self, other))
+        return ours == theirs and (bool(self.file) or self.name == other.name)
+
+
+def description_of(function: Callable[..., Any]) -> Description:
+    module = sys.modules.get(home_of(function))
+    file = getattr(module, "__file__", None)
+    about = real_path(file) if isinstance(file, str) else None, _name(function, module)
+    if not (methods := methods_of(function)):
+        return Description(_signature(function), None, None, *about)
+    update = getattr(class_of(function), methods.update)
+    is_bound = isinstance(update, MethodType)
+    signature = _signature(update if is_bound else partial(update, None))
+    return Description(signature, methods, _signature(function), *about)
+
+
+def _name(function: Callable[..., Any], module: object) -> str:
+    qualname = str(getattr(function, "__qualname__", ""))
+    found = module
+    for part in qualname.split("."):
+        found = getattr(found, part, None)
+    return f"{home_of(function)}:{qualname}" if found is function else ""
+
+
+def _signature(function: Callable[..., Any]) -> inspect.Signature | None:
+    """Without annotations and default values, which another process may be unable to read."""
+    try:
+        parameters = inspect.signature(function, **UNEVALUATED).parameters.values()
+    except (TypeError, ValueError):
+        return None
+    return inspect.Signature(
+        [
+            inspect.Parameter(p.name, p.kind, default=p.empty if p.default is p.empty else None)
+            for p in parameters
+        ]
+    )

@@ -1,0 +1,1 @@
+"""What is particular to a class that is fed its rows in batches."""

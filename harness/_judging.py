@@ -1,0 +1,57 @@
+"""Load what judges a function: a metric's oracle, or a reference of the user's."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+from .engine.against.calling import Calling
+from .engine.against.rival import Rival
+from .engine.answers import Answers
+from .engine.options import Options
+from .engine.process.caller import Caller
+from .engine.streams.protocol import Methods
+from .engine.suite import Profile, Suite
+from .properties import metrics
+from .properties.groups import BUDGETS
+from .properties.input_names import OWN_STRATEGY
+from .properties.metric import Metric
+
+Strategy = Callable[[], Any]  # gives the user's own
+
+
+def metric_of(name: str, options: Options, strategy: Strategy) -> Metric:
+    if not options.against:
+        return metrics.load(name, options.classes)
+    from .properties import inputs  # it imports every domain
+    from .properties.domains.own_strategy import Drawer
+
+    if name == OWN_STRATEGY:
+        drawer = Drawer(strategy(), options.inputs, options.seed, BUDGETS[options.budget])
+        return inputs.to_compare(inputs.of_strategy(drawer), options.option)
+    return inputs.to_compare(inputs.load(name, options.classes), options.option)
+
+
+def suite_to_list(metric: Metric, options: Options, methods: Methods | None) -> Suite:
+    """It has the checks, and starts no process."""
+    profile = Profile(frozenset(metric.keywords), methods=methods)
+    return Suite(Answers(metric, options.strict), options, profile)
+
+
+@contextmanager
+def answers_for(
+    caller: Caller,
+    name: str,
+    options: Options,
+    metric: Callable[[], Metric],
+    start_rival: Callable[[], Caller] | None,
+) -> Iterator[Answers]:
+    """`caller` and `name` are those of the function under test."""
+    if not start_rival:
+        yield Answers(metric(), options.strict)
+        return
+    with closing(Calling(start_rival, options.against)) as calling:
+        if options.inputs:  # a strategy's file may import it, which is only safe if this succeeds
+            _ = caller.description, calling.caller.description
+        rival = Rival(metric(), options, calling)
+        rival.meet(caller, name)
+        yield rival
