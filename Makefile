@@ -7,7 +7,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # pip compiles nothing, which halves the set-up. Python then compiles just what it imports, once.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: verify covered test sweep corpus lint bench matrix
+.PHONY: verify covered test sweep corpus lint bench matrix torch
 
 verify: $(INSTALLED)
 	$(BIN)/metricgate gate --markdown build/verify.md --html build/verify.html
@@ -39,6 +39,13 @@ bench: $(INSTALLED)
 
 matrix: $(INSTALLED)
 	sh .ci/matrix
+
+# In a folder of its own, so that no other test finds torch installed.
+torch: $(INSTALLED)
+	test -d build/torch || $(BIN)/pip install -q --no-compile --disable-pip-version-check \
+		-c constraints.txt --target build/torch torch==2.13.0 torchmetrics torcheval
+	PYTHONPATH=build/torch $(BIN)/python -c "import torchmetrics, torcheval"
+	PYTHONPATH=$(CURDIR)/build/torch $(BIN)/pytest -q -n auto tests/test_torch.py
 
 build/.made:
 	mkdir -p build && touch $@

@@ -262,7 +262,9 @@ class Run:
             return unfit or NOTHING_TO_JUDGE
         if check in GATHERING:
             return "no input is of this kind"
-        if check.demand in (Demand.REFUSED, Demand.SAME_CONVENTION, *OF_VALUES) and self.items(check):
+        if check.demand in (Demand.REFUSED, Demand.SAME_CONVENTION, *OF_VALUES) and self.items(
+            check
+        ):
             does = "refuses" if check.demand is Demand.REFUSED else "answers"
             return f"{label} {does} none of its inputs"
         return NOTHING_TO_JUDGE

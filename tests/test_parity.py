@@ -4,7 +4,6 @@ import importlib
 import re
 
 import pytest
-import sklearn
 from suites import right_function, run_of
 
 from metricgate import kernels
@@ -14,9 +13,6 @@ from metricgate.properties import metrics
 SHIPPED = [name for name in metrics.names() if name in kernels.__all__]
 # scikit-learn's own contract moves, so a release may give these nothing to judge.
 MAY_BE_SKIPPED = {"errors.empty", "errors.two_columns"}
-# From 1.10 a FutureWarning is taken for a warning that is owed. docs/limits.md states it.
-IS_FROM_1_10 = tuple(map(int, sklearn.__version__.split(".")[:2])) >= (1, 10)
-FALSE_ALARMS = {"warnings.asked_for"} if IS_FROM_1_10 else set()
 # Exact arithmetic shows that scikit-learn is wrong here. docs/metrics.md has the inputs.
 ITS_FAULTS = {
     "extremes.narrow_counters": ["det_curve", "confusion_matrix_at_thresholds"],
@@ -43,7 +39,6 @@ def test_kernel_passes(metric, pytestconfig):
     # Until kappa took this option, scikit-learn had no warning of its own for an undefined result.
     warns_otherwise = "replace_undefined_by" in run.suite.metric.lacking
     checks = [check for check in run.checks if not (warns_otherwise and check.group == "warnings")]
-    checks = [check for check in checks if check.id not in FALSE_ALARMS]
     for check in checks:  # one at a time, so that a mutant ends at its first failure
         outcome = run.judged(check)
         assert not outcome.failure, check_text.failure(outcome, run.suite.names)
