@@ -43,8 +43,7 @@ matrix: $(INSTALLED)
 # In a folder of its own, so that no other test finds torch installed.
 torch: $(INSTALLED)
 	test -d build/torch || $(BIN)/pip install -q --no-compile --disable-pip-version-check \
-		-c constraints.txt --target build/torch torch==2.13.0 torchmetrics torcheval
-	PYTHONPATH=build/torch $(BIN)/python -c "import torchmetrics, torcheval"
+		--target build/torch torch==2.13.0 torchmetrics==1.9.0 torcheval==0.0.7
 	PYTHONPATH=$(CURDIR)/build/torch $(BIN)/pytest -q -n auto tests/test_torch.py
 
 build/.made:

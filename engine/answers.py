@@ -18,6 +18,7 @@ from .observe import Call, Probe, observe, plain
 
 LARGEST_KEPT = 20_000  # cells of a result; of larger ones only the last few stay in memory
 FEW = 4
+SOON_EXACT = 200  # cells
 # What an oracle may raise on input that is not valid. The reference then decides.
 CANNOT_TELL = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
@@ -151,7 +152,8 @@ class Answers:
 
 
 def right_formula(oracle: Oracle, case: Case) -> Any:
-    result = oracle.exact(case) if case.size <= oracle.exact_size else oracle.quick(case)
+    result = oracle.quick(case) if case.size > min(oracle.exact_size, SOON_EXACT) else None
+    result = oracle.exact(case) if result is None and case.size <= oracle.exact_size else result
     return result if isinstance(result, tuple | dict | np.ndarray) else float(result)
 
 

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..model.case import Case
-from ..model.outcome import Differs
+from ..model.outcome import OF_THE_VALUE, REFUSES_VALID, Differs
 from ..properties.checks import Check, Item
-from .causes import likely_cause
+from .diagnosis.causes import likely_cause
+from .diagnosis.dependence import dependence
+from .diagnosis.experiments import Experiments
 from .pasted.calls import MOST_WRITTEN, feeding_lines
 from .pasted.literals import literal
 from .pasted.regression import Import, regression_test
@@ -36,6 +38,9 @@ def explained(
         probe=answers.probe(case),
         cause=likely_cause(trial, smallest, items),
     )
+    tried = Experiments(trial, smallest)
+    if smallest.kind in (*OF_THE_VALUE, REFUSES_VALID) and (tried.is_long or not failure.cause):
+        failure = replace(failure, depends_on="" if trial.leaks else dependence(tried))
     return replace(failure, test=regression_test(check.id, failure, trial.adapter, subject))
 
 

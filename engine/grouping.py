@@ -8,7 +8,7 @@ import numpy as np
 from ..model.case import PREDICTION
 from ..model.outcome import OF_THE_VALUE, REFUSES_VALID
 from ..model.value import is_finite
-from .causes import NOT_SWAPPED, STATE, SWAPPED
+from .diagnosis.causes import NOT_SWAPPED, STATE, SWAPPED
 from .results import FAIL, CheckResult, Failure
 from .shrink import without_numbers
 from .streams.causes import SHARED

@@ -15,6 +15,8 @@ from .expected import expectation
 LONGEST_TIMEOUT = 86_400
 IMPORTED_AS = {"scikit-learn": "sklearn"}
 NUMPY, LIST, TORCH = KINDS = ("numpy", "list", "torch")
+DROP_IN, KERNEL = CONTRACTS = ("drop-in", "kernel")
+RANGED = "power"
 NEEDED_TO_CALL = {"numpy", "metricgate"}
 
 
@@ -50,6 +52,7 @@ class Options:
     without: Sequence[str] = ()  # modules that the function cannot import
     expect: Mapping[str, str] = field(default_factory=dict)  # own conventions, by check
     arrays: str = NUMPY  # the kind that it is handed
+    contract: str = DROP_IN  # under KERNEL, callers pass only valid, plain arrays
     against: str = ""  # the user's own reference
     inputs: str = ""  # for that: a domain, or the user's own strategy
     rtol: float | None = None
@@ -79,7 +82,7 @@ class Options:
     @property
     def ranges(self) -> dict[str, list[PowerRange]]:
         """By the option that they narrow. `--powers` is the one flag that takes ranges."""
-        return {"power": list(map(PowerRange.parse, self.powers))} if self.powers else {}
+        return {RANGED: list(map(PowerRange.parse, self.powers))} if self.powers else {}
 
     def allowance(self, check: str) -> str:
         """The reason why this check may fail, if it may."""
@@ -104,6 +107,7 @@ class Options:
         self._demand("classes", self.classes is None or is_count, "a whole number from 2")
         self._demand("pick", isinstance(self.pick, str), "a key, an attribute or an index")
         self._demand("arrays", self.arrays in KINDS, f"one of {', '.join(KINDS)}")
+        self._demand("contract", self.contract in CONTRACTS, " or ".join(CONTRACTS))
         self._demand("against", isinstance(self.against, str), "a function, as in old.py:f")
         self._demand("inputs", isinstance(self.inputs, str), "a domain or a Hypothesis strategy")
         for name in ("rtol", "atol"):

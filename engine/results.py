@@ -42,6 +42,7 @@ class Failure(Differs):
     exact: Value | None = None
     probe: Probe | None = None
     cause: str = ""
+    depends_on: str = ""  # such as "only from 50,000 rows"
     test: RegressionTest | None = None
 
 
@@ -60,6 +61,14 @@ class CheckResult:
     @property
     def group(self) -> str:
         return self.id.partition(".")[0]
+
+
+class Hint(NamedTuple):
+    """A setting that may fit the function, such as `swap`."""
+
+    name: str
+    value: str | bool
+    settles: tuple[str, ...] = ()  # the failing checks that it is known to settle
 
 
 class ErrorSample(NamedTuple):
@@ -83,6 +92,7 @@ class Result:
     versions: Mapping[str, str] = field(default_factory=dict)  # of the libraries that judged
     calls_reference: bool = False  # so it was compared with itself
     limits: Sequence[str] = ()  # what a slow reference has left untried
+    hints: Sequence[Hint] = ()
 
     @property
     def passed(self) -> bool:

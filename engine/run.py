@@ -22,6 +22,7 @@ from .against.rival import Rival
 from .answers import Answers
 from .code.hiding import misses
 from .conventions import YOUR_CONVENTIONS, is_left_to_a_convention, met_by
+from .diagnosis.hints import hints_for
 from .example_tables import YOUR_EXAMPLES, Example, Examples, example_cases
 from .expected import in_words
 from .explaining import explained
@@ -122,9 +123,13 @@ class Run:
             others = (other for other in self.checks if other is not check)
             sound = [other for other in others if self.outcome(other).status in (PASS, SKIPPED)]
             self._data[check.id] = met_by(self.suite, sound)
-        if check in GATHERING and check.id not in self._data:
+        if check in GATHERING and check.id not in self._data and not self._is_not_asked(check):
             self._data[check.id] = gathered(self.trial, check)
         return [*self._own(check, self.suite.items(check)), *self._data.get(check.id, [])]
+
+    def _is_not_asked(self, check: Check) -> bool:
+        self.suite.made(check)
+        return check.id in self.suite.left_out
 
     def _own(self, check: Check, items: Sequence[Item]) -> list[Item]:
         """Without those that the check of the user's conventions judges in its place."""
@@ -154,6 +159,9 @@ class Run:
             if checks[done].failure:
                 progress(f"shrinking {check.id}", done, len(checks))
                 checks[done] = self.explained(check, checks[done])
+        outcomes = zip(self.checks, checks, strict=True)
+        failed = [(c, found, self.items(c)) for c, found in outcomes if found.status == FAIL]
+        hints = hints_for(self.trial, failed, [*self.interview.parameters]) if explain else []
         notes = [self.saved.problem] if self.saved and self.saved.problem else []
         notes += [*self._unused, *(answers.notes() if isinstance(answers, Rival) else ())]
         notes += allowance_notes(self.suite, dict(zip(self.checks, checks, strict=True)))
@@ -172,6 +180,7 @@ class Run:
             versions(),
             calls_reference,
             answers.limits() if isinstance(answers, Rival) else [],
+            hints,
         )
 
     def judged(self, check: Check) -> CheckResult:

@@ -28,8 +28,15 @@ NAMED = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
 ADAPTER = "Point the check at a small function that calls yours as scikit-learn's is called."
 NAME_THE_CLASS = "If its class is a streaming one, name the class."
 OF_TENSORS = re.compile(r"[Tt]ensor|attribute '(abs|cpu|detach|dim|double|float|numel|pow|to)'")
+PREDICTED = re.compile(r"pred|scor|prob|hat$|logit|output|forecast|^(mu|p|s|input)$")
+TRUE = re.compile(r"true|truth|target|label|actual|^obs|^(y|gt)$")
 SAMPLE_ROWS = 12
 PROBES, FEW = 50, 10
+
+
+def is_named_swapped(names: Sequence[str]) -> bool:
+    first, second, *_ = [*(name.lower() for name in names), "", ""]
+    return bool(PREDICTED.search(first) and TRUE.search(second)) and not TRUE.search(first)
 
 
 class Interview:
@@ -105,7 +112,8 @@ class Interview:
         if any(answered(given)):
             return None
         for kind in (k for k in KINDS if k != given.arrays and not (k == TORCH and is_absent)):
-            ways = [replace(given, arrays=kind, swap=swap) for swap in (given.swap, not given.swap)]
+            swap = given.swap or is_named_swapped(list(self.parameters))
+            ways = [replace(given, arrays=kind, swap=each) for each in (swap, not swap)]
             if any(counts := [sum(answered(way)) for way in ways]):
                 return ways[counts.index(max(counts))]
         return None

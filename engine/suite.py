@@ -16,10 +16,11 @@ from ..properties.laws import streaming
 from ..properties.laws.every_metric import LARGEST_DRAWN
 from ..properties.option import Option, same_value
 from ..properties.scope import Scope
+from . import contracts
 from .answers import Answers
 from .claims import Claims, distinct
 from .kinds import refuse_unfit
-from .options import Options
+from .options import DROP_IN, Options
 from .process.caller import Numbers
 from .results import PASS, SKIPPED
 from .streams.protocol import Methods
@@ -49,8 +50,8 @@ class Suite:
         self.answers, self.options, self.metric = answers, options, answers.metric
         self.profile = profile or Profile(frozenset(self.metric.keywords))
         self.claims = Claims(self.metric, options)
-        self.checks = [check for check in self.metric.checks if options.strict or not check.strict]
-        self.checks += streaming.checks if self.profile.methods else ()
+        checks = [*self.metric.checks, *(streaming.checks if self.profile.methods else ())]
+        self.checks = [check for check in checks if options.strict or not check.strict]
         self.seed, self.budget = options.seed, options.budget
         self.float32, self.classes = options.float32, options.classes
         self.names: Mapping[str, str] = self.metric.names
@@ -58,6 +59,8 @@ class Suite:
         self.own_inputs = len(own.cases) if (own := self.metric.domain.own) else 0
         self.has_rows = ROW in self.metric.domain.shared_axes.get(TRUTH, (ROW,))
         self.has_no_order = not options.against and "invariants.row_order" in self.metric.checks
+        self.is_drop_in = options.contract == DROP_IN
+        self.unpromised: set[str] = set()  # checks of input that it answers, with no keyword for it
         self.left_out: dict[str, str] = {}  # for each check, why it had no input or lost some
         self._known_names = {*self.metric.positional, *self.profile.takes, *self.claims.names}
         # The main options that the function lacks, and at whose defaults it is judged.
@@ -177,6 +180,7 @@ class Suite:
         if check.id not in self._made:
             self._making.add(check.id)
             try:
+                contracts.refuse_check(check, self.options)
                 with np.errstate(all="ignore"):
                     self._made[check.id] = list(check.cases(Scope(self, check.id)))
             except NotApplicable as why:
@@ -210,6 +214,7 @@ class Suite:
             case = self._as_claimed(case, self.metric.option(name))
         self._refuse_other_classes(case)
         self._refuse_too_long(case)
+        contracts.refuse_case(case, self.metric, self.options)
         refuse_unfit(case, self.options.arrays)
         if shared := self.metric.domain.shared_axes:
             case = replace(case, axes={**shared, **case.axes})

@@ -6,10 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._inputs import Array, ranks, same_length, weights
-from ._labels import Label, binary_truth
+from ._labels import NO_POSITIVES, Label, binary_truth
 from ._tally import run_starts, runs, sorted_where
-
-NO_POSITIVES = "No positive class found in y_true, recall is set to one for all thresholds."
 
 
 def average_precision_score(

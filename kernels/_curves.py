@@ -16,13 +16,12 @@ from ._inputs import (
     ranks,
     same_length,
 )
-from ._labels import Label, binary_truth
+from ._labels import NO_POSITIVES, Label, binary_truth
 from ._tally import Tally, tally
 
-Curve = tuple[Array, Array, Array]
+Points = tuple[Array, Array, Array]
 USUAL_LABELS = ([0, 1], [-1, 1], [0], [-1], [1])
 NO_RATE = "A class has no rows in y_true, so its rate is NaN."
-NO_POSITIVES = "No positive class found in y_true, recall is set to one for all thresholds."
 
 
 def _from_the_top(
@@ -47,7 +46,7 @@ def roc_curve(
     pos_label: Label | None = None,
     sample_weight: ArrayLike | None = None,
     drop_intermediate: bool = True,
-) -> Curve:
+) -> Points:
     """The false and true positive rates at each distinct score, and those scores, from the top.
 
     >>> [part.tolist() for part in roc_curve([0, 1], [0.2, 0.8])]
@@ -76,7 +75,7 @@ def precision_recall_curve(
     pos_label: Label | None = None,
     sample_weight: ArrayLike | None = None,
     drop_intermediate: bool = False,
-) -> Curve:
+) -> Points:
     """Precision and recall at each distinct score from the lowest, then at none; and those scores.
 
     >>> [part.tolist() for part in precision_recall_curve([0, 1], [0.2, 0.8])]

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from ._inputs import Array, column, not_empty
 
 Label = float | str
+NO_POSITIVES = "No positive class found in y_true, recall is set to one for all thresholds."
 LABELS_SHOWN = 5
 
 

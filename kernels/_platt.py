@@ -9,7 +9,7 @@ from ._calibration import DEFAULT_SHAPE, CalibrationMap, calibration_tally, shri
 from ._inputs import Array
 from ._tally import Tally
 
-MOST_STEPS = 500
+MOST_NEWTON_STEPS = 500
 LEAP = 2  # in log-odds; from further off, Newton steps on a sigmoid swing ever wider
 SETTLED = 1e-8  # the error after a Newton step this short is about its square
 ROUNDING = 1 + 1e-12  # a loss that rises by less than this factor has not risen
@@ -70,7 +70,7 @@ def _newton(x: Array, up: Array, down: Array) -> tuple[float, float]:
         return float((wrong_side + weight * np.log1p(np.exp(-abs(logit)))).sum())
 
     line = np.array([0, np.log(up.sum() / down.sum())])
-    for _ in range(MOST_STEPS):
+    for _ in range(MOST_NEWTON_STEPS):
         logit = line[0] * x + line[1]
         p, q = _sigmoid(logit), _sigmoid(-logit)
         residual, curvature = up * q - down * p, weight * p * q

@@ -21,7 +21,7 @@ from ._labels import binary_truth
 from ._tally import Tally, runs, sorted_where, tally
 
 ONE_CLASS = "Only one class is present in y_true. ROC AUC score is not defined in that case."
-AVERAGES = ("macro", "weighted", "micro", "samples", None)
+AREA_AVERAGES = ("macro", "weighted", "micro", "samples", None)
 ONE_VS_REST, MULTI_CLASS = "ovr", ("raise", "ovr", "ovo")
 
 
@@ -42,7 +42,7 @@ def roc_auc_score(
     >>> roc_auc_score([0, 1, 0, 1], [0.1, 0.5, 0.5, 0.9])
     0.875
     """
-    one_of(AVERAGES, average=average)
+    one_of(AREA_AVERAGES, average=average)
     one_of(MULTI_CLASS, multi_class=multi_class)
     if multi_class == ONE_VS_REST and np.shape(y_score)[1:] > (2,):
         return _one_vs_rest(y_true, np.asarray(y_score), average, sample_weight, labels)

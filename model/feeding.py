@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 # What happens beside the updates. `fed` in engine/pasted/streams.py acts on these words.
 TWICE, MIDWAY = "computed twice", "computed midway"
+BEFORE_MERGE = "computed before a merge"
 RESET, BESIDE, REFILLED = "after a reset", "beside another", "refilled"
 MERGES = ("merged", "merged backwards", "merged in pairs", "merged into a new one", "merged midway")
 

@@ -34,6 +34,8 @@ class Further:
                 raise NotApplicable(why)
             if self.owner and not scope.setting.passes(self.owner):
                 raise NotApplicable(f"{self.owner} does not pass")
+            if not self._is_promised(scope):
+                scope.setting.unpromised.add(scope.name)
             return cases(scope)
 
         return claimed
@@ -45,10 +47,12 @@ class Further:
         return scope.setting.tried(self.name, cases())
 
     def why_unclaimed(self, scope: Scope) -> str:
+        if not scope.setting.is_drop_in and not self._is_promised(scope):
+            return "it lies outside the kernel contract"
         setting, outcome = scope.setting, self.outcome(scope)
         if isinstance(outcome, NotApplicable):
             return f"{self.name} input is ruled out by the function's keywords or options"
-        if not isinstance(outcome, Differs) or any(map(setting.takes, self.implied_by)):
+        if not isinstance(outcome, Differs) or self._is_promised(scope):
             return ""
         if outcome.kind == REFUSES_VALID:
             return f"the function refuses {self.name} input"
@@ -56,3 +60,6 @@ class Further:
         if not is_meant and not (self.guarded_by and setting.passes(self.guarded_by)):
             return f"the function is not made for {self.name} input, and answers it wrongly"
         return ""
+
+    def _is_promised(self, scope: Scope) -> bool:
+        return any(map(scope.setting.takes, self.implied_by))

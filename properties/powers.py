@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from ..model.errors import CannotRun
@@ -9,6 +11,7 @@ from ..model.errors import CannotRun
 _NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+|inf)(?:e[-+]?\d+)?"
 _RANGE = re.compile(rf"([\[(]?)({_NUMBER})?(?:\.\.|:)({_NUMBER})?([\])]?)")
 LANDMARKS = 4
+HAIR = 1e-3  # a power this near to another stands for all between them
 
 
 class PowerRange(NamedTuple):
@@ -48,3 +51,21 @@ class PowerRange(NamedTuple):
         spaced = [round(low + (high - low) * step / LANDMARKS, 9) for step in range(LANDMARKS + 1)]
         powers = [power for power in [0, 1, *spaced] if math.isfinite(power) and not 0 < power < 1]
         return [int(power) if power % 1 == 0 else power for power in powers if self.holds(power)]
+
+
+def spanning(right: Sequence[float], wrong: Sequence[float]) -> list[str]:
+    """Ranges that hold the powers at which a function is right, and none of the others."""
+    tried = sorted([*right, *wrong])
+    texts = []
+    for is_right, run in groupby(enumerate(tried), lambda pair: pair[1] in right):
+        if is_right:
+            (first, low), *_, (last, high) = [*run] * 2
+            below, above = tried[first - 1 : first], tried[last + 1 : last + 2]
+            start = (
+                f"({below[0]:g}" if below and low - below[0] < HAIR else f"{low:g}" * bool(below)
+            )
+            end = (
+                f"{above[0]:g})" if above and above[0] - high < HAIR else f"{high:g}" * bool(above)
+            )
+            texts.append(f"{low:g}" if low == high else f"{start}..{end}")
+    return texts

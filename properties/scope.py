@@ -28,6 +28,8 @@ class Setting(Protocol):
     float32: bool  # the function computes in float32 by design
     classes: int | None  # its labels are 0 to this, less 1
     has_labels: bool  # the truth is a label
+    is_drop_in: bool  # otherwise callers pass only valid, plain arrays
+    unpromised: set[str]
     own_inputs: int  # how many the user's own strategy has drawn
     has_rows: bool  # each column has the same ones
     has_no_order: bool  # the definition lets them come in any
@@ -86,7 +88,7 @@ class Scope:
     """Each check has its own, so its inputs do not depend on which others run."""
 
     def __init__(self, setting: Setting, name: str) -> None:
-        self.setting = setting
+        self.setting, self.name = setting, name
         self.random = np.random.RandomState(zlib.crc32(f"{setting.seed} {name}".encode()))
 
     def seed(self) -> int:

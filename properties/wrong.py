@@ -5,6 +5,7 @@ formulas as a function that must be caught and blamed rightly.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import product, starmap
 from typing import Any
 
 import numpy as np
@@ -57,6 +58,62 @@ OF_A_MEAN: WrongFormulas = {
     **OF_WEIGHTS,
     **OF_REAL_INPUT,
 }
+
+
+OF_ANY_METRIC: WrongFormulas = {
+    "the sign is flipped.": lambda right, case: -right(case),
+    "the result is 1 minus the right one.": lambda right, case: 1 - right(case),
+}
+USUAL_CHUNKS = (*(2**power for power in range(4, 18)), *(10**power for power in range(1, 6)))
+USUAL_BUCKETS = (10, 20, 50, 100, 200, 256, 1000, 1024, 4096, 10_000, 65_536)
+MOST_CHUNKS = 40
+
+
+def in_chunks(rows: int, sizes: Sequence[int]) -> WrongFormulas:
+    """`sizes` are the numbers in the function's source, and `rows` those of its failure."""
+
+    def results(right: Right, case: Case, size: int) -> tuple[list[Any], list[float]]:
+        chunks = [case.take(slice(start, start + size)) for start in range(0, case.rows, size)]
+        return list(map(right, chunks)), [chunk.weights.sum() for chunk in chunks]
+
+    def mean(size: int, is_weighted: bool) -> Formula:
+        def formula(right: Right, case: Case) -> Any:
+            values, weights = results(right, case, size)
+            return np.average(values, axis=0, weights=weights if is_weighted else None)
+
+        return formula
+
+    def without_the_rest(size: int) -> Formula:
+        return lambda right, case: right(case.take(slice(case.rows // size * size or None)))
+
+    fitting = [size for size in {*sizes, *USUAL_CHUNKS} if size < rows <= MOST_CHUNKS * size]
+    return {
+        "the result is a mean of the results of chunks. Keep sums, and divide at the end.": [
+            mean(size, is_weighted) for size in fitting for is_weighted in (False, True)
+        ],
+        "the rows after the last whole chunk are dropped.": list(map(without_the_rest, fitting)),
+    }
+
+
+def in_buckets(sizes: Sequence[int]) -> WrongFormulas:
+    def bucketed(count: int, cut: Callable[[Any], Any], is_scaled: bool) -> Formula:
+        def formula(right: Right, case: Case) -> Any:
+            scores = 1.0 * case.y_pred
+            scores = (scores - scores.min()) / (np.ptp(scores) or 1) if is_scaled else scores
+            top = count - 1 if cut is np.floor else count
+            return right(case.but(y_pred=np.clip(cut(scores * count), 0, top) / count))
+
+        return formula
+
+    counts = sorted({count for size in sizes[-6:] or USUAL_BUCKETS for count in (size, size - 1)})
+    ways = product(counts, (np.floor, np.ceil), (False, True))
+    return {
+        "predictions are put into buckets, which merges close ones.": list(starmap(bucketed, ways))
+    }
+
+
+def both(one: Formula, other: Formula) -> Formula:
+    return lambda right, case: one(lambda inner: other(right, inner), case)
 
 
 def clipping(subject: str, *names: str, ceiling: float = np.inf, remedy: str = "") -> WrongFormulas:

@@ -143,6 +143,12 @@ class KeepsItsResult(Squares):
         return self.known
 
 
+class KeptOverAMerge(KeepsItsResult):
+    def update(self, y_true, y_pred):
+        self.known = None
+        super().update(y_true, y_pred)
+
+
 class HalfAReset(Squares):
     def __init__(self):
         self.total, self.weight = 0.0, 0.0

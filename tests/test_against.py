@@ -183,8 +183,13 @@ def test_nan_must_not_become_a_number_and_rows_that_were_left_out_must_stay_so()
 
 @pytest.mark.parametrize(
     "old",
-    [lambda y, p: 1 / 0, lambda y, p: math.nan, lambda y, p: None, lambda y, p: object()]
-    + [lambda y, p: mean_error(y, p) if len(y) == 3 else [][0]],
+    [
+        lambda y, p: 1 / 0,
+        lambda y, p: math.nan,
+        lambda y, p: None,
+        lambda y, p: object(),
+        lambda y, p: mean_error(y, p) if len(y) == 3 else [][0],
+    ],
 )
 def test_a_reference_that_answers_almost_nothing_gives_no_verdict(old):
     with pytest.raises(metricgate.CannotRun, match="of 50 ordinary inputs"):
@@ -384,8 +389,8 @@ def test_data_is_compared_with_a_domain_or_without(cli, write):
     write("old.py", "def f(y, p): return abs(y - p).mean()")
     write("new.py", "def f(y, p): return abs(y - p)[y != 777].mean()")
     write("rows.csv", "Y;Prediction\n1;2,5\n777;3\n2;2\n")
-    for inputs in ("", "--inputs amounts --only values"):
-        ran = cli(f"check new.py:f --against old.py:f --data rows.csv {inputs}")
+    for flags in ("", "--inputs amounts --only values"):
+        ran = cli(f"check new.py:f --against old.py:f --data rows.csv {flags}")
         assert ran.status == 1
         assert "FAIL values.your_data   differs" in ran.out
 

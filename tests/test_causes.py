@@ -8,8 +8,8 @@ import pytest
 from suites import answers_of, failure_of, trial_of
 
 from metricgate import kernels
-from metricgate.engine import causes
 from metricgate.engine.answers import CANNOT_TELL, has_nan, right_formula
+from metricgate.engine.diagnosis import causes
 from metricgate.engine.judges import OF_OTHERS, first_failure
 from metricgate.engine.shrink import shrunk
 from metricgate.model.case import Case

@@ -23,6 +23,7 @@ FAULTS = {
     streams.CountsRows: ("weighted_batches", "", 4),
     streams.DividesInPlace: ("compute_twice", "compute() changes the state", 4),
     streams.KeepsItsResult: ("compute_midway", "its result is kept", 5),
+    streams.KeptOverAMerge: ("compute_before_merge", "is kept after merge_state()", 7),
     streams.HalfAReset: ("reset", "reset() does not forget", 6),
     streams.AveragesShards: ("merged_shards", "merge_state() does not give the whole", 6),
     streams.MergesTheFirstShard: ("merged_shards", "merge_state() does not give the whole", 8),
@@ -55,7 +56,7 @@ def test_a_right_class_passes_in_each_protocol(kind, metric, skipped):
 def test_a_fault_is_found_shrunk_and_named(kind):
     check, cause, most_calls = FAULTS[kind]
     is_area = issubclass(kind, streams.Area)
-    run = run_of(kind, AUC if is_area else MSE, only=f"streaming.{check}")
+    run = run_of(kind, AUC if is_area else MSE, only=f"streaming.{check}", strict="before" in check)
     [outcome] = run.result().checks
     failure = outcome.failure
     assert outcome.status == "fail"
@@ -121,7 +122,7 @@ def test_keywords_go_to_the_constructor_and_swap_works():
     result = quick_result(streams.Bare, "mean_pinball_loss", "values", "streaming", **options)
     assert result.passed, result.failures
     assert "alpha" not in result.unjudged
-    with pytest.raises(metricgate.CannotRun, match="'unit'.*--with"):
+    with pytest.raises(metricgate.CannotRun, match=r"'unit'.*--with"):
         run_of(streams.Bare, "mean_pinball_loss", swap=True)
 
 
@@ -157,7 +158,7 @@ def test_the_python_api_and_pytest_take_a_class():
     assert "a.update(" in str(result)
     assert not result
     _, tests = metricgate.parametrize_with_checks(streams.Squares, MSE, only="streaming").args
-    assert len(tests) == len(list(streaming.checks))
+    assert len(tests) == sum(not check.strict for check in streaming.checks)
 
 
 def test_a_class_is_gated_and_a_mutant_of_its_merge_is_killed(cli, write):

@@ -40,6 +40,12 @@ def test_mean_squared_error_passes_in_float32(library, cli):
     assert checks["streaming.merged_shards"] == checks["streaming.reset"] == "pass"
 
 
+def test_torchmetrics_keeps_a_result_over_a_merge(cli):
+    flags = "--arrays torch --float32 --strict --only streaming.compute_before_merge"
+    ran = cli(f"check torchmetrics:MeanSquaredError --as {MSE} {flags}")
+    assert "the result of compute() is kept after merge_state()" in ran.out
+
+
 def of_tensors(y_true, y_pred):
     return (y_pred.double().requires_grad_() - y_true).square().mean()
 

@@ -21,6 +21,7 @@ TRANSPARENT = (
     *("numpy", "operator", "types", "typing", "warnings"),
 )
 INDIRECT = {"bit_length", "eval", "exec", "iinfo", "isqrt", "load", "log10", "log2", "open"}
+LOGARITHMS = {"log", "log2", "log10"}
 FOLDED: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -36,6 +37,7 @@ class Numbers(NamedTuple):
     sizes: list[int]  # those that could be a count of rows
     values: list[float]
     is_whole: bool = False  # so the function can have no other threshold
+    takes_a_log: bool = False
 
 
 def numbers_in(graph: CallGraph) -> Numbers:
@@ -59,6 +61,7 @@ def numbers_in(graph: CallGraph) -> Numbers:
         sorted({float(number) for number, _ in found}),
         # A larger number may be a threshold on the square of a count, or on its bytes.
         _is_whole(graph) and all(not LARGEST_SIZE < size < 2**45 for size in whole),
+        not LOGARITHMS.isdisjoint(graph.names),
     )
 
 

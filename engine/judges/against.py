@@ -64,7 +64,10 @@ def same_convention(trial: Trial, case: Case, is_valid: bool = False) -> Differs
 def refused(trial: Trial, case: Case) -> Differs | None:
     """Invalid input that the rival answers with NaN must not get a number either."""
     rival = _rival(trial)
-    if (stance := rival.stance(case)) not in (REFUSES, GIVES_NO_NUMBER):
+    if (stance := rival.stance(case)) not in (
+        REFUSES,
+        GIVES_NO_NUMBER,
+    ) or not trial.suite.is_drop_in:
         raise NotApplicable
     if expected := _expected(trial, case, Demand.REFUSED, REFUSED_INPUT.id * (not case.says)):
         return as_expected(trial, case, expected)

@@ -68,6 +68,8 @@ def refused(trial: Trial, case: Case) -> Differs | None:
 
 
 def _accepted(trial: Trial, case: Case) -> Differs | None:
+    if not trial.suite.is_drop_in:
+        raise NotApplicable
     got, expected = trial.observe(case), trial.suite.options.expect.get(EXCEPTION_TYPE, "")
     differs = Differs(ACCEPTS_INVALID, case, got, Demand.REFUSED, expected=expected)
     return None if got.raised else differs

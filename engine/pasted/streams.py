@@ -34,7 +34,7 @@ def fed(new, methods, batches, twists=(), other=None, refill=refill):
         return metric
 
     def merge(metric, *shards):
-        if "computed midway" in twists:
+        if "computed before a merge" in twists:
             peek(metric)
         for given in [list(shards)] if methods["merges_a_list"] else shards:
             result = call(metric, "merge", given)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...model.case import PREDICTION, Array, Case
-from ...model.feeding import BESIDE, MIDWAY, REFILLED, RESET, TWICE, Feeding
+from ...model.feeding import BEFORE_MERGE, BESIDE, MIDWAY, REFILLED, RESET, TWICE, Feeding
 from ...model.outcome import Differs
 from ...model.value import Bound, Value, excess, is_finite
 from ...properties.laws.streaming import uneven
@@ -19,6 +19,7 @@ OF_TWISTS = {
     BESIDE: SHARED,
     RESET: "{reset}() does not forget everything.",
     REFILLED: "{update}() keeps the caller's own buffer, and no copy of it.",
+    BEFORE_MERGE: "the result of {compute}() is kept after {merge}().",
     TWICE: "{compute}() changes the state.",
     MIDWAY: "{compute}() changes the state, or its result is kept after the next rows.",
 }

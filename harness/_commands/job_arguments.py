@@ -7,7 +7,7 @@ from typing import Any
 
 from .._job import DataFile, Job, inputs_for
 from ..engine.code.targets import Target
-from ..engine.options import KINDS, Options
+from ..engine.options import CONTRACTS, KINDS, Options
 from ..model.errors import CannotRun
 from ..properties.groups import BUDGETS
 
@@ -43,6 +43,11 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     add("--with", dest="with_", action="append", metavar="NAME=VALUE", help="needs this keyword")
     add("--classes", type=int, metavar="K", help="takes labels 0 to K-1, which need not all occur")
     add("--pick", metavar="KEY", help="returns the result as this key, attribute or index")
+    add(
+        "--contract",
+        choices=CONTRACTS,
+        help="kernel: gets only valid, plain arrays (default: drop-in)",
+    )
     add("--expect", action="append", metavar="CHECK=VALUE", help="gives this number or exception")
     add("--allow", action="append", metavar="CHECK=REASON", help="deviates on purpose")
 

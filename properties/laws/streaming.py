@@ -7,7 +7,7 @@ import numpy as np
 
 from ...model.case import PREDICTION, TRUTH, WEIGHTS, Case
 from ...model.errors import NotApplicable
-from ...model.feeding import BESIDE, MERGES, MIDWAY, REFILLED, RESET, TWICE, Feeding
+from ...model.feeding import BEFORE_MERGE, BESIDE, MERGES, MIDWAY, REFILLED, RESET, TWICE, Feeding
 from ...model.outcome import Demand
 from ..checks import Cases, Checklist
 from ..scope import Scope
@@ -160,6 +160,15 @@ def merged_shards(scope: Scope) -> Cases:
     """Merging shards gives the whole, in any order, into a new instance or before more rows."""
     _only_with(scope, "merge")
     return (_fed(scope, c, way) for c, way in product(_inputs(scope, 20), _merges(scope)))
+
+
+@checks.add("streaming", Demand.HOWEVER_FED, strict=True)
+def compute_before_merge(scope: Scope) -> Cases:
+    """Computing the result of a shard before it takes in another changes nothing."""
+    _only_with(scope, "merge")
+    if not all(map(scope.setting.passes, ("*.merged_shards", "*.compute_midway"))):
+        raise NotApplicable("merging or computing midway fails by itself")
+    return (_fed(scope, case, MERGES[0], BEFORE_MERGE) for case in _inputs(scope, 20))
 
 
 @law

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..model.case import Case
-from ..model.outcome import Agrees, Demand, Differs
-from ..properties.option import same_value
-from .answers import CANNOT_TELL
-from .judges import outcome_of
-from .suite import Suite
-from .trial import Trial
+from ...model.case import Case
+from ...model.outcome import Agrees, Demand, Differs
+from ...properties.option import same_value
+from ..answers import CANNOT_TELL
+from ..judges import outcome_of
+from ..suite import Suite
+from ..trial import Trial
 
 MOST_CLASSES = 10
 PANEL = 20

@@ -1,34 +1,39 @@
 """Name the likely cause of a failure, when the function's answers match a known wrong formula."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import permutations
 from typing import Any
 
 import numpy as np
 
-from ..model.case import Case
-from ..model.outcome import OF_THE_VALUE, REFUSES_VALID, Agrees, Demand, Differs, Outcome
-from ..model.value import WHOLE, Bound, Value, excess, flattened, is_finite
-from ..oracles.bounds import FLOAT32
-from ..properties import metrics, wrong
-from ..properties.checks import Item
-from ..properties.metric import Metric
-from .against.laws import KEEPS_STATE, MAY_BE_FAULTY, NO_STATE
-from .against.rival import Rival
-from .answers import CANNOT_TELL, has_nan, right_formula
-from .judges import outcome_of
-from .streams.causes import SHARED, cause_of_feeding
+from ...model.case import Case
+from ...model.outcome import OF_THE_VALUE, REFUSES_VALID, Agrees, Demand, Differs, Outcome
+from ...model.value import WHOLE, Bound, Value, excess, flattened, is_finite
+from ...oracles.bounds import FLOAT32
+from ...properties import metrics, wrong
+from ...properties.checks import Item
+from ...properties.metric import Metric
+from ..against.laws import KEEPS_STATE, MAY_BE_FAULTY, NO_STATE
+from ..against.rival import Rival
+from ..answers import CANNOT_TELL, has_nan, right_formula
+from ..judges import outcome_of
+from ..streams.causes import SHARED, cause_of_feeding
+from ..trial import Trial
+from . import handling
+from .experiments import FEW_ROWS, Experiments
 from .symptoms import declined_value, fixed_classes, symptom
-from .trial import Trial
 
 STATE = "the function keeps state from one call to the next."
 SWAPPED = "the function takes the predictions first. If that is by design, say --swap."
 NOT_SWAPPED = "the function takes the truth first. Leave out --swap."
 IN_FLOAT32 = "the result is computed in float32. If that is by design, say --float32."
 PANEL, PANEL_SIZE = 10, 20
-LARGEST_CASE = 2000
+LARGEST_CASE, LARGEST_FOR_A_FORMULA = 2000, 300_000
+FEW_SPELLINGS = 4
 CLOSE = 1e-9
 UNIT = Bound.of(1.0)
 
@@ -58,31 +63,74 @@ class _Inquiry:
         self.panel = [self.case, *self._others(items)] if self.case.size <= LARGEST_CASE else []
 
     def cause(self) -> str:
-        shown = symptom(self.trial, self.differs)  # a difference that wraps can look like a swap
+        tried = Experiments(self.trial, self.differs)
+        if first := _first(handling.FIRST, tried):
+            return first
+        # A counter is not to blame where the source itself begins another path.
+        shown = "" if tried.threshold else symptom(self.trial, self.differs)
         return (
+            # A difference that wraps can look like a swap.
             (self._of_the_call() if self.panel and not shown else "")
             or self.formula()
             or shown
             or (IN_FLOAT32 if self.panel and all(map(self._is_float32, self.panel)) else "")
             or fixed_classes(self.trial, self.differs)
             or declined_value(self.trial, self.differs)
+            or _first(handling.LAST, tried)
+            or self._two_faults()
         )
 
     def formula(self) -> str:
-        """One of the metric's own wrong formulas, or else another metric of its family."""
-        if not self.panel or not self.differs.got.value or has_nan(self.differs.got.value):
+        """One of the metric's own wrong formulas, one of any metric, or another of its family."""
+        if not self._has_a_value or self.case.size > LARGEST_FOR_A_FORMULA:
             return ""
-        for formulas in (self._formulas(), self._relatives()):
-            fitting = [
-                (cause, formula)
-                for cause, formula in formulas
-                if self._matches(formula, self.case)
-                and self._explains(formula)
-                and all(self._matches(formula, other) is not False for other in self.panel)
-            ]
-            if fitting:
+        for formulas in (self._formulas(), self._relatives(), self._of_any_metric()):
+            if fitting := [(cause, each) for cause, each in formulas if self._fits(each)]:
                 return self._best(fitting)
         return ""
+
+    @property
+    def _has_a_value(self) -> bool:
+        return bool(self.differs.got.value) and not has_nan(self.differs.got.value)
+
+    def _fits(self, formula: wrong.Formula) -> bool:
+        """A long input does not match by chance, and may take a path that short ones do not."""
+        if not self._matches(formula, self.case) or not self._explains(formula):
+            return False
+        return self._is_long or all(self._matches(formula, c) is not False for c in self.panel)
+
+    @property
+    def _is_long(self) -> bool:
+        return self.case.rows > FEW_ROWS
+
+    def _of_any_metric(self) -> Iterator[tuple[str, wrong.Formula]]:
+        yield from wrong.listed(wrong.OF_ANY_METRIC)
+        yield from wrong.listed(wrong.in_chunks(self.case.rows, self.suite.sizes))
+        if self.suite.has_labels and self.case.y_pred.dtype.kind == "f":
+            yield from wrong.listed(wrong.in_buckets(self.suite.sizes))
+
+    def _two_faults(self) -> str:
+        """Only a pair that accounts for a whole panel, and that no other pair rivals."""
+        if not self._has_a_value or self._is_long or len(self.panel) < PANEL // 2:
+            return ""
+        formulas = [*self._formulas(), *wrong.listed(wrong.OF_ANY_METRIC)]
+        spellings = Counter(cause for cause, _ in formulas)
+        few = [(cause, each) for cause, each in formulas if spellings[cause] <= FEW_SPELLINGS]
+        largest = max(self.panel, key=lambda case: case.size)
+        found = {
+            tuple(sorted([one[0], other[0]]))
+            for one, other in permutations(few, 2)
+            if one[0] != other[0] and self._matches(pair := wrong.both(one[1], other[1]), largest)
+            if self._fits(pair) and all(self._matches(pair, c) is not False for c in self._alike)
+        }
+        if len(found) != 1:
+            return ""
+        first, second = (cause.partition(". ")[0].removesuffix(".") for cause in found.pop())
+        return f"two faults at once: {first}, and {second}."
+
+    @cached_property
+    def _alike(self) -> list[Case]:
+        return list(filter(self._is_alike, self._wider_panel))
 
     def _of_the_call(self) -> str:
         # Where the metric is symmetric, a swap changes only the rounding and explains nothing.
@@ -148,7 +196,7 @@ class _Inquiry:
     def _best(self, fitting: Sequence[tuple[str, wrong.Formula]]) -> str:
         """The cause that fits most of the other checks' inputs, unless one of them refutes it."""
         # A wrong answer may come from a second fault, so only a right one refutes.
-        alike = filter(self._is_alike, self._wider_panel)
+        alike = [] if self._is_long else self._alike
         right = [case for case in alike if isinstance(self._outcome(case), Agrees)]
         standing = [
             (cause, formula)
@@ -199,7 +247,7 @@ class _Inquiry:
     def _explains(self, formula: wrong.Formula) -> bool:
         """It accounts for the error itself, and is not merely near a nearly right answer."""
         got, right = self.differs.got.value, self.answers.exact(self.case)
-        right = self.differs.right if self.suite.options.against else right
+        right = right or self.differs.right
         value = self._value(formula, self.case)
         return bool(right and value and excess(got, value, UNIT) <= excess(got, right, UNIT) / 100)
 
@@ -211,6 +259,12 @@ class _Inquiry:
         is_held = abs(number) <= FLOAT32.max and float(np.float32(number)) == number
         is_near = excess(value, self.answers.reference(case).value, bound) <= 1
         return bool(is_held and is_near and not self.suite.options.float32)
+
+
+def _first(tests: Sequence[Callable[[Experiments], str]], tried: Experiments) -> str:
+    if tried.suite.metric.domain.own:  # an experiment would leave the user's strategy
+        return ""
+    return next(filter(None, (test(tried) for test in tests)), "")
 
 
 def _of_another(metric: Metric, right: wrong.Right, case: Case) -> Any:

@@ -1,0 +1,1 @@
+"""Explain a failure: its likely cause, what it depends on, and the settings that would fit."""

@@ -1,0 +1,166 @@
+"""Causes in how the input is handled, whatever the metric. Each is shown by an experiment."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from ...model.case import PREDICTION, TRUTH, WEIGHTS, Array, Case
+from ...model.outcome import REFUSES_VALID
+from ...model.value import Bound, excess, flattened, is_finite
+from ...properties import forms
+from ..answers import CANNOT_TELL, has_nan
+from .experiments import Experiments
+
+SMALL_WHOLE = 2**15  # neither a square nor a short sum of such numbers leaves int64
+JUST_PAST = 1.15
+BARELY, GROSSLY = 4, 1000  # times the bound
+
+
+def by_index(tried: Experiments) -> str:
+    if tried.case.delivery.form is forms.as_series_with_own_index and tried.is_mended_by(
+        lambda case: case.delivered(forms.as_series)
+    ):
+        return "rows are paired or looked up by the index of a Series. Use np.asarray first."
+    return ""
+
+
+def broadcast(tried: Experiments) -> str:
+    """The answer is that of every truth paired with every prediction."""
+    case = tried.case
+    shapes = {
+        name: case.arrays[name].shape[1:] for name in (TRUTH, PREDICTION) if name in case.arrays
+    }
+    if (
+        sorted(shapes.values()) != [(), (1,)]
+        or case.rows > 50
+        or not tried.is_mended_by(Case.vectors)
+    ):
+        return ""
+    rows, flat = np.arange(case.rows), case.vectors()
+    crossed = flat.take(np.tile(rows, case.rows)).but(y_pred=np.repeat(flat.y_pred, case.rows))
+    try:
+        right = flattened(tried.trial.answers.right(crossed))
+    except CANNOT_TELL:
+        return ""
+    if excess(tried.differs.got.value, right, Bound({}, share=1e-9)) > 1:
+        return ""
+    return "a column of shape (n, 1) is broadcast against a vector. Use np.ravel first."
+
+
+def truncated(tried: Experiments) -> str:
+    whole = tried.columns(lambda v: v.dtype.kind in "iu" and np.abs(1.0 * v).max() < SMALL_WHOLE)
+    if tried.differs.kind == REFUSES_VALID or len(whole) < len(tried.columns(_is_whole)):
+        return ""
+    # A wider or a signed type would mend a wrap, and a sum of labels may overflow any.
+    is_counted = tried.is_long and not tried.is_near_a_number
+    if is_counted or tried.is_mended_as(np.int64, *whole) or not is_finite(tried.differs.got.value):
+        return ""
+    if not any(tried.is_mended_as(float, name) for name in whole) and not tried.is_mended_as(
+        float, *whole
+    ):
+        return ""
+    return "fractions are cut off, as by an integer buffer such as empty_like(y). Cast to float."
+
+
+def narrow_counter(tried: Experiments) -> str:
+    for name in tried.columns(lambda values: _is_whole(values) and values.itemsize < 8):
+        values = tried.case.arrays[name]
+        is_past = (1.0 * values).sum() > np.iinfo(values.dtype).max >= np.abs(1.0 * values).max()
+        is_counted = name in (*tried.labels[:1], WEIGHTS) and values.max() <= 127
+        if is_past and is_counted and tried.is_mended_as(np.int64, name):
+            return f"a counter has the type of its input, {values.dtype}, and overflows."
+    return ""
+
+
+def wide_counter(tried: Experiments) -> str:
+    """It begins to fail, and badly, where nothing in the source says that a path begins."""
+    got, plain = tried.differs.got, tried.columns(lambda values: values.itemsize == 8)
+    if not tried.is_long or len(plain) < len(tried.case.arrays) or tried.is_near_a_number:
+        return ""
+    if any("overflow encountered in scalar" in warning.message for warning in got.warned):
+        return "a counter overflows its integer type. Count in floats, or in Python's integers."
+    if not tried.suite.is_readable or not got.value or _error(tried) < GROSSLY:
+        return ""
+    for bits in (16, 32):
+        limits = 2 ** (bits - 1), 2**bits
+        if any(top <= count < JUST_PAST * top for count in _counts(tried) for top in limits):
+            return f"a counter overflows a {bits}-bit integer. Count in int64, or in floats."
+    return ""
+
+
+def narrow_sum(tried: Experiments) -> str:
+    """The error has only just passed the bound, as one does that grows with the rows."""
+    narrow = tried.columns(lambda values: values.dtype.kind == "f" and values.itemsize < 8)
+    if not narrow or not tried.differs.got.value or not tried.is_mended_as(float, *narrow):
+        return ""
+    name = min(narrow, key=lambda name: tried.case.arrays[name].itemsize)
+    values = tried.case.arrays[name]
+    is_lost = name == WEIGHTS and values.sum() != values.sum(dtype=float) and narrow == [name]
+    has_overflowed = values.itemsize == 2 and not is_finite(tried.differs.got.value)
+    is_gradual = tried.is_long and not tried.is_near_a_number
+    if is_lost or (is_gradual and (has_overflowed or _error(tried) < BARELY)):
+        return f"a sum is kept in {values.dtype}, the type of its input. Sum in float64."
+    return ""
+
+
+def zero_log_zero(tried: Experiments) -> str:
+    got = tried.differs.got
+    said = " ".join(warning.message for warning in got.warned)
+    is_said = "divide by zero encountered in log" in said and "in multiply" in said
+    zeros = tried.columns(lambda values: values.dtype.kind == "f" and not values.all())
+    is_shown = tried.suite.profile.numbers().takes_a_log and any(
+        tried.is_mended_by(
+            lambda c, n=name: c.but(**{n: np.where(c.arrays[n], c.arrays[n], 1e-100)})
+        )  # type: ignore[misc]
+        for name in zeros
+    )
+    if has_nan(got.value) and (is_said or (is_shown and "in divide" not in said)):
+        return "0 log 0 gives NaN. It counts as 0, so leave those terms out."
+    return ""
+
+
+def labels_as_numbers(tried: Experiments) -> str:
+    def renumbered(case: Case) -> Case:
+        present = np.unique(np.concatenate([case.arrays[name].ravel() for name in tried.labels]))
+        if len(present) < 2 or present.dtype.kind not in "iuf":
+            return case
+        ranks = {name: present.searchsorted(case.arrays[name]) for name in tried.labels}
+        return case.but(**{name: v.astype(case.arrays[name].dtype) for name, v in ranks.items()})
+
+    names_one = any(isinstance(value, int | list) for value in tried.case.options.values())
+    if tried.labels and not names_one and tried.is_mended_by(renumbered):
+        return "labels are used as numbers, or taken to run from 0. It is right on those that do."
+    return ""
+
+
+# These know a fault better than a wrong formula or a metric's own symptom would.
+FIRST: tuple[Callable[[Experiments], str], ...] = (by_index, broadcast, truncated, zero_log_zero)
+LAST: tuple[Callable[[Experiments], str], ...] = (
+    narrow_counter,
+    narrow_sum,
+    wide_counter,
+    labels_as_numbers,
+)
+
+
+def _is_whole(values: Array) -> bool:
+    return values.dtype.kind in "iu"
+
+
+def _error(tried: Experiments) -> float:
+    differs = tried.differs
+    return excess(differs.got.value, differs.right or {}, differs.bound or Bound({}))
+
+
+def _counts(tried: Experiments) -> Iterator[float]:
+    """What a formula may count: rows, rows of a class, pairs of them, and sums of ranks."""
+    rows = tried.case.rows
+    yield from (rows, rows**2, rows**2 / 2)
+    if TRUTH not in tried.labels or tried.case.y_true.ndim > 1:
+        return
+    classes, counts = np.unique(tried.case.y_true, return_counts=True)
+    yield from (*counts, *counts**2)
+    if len(classes) == 2 and tried.case.y_pred.shape == tried.case.y_true.shape:
+        ranks = tried.case.y_pred.argsort().argsort()[tried.case.y_true == classes[1]].sum()
+        in_order = ranks - counts[1] * (counts[1] - 1) / 2
+        yield from (counts.prod(), 2 * counts.prod(), ranks, in_order, 2 * in_order)
