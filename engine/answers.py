@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -154,7 +154,7 @@ class Answers:
 def right_formula(oracle: Oracle, case: Case) -> Any:
     result = oracle.quick(case) if case.size > min(oracle.exact_size, SOON_EXACT) else None
     result = oracle.exact(case) if result is None and case.size <= oracle.exact_size else result
-    return result if isinstance(result, tuple | dict | np.ndarray) else float(result)
+    return result if isinstance(result, tuple | dict | np.ndarray) else float(cast(float, result))
 
 
 def has_nan(value: Value) -> bool:

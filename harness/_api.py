@@ -9,7 +9,7 @@ from typing import Any
 
 from ._job import inputs_for, settled
 from ._judging import answers_for, metric_of
-from ._reports import check_text, json_report
+from ._reports import brief, json_report
 from .engine import results
 from .engine.code.targets import Target
 from .engine.options import Options
@@ -29,7 +29,7 @@ class Result(results.Result):
     """True if the function passed. It prints as `metricgate check` does."""
 
     def __repr__(self) -> str:
-        return check_text.render(self)
+        return brief.render(self)
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `--json` writes."""

@@ -15,11 +15,12 @@ INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parsed = _parser().parse_args(arguments)
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    parsed = _parser().parse_args(words, argparse.Namespace(words=words))
     # Unwind on SIGTERM as on Ctrl-C, so that child processes are ended.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        for word in arguments or ():  # a shell cannot pass one, but a caller of `main` can
+        for word in words:  # a shell cannot pass one, but a caller of `main` can
             if "\0" in word:
                 raise CannotRun(f"The argument {word!r} holds a NUL character.")
         return int(COMMANDS[parsed.command].run(parsed))

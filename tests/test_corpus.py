@@ -13,7 +13,7 @@ from corpus import RIGHT, WRONG
 from suites import one_in, run_of, run_pasted_test
 
 from metricgate import kernels
-from metricgate._reports import check_text
+from metricgate._reports import brief
 
 pytestmark = pytest.mark.filterwarnings("ignore")  # the wrong ones divide by zero
 
@@ -38,7 +38,7 @@ def on_each_seed(entries):
 @pytest.mark.parametrize(("entry", "seed"), one_in(7, on_each_seed(RIGHT)), ids=str)
 def test_a_right_one_passes(entry, seed):
     result = result_of(entry, seed, only=entry.only, budget="default" if IS_WHOLE else "quick")
-    assert result.passed, check_text.render(result)
+    assert result.passed, brief.render(result)
 
 
 @pytest.mark.parametrize(("entry", "seed"), one_in(3, on_each_seed(WRONG)), ids=str)

@@ -10,7 +10,7 @@ import pytest
 from families import RIGHT, WRONG
 from suites import first_failing, one_in, run_of, run_pasted_test
 
-from metricgate._reports import check_text
+from metricgate._reports import brief, check_text
 from metricgate.properties import metrics
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -32,7 +32,7 @@ def test_each_metric_has_two_right_formulas():
 def test_a_right_one_passes(entry, seed):
     options = entry.options | {"only": "values", "budget": BUDGET, "seed": seed}
     result = run_of(entry.function, entry.metric, **options).result()
-    assert result.passed, check_text.render(result)
+    assert result.passed, brief.render(result)
     assert sum(check.examples for check in result.checks) >= 20
 
 

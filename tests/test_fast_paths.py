@@ -9,7 +9,7 @@ import pytest
 from fast_paths import ONCE_MISSED, RIGHT, WRONG
 from suites import one_in, run_of
 
-from metricgate._reports import check_text
+from metricgate._reports import brief
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -34,4 +34,4 @@ def test_a_wrong_one_fails(entry, seed):
 def test_a_right_one_passes(entry, seed):
     options = {"only": entry.only, "budget": "default" if IS_WHOLE else "quick"} | entry.options
     result = run_of(entry.function, entry.metric, seed=seed, **options).result()
-    assert result.passed, check_text.render(result)
+    assert result.passed, brief.render(result)

@@ -7,7 +7,7 @@ import pytest
 import sklearn.metrics
 from suites import answers_of, run_of
 
-from metricgate._reports import check_text
+from metricgate._reports import brief
 from metricgate.engine.judges import first_failure
 from metricgate.model.errors import CannotRun
 from metricgate.model.value import each_number
@@ -68,7 +68,7 @@ def test_scikit_learn_passes_values_and_each_perturbation_of_it_fails(name):
 
     run = run_of(wrapper, name, only="values", budget="quick")
     result = run.result()
-    assert result.passed, check_text.render(result)
+    assert result.passed, brief.render(result)
     for perturbation, change in PERTURBATIONS.items():
         spoiled = run.of(run.trial.send)
         spoiled.trial.observed = {

@@ -7,7 +7,7 @@ import pytest
 from suites import right_function, run_of
 
 from metricgate import kernels
-from metricgate._reports import check_text
+from metricgate._reports import brief, check_text
 from metricgate.properties import metrics
 
 SHIPPED = [name for name in metrics.names() if name in kernels.__all__]
@@ -54,4 +54,4 @@ def test_scikit_learn_passes_where_no_kernel_is_shipped(metric, pytestconfig):
     allow = {check: "its fault" for check, names in ITS_FAULTS.items() if metric in names}
     budget = pytestconfig.getoption("budget")
     result = run_of(right_function(metric), metric, budget=budget, allow=allow).result()
-    assert result.passed, check_text.render(result)
+    assert result.passed, brief.render(result)

@@ -85,8 +85,9 @@ class _Inquiry:
         if not self._has_a_value or self.case.size > LARGEST_FOR_A_FORMULA:
             return ""
         for formulas in (self._formulas(), self._relatives(), self._of_any_metric()):
-            if fitting := [(cause, each) for cause, each in formulas if self._fits(each)]:
-                return self._best(fitting)
+            fitting = [(cause, each) for cause, each in formulas if self._fits(each)]
+            if fitting and (best := self._best(fitting)):
+                return best
         return ""
 
     @property
@@ -104,10 +105,17 @@ class _Inquiry:
         return self.case.rows > FEW_ROWS
 
     def _of_any_metric(self) -> Iterator[tuple[str, wrong.Formula]]:
-        yield from wrong.listed(wrong.OF_ANY_METRIC)
+        yield from (each for each in wrong.listed(wrong.OF_ANY_METRIC) if self._holds_on(each[1]))
         yield from wrong.listed(wrong.in_chunks(self.case.rows, self.suite.sizes))
         if self.suite.has_labels and self.case.y_pred.dtype.kind == "f":
             yield from wrong.listed(wrong.in_buckets(self.suite.sizes))
+
+    def _holds_on(self, formula: wrong.Formula) -> bool:
+        """A counter that has only just wrapped looks like a flipped sign, but not for long."""
+        if not (self._is_long and self._matches(formula, self.case)):
+            return True
+        longer = self.case.take(np.arange(self.case.rows * 11 // 8) % self.case.rows)
+        return all(self._matches(formula, c) for c in self._judged(self.suite.fitted([longer])))
 
     def _two_faults(self) -> str:
         """Only a pair that accounts for a whole panel, and that no other pair rivals."""

@@ -1,12 +1,14 @@
 """Causes in how the input is handled, whatever the metric. Each is shown by an experiment."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
 from ...model.case import PREDICTION, TRUTH, WEIGHTS, Array, Case
 from ...model.outcome import REFUSES_VALID
-from ...model.value import Bound, excess, flattened, is_finite
+from ...model.value import WHOLE, Bound, excess, flattened, is_finite
 from ...properties import forms
 from ..answers import CANNOT_TELL, has_nan
 from .experiments import Experiments
@@ -109,10 +111,7 @@ def zero_log_zero(tried: Experiments) -> str:
     is_said = "divide by zero encountered in log" in said and "in multiply" in said
     zeros = tried.columns(lambda values: values.dtype.kind == "f" and not values.all())
     is_shown = tried.suite.profile.numbers().takes_a_log and any(
-        tried.is_mended_by(
-            lambda c, n=name: c.but(**{n: np.where(c.arrays[n], c.arrays[n], 1e-100)})
-        )  # type: ignore[misc]
-        for name in zeros
+        tried.is_mended_by(partial(_just_above_zero, name)) for name in zeros
     )
     if has_nan(got.value) and (is_said or (is_shown and "in divide" not in said)):
         return "0 log 0 gives NaN. It counts as 0, so leave those terms out."
@@ -143,6 +142,10 @@ LAST: tuple[Callable[[Experiments], str], ...] = (
 )
 
 
+def _just_above_zero(name: str, case: Case) -> Case:
+    return case.but(**{name: np.where(case.arrays[name], case.arrays[name], 1e-100)})
+
+
 def _is_whole(values: Array) -> bool:
     return values.dtype.kind in "iu"
 
@@ -153,9 +156,11 @@ def _error(tried: Experiments) -> float:
 
 
 def _counts(tried: Experiments) -> Iterator[float]:
-    """What a formula may count: rows, rows of a class, pairs of them, and sums of ranks."""
-    rows = tried.case.rows
+    """What a formula may count: rows, hits, rows of a class, pairs, and sums of ranks."""
+    rows, share = tried.case.rows, (tried.differs.right or {}).get(WHOLE)
     yield from (rows, rows**2, rows**2 / 2)
+    if tried.labels and isinstance(share, float | Fraction):
+        yield round(share * rows)
     if TRUTH not in tried.labels or tried.case.y_true.ndim > 1:
         return
     classes, counts = np.unique(tried.case.y_true, return_counts=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from ...model.case import Case
 from ...model.errors import CannotRun, NotApplicable
@@ -90,7 +91,7 @@ def _count_right(trial: Trial, cases: Sequence[Case]) -> int:
 
 def _narrowed(trial: Trial, option: Option) -> list[Hint]:
     """The values of a main option at which it is always right, if it is never so at the others."""
-    suite, right, wrong = trial.suite, [], []
+    suite, right, wrong = trial.suite, list[Any](), list[Any]()
     cases = [case for case in suite.ordinary(PANEL // 2) if case.rows > 4]
     for value in suite.choices(option, [*option.values, *option.more_values]):
         fitted = suite.fitted(option.set(case, value) for case in cases)

@@ -17,7 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from .._progress import progress_shown
-    from .._reports import check_text, json_report, junit
+    from .._reports import brief, json_report, junit
+    from .._reports.next_step import as_command
+    from .._reports.saved_tests import save_tests
     from .._running import started
 
     job, outputs = job_from(args), {"--json": args.json, "--junit": args.junit}
@@ -29,5 +31,5 @@ def run(args: argparse.Namespace) -> int:
         write_report(args.json, json_report.dumped(json_report.of_check(result)))
     if args.junit:
         write_report(args.junit, junit.render([result]))
-    print(check_text.render(result))
+    print(brief.render(result, as_command(args.words), save_tests(result)))
     return 0 if result.passed else 1

@@ -3,7 +3,9 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from .._gate import certificate, coverage, fingerprints
 from .._gate.config import Config, Kernel, read_config, read_kernels
@@ -14,6 +16,9 @@ from ..engine.files import write_report
 from ..model.errors import CannotRun, refuse_unknown
 from .proof_arguments import add_report_arguments, outputs_from, report
 
+if TYPE_CHECKING:
+    from ..mutation.results import Proof
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -23,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--check", action="store_true", help="only say whether the certificate covers the code")
     add("--same-checks", action="store_true", help="with --check, fail if the checks have changed")
     add("--same-versions", action="store_true", help="and also if a library has")
+    add("--verbose", action="store_true", help="show every failure whole")
     add_report_arguments(parser)
 
 
@@ -59,6 +65,7 @@ def _prove(config: Config, project: Path, args: argparse.Namespace) -> int:
     from .._gate.gating import gate
     from .._progress import progress_shown
     from .._reports import json_report, junit
+    from .._reports.next_step import as_table
 
     is_reported = bool(args.json or args.markdown or args.html)
     with progress_shown(in_a_pipe=True) as progress:
@@ -69,7 +76,12 @@ def _prove(config: Config, project: Path, args: argparse.Namespace) -> int:
         if path := config.kernels[each.number].reports.get("junit"):
             write_report(path, junit.render([each.result]))
     if proof.kernels:
-        report(proof, args, offers_accepting=not args.write_accept)
+        report(
+            _in_full(proof) if args.verbose else proof,
+            args,
+            as_table,
+            offers_accepting=not args.write_accept,
+        )
     for path, changes in (
         write_survivors(proof, config.kernels).items() if args.write_accept else ()
     ):
@@ -82,6 +94,13 @@ def _prove(config: Config, project: Path, args: argparse.Namespace) -> int:
         print(f"Wrote {certificate.NAME}. Commit it.")
     is_green = proof.passed and bool(args.targets or not unproved)
     return 2 if proof.mistakes else 0 if is_green else 1
+
+
+def _in_full(proof: "Proof") -> "Proof":
+    results = (
+        replace(k.result, options=replace(k.result.options, verbose=True)) for k in proof.kernels
+    )
+    return replace(proof, kernels=[replace(k, result=next(results)) for k in proof.kernels])
 
 
 def _asked(config: Config, targets: Sequence[str]) -> list[Kernel]:

@@ -16,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from .._gate.candidates import of_job
     from .._progress import progress_shown
+    from .._reports.next_step import as_command
     from ..mutation.proof import prove
 
     job, outputs = job_from(args), outputs_from(args)
@@ -31,5 +32,5 @@ def run(args: argparse.Namespace) -> int:
             f"mutmut cannot reach the code, so there are no mutants and no verdict: {why}. "
             "`metricgate gate` can pass such a kernel with a waiver."
         )
-    report(proof, args)
+    report(proof, args, as_command(args.words))
     return 0 if proof.passed else 1

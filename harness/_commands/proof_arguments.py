@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ..engine.files import write_report
 
 if TYPE_CHECKING:
+    from .._reports.next_step import Spelling
     from ..mutation.results import Proof
 
 FORMATS = ("json", "junit", "markdown", "html")
@@ -22,8 +23,11 @@ def outputs_from(args: argparse.Namespace) -> dict[str, Path | None]:
     return {f"--{name}": getattr(args, name) for name in FORMATS}
 
 
-def report(proof: "Proof", args: argparse.Namespace, offers_accepting: bool = True) -> None:
+def report(
+    proof: "Proof", args: argparse.Namespace, spelled: "Spelling", offers_accepting: bool = True
+) -> None:
     from .._reports import html, json_report, junit, markdown, proof_json, proof_text
+    from .._reports.saved_tests import save_tests
 
     if args.json:
         write_report(args.json, json_report.dumped(proof_json.of_proof(proof)))
@@ -35,4 +39,8 @@ def report(proof: "Proof", args: argparse.Namespace, offers_accepting: bool = Tr
         write_report(args.markdown, markdown.render(proof))
     if args.html:
         write_report(args.html, html.render(proof))
-    print(proof_text.render(proof, offers_accepting))
+    targets = [kernel.result.target for kernel in proof.kernels]
+    tests = [
+        save_tests(k.result, targets[:at].count(targets[at])) for at, k in enumerate(proof.kernels)
+    ]
+    print(proof_text.render(proof, spelled, tests, offers_accepting))

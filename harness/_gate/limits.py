@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from ..engine.options import NUMPY, covers
+from ..engine.options import KERNEL, NUMPY, covers
 from .config import Kernel
 
 if TYPE_CHECKING:
@@ -57,6 +57,8 @@ def objections(proof: "KernelProof") -> Iterator[str]:
 
 def _narrowed(kernel: Kernel) -> Iterator[str]:
     options = kernel.job.options
+    if options.contract == KERNEL:
+        yield "the kernel contract, so only valid, plain arrays"
     if options.only:
         yield f"only {', '.join(options.only)}"
     if options.powers:

@@ -1,4 +1,4 @@
-"""A result as plain text: a table by group, each distinct failure once, and the verdict."""
+"""The parts of a result as plain text: each distinct failure, the remarks, and the verdict."""
 
 import textwrap
 from collections import Counter
@@ -11,6 +11,7 @@ from ..engine.options import NUMPY
 from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED, CheckResult, Result, module_of
 from ..properties import metrics
 from .evidence import evidence
+from .harm import by_harm, repeats
 from .printable import printable
 
 WIDTH = 100
@@ -18,11 +19,6 @@ MOST_NAMED = 6
 COMPARED_WITH_ITSELF = (
     " It calls the very function that it is compared with, so this says little of a replacement."
 )
-
-
-def render(result: Result) -> str:
-    parts = [title(result), _table(result), *findings(result), *_unreached(result), verdict(result)]
-    return "\n\n".join(parts)
 
 
 def title(result: Result) -> str:
@@ -37,7 +33,8 @@ def title(result: Result) -> str:
 
 
 def findings(result: Result) -> list[str]:
-    parts = [failure(check, result.arguments, repeats(result, check)) for check in result.failures]
+    """All of them, with nothing folded."""
+    parts = [whole(result, check) for _, check in by_harm(result)]
     if tests := regression_tests(result):
         parts.append(f"Regression tests to paste:\n\n{tests}".rstrip())
     if lines := remarks(result):
@@ -54,12 +51,12 @@ def failure(check: CheckResult, arguments: Mapping[str, str], also: Sequence[str
     return "\n  ".join([f"FAIL {check.id}   {check.failure.kind}", *lines])
 
 
-def repeats(result: Result, check: CheckResult) -> list[str]:
-    return [other.id for other in result.checks if other.same_as == check.id]
+def whole(result: Result, check: CheckResult) -> str:
+    return failure(check, result.arguments, [other.id for other in repeats(result, check)])
 
 
 def regression_tests(result: Result) -> str:
-    tests = [check.failure.test for check in result.failures if check.failure]
+    tests = [check.failure.test for _, check in by_harm(result) if check.failure]
     return module_of([test for test in tests if test]) if any(tests) else ""
 
 
@@ -108,12 +105,14 @@ def verdict(result: Result) -> str:
 
 
 def judges(result: Result) -> str:
+    contract = f"Contract: {result.options.contract}."
     if against := result.options.against:
         limits = "".join(f" {limit}." for limit in result.limits)
         return printable(
-            f"Compared with {against}, under numpy {result.versions['numpy']}.{limits}"
+            f"{contract} Compared with {against}, under numpy {result.versions['numpy']}.{limits}"
         )
-    return f"Judged by {' and '.join(' '.join(each) for each in result.versions.items())}."
+    libraries = " and ".join(" ".join(each) for each in result.versions.items())
+    return f"{contract} Judged by {libraries}."
 
 
 def unjudged(results: Sequence[Result]) -> str:
@@ -122,7 +121,7 @@ def unjudged(results: Sequence[Result]) -> str:
     return printable(f" Keywords not judged: {', '.join(names)}.") if names else ""
 
 
-def _unreached(result: Result) -> list[str]:
+def unreached(result: Result) -> list[str]:
     if result.unreached is None:
         return ["NOTE It could not be told which lines of the function the inputs reached."]
     lines = [
@@ -152,7 +151,7 @@ def _named(result: Result, ids: list[str]) -> str:
     return ", ".join(names)
 
 
-def _table(result: Result) -> str:
+def groups(result: Result) -> str:
     rows = [["group", "passed", "failed", "allowed", "skipped", "examples"]]
     for group, members in groupby(result.checks, lambda check: check.group):
         checks = list(members)

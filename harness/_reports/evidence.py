@@ -29,6 +29,8 @@ def evidence(failure: Failure, arguments: Mapping[str, str]) -> list[str]:
         lines.append(f"  {answer(failure.refusal.got)}")
     if failure.note:
         lines.append(failure.note)
+    if failure.depends_on:
+        lines.append(f"It fails {failure.depends_on}.")
     if failure.cause:
         lines.append(f"Likely cause: {failure.cause}")
     return list(map(printable, lines))

@@ -7,6 +7,7 @@ from ..engine.results import CheckResult, Failure, Result
 from ..engine.stored import LARGEST_SAVED, encoded, plain
 from ..model.observation import Observation
 from ..model.value import WHOLE, Value, cells
+from .harm import answer
 
 SCHEMA = 1
 
@@ -19,6 +20,7 @@ def of_check(result: Result) -> dict[str, Any]:
     return {
         "schema": SCHEMA,
         "verdict": result.verdict,
+        "answer": answer(result),
         "target": result.target,
         "metric": result.metric,
         "options": plain(result.options.as_given()),
@@ -64,6 +66,7 @@ def of_failure(failure: Failure) -> dict[str, Any]:
         "note": failure.note or None,
         "refusal": failure.refusal and of_failure(Failure(**vars(failure.refusal))),
         "likely_cause": failure.cause or None,
+        "depends_on": failure.depends_on or None,
         "regression_test": failure.test and str(failure.test),
     }
 

@@ -32,6 +32,7 @@ def evidence(kernel: KernelProof) -> dict[str, Any]:
     accepted = [(f, f.change) for f in kernel.fates if f.status == ACCEPTED and f.change]
     return {
         "checks": {status: result.counts[status] for status in (PASS, ALLOWED, SKIPPED)},
+        "contract": result.options.contract,
         "only": list(result.options.only),
         "allowances": {c.id: c.reason for c in result.checks if c.status == ALLOWED},
         "expected": {check: in_words(value) for check, value in result.options.expect.items()},

@@ -6,7 +6,8 @@ from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED
 from ..mutation.catalogue import Change, entry_of
 from ..mutation.fates import ACCEPTED, EQUIVALENT, KILLED, REWORDED, SURVIVED, TIMEOUT, UNCHECKED
 from ..mutation.results import Breakage, Fate, KernelProof, Problem, Proof
-from . import check_text
+from . import brief, check_text
+from .next_step import Spelling, next_step
 from .printable import printable
 
 MOST_PROBLEMS = 10
@@ -25,14 +26,21 @@ HOW_TO_ACCEPT = (
 )
 
 
-def render(proof: Proof, offers_accepting: bool = True) -> str:
-    parts = [part for kernel in proof.kernels for part in _section(kernel, is_red=True)]
+def render(
+    proof: Proof, spelled: Spelling, tests: Sequence[str], offers_accepting: bool = True
+) -> str:
+    """`tests` says where each kernel's regression tests are."""
+    parts = [
+        part
+        for kernel, saved in zip(proof.kernels, tests, strict=True)
+        for part in _red_section(kernel, spelled, saved)
+    ]
     parts += mutants([*open_mutants(proof), *doubted(proof)])
     unlisted = [c for _, c in open_mutants(proof) if not any(e.covers(c) for e in proof.reasonless)]
     if unlisted and offers_accepting:
         entries = (entry_of(change, "tool.metricgate.kernel.accept") for change in unlisted)
         parts += [HOW_TO_ACCEPT, *dict.fromkeys(entries)]
-    parts += [part for kernel in proof.kernels for part in _section(kernel, is_red=False)]
+    parts += [part for kernel in proof.kernels for part in _green_section(kernel)]
     parts += ["\n".join(lines)] if (lines := shared_remarks(proof)) else []
     parts += [check_text.table(summary(proof)), mutation_summary(proof)]
     parts += dict.fromkeys(check_text.judges(kernel.result) for kernel in proof.kernels)
@@ -50,6 +58,10 @@ def doubted(proof: Proof) -> list[tuple[Fate, Change]]:
 
 
 def findings(kernel: KernelProof) -> list[str]:
+    return [*check_text.findings(kernel.result), *_remarks(kernel)]
+
+
+def _remarks(kernel: KernelProof) -> list[str]:
     lines = [f"NOT GREEN {why}" for why in (*kernel.objections, *kernel.unproven)]
     lines += [f"NOT CERTIFIED {why}" for why in kernel.uncertified]
     lines += [f"NOT MUTATED {what}" for what in kernel.unreached]
@@ -57,8 +69,7 @@ def findings(kernel: KernelProof) -> list[str]:
     if kernel.lack:
         lines.append(f"NOTE It ran with scikit-learn, since it cannot without: {kernel.lack}")
     lines += [f"NOTE {note}" for note in kernel.notes]
-    remarks = ["\n".join(map(printable, lines))] if lines else []
-    return [*check_text.findings(kernel.result), *remarks]
+    return ["\n".join(map(printable, lines))] if lines else []
 
 
 def shared_remarks(proof: Proof) -> list[str]:
@@ -163,8 +174,15 @@ def limits(proof: Proof) -> list[str]:
     return list(map(printable, lines if proof.passed else (f"(limit) {line}" for line in lines)))
 
 
-def _section(kernel: KernelProof, is_red: bool) -> Iterator[str]:
-    if kernel.result.passed != is_red and (found := findings(kernel)):
+def _red_section(kernel: KernelProof, spelled: Spelling, tests: str) -> Iterator[str]:
+    if not (result := kernel.result).passed:
+        yield f"== {brief.head(result)}"
+        yield from (*brief.findings(result, tests), *_remarks(kernel))
+        yield "\n".join(next_step(result, spelled))
+
+
+def _green_section(kernel: KernelProof) -> Iterator[str]:
+    if kernel.result.passed and (found := findings(kernel)):
         yield from (f"== {check_text.title(kernel.result)}", *found)
 
 

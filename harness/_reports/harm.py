@@ -1,0 +1,103 @@
+"""How much each failure matters, and the answer that a report opens with."""
+
+from collections import Counter
+from enum import IntEnum, auto
+
+from ..engine.results import ALLOWED, FAIL, PASS, CheckResult, Result
+from ..model.outcome import ACCEPTS_INVALID, OF_THE_VALUE, REFUSES_VALID, Demand
+from .printable import printable
+
+OF_THE_USER = ("values.your_data", "values.your_examples")
+
+
+class Harm(IntEnum):
+    """The worst comes first."""
+
+    ORDINARY = auto()
+    SILENT = auto()
+    TOUCHES = auto()
+    TROUBLE = auto()
+    REFUSAL = auto()
+    INVALID = auto()
+    CONVENTION = auto()
+
+    @property
+    def is_mild(self) -> bool:
+        return self >= Harm.REFUSAL
+
+
+def harm_of(check: CheckResult) -> Harm:
+    failure = check.failure
+    assert failure
+    if check.group == "values":
+        return Harm.ORDINARY
+    if failure.got.trouble:
+        return Harm.TROUBLE
+    if failure.demand is Demand.UNTOUCHED:
+        return Harm.TOUCHES
+    if check.group == "errors" or failure.kind == ACCEPTS_INVALID:
+        return Harm.INVALID
+    if failure.kind in OF_THE_VALUE:
+        return Harm.SILENT
+    return Harm.REFUSAL if failure.kind == REFUSES_VALID else Harm.CONVENTION
+
+
+def by_harm(result: Result) -> list[tuple[Harm, CheckResult]]:
+    """Each distinct failure, with the worst harm of those that it stands for."""
+    found = [
+        (min(map(harm_of, [check, *repeats(result, check)])), check) for check in result.failures
+    ]
+    return sorted(found, key=lambda pair: pair[0])
+
+
+def repeats(result: Result, check: CheckResult) -> list[CheckResult]:
+    return [other for other in result.checks if other.same_as == check.id]
+
+
+def answer(result: Result) -> str:
+    counts = Counter(harm for harm, _ in by_harm(result))
+    rival = result.options.against
+    reference = rival or next(
+        (c.failure.label for c in result.failures if c.failure and c.failure.label), "the reference"
+    )
+    sentences = {
+        Harm.SILENT: f"Silently {'differs' if rival else 'wrong'} on "
+        f"{_count(counts[Harm.SILENT], 'other kind')} of valid input.",
+        Harm.TOUCHES: "Changes its caller's arrays.",
+        Harm.TROUBLE: f"Hangs or crashes on {_count(counts[Harm.TROUBLE], 'kind')} of input.",
+        Harm.REFUSAL: f"Refuses {_count(counts[Harm.REFUSAL], 'kind')} of valid input.",
+        Harm.INVALID: f"Differs from {reference} in {_count(counts[Harm.INVALID], 'way')} that "
+        f"matter{'s' * (counts[Harm.INVALID] == 1)} only if callers pass invalid input.",
+        Harm.CONVENTION: f"Has {_count(counts[Harm.CONVENTION], 'convention')} or "
+        f"warning{'s' * (counts[Harm.CONVENTION] > 1)} of its own.",
+    }
+    rest = [sentence for harm, sentence in sentences.items() if counts[harm]]
+    if result.passed:
+        allowed = result.counts[ALLOWED]
+        rest = [f"No check fails{f', beyond the {allowed} allowed to' * bool(allowed)}."]
+    return printable(" ".join([_of_ordinary_input(result), *rest]))
+
+
+def _of_ordinary_input(result: Result) -> str:
+    checks = [check for check in result.checks if check.group == "values"]
+    rival, only = result.options.against, result.options.only
+    if failing := [check for check in checks if check.failure]:
+        is_yours = all(check.id in OF_THE_USER for check in failing)
+        where = "your own input" if is_yours else "ordinary input"
+        is_allowed = not any(check.status == FAIL for check in failing)
+        is_loud = not any(c.failure and c.failure.kind in OF_THE_VALUE for c in failing)
+        what = "Fails on" if is_loud else f"Differs from {rival} on" if rival else "Wrong on"
+        return f"{what} {where}{', which you allow' * is_allowed}."
+    if not (passing := [check for check in checks if check.status == PASS]):
+        return "Ordinary input was not tried."
+    where = (
+        "the ordinary input that was tried" if only and "values" not in only else "ordinary input"
+    )
+    where = "your own input" if all(check.id in OF_THE_USER for check in passing) else where
+    in_batches = any(check.group == "streaming" and check.failure for check in result.checks)
+    right = f"Agrees with {rival}" if rival else "Right"
+    return f"{right} on {where}{' in one batch' * in_batches}."
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number > 1)}"
