@@ -109,7 +109,7 @@ class Interview:
             return (not self.ask(other, case).raised for case in self._ordinary(FEW))
 
         given, is_absent = adapter.options, not find_spec(TORCH)
-        if any(answered(given)):
+        if any(answered(given)) or any(answered(replace(given, swap=not given.swap))):
             return None
         for kind in (k for k in KINDS if k != given.arrays and not (k == TORCH and is_absent)):
             swap = given.swap or is_named_swapped(list(self.parameters))

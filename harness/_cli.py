@@ -6,10 +6,18 @@ import sys
 import traceback
 from collections.abc import Sequence
 
-from ._commands import check, curve, gate, listing, mutate
+from ._commands import check, curve, gate, listing, mutate, scan, vendor
 from .model.errors import CannotRun
 
-COMMANDS = {"check": check, "mutate": mutate, "gate": gate, "list": listing, "curve": curve}
+COMMANDS = {
+    "check": check,
+    "scan": scan,
+    "vendor": vendor,
+    "mutate": mutate,
+    "gate": gate,
+    "list": listing,
+    "curve": curve,
+}
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
 

@@ -1,36 +1,17 @@
 """Prove that a package has let go of a dependency."""
 
 import ast
+import json
 import subprocess
 import sys
 import tempfile
+import warnings
 from importlib.util import find_spec
 from pathlib import Path
 
 from .engine.code.sources import imported_names
 
-# Every attempt counts, so the answer is the same whether or not the library is installed.
-IMPORT_ALL = """
-import importlib, pkgutil, sys, traceback
-package, library, *sys.path[:] = sys.argv[1:]
-
-class Watch:
-    def find_spec(self, name, path=None, target=None):
-        if name == library:
-            frames = [f for f in traceback.extract_stack() if not f.filename.startswith("<")]
-            frames = [f for f in frames if f.filename != importlib.__file__] or [None]
-            place = f"{frames[-1].filename}:{frames[-1].lineno}" if frames[-1] else package
-            print(f"{place} imports {library}", file=sys.stderr, flush=True)
-            __import__("os")._exit(1)
-
-def walk(name):
-    for module in pkgutil.iter_modules(getattr(importlib.import_module(name), "__path__", [])):
-        if module.name not in ("__main__", "tests", "conftest"):
-            walk(f"{name}.{module.name}")
-
-sys.meta_path.insert(0, Watch())
-walk(package)
-"""
+WALKER = Path(__file__).with_name("_import_walker.py")
 
 
 def assert_never_imports(package: str, library: str = "sklearn") -> None:
@@ -39,21 +20,46 @@ def assert_never_imports(package: str, library: str = "sklearn") -> None:
     library = "sklearn" if library == "scikit-learn" else library
     if not all(part.isidentifier() for part in library.split(".")):
         raise ValueError(f"Give the name under which {library!r} is imported.")
-    found = [
-        f"{file}:{line} imports {name}"
-        for file in _files(package)
-        for name, line in imported_names(ast.parse(file.read_bytes(), file), package="")
-        if name == library or name.startswith(f"{library}.")
-    ]
-    if found:
-        raise AssertionError(found[0])
-    # A cached .pyc misses an edit made within the same second, so the cache starts empty.
-    with tempfile.TemporaryDirectory() as cache:
-        python = [sys.executable, "-B", "-X", f"pycache_prefix={cache}"]
-        command = [*python, "-c", IMPORT_ALL, package, library, *sys.path]
-        fresh = subprocess.run(command, capture_output=True, text=True, errors="replace")
-    if fresh.returncode:
-        raise AssertionError(f"Importing every module of {package}:\n{fresh.stderr}")
+    written, problems = dict[str, str](), list[str]()
+    for file in _files(package):
+        try:
+            tree = ast.parse(file.read_bytes(), file)
+        except (SyntaxError, ValueError) as error:
+            problems.append(f"{file} cannot be read: {error}")
+            continue
+        for name, line in sorted(imported_names(tree, package=""), key=lambda pair: pair[1]):
+            if name == library or name.startswith(f"{library}."):
+                written.setdefault(f"{file}:{line}", name)
+    walked = _walked(package, library)
+    places = dict.fromkeys(walked["places"], library) | written
+    problems = [*(f"{place} imports {name}" for place, name in places.items()), *problems]
+    if problems := [*problems, *walked["errors"]]:
+        raise AssertionError("\n".join(problems))
+    if walked["absent"]:
+        warnings.warn(f"Only the source was read of: {'; '.join(walked['absent'])}.", stacklevel=2)
+
+
+def _walked(package: str, library: str) -> dict[str, list[str]]:
+    """What a fresh interpreter meets when it imports every module."""
+    with tempfile.TemporaryDirectory() as folder:
+        report = Path(folder, "report.json")
+        command = [
+            sys.executable,
+            "-B",
+            "-P",
+            str(WALKER),
+            str(report),
+            package,
+            library,
+            *sys.path,
+        ]
+        fresh = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
+        )
+        if report.exists():
+            return dict(json.loads(report.read_bytes()))
+    ended = f"Importing every module of {package} ended early:\n{fresh.stderr}"
+    return {"places": [], "errors": [ended], "absent": []}
 
 
 def _files(package: str) -> list[Path]:

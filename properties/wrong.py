@@ -1,7 +1,8 @@
 """Wrong formulas, each written in terms of the right one.
 
 One list does two jobs: it names the likely cause of a failure, and the tests run each of its
-formulas as a function that must be caught and blamed rightly.
+formulas as a function that must be caught and blamed rightly. They meet long input, so none may
+compare every pair of rows.
 """
 
 from collections.abc import Callable, Mapping, Sequence

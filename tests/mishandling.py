@@ -50,7 +50,7 @@ def counts_in_the_type_of_the_labels(y_true, y_pred):
     return int((y_true == y_pred).sum(dtype=kind)) / len(y_true)
 
 
-@fault(MAE, "weights", "a sum is kept in float32")
+@fault(MAE, "weights.combined", "a sum is kept in float16")
 def weights_summed_in_their_own_type(y_true, y_pred, sample_weight=None):
     errors = np.abs(np.subtract(*floats(y_true, y_pred)))
     weights = np.ones(len(errors)) if sample_weight is None else np.asarray(sample_weight)

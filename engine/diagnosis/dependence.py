@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...model.case import PREDICTION, WEIGHTS, Array, Case
+from ...model.outcome import Differs
 from ..kinds import plain_copy
 from .experiments import NEAR, Experiments
 
@@ -15,8 +16,18 @@ def dependence(tried: Experiments) -> str:
     """Such as "only from 50,000 rows, and only with ties"."""
     if tried.suite.metric.domain.own or tried.case.delivery.before or tried.case.delivery.feeding:
         return ""
-    *others, last = [f"only {each}" for each in (*_size(tried), *_content(tried))] or [""]
+    *others, last = [f"only {each}" for each in (*_size(tried), *_content(_well_past(tried)))] or [
+        ""
+    ]
     return f"{', '.join(others)}, and {last}" if others else last
+
+
+def _well_past(tried: Experiments) -> Experiments:
+    """An error that has only just passed the bound would be mended by any change."""
+    if tried.is_long and not tried.is_near_a_number and 2 * tried.case.rows <= LONGEST_TRIED:
+        outcome = tried.outcome(tried.resized(2 * tried.case.rows))
+        return Experiments(tried.trial, outcome) if isinstance(outcome, Differs) else tried
+    return tried
 
 
 def _size(tried: Experiments) -> Iterator[str]:
@@ -42,7 +53,7 @@ def _content(tried: Experiments) -> Iterator[str]:
         shown, usual = names.get(name, name), plain.arrays[name]
         if values.dtype != usual.dtype and tried.is_mended_as(usual.dtype.type, name):
             yield f"with {shown} of {values.dtype}"
-        if values.ndim > usual.ndim and tried.is_mended_by(Case.vectors):
+        if values.ndim > usual.ndim and tried.is_right(case.but(**{name: values[:, 0]})):
             yield f"with {shown} of shape (n, 1)"
     if WEIGHTS in case.arrays and tried.is_mended_by(lambda c: c.without(WEIGHTS)):
         yield "with weights"

@@ -22,10 +22,10 @@ class Experiments:
         self.suite, self.labels = trial.suite, trial.suite.metric.domain.labels
 
     def is_right(self, case: Case) -> bool:
-        return isinstance(self._outcome(case), Agrees)
+        return isinstance(self.outcome(case), Agrees)
 
     def is_wrong(self, case: Case) -> bool:
-        return isinstance(self._outcome(case), Differs)
+        return isinstance(self.outcome(case), Differs)
 
     def is_mended_by(self, change: Callable[[Case], Case]) -> bool:
         """The change alters the input, and the function is then right."""
@@ -68,7 +68,7 @@ class Experiments:
         """Of the source, which may then be all that the size of the input has to do with it."""
         return any(size / NEAR <= self.case.rows <= NEAR * size + 1 for size in self.suite.sizes)
 
-    def _outcome(self, case: Case) -> Outcome | None:
+    def outcome(self, case: Case) -> Outcome | None:
         demand = self.differs.demand if self.differs.demand in OF_A_VALUE else Demand.RIGHT_VALUE
         try:
             with np.errstate(all="ignore"):

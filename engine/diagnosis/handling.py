@@ -53,6 +53,8 @@ def truncated(tried: Experiments) -> str:
     whole = tried.columns(lambda v: v.dtype.kind in "iu" and np.abs(1.0 * v).max() < SMALL_WHOLE)
     if tried.differs.kind == REFUSES_VALID or len(whole) < len(tried.columns(_is_whole)):
         return ""
+    if tried.is_mended_by(lambda case: case.delivered()):  # the container is to blame
+        return ""
     # A wider or a signed type would mend a wrap, and a sum of labels may overflow any.
     is_counted = tried.is_long and not tried.is_near_a_number
     if is_counted or tried.is_mended_as(np.int64, *whole) or not is_finite(tried.differs.got.value):

@@ -15,6 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from .._gate.candidates import of_job
+    from .._gate.copies import with_copies_accepted
     from .._progress import progress_shown
     from .._reports.next_step import as_command
     from ..mutation.proof import prove
@@ -24,6 +25,7 @@ def run(args: argparse.Namespace) -> int:
     remove_reports(outputs)
     with progress_shown(in_a_pipe=True) as progress:
         proof = prove([of_job(job)], progress, complain=lambda mistake: None)
+    proof = with_copies_accepted(proof, job.target.project)
     if proof.mistakes:
         raise CannotRun(proof.mistakes[0].text)
     if proof.ran and not proof.fates:

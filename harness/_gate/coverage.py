@@ -8,7 +8,7 @@ from ..mutation.catalogue import Change
 from . import certificate, fingerprints
 from .certificate import Entry
 from .config import Kernel
-from .limits import limits_of
+from .limits import COPIED, limits_of
 
 
 class Standing(NamedTuple):
@@ -91,5 +91,5 @@ def _debts(entry: Entry, entries: Sequence[Entry], kernels: Sequence[Kernel]) ->
     reasons = [each for kernel in kernels for each in kernel.accepted if each.reason.strip()]
     for each in entry["accepted"]:
         change = Change(each["file"], each["function"], 0, "\n".join(each["diff"]))
-        if not any(reason.covers(change) for reason in reasons):
+        if each["reason"] != COPIED and not any(reason.covers(change) for reason in reasons):
             yield f"A mutant of {change.function} in {change.file} is no longer accepted."

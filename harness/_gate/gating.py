@@ -19,6 +19,7 @@ from ..mutation.results import KernelProof, Mistake, Proof
 from . import candidates, certificate, coverage, fingerprints
 from .certificate import Entry
 from .config import Config, Kernel
+from .copies import with_copies_accepted
 from .limits import limits_of, objections
 
 
@@ -43,6 +44,7 @@ def gate(
     (project / certificate.NAME).unlink(missing_ok=True)
     began, before = time.time(), list(map(fingerprints.fingerprint, kernels))
     proof = prove(candidates.of_kernels(kernels, asked, fresh, is_reported), progress, complain)
+    proof = with_copies_accepted(proof, project)
     reviewed = [_reviewed(each, kernels, before[each.number], began) for each in proof.kernels]
     proof = replace(
         proof,

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from ..mutation.results import KernelProof
 
 STILL_NEEDS = "still needs scikit-learn"
+# A helper serves several kernels, so a copy of a few holds lines that only the others reach.
+COPIED = "It lies in an unedited copy of metricgate's kernels, which metricgate's own gate covers."
 OF_THE_NUMBERS = ("values", "invariants", "streaming")
 
 
@@ -29,6 +31,10 @@ def limits_of(kernel: Kernel, entry: Mapping[str, Any]) -> list[str]:
         limits.append(f"waived: {entry['waiver']}")
     if unjudged := entry.get("unjudged"):
         limits.append(f"keywords not judged: {', '.join(unjudged)}")
+    if count := sum(each["reason"] == COPIED for each in entry["accepted"]):
+        limits.append(
+            f"accepted as part of an unedited copy of our kernels: {count} of its mutants"
+        )
     if count := entry.get("accepted_but_different"):
         limits.append(f"accepted, though an input tells them apart: {count} of its mutants")
     return [*limits, *(f"not covered: {name}" for name in entry.get("uncovered", ()))]

@@ -50,7 +50,7 @@ def _layouts(result: Result, tests: str) -> Iterator[list[str]]:
     remarks = check_text.remarks(result)
     fewer = [line for line in remarks if not line.startswith("SKIPPED")]
     if len(remarks) - len(fewer) > 1 and not ordinary:
-        fewer.append(f"SKIPPED {result.counts[SKIPPED]} checks that do not apply to it.")
+        fewer.append(f"SKIPPED {result.counts[SKIPPED]} checks. --verbose says why.")
     else:
         fewer = remarks
 

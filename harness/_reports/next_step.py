@@ -64,7 +64,8 @@ def _needed(hints: Sequence[Hint]) -> list[Hint]:
 def _fix(check: CheckResult, purpose: str = "") -> str:
     assert check.failure
     cause = check.failure.cause.partition(" If that is by design")[0]
-    return f"{purpose}fix {check.id}. {f'Likely cause: {cause}' if cause else check.law}"
+    why = f"Likely cause: {cause}" if cause else f"Its law: {check.law}"
+    return f"{purpose}fix {check.id}. {why}"
 
 
 def as_command(words: Sequence[str]) -> Spelling:

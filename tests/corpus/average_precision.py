@@ -179,7 +179,7 @@ def ties_by_bit_pattern(y_true, y_score):
     return step_sum(y_true, np.where(bits < 0, bits ^ np.iinfo(np.int64).max, bits))
 
 
-@corpus.wrong("extremes.large_inputs")
+@corpus.wrong("extremes.large_inputs", "buckets")
 @validated
 def histogram_when_large(y, scores, w):
     return step_sum(y, np.floor(scores * 65536) if len(y) > 100_000 else scores, w)
@@ -191,7 +191,7 @@ def ties_ignored_when_huge(y, scores, w):
     return precision_at_hits(y[np.argsort(-scores)]) if len(y) > 10**6 else step_sum(y, scores, w)
 
 
-@corpus.wrong("extremes.narrow_counters")
+@corpus.wrong("extremes.narrow_counters", "a counter has the type")
 def counts_in_the_type_of_the_labels(y_true, y_score):
     order = np.argsort(y_score)[::-1]
     last = np.append(y_score[order][1:] != y_score[order][:-1], True)
@@ -220,7 +220,7 @@ def weights_ignored(y, scores, w):
     return step_sum(y, scores)
 
 
-@corpus.wrong("weights.unusual_input")
+@corpus.wrong("weights.unusual_input", "used as numbers")
 def labels_summed_when_weighted(y_true, y_score, sample_weight=None):
     if sample_weight is not None and set(np.ravel(y_true).tolist()) == {-1, 1}:
         return step_sum(y_true, y_score, sample_weight)
@@ -258,7 +258,7 @@ def ranks_cached_by_identity(y_true, y_score):
     return argsort_and_cumsum(y_true, _last["ranks"])
 
 
-@corpus.wrong("interface.series")
+@corpus.wrong("interface.series", "index of a Series")
 def series_aligned_by_index(y_true, y_score):
     order = np.argsort(np.asarray(y_score))
     return step_sum(np.asarray(y_true[order]), np.asarray(y_score[order]))

@@ -75,7 +75,7 @@ def labels_encoded_from_zero(y_true, y_proba):
     return np.mean((np.unique(y_true, return_inverse=True)[1] - y_proba) ** 2)
 
 
-@corpus.wrong("interface.columns")
+@corpus.wrong("interface.columns", "broadcast")
 def column_broadcasts(y_true, y_proba):
     return np.mean(np.square(np.asarray(y_true, float) - np.asarray(y_proba, float)))
 

@@ -104,7 +104,7 @@ def sign_lost_when_large(y_true, y_score):
     return trapezoid(y_true, np.abs(y_score) if len(y_true) > 10_000 else y_score)
 
 
-@corpus.wrong("extremes.large_inputs")
+@corpus.wrong("extremes.large_inputs", "a counter overflows")
 def pairs_counted_in_int32(y_true, y_score):
     positives, negatives = np.int32(y_true.sum()), np.int32((1 - y_true).sum())
     wins = rankdata(y_score)[y_true == 1].sum() - positives * (positives + 1.0) / 2

@@ -152,7 +152,7 @@ def predictions_first(y_pred, y_true, power):
     return textbook(y_true, y_pred, power).mean()
 
 
-@corpus.wrong("values.zero_truth")
+@corpus.wrong("values.zero_truth", "0 log 0")
 @validated
 def zero_log_zero(y, mu, p):
     return 2 * (y * np.log(y / mu) - y + mu) if p == 1 else textbook(y, mu, p)
@@ -186,7 +186,7 @@ def gamma_for_any_higher_power(y, mu, p):
     return textbook(y, mu, min(p, 2))
 
 
-@corpus.wrong("values.count_truth")
+@corpus.wrong("values.count_truth", "integer buffer")
 def buffer_like_the_truth(y_true, y_pred, power):
     deviance = np.zeros_like(y_true)
     deviance[:] = textbook(y_true, y_pred, power)
@@ -235,7 +235,7 @@ def square_expanded(y, mu, p):
     return y * y - 2 * y * mu + mu * mu if p == 0 else textbook(y, mu, p)
 
 
-@corpus.wrong("extremes.block_boundaries")
+@corpus.wrong("extremes.block_boundaries", "results of chunks")
 def mean_of_block_means(y_true, y_pred, power):
     deviance = textbook(y_true, y_pred, power)
     return np.mean([deviance[i : i + 8192].mean() for i in range(0, len(deviance), 8192)])
@@ -252,7 +252,7 @@ def unsigned_subtraction(y_true, y_pred, power):
     return np.mean((y_true - y_pred) ** 2) if power == 0 else careful(y_true, y_pred, power=power)
 
 
-@corpus.wrong("interface.columns")
+@corpus.wrong("interface.columns", "broadcast")
 def gamma_column_broadcasts(y_true, y_pred, power):
     value = careful(y_true, y_pred, power=power)
     return np.mean(2 * gamma(np.divide(y_true, y_pred, dtype=float))) if power == 2 else value

@@ -26,8 +26,10 @@ def _by_value(right: Right, case: Case) -> Any:
     if case.options.get("labels"):
         return right(case)
     power = {"linear": 1, "quadratic": 2}[case.options["weights"]]
-    gaps = np.abs(np.subtract.outer(1.0 * case.y_true, case.y_pred)) ** power
-    return 1 - gaps.diagonal().mean() / gaps.mean()
+    one, counts = np.unique(1.0 * case.y_true, return_counts=True)
+    other, other_counts = np.unique(case.y_pred, return_counts=True)
+    by_chance = counts @ np.abs(np.subtract.outer(one, other)) ** power @ other_counts
+    return 1 - (np.abs(1.0 * case.y_true - case.y_pred) ** power).sum() * case.rows / by_chance
 
 
 METRIC = Metric(

@@ -24,9 +24,10 @@ from ._shared import multiclass
 
 def _curve(case: Case) -> tuple[Array, Array]:
     """Recall and precision at each distinct score, from the top."""
-    flagged = (case.y_pred >= np.unique(case.y_pred)[::-1, np.newaxis]) * case.weights
-    found = flagged @ (case.y_true == 1)
-    return found / found[-1], found / flagged.sum(axis=1)
+    places = np.unique(case.y_pred, return_inverse=True)[1]
+    flagged = np.bincount(places, case.weights)[::-1].cumsum()
+    found = np.bincount(places, case.weights * (case.y_true == 1))[::-1].cumsum()
+    return found / found[-1], found / flagged
 
 
 def _trapezoid(start: float | None, right: Right, case: Case) -> float:

@@ -1,0 +1,93 @@
+"""The uses of scikit-learn, as text and as JSON."""
+
+import os
+import shlex
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from .._switch import vendored
+from .._switch.reading import Unread
+from .._switch.resolving import packages_around
+from .._switch.uses import CHECK, KERNEL, OTHER, Use
+from .printable import printable
+
+SCHEMA = 1
+FILE = "metric_kernels.py"
+COUNTED = {
+    KERNEL: "covered by a shipped kernel",
+    CHECK: "can be checked, once you have a kernel",
+    OTHER: "no metric that metricgate knows, so scikit-learn stays for them",
+}
+OF_THE_DATA = (
+    "The kernels refuse multilabel input, and average precision, Brier and the curves refuse\n"
+    "multiclass input. Source does not show which a call passes."
+)
+
+
+def document(uses: Sequence[Use], unread: Sequence[Unread]) -> dict[str, Any]:
+    found = {"schema": SCHEMA, "uses": list(map(_entry, uses))}
+    return found | ({"unread": [each._asdict() for each in unread]} if unread else {})
+
+
+def render(uses: Sequence[Use], unread: Sequence[Unread], files: int) -> str:
+    width = max((len(_place(use)) for use in uses), default=0)
+    lines = [f"{_place(use):{width}}  {use.status:6}  {_call(use)}" for use in uses]
+    lines += [f"NOT READ {file}: {why}" for file, why in unread]
+    parts = ["\n".join(map(printable, lines)), _summary(uses, files), *_advice(uses)]
+    return "\n\n".join(filter(None, parts))
+
+
+def _entry(use: Use) -> dict[str, Any]:
+    entry = {"file": use.file.as_posix(), "line": use.line, "name": use.name, "status": use.status}
+    more = {"cell": use.cell, "options": use.options, "why": use.why}
+    return entry | {key: value for key, value in more.items() if value}
+
+
+def _place(use: Use) -> str:
+    return f"{use.file.as_posix()}{f':cell {use.cell}' * bool(use.cell)}:{use.line}"
+
+
+def _call(use: Use) -> str:
+    options = (f"{key}{'=' * (key != '**')}{value}" for key, value in use.options.items())
+    call = f"{use.name}({', '.join(options)})" if use.options else use.name
+    return f"{call}: {use.why}" if use.why else call
+
+
+def _summary(uses: Sequence[Use], files: int) -> str:
+    counts = Counter(use.status for use in uses)
+    head = (
+        f"{len(uses) or 'No'} use{'s' * (len(uses) > 1)} of scikit-learn in the "
+        f"{files} file{'s' * (files != 1)} read{':' if uses else '.'}"
+    )
+    lines = (
+        f"  {counts[status]} {status}: {words}"
+        for status, words in COUNTED.items()
+        if counts[status]
+    )
+    return "\n".join([head, *lines])
+
+
+def _advice(uses: Sequence[Use]) -> list[str]:
+    parts = []
+    if names := sorted({use.name for use in uses if use.status == CHECK}):
+        commands = (f"  metricgate check yours.py:{name}" for name in names)
+        parts.append("\n".join(["Check a kernel of your own with:", *commands]))
+    if covered := [use for use in uses if use.status == KERNEL]:
+        names, file = sorted({use.name for use in covered}), _home(covered) / FILE
+        command = printable(shlex.join(["metricgate", "vendor", *names, "--to", file.as_posix()]))
+        parts += [
+            OF_THE_DATA,
+            f"Copy the kernels in, and import them in place of scikit-learn's:\n  {command}",
+            "Then add these to pyproject.toml, and run `metricgate gate`:",
+            "\n".join(map(printable, vendored.tables(names, file).split("\n"))),
+        ]
+    return parts
+
+
+def _home(uses: Sequence[Use]) -> Path:
+    """The package that has the most of them."""
+    tops = Counter(top for use in uses for top in packages_around(use.file)[-1:])
+    tops.pop(next((top for top in tops if top.name in ("test", "tests")), Path()), None)
+    return Path(os.path.relpath(tops.most_common(1)[0][0])) if tops else Path()

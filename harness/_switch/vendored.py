@@ -1,0 +1,86 @@
+"""The file that `vendor` writes, and how to tell that nobody has edited it."""
+
+import ast
+import hashlib
+import json
+import re
+import textwrap
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
+
+from ..engine.code.ownership import real_path
+from ..engine.files import write_atomically
+from ..model.errors import CannotRun
+from .shaking import module_with, shipped
+
+SEAL = "# Written by `metricgate vendor`. Checksum of the rest: {}\n"
+SEALED = re.compile(re.escape(SEAL).replace(r"\{\}", "([0-9a-f]+)"))
+HEAD = """\
+#
+{notice}
+#
+# Formatting would count as an edit. Errors and warnings follow scikit-learn, and not the linter.
+# fmt: off
+# ruff: noqa: B028, B905, E501, PLR0124, RUF100, TRY004
+\"\"\"Metric kernels from metricgate {version}. They need only numpy.\"\"\"
+
+"""
+TABLE = "[[tool.metricgate.kernel]]\ntarget = {}\nstrict = true"
+
+
+def write(names: Sequence[str], path: Path) -> list[str]:
+    """Gives the kernels that the file held before, and holds no longer."""
+    if path.exists() and not is_as_written(path):
+        is_ours = path.is_file() and SEAL[:30].encode() in path.read_bytes()
+        why = "was edited since vendor wrote it" if is_ours else "was not written by vendor"
+        raise CannotRun(f"{path} {why}, so it is left as it is. Move it, or choose another name.")
+    before = _kernels_in(_text(path)) if path.exists() else []
+    text = _unsealed(names)
+    write_atomically(real_path(path), SEAL.format(_checksum(text)) + text)
+    return [name for name in before if name not in names]
+
+
+def tables(names: Sequence[str], path: Path) -> str:
+    targets = (json.dumps(f"{path.as_posix()}:{name}", ensure_ascii=False) for name in names)
+    return "\n\n".join(map(TABLE.format, targets))
+
+
+def is_as_written(path: Path) -> bool:
+    text = _text(path)
+    seal = SEALED.match(text)
+    return bool(seal and seal[1] == _checksum(text[seal.end() :]))
+
+
+def has_our_code(path: Path) -> bool:
+    """Other comments or another layout do not change what it computes."""
+    if not SEALED.search(text := _text(path)):
+        return False
+    names = _kernels_in(text)
+    return is_as_written(path) or (bool(names) and _code(text) == _code(_unsealed(names)))
+
+
+def _unsealed(names: Sequence[str]) -> str:
+    ours = metadata.distribution("metricgate")
+    licence = ours.read_text("licenses/LICENSE")
+    assert licence
+    notice = textwrap.indent(licence.strip(), "# ", lambda line: True).replace("# \n", "#\n")
+    return HEAD.format(notice=notice, version=ours.version) + module_with(names)
+
+
+def _kernels_in(text: str) -> list[str]:
+    """Those that it offers. Another may be there only as a helper."""
+    listed = text.partition("__all__")[2].partition("]")[0]
+    return [name for name in re.findall(r"\w+", listed) if name in shipped()]
+
+
+def _text(path: Path) -> str:
+    return path.read_text("utf-8", "replace") if path.is_file() else ""
+
+
+def _code(text: str) -> str:
+    return ast.dump(ast.parse(text))
+
+
+def _checksum(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
