@@ -33,7 +33,7 @@ from .pasted.regression import Import
 from .process.caller import Caller
 from .results import ALLOWED, FAIL, PASS, SKIPPED, CheckResult, Failure, Result
 from .selection import YOURS, allowance, allowance_notes, check_of_example, selected
-from .sharing import for_metric, unused_notes
+from .sharing import for_metric, unused_notes, with_sound_expectations
 from .signature import Interview
 from .stored import SavedFailures
 from .streams.probing import probed
@@ -74,6 +74,8 @@ class Run:
         leaks = False
         if adapter.methods:
             adapter, leaks = probed(self.interview, adapter)
+        options = with_sound_expectations(answers, options, adapter.takes & answers.takes)
+        adapter = replace(adapter, options=options)
         numbers = cache(caller.numbers)
         asked = self._status, self._outcome_on, self.interview.declined(adapter), adapter.methods
         profile = Profile(adapter.takes & answers.takes, adapter.required, numbers, *asked)

@@ -8,7 +8,7 @@ from ..properties.metric import Metric
 from .answers import Answers
 from .conventions import refuse_unsound
 from .options import Options
-from .suite import Suite
+from .suite import Profile, Suite
 
 
 def for_metric(answers: Answers, options: Options) -> Options:
@@ -21,16 +21,20 @@ def for_metric(answers: Answers, options: Options) -> Options:
         return any(name in other.keywords for other in _all(options))
 
     has_no_classes = shared.has("classes") and not metric.domain.classes
-    options = replace(
+    return replace(
         options,
         option={name: v for name, v in options.option.items() if not is_for_others(name)},
         powers=options.powers if _takes_ranges(metric, options) else (),
         classes=None if has_no_classes else options.classes,
     )
+
+
+def with_sound_expectations(answers: Answers, options: Options, takes: frozenset[str]) -> Options:
+    """A function that takes fewer keywords never gives some results, so more can be expected."""
     expect = {
         check: expected
         for check, expected in options.expect.items()
-        if _applies(Suite(answers, options), check, expected)
+        if _applies(Suite(answers, options), takes, check, expected)
     }
     return replace(options, expect=expect)
 
@@ -50,8 +54,9 @@ def _takes_ranges(metric: Metric, options: Options) -> bool:
     return all(name in metric.keywords for name in options.ranges)
 
 
-def _applies(suite: Suite, check: str, expected: str) -> bool:
-    if not (problem := _problem(suite, check, expected)):
+def _applies(suite: Suite, takes: frozenset[str], check: str, expected: str) -> bool:
+    own = Suite(suite.answers, suite.options, Profile(takes))
+    if not (problem := _problem(suite, check, expected) and _problem(own, check, expected)):
         return True
     if not suite.options.shared.has("expect", check):
         raise CannotRun(problem)

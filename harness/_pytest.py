@@ -14,7 +14,7 @@ from ._reports import check_text
 from .engine.results import SKIPPED
 from .engine.run import Run
 from .engine.selection import allowance, selected
-from .engine.sharing import for_metric, unused_notes
+from .engine.sharing import for_metric, unused_notes, with_sound_expectations
 from .engine.streams.protocol import methods_of
 from .engine.suite import Suite
 from .properties.checks import Check
@@ -31,8 +31,10 @@ def parametrize_with_checks(
     """
     request = Request(function, metric, options)
     suite = suite_to_list(request.metric, request.options, methods_of(function))
-    if not suite.options.against:
-        for_metric(suite.answers, suite.options)  # a mistake in an expectation shows at collection
+    if not suite.options.against:  # a mistake in an expectation shows at collection
+        with_sound_expectations(
+            suite.answers, for_metric(suite.answers, suite.options), frozenset()
+        )
     for note in unused_notes(suite.metric, suite.options):
         warnings.warn(note, stacklevel=2)
     for pattern in suite.options.allow:

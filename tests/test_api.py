@@ -97,3 +97,40 @@ def test_any_import_of_scikit_learn_is_found(write, tmp_path, monkeypatch, sourc
     write("shop/deep/m.py", source)
     with pytest.raises(AssertionError, match=r"\.py:\d+ imports sklearn"):
         metricgate.assert_never_imports("shop")
+
+
+def test_every_import_is_reported_at_once_even_beside_an_absent_backend(
+    write, tmp_path, monkeypatch
+):
+    monkeypatch.syspath_prepend(tmp_path)
+    write("store/__init__.py", "")
+    write("store/backend.py", "import a_backend_that_nobody_has")
+    with pytest.warns(UserWarning, match="store.backend, which needs a_backend_that_nobody_has"):
+        metricgate.assert_never_imports("store")
+    write("store/a.py", "import sklearn\ndef f():\n    from sklearn.metrics import auc, r2_score")
+    write("store/z.py", "__import__('sk' + 'learn')")
+    with pytest.raises(AssertionError) as error:
+        metricgate.assert_never_imports("store")
+    places = [line.split()[0].rpartition("/")[2] for line in str(error.value).splitlines()]
+    assert sorted(places) == ["a.py:1", "a.py:3", "z.py:1"]
+
+
+@pytest.mark.parametrize("source", ["1 / 0", "import stall.absent", "import os; os._exit(0)"])
+def test_a_module_that_breaks_for_a_reason_of_its_own_is_no_pass(
+    write, tmp_path, monkeypatch, source
+):
+    monkeypatch.syspath_prepend(tmp_path)
+    write("stall/__init__.py", "")
+    write("stall/m.py", source)
+    with pytest.raises(AssertionError, match="Importing"):
+        metricgate.assert_never_imports("stall")
+
+
+def test_an_installed_library_is_not_compiled_again(write, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path / "site-packages")
+    library = write("site-packages/theirs.py", "")
+    py_compile.compile(library, invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH)
+    write("site-packages/theirs.py", "raise SystemExit('compiled again')")
+    write("kiosk.py", "import theirs")
+    metricgate.assert_never_imports("kiosk")

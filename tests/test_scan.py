@@ -93,8 +93,10 @@ def test_what_scan_takes_for_refused_is_refused_by_every_kernel(option, value):
         scores = [[0.8, 0.1, 0.1], [0.1, 0.8, 0.1], [0.1, 0.1, 0.8]]
         second = scores if kernel is kernels.roc_auc_score else [0, 1, 2]
         beta = {"beta": 2} if kernel is kernels.fbeta_score else {}
-        with pytest.raises(ValueError, match=f"{option}|{value}"):
-            kernel([0, 1, 2], second, **beta, **{option: value})
+        given = beta | ({"multi_class": "ovr"} if kernel is kernels.roc_auc_score else {})
+        kernel([0, 1, 2], second, **given, average="macro")
+        with pytest.raises(ValueError):
+            kernel([0, 1, 2], second, **given | {option: value})
 
 
 def test_a_use_is_followed_through_the_projects_own_modules(cli, write):

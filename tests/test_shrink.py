@@ -1,5 +1,6 @@
 """A failing input is cut down to what the failure needs."""
 
+import fast_paths
 import numpy as np
 from suites import run_of
 
@@ -96,3 +97,9 @@ def test_the_search_gives_up_on_a_failure_that_needs_every_row():
     function = wrong_if(lambda scores, weights: calls.append(1) or len(scores) == 300)
     assert smallest(function, case).case.rows == 300
     assert len(calls) < TRIES + 10
+
+
+def test_a_step_that_a_later_one_needs_is_not_dropped_from_a_large_input():
+    [entry] = [e for e in fast_paths.WRONG if "integer_weights_totalled" in str(e)]
+    result = run_of(entry.function, entry.metric, only="weights.combined", **entry.options).result()
+    assert "sample_weight" in result.failures[0].failure.case.arrays

@@ -71,7 +71,7 @@ def narrow_counter(tried: Experiments) -> str:
         values = tried.case.arrays[name]
         is_past = (1.0 * values).sum() > np.iinfo(values.dtype).max >= np.abs(1.0 * values).max()
         is_counted = name in (*tried.labels[:1], WEIGHTS) and values.max() <= 127
-        if is_past and is_counted and tried.is_mended_as(np.int64, name):
+        if is_past and is_counted and not tried.threshold and tried.is_mended_as(np.int64, name):
             return f"a counter has the type of its input, {values.dtype}, and overflows."
     return ""
 
@@ -121,15 +121,18 @@ def zero_log_zero(tried: Experiments) -> str:
 
 
 def labels_as_numbers(tried: Experiments) -> str:
-    def renumbered(case: Case) -> Case:
+    def renumbered(case: Case, first: int = 0) -> Case:
         present = np.unique(np.concatenate([case.arrays[name].ravel() for name in tried.labels]))
         if len(present) < 2 or present.dtype.kind not in "iuf":
             return case
-        ranks = {name: present.searchsorted(case.arrays[name]) for name in tried.labels}
+        ranks = {name: first + present.searchsorted(case.arrays[name]) for name in tried.labels}
         return case.but(**{name: v.astype(case.arrays[name].dtype) for name, v in ranks.items()})
 
     names_one = any(isinstance(value, int | list) for value in tried.case.options.values())
-    if tried.labels and not names_one and tried.is_mended_by(renumbered):
+    if not tried.labels or names_one or not tried.is_mended_by(renumbered):
+        return ""
+    # Labels that are sorted as text, or merged when huge, are mended by any small numbers.
+    if not tried.is_mended_by(partial(renumbered, first=2)):
         return "labels are used as numbers, or taken to run from 0. It is right on those that do."
     return ""
 
