@@ -1,7 +1,7 @@
 """The manual's examples run, each page in a folder of its own.
 
 - An `sh` block must succeed.
-- A `console` block holds one `$ command` and lines that its output must contain.
+- A `console` block holds one `$ command` and its whole output, or with `...` some of the lines.
 - A `python` block is run, or saved if its first line is a comment with a file's name.
 """
 
@@ -20,7 +20,7 @@ from metricgate import kernels
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SLOW = ("gating.md", "checking.md")
+SLOW = ("checking.md",)
 BLOCK = re.compile(r"^```(sh|console|python|toml)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
@@ -49,6 +49,7 @@ def test_the_examples_run(page, tmp_path):
             command, *shown = code.splitlines()
             ran = run(["sh", "-c", command.removeprefix("$ ")], tmp_path)
             assert [line for line in shown if line != "..." and line not in ran.stdout] == [], ran
+            assert "..." in shown or shown == ran.stdout.splitlines()
         elif language != "toml":
             ran = run(["sh", "-ec", code] if language == "sh" else ["python", "-c", code], tmp_path)
             assert ran.returncode == 0, f"{code}\n{ran.stdout}\n{ran.stderr}"
@@ -56,8 +57,18 @@ def test_the_examples_run(page, tmp_path):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\(([^)#:]+)[)#]", BLOCK.sub("", page.read_text()))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", BLOCK.sub("", page.read_text())):
+        other = page.parent / file if file else page
+        assert other.exists()
+        if anchor:
+            titles = re.findall(r"^#+ (.*)", other.read_text().lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+
+
+@pytest.mark.slow
+def test_the_example_of_a_switch_runs(tmp_path):
+    ran = run(["sh", ROOT / "examples/switch/run.sh"], tmp_path)
+    assert ran.returncode == 0, f"{ran.stdout}\n{ran.stderr}"
 
 
 def test_the_docstrings_examples_run():

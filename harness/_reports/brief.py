@@ -36,8 +36,10 @@ def head(result: Result) -> str:
 
 def findings(result: Result, tests: str, room: int = MOST_LINES) -> list[str]:
     """The fullest layout that fits in so many lines, or else the shortest."""
-    if result.options.verbose or result.passed:
+    if result.options.verbose:
         return check_text.findings(result)
+    if result.passed:
+        return ["\n".join(lines)] if (lines := check_text.remarks(result, is_brief=True)) else []
     layouts = list(_layouts(result, tests))
     return next((parts for parts in layouts if _height(parts) <= room), layouts[-1])
 
@@ -47,7 +49,7 @@ def _layouts(result: Result, tests: str) -> Iterator[list[str]]:
     serious = sum(not each.is_mild for each, _ in ranked)
     ordinary = sum(each is Harm.ORDINARY for each, _ in ranked)
     least = max(ordinary, min(serious, 1))
-    remarks = check_text.remarks(result)
+    remarks = check_text.remarks(result, is_brief=True)
     fewer = [line for line in remarks if not line.startswith("SKIPPED")]
     if len(remarks) - len(fewer) > 1 and not ordinary:
         fewer.append(f"SKIPPED {result.counts[SKIPPED]} checks. --verbose says why.")

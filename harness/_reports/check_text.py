@@ -60,7 +60,7 @@ def regression_tests(result: Result) -> str:
     return module_of([test for test in tests if test]) if any(tests) else ""
 
 
-def remarks(result: Result) -> list[str]:
+def remarks(result: Result, is_brief: bool = False) -> list[str]:
     """Everything that narrows what a pass means."""
     options = result.options
     judged = {check.id for check in result.checks if check.status != SKIPPED}
@@ -73,7 +73,10 @@ def remarks(result: Result) -> list[str]:
         for check in result.checks:
             if check.status == status:
                 reasons.setdefault(check.reason, []).append(check.id)
-        lines += [f"{status.upper()} {_named(result, ids)}: {why}" for why, ids in reasons.items()]
+        for why, ids in reasons.items():
+            line = f"{status.upper()} {_named(result, ids)}: {why}"
+            is_counted = is_brief and status == SKIPPED and len(line) > WIDTH and len(ids) > 2
+            lines.append(f"SKIPPED {len(ids)} checks: {why}" if is_counted else line)
     if options.only:
         lines.append(f"NOTE Only these checks ran: {', '.join(options.only)}.")
     if options.powers:
