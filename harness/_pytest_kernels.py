@@ -24,7 +24,7 @@ from .engine.example_tables import YOUR_EXAMPLES, Examples, example_cases
 from .engine.results import FAIL
 from .engine.run import Run
 from .engine.selection import allowance_notes, selected
-from .engine.sharing import for_metric, unused_notes
+from .engine.sharing import for_metric, unused_notes, with_sound_expectations
 from .engine.streams.protocol import Methods
 from .engine.user_data import YOUR_DATA
 from .model.errors import CannotRun
@@ -102,7 +102,8 @@ def _of_kernel(name: str, job: Job) -> list[_Test]:
     metric = metric_of(job.metric, job.options, partial(borrowed_strategy, job))
     project, options = job.target.project, job.options
     if not job.against:  # otherwise its mistakes show once the reference runs
-        options = for_metric(Answers(metric, options.strict), options)
+        answers = Answers(metric, options.strict)
+        options = with_sound_expectations(answers, for_metric(answers, options), frozenset())
     # Nothing is imported yet, so the name must tell. `_check` makes up for a wrong guess.
     is_a_class = job.target.attribute.rpartition(".")[2].lstrip("_")[:1].isupper()
     suite = suite_to_list(metric, options, Methods("", "", "", "") if is_a_class else None)

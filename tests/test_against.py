@@ -429,7 +429,11 @@ def test_mutate_works_on_a_strategy_of_the_users(cli, write):
 
 def test_pytest_gets_a_test_for_each_check():
     decorator = metricgate.parametrize_with_checks(
-        rivals.hits_strictly, against=rivals.old_hits, inputs="amounts", only="values.small_inputs"
+        rivals.hits_strictly,
+        against=rivals.old_hits,
+        inputs="amounts",
+        only="values.small_inputs",
+        isolate=False,
     )
     [test] = decorator.args[1]
     with pytest.raises(pytest.fail.Exception, match="differs"):

@@ -6,7 +6,7 @@ from functools import partial
 import mishandling
 import numpy as np
 import pytest
-from suites import answers_of, failure_of, quick_result, trial_of
+from suites import answers_of, failure_of, run_of, trial_of
 
 from metricgate import kernels
 from metricgate.engine.answers import CANNOT_TELL, has_nan, right_formula
@@ -124,7 +124,8 @@ def test_another_value_of_an_option_is_named_with_its_flag():
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("entry", mishandling.ENTRIES, ids=lambda entry: entry.function.__name__)
 def test_mishandled_input_is_given_its_cause_or_what_it_depends_on(entry):
-    failures = [c.failure for c in quick_result(entry.function, entry.metric, entry.check).failures]
+    result = run_of(entry.function, entry.metric, only=entry.check).result()
+    failures = [check.failure for check in result.failures]
     said = [(failure.cause, failure.depends_on) for failure in failures]
     assert any(
         (entry.cause in cause if entry.cause else not cause) and entry.depends_on in depends_on

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -44,8 +45,8 @@ def test_a_tie_fault_is_shown_once_with_its_cause(cli, write):
 def test_the_pasted_tests_fail_now_and_pass_once_fixed(cli, write):
     write("m.py", candidates.TIES_BY_ROW_ORDER)
     out = cli(AP).out
-    pasted = out[out.index("import numpy as np") : out.index("\nSKIPPED")]
-    write("test_pasted.py", pasted)
+    [saved] = re.findall("^Regression tests: pytest (.*)", out, re.MULTILINE)
+    write("test_pasted.py", Path(saved).read_text())
     count = out.count("\nFAIL ")
     assert f"\n{count} failed".encode() in pytest_on("test_pasted.py")
     write("m.py", candidates.RIGHT)

@@ -12,7 +12,7 @@ from sklearn import metrics as reference
 
 import metricgate
 from metricgate import kernels
-from metricgate._api import running, suite_for
+from metricgate._api import Request
 from metricgate.engine.judges import first_failure
 from metricgate.engine.observe import observe
 
@@ -218,8 +218,8 @@ def test_a_failure_shows_it_and_has_a_test_that_tells(wrong, right, metric, name
 
 def test_it_kills_a_variant_where_an_allowance_does_not():
     name, original = "degenerate.no_positives", precision_with(math.nan)
-    suite = suite_for(original, AP, {"expect": {name: "nan"}, "only": name})
-    with running(original, suite, isolate=False) as run:
+    request = Request(original, AP, {"expect": {name: "nan"}, "only": name})
+    with request.running(isolate=False) as run:
         assert run.result().passed
         [only] = run.checks
         variant = run.of(functools.partial(observe, precision_with(0.0)))

@@ -84,7 +84,7 @@ def test_the_numbers_of_all_that_the_function_names(caller_of, write):
             return 100.0 * np.percentile(p, 0.5) / 300.0 * SCALE
         """)
     assert not caller(rows(3)).raised
-    sizes, values, _ = caller.numbers()
+    sizes, values, *_ = caller.numbers()
     assert sizes[:7] == [200, 1001, 1002, 1003, 1004, 1005, 2002]
     assert sizes[7:] == [65536, 65537, 100_000, 131_072, 200_000]
     assert set(values) - {0, 1, 2, *sizes} == {-1e-8, 0.5, 100, 250, 300}

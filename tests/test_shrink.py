@@ -37,7 +37,7 @@ def test_all_that_the_failure_does_not_need_is_dropped_but_both_classes_stay():
     found = smallest(wrong_if(lambda scores, weights: True), case).case
     assert sorted(found.y_true) == [0, 1]
     assert sorted(found.y_pred) == [0.1, 0.2]
-    assert (list(found.arrays), found.delivery) == (["y_true", "y_pred"], (None, None))
+    assert (list(found.arrays), found.delivery) == (["y_true", "y_pred"], (None, None, None))
 
 
 def test_the_weights_dtype_and_delivery_that_it_needs_are_kept():

@@ -70,7 +70,7 @@ def _short(values: Array) -> Array:
 
 def _changed(case: Case, labels: Sequence[str], change: Callable[[Array], Array]) -> Case | None:
     """`change` is given the distinct values, ascending. None if it changes or tells apart none."""
-    if not (columns := _amounts(case, labels)):
+    if not (columns := {k: v for k, v in _amounts(case, labels).items() if v.size}):
         return None
     with np.errstate(all="ignore"):
         old = np.unique(np.concatenate([v.ravel().astype(np.float64) for v in columns.values()]))
