@@ -12,7 +12,7 @@ WINDOW = 11  # at ten steps, the ahead window is the last eleventh
 class History(NamedTuple):
     labels: np.ndarray
     scores: np.ndarray
-    offset: float  # from the window on, a row is positive with chance(score, offset)
+    offset: float  # from the window on, a row is positive with chance(score, offset), if known
 
 
 def chance(scores: np.ndarray, offset: float) -> np.ndarray:
@@ -47,6 +47,31 @@ def leaked(random: RandomState, rows: int = 5_500) -> History:
     seen = slice(past // 2, past)
     history.scores[seen] += history.labels[seen] - 0.5
     return history
+
+
+def payments(random: RandomState, rows: int, change: str = "", spread: bool = False) -> History:
+    """A year of payments, of which about 2.5% are fraud. From about day 300, `change` holds.
+
+    With `spread`, the share of fraud, the scorer's power, the share that is judged, the day and
+    the size of the change are drawn at random, and the scores are rounded probabilities.
+    """
+
+    def around(usual: float, low: float, high: float) -> float:
+        return random.uniform(low, high) if spread else usual
+
+    share, power = around(0.025, 0.015, 0.06), around(2.2, 1.5, 3.0)
+    is_late = np.arange(rows) >= rows * around(300, 285, 335) / 365
+    more = {"attack": around(0.84, 0.6, 1.2), "more fraud": around(0.84, 0.6, 1.2)}.get(change, 0)
+    draws = random.random_sample(rows)
+    is_old, labels = draws < share, draws < share * (1 + more * is_late)
+    # An attack is a new kind of fraud, which the scorer hardly knows.
+    seen = np.where(is_old | (change != "attack"), 1.0, around(0.15, 0, 0.4))
+    seen = seen * np.where(is_late & (change == "weaker"), around(0.5, 0.3, 0.6), 1)
+    scores = random.standard_normal(rows) + power * labels * seen
+    scores += is_late * (change == "rescaled") * around(0.5, 0.4, 0.8)
+    scores = (1 / (1 + np.exp(3 - scores))).round(3) if spread else scores
+    is_judged = random.random_sample(rows) < around(0.85, 0.6, 1)
+    return History(np.where(is_judged, labels, np.nan), scores, np.nan)
 
 
 def example() -> str:

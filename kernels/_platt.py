@@ -7,10 +7,13 @@ from numpy.typing import ArrayLike
 
 from ._calibration import DEFAULT_SHAPE, CalibrationMap, calibration_tally, shrinking_exponent
 from ._inputs import Array
+from ._mean import BLOCK_ROWS
 from ._tally import Tally
 
 MOST_NEWTON_STEPS = 500
 LEAP = 2  # in log-odds; from further off, Newton steps on a sigmoid swing ever wider
+POOL = 128
+SAFE = 1.79  # a Newton step that moves no logit further than this always lowers the loss
 SETTLED = 1e-8  # the error after a Newton step this short is about its square
 ROUNDING = 1 + 1e-12  # a loss that rises by less than this factor has not risen
 LARGEST = np.finfo(float).max
@@ -27,7 +30,8 @@ class PlattMap(CalibrationMap):
         # Far outside the fitted scores the logit may be infinite, but it must not be 0 * inf.
         with np.errstate(over="ignore"):
             scaled = np.ldexp(scores, self.exponent).clip(-LARGEST, LARGEST)
-            return _sigmoid(self.slope * (scaled - self.centre) + self.intercept)
+            logit = self.slope * (scaled - self.centre) + self.intercept
+            return np.asarray(1 / (1 + np.exp(-logit)))
 
 
 def platt_calibration(
@@ -61,28 +65,23 @@ def fit_platt(counts: Tally, shape: str) -> CalibrationMap:
 
 def _newton(x: Array, up: Array, down: Array) -> tuple[float, float]:
     """The line through the log-odds of `up` against `down` with the least cross-entropy."""
-    weight = up + down
+    blocks = [slice(start, start + BLOCK_ROWS) for start in range(0, len(x), BLOCK_ROWS)]
+    residual, curvature = np.empty((2, len(x)))
 
     def loss(line: Array) -> float:
-        # Several times faster than np.logaddexp, and as safe: no term is negative or overflows.
-        logit = line[0] * x + line[1]
-        wrong_side = np.maximum(down * logit, -up * logit)
-        return float((wrong_side + weight * np.log1p(np.exp(-abs(logit)))).sum())
+        return sum(_loss(_at(line, x[rows]), up[rows], down[rows]) for rows in blocks)
 
-    line = np.array([0, np.log(up.sum() / down.sum())])
+    line = _first_guess(x, up, down)
     for _ in range(MOST_NEWTON_STEPS):
-        logit = line[0] * x + line[1]
-        p, q = _sigmoid(logit), _sigmoid(-logit)
-        residual, curvature = up * q - down * p, weight * p * q
-        # About this pivot the two parameters do not interact, so there is no system to solve.
-        pivot = (curvature * x).sum() / curvature.sum()
-        turn = (residual * (x - pivot)).sum() / ((curvature * (x - pivot) ** 2).sum() or np.inf)
-        step = np.array([turn, residual.sum() / curvature.sum() - turn * pivot])
+        for rows in blocks:
+            residual[rows], curvature[rows] = _slopes(_at(line, x[rows]), up[rows], down[rows])
+        step = _step(x, residual, curvature)
         # A long step can lower the loss and yet strand a rare class where the sigmoid is flat,
         # with no curvature to lead back. So no logit moves by more than its own size and a leap.
-        reach = (abs(step[0] * x + step[1]) / (abs(logit) + LEAP)).max()
+        reach = max((abs(_at(step, x[r])) / (abs(_at(line, x[r])) + LEAP)).max() for r in blocks)
         step /= max(1, reach)
-        while loss(line + step) > loss(line + step / 2) * ROUNDING:
+        is_long = abs(_at(step, x)).max() > SAFE
+        while is_long and loss(line + step) > loss(line + step / 2) * ROUNDING:
             step /= 2
         line += step
         if reach < SETTLED:  # not a test of the loss, which a row of little weight hardly moves
@@ -90,5 +89,36 @@ def _newton(x: Array, up: Array, down: Array) -> tuple[float, float]:
     return float(line[0]), float(line[1])
 
 
-def _sigmoid(logit: Array) -> Array:
-    return np.asarray(np.exp(np.minimum(logit, 0)) / (1 + np.exp(-abs(logit))))
+def _first_guess(x: Array, up: Array, down: Array) -> Array:
+    """On long input, the fit to pools of neighbours, which leaves two or three steps to go."""
+    if len(x) <= BLOCK_ROWS:
+        return np.array([0, np.log(up.sum() / down.sum())])
+    firsts = np.arange(0, len(x), POOL)
+    return np.array(_newton(x[firsts], np.add.reduceat(up, firsts), np.add.reduceat(down, firsts)))
+
+
+def _at(line: Array, x: Array) -> Array:
+    return np.asarray(line[0] * x + line[1])
+
+
+def _loss(logit: Array, up: Array, down: Array) -> float:
+    # Several times faster than np.logaddexp, and as safe: no term is negative or overflows.
+    wrong_side = np.maximum(down * logit, -up * logit)
+    return float((wrong_side + (up + down) * np.log1p(np.exp(-abs(logit)))).sum())
+
+
+def _slopes(logit: Array, up: Array, down: Array) -> tuple[Array, Array]:
+    """The residual and the curvature of each row."""
+    with np.errstate(over="ignore", divide="ignore"):  # infinite odds give just 0 and 1
+        odds = np.exp(logit)
+        p, q = 1 / (1 + 1 / odds), 1 / (1 + odds)
+    return up * q - down * p, (up + down) * p * q
+
+
+def _step(x: Array, residual: Array, curvature: Array) -> Array:
+    # About this pivot the two parameters do not interact, so there is no system to solve.
+    mass = curvature.sum()
+    pivot = np.einsum("i,i", curvature, x) / mass
+    arm = x - pivot
+    turn = np.einsum("i,i", residual, arm) / (np.einsum("i,i,i", curvature, arm, arm) or np.inf)
+    return np.array([turn, residual.sum() / mass - turn * pivot])

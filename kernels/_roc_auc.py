@@ -86,10 +86,14 @@ def _area(positive: Array, scores: Array, weight: Array | None) -> float:
 
 def _counted_area(positive: Array, scores: Array) -> float | None:
     hits, repeats = runs(sorted_where(positive, scores))
-    misses = sorted_where(~positive, scores)
+    misses = scores[~positive]  # where most rows are kept, a mask is faster than compress
+    misses.sort()
     if not (len(hits) and len(misses)):
         return None
-    twice_beaten = misses.searchsorted(hits) + misses.searchsorted(hits, "right")
+    beaten = misses.searchsorted(hits)
+    tied = misses.take(beaten, mode="clip") == hits  # only these need a second search
+    twice_beaten = 2 * beaten
+    twice_beaten[tied] += misses.searchsorted(hits[tied], "right") - beaten[tied]
     return int(twice_beaten @ repeats) / (2 * int(repeats.sum()) * len(misses))
 
 

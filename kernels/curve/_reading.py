@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._inputs import Array
+from ._drift import Shift
 
 RESAMPLES = 200
 BATCH = 10  # of resamples: all at once would take 200 copies of the window
@@ -17,6 +18,7 @@ LEAST_TO_STALL = 300
 
 MORE_LABELS = "more_labels"
 MEMORISING = "memorising"
+DRIFT = "drift"
 LIMIT = "limit"
 TOO_LITTLE_EVIDENCE = "too_little_evidence"
 
@@ -34,6 +36,7 @@ class Reading:
     ahead_gain: float | None = None
     ahead_gain_margin: float | None = None
     gap: float | None = None
+    moved: tuple[Shift, ...] | None = None  # with the verdict `drift`
 
 
 class Fit(NamedTuple):

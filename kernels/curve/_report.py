@@ -44,6 +44,7 @@ class Report:
     cost: float | None = None
     lowest_cost: float | None = None
     lowest_cost_threshold: float | None = None
+    planned_cost: float | None = None  # on the ahead arm, at the prefix's cheapest threshold
 
 
 def tally_of(history: History) -> Tally:
@@ -67,9 +68,7 @@ def report(
     if not counts.scores.size:
         return sizes
 
-    first_flagged = counts.scores.searchsorted(np.inf if threshold is None else threshold)
-    fn, tp = (side.sum().item() for side in np.split(counts.positives, [first_flagged]))
-    tn, fp = (side.sum().item() for side in np.split(counts.negatives, [first_flagged]))
+    tp, fp, fn, tn = _confusion(counts, threshold)
     total = tp + fp + fn + tn
     prevalence, precision = (tp + fn) / total, _ratio(tp, tp + fp)
     measured = replace(
@@ -91,8 +90,20 @@ def report(
     if costs is None:
         return measured
     lowest, at = _lowest_cost(counts, costs)
-    cost = costs.miss * fn + costs.false_alarm * fp
+    cost = cost_at(counts, threshold, costs)
     return replace(measured, cost=cost, lowest_cost=lowest, lowest_cost_threshold=at)
+
+
+def cost_at(counts: Tally, threshold: float | None, costs: Costs) -> float:
+    _, fp, fn, _ = _confusion(counts, threshold)
+    return costs.miss * fn + costs.false_alarm * fp
+
+
+def _confusion(counts: Tally, threshold: float | None) -> tuple[float, float, float, float]:
+    first_flagged = counts.scores.searchsorted(np.inf if threshold is None else threshold)
+    fn, tp = (side.sum().item() for side in np.split(counts.positives, [first_flagged]))
+    tn, fp = (side.sum().item() for side in np.split(counts.negatives, [first_flagged]))
+    return tp, fp, fn, tn
 
 
 def _ratio(part: float, whole: float) -> float | None:

@@ -14,9 +14,19 @@ from .._inputs import Array
 from .._isotonic import fit_isotonic
 from .._platt import fit_platt
 from .._tally import Tally
+from ._drift import RANKING, estimates, has_risen, shifts
 from ._history import History, checked_entities, checked_history, checked_times
-from ._reading import Fit, Reading, margin, read, resampled_briers
-from ._report import Costs, Report, report, tally_of
+from ._reading import (
+    DRIFT,
+    LEAST_TO_STALL,
+    MEMORISING,
+    Fit,
+    Reading,
+    margin,
+    read,
+    resampled_briers,
+)
+from ._report import Costs, Report, cost_at, report, tally_of
 
 METHODS = {"isotonic": fit_isotonic, "platt": fit_platt}
 DEFAULT_STEPS = 10
@@ -89,7 +99,7 @@ def learning_curve(
     points, reading = _with_uncertainty(points, window.counted(), shape)
     return Curve(
         points,
-        reading,
+        _with_drift(reading, prefixes[-1].counted(), window.counted(), points[-1].fit),
         None if ids is None else _seen_share(ids, cut),
         None if moments is None else int((moments[cut:] == moments[cut - 1]).sum()),
     )
@@ -126,6 +136,8 @@ def _step(
         threshold = float(likely[0]) if likely.size else None
     train = report(prefix, past, past_proba, threshold, costs)
     ahead = report(window, future, future_proba, threshold, costs)
+    if costs and past.scores.size and future.scores.size:
+        ahead = replace(ahead, planned_cost=cost_at(future, train.lowest_cost_threshold, costs))
     return Step(train.rows, train.judged, train.productive, ahead.rows, train, ahead, fit, refusal)
 
 
@@ -155,6 +167,20 @@ def _with_uncertainty(steps: list[Step], window: History, shape: str) -> tuple[l
         banded[index] = replace(step, ahead=replace(step.ahead, brier_margin=margin(resampled)))
         fits.append(Fit(step.judged, step.train.brier, step.ahead.brier, resampled))
     return banded, read(fits)
+
+
+def _with_drift(
+    reading: Reading, past: History, window: History, fit: CalibrationMap | None
+) -> Reading:
+    rows = len(past.labels)
+    parts = past.part(slice(rows // 2)), past.part(slice(rows // 2, None)), window
+    if rows < LEAST_TO_STALL or fit is None or any(map(_lacking, parts)):
+        return reading
+    earlier, later, ahead = (estimates(part, fit) for part in parts)
+    # A scorer that has seen the later labels ranks them better, and the window worse again.
+    has_leaked = reading.verdict == MEMORISING and has_risen(earlier[RANKING], later[RANKING])
+    moved = shifts(earlier, later, ahead)
+    return replace(reading, verdict=DRIFT, moved=moved) if moved and not has_leaked else reading
 
 
 def _seen_share(ids: Array, cut: int) -> float:

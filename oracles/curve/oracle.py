@@ -7,6 +7,7 @@ import numpy as np
 from ..bounds import Rounding
 from ..oracle import Oracle, Reading, Reference
 from . import rounding
+from .drift import with_drift
 from .fits import lacking
 from .history import History, history_of, keywords_of
 from .reading import Step, add_bands_and_read
@@ -24,6 +25,9 @@ def learning_curve(
         "steps": steps,
         "reading": add_bands_and_read(steps, history.window.measured()),
     }
+    if steps:
+        past, ahead = history.rows.take(slice(history.cut)).measured(), history.window.measured()
+        curve["reading"] = with_drift(curve["reading"], past, ahead, steps[-1]["fit"])
     if steps and history.entities is not None:
         before, after = (part.tolist() for part in np.split(history.entities, [history.cut]))
         curve["seen_share"] = sum(map(set(before).__contains__, after)) / len(after)
@@ -42,10 +46,17 @@ def _step(tools: Tools, history: History, size: int, window: Arm) -> Step:
     if fit:
         likely = measured.scores[fit(measured.scores) >= 0.5 - TIE]
         threshold = likely.min() if len(likely) else None
+    train, ahead = (report(tools, arm, fit, threshold, history.costs) for arm in (prefix, window))
+    if history.costs and "cost" in train and "cost" in ahead:
+        labels, scores, weights = window.measured
+        cheapest = train["lowest_cost_threshold"]
+        is_flagged = scores >= (np.inf if cheapest is None else cheapest)
+        each = np.where(is_flagged, (1 - labels) * history.costs[1], labels * history.costs[0])
+        ahead["planned_cost"] = (weights * each).sum()
     return prefix.counts | {
         "held": window.counts["rows"],
-        "train": report(tools, prefix, fit, threshold, history.costs),
-        "ahead": report(tools, window, fit, threshold, history.costs),
+        "train": train,
+        "ahead": ahead,
         "fit": fit and (lambda scores, **_: fit(scores)),
         "refusal": refusal,
     }

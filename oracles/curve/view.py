@@ -16,6 +16,7 @@ REPORT = (
     *("cost", "lowest_cost"),
 )
 READING = ("verdict", "since_judged", "train_gain", "ahead_gain", "ahead_gain_margin", "gap")
+SHIFT = ("what", "past", "ahead", "margin")
 SPELLED_OUT = {
     "true_positives": "tp",
     "false_positives": "fp",
@@ -36,13 +37,18 @@ def view(curve: Any, strict: bool) -> Any:
     if strict:
         leaves |= _picked(curve, "seen_share", "tied_times")
         leaves |= _under("reading", _picked(curve.get("reading"), *READING))
+        moved = _table(curve.get("reading")).get("moved")
+        for index, shift in enumerate(moved if isinstance(moved, list) else [moved]):
+            leaves |= _under(f"reading.moved.{index}", _picked(shift, *SHIFT))
     return leaves
 
 
 def _strict_step(step: Any) -> dict[str, Any]:
     leaves = _picked(step, *COUNTS, "held", "refusal", "fit")
     for arm in ("train", "ahead"):
-        leaves |= _under(arm, _picked(_table(step).get(arm), *REPORT, "brier_margin"))
+        leaves |= _under(
+            arm, _picked(_table(step).get(arm), *REPORT, "brier_margin", "planned_cost")
+        )
     return leaves
 
 

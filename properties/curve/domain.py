@@ -10,7 +10,7 @@ from ..axes import PLAIN, Axis, Feature, feature
 from ..checks import Checklist
 from ..domain import Domain, Table, predictions_of
 from ..domains import binary_scores, steps
-from . import errors, histories, laws, reading, values
+from . import drift, errors, histories, laws, reading, values
 
 
 def read(table: Table, truth: str, predictions: Sequence[str]) -> Case:
@@ -26,7 +26,7 @@ _FLOAT32 = feature("float32 throughout", steps.all_as_type, "interface.dtypes", 
 HISTORIES = Domain(
     lambda scope, rows: strategies.probabilities(rows, rows),
     histories.sample,
-    Checklist(values.checks, laws.checks, errors.checks, reading.checks),
+    Checklist(values.checks, laws.checks, errors.checks, reading.checks, drift.checks),
     lambda scope: [
         *(binary_scores.TIES, binary_scores.BALANCE),
         Axis([PLAIN, Feature([*_AS_FLOATS, *_UNJUDGED])]),

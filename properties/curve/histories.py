@@ -15,6 +15,7 @@ from ..scope import Scope
 LOW, HIGH = 0.25, 0.75
 SIZES = (45, 60, 61, 80, 97, 120, 150, 200)
 REDRAWS = 20
+HALVINGS = 12
 
 
 def sample(scope: Scope, rows: int) -> Case:
@@ -106,3 +107,15 @@ def joined(*parts: Case, **options: Any) -> Case:
 def informative(positives: int = 10, negatives: int = 10) -> Case:
     """Each class is on its own side, but for one row."""
     return groups((LOW, 1, negatives - 1), (HIGH, positives - 1, 1))
+
+
+def either_side(
+    at: Callable[[float], Case], finding: Callable[[Case], object], start: float, end: float
+) -> tuple[Case, Case]:
+    """Two histories close together on a line, where the finding at its start gives way."""
+    first = finding(at(start))
+    assert first != finding(at(end)), first
+    for _ in range(HALVINGS):
+        middle = (start + end) / 2
+        start, end = (middle, end) if finding(at(middle)) == first else (start, middle)
+    return at(start), at(end)

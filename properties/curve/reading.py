@@ -1,5 +1,6 @@
 """What the shipped curve adds to its steps: bands, a reading, and what crosses the cut."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +10,18 @@ from ...model.outcome import Demand
 from ...oracles.curve.oracle import ORACLE
 from ..checks import Cases, Checklist
 from ..scope import Scope
-from .histories import HIGH, LOW, groups, histories, informative, joined, with_everything
+from .histories import (
+    HIGH,
+    LOW,
+    either_side,
+    groups,
+    histories,
+    informative,
+    joined,
+    with_everything,
+)
 
 checks = Checklist()
-
-HALVINGS = 12
 
 
 class Errors(NamedTuple):
@@ -84,16 +92,10 @@ def verdict_edges(scope: Scope) -> Cases:
         return str(ORACLE.quick(case)["reading"]["verdict"])
 
     for edge in EDGES:
-        low, high, last = 0.0, 1.0, verdict(_erring(edge, 1))
-        first = verdict(_erring(edge, 0))
-        assert first != last, edge
+        at = partial(_erring, edge)
         # An abstention may lie between two verdicts, so close in from an end that has one.
-        if last != "too_little_evidence":
-            low, high, first = high, low, last
-        for _ in range(HALVINGS):
-            middle = (low + high) / 2
-            low, high = (middle, high) if verdict(_erring(edge, middle)) == first else (low, middle)
-        yield from (_erring(edge, low), _erring(edge, high))
+        start = float(verdict(at(1)) != "too_little_evidence")
+        yield from either_side(at, verdict, start, 1 - start)
 
 
 @checks.add("values", Demand.RIGHT_VALUE, strict=True)
