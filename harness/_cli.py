@@ -20,6 +20,10 @@ COMMANDS = {
 }
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
+OUT_OF_MEMORY = (
+    "metricgate: it ran out of memory, so there is no result. If you gave it a file, keep only "
+    "the rows that are needed. Otherwise allow it more memory."
+)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -34,6 +38,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return int(COMMANDS[parsed.command].run(parsed))
     except (CannotRun, OSError) as error:
         print(f"metricgate: {error}", file=sys.stderr)
+    except MemoryError:
+        print(OUT_OF_MEMORY, file=sys.stderr)
     except KeyboardInterrupt:
         print("metricgate: interrupted, so there is no verdict.", file=sys.stderr)
         return INTERRUPTED

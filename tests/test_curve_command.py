@@ -10,9 +10,11 @@ import duckdb
 import numpy as np
 import pytest
 
+from metricgate import kernels
 from metricgate._cli import main
 from metricgate._reports.curve import plot as curve_plot
 from metricgate.kernels import learning_curve
+from metricgate.kernels.curve._report import Costs
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "examples" / "history.csv"
@@ -123,14 +125,15 @@ def test_ambiguous_dates_run_once_their_order_is_given(curve):
     history = "time,score,label\n02/01/2025,1,1\n01/02/2025,2,0\n"
     assert "--date-order dmy or mdy" in curve(history, status=2)
     assert "Reading" in curve(history, "--date-order", "dmy")
-    assert "out of order" in curve(history, "--date-order", "mdy", status=2)
+    assert "read from its end" in curve(history, "--date-order", "mdy")
 
 
 @pytest.mark.parametrize(
     ("history", "options", "message"),
     [
-        ("Title\ntime,score,label\n5,1,1\n\n4,1,0\n", [], "row 5, column 'time'"),
-        ("time,score,label\n5,1,1\n4,1,0\n", [], "'4' is earlier than '5' in row 2"),
+        ("Title\ntime,score,label\n5,1,1\n\n4,1,0\n6,1,0\n", [], "row 5, column 'time'"),
+        ("time,score,label\n5,1,1\n4,1,0\n6,1,0\n", [], "'4' is earlier than '5' in row 2"),
+        ("time,score,label\n5,1,1\n4,1,0\n6,1,0\n3,1,0\n", [], "'6' is later than '4' in row 3"),
         ("score,label\n1,1\n1,2\n", [], "row 3, column 'label': '2' is not a label"),
         ("score,label\n1,1\n,0\n", [], "row 3, column 'score': an empty cell"),
         ("score,label,weight\n1,1,1\n1,0,-1\n", [], "row 3, column 'weight': '-1' is negative"),
@@ -191,3 +194,56 @@ def test_the_plot_has_both_arms_the_band_and_the_refused_steps():
     top = max(step.ahead.brier + step.ahead.brier_margin for step in fitted)
     assert band.get_paths()[0].vertices[:, 1].max() == top
     assert [segment[0, 0] for segment in refused.get_segments()] == [200]
+
+
+def payments(rows=30_000, attack=True):
+    """From day 300 of 365 there is a new kind of fraud, which the score does not see."""
+    random, days = np.random.RandomState(7), np.arange(rows) * 365 // rows
+    known = random.rand(rows) < 0.025
+    labels = known | ((random.rand(rows) < 0.03 * attack) & (days >= 300))
+    scores = (random.randn(rows) + 2.2 * known).round(3)
+    dates = np.datetime64("2025-01-01") + days
+    return "time,score,label\n" + "".join(
+        map("{},{},{:d}\n".format, dates, scores, labels.tolist())
+    )
+
+
+def test_an_attack_is_read_as_drift_with_what_moved_and_a_steady_year_is_not(curve, report):
+    reading = report(payments())["reading"]
+    moved = {shift["what"]: shift for shift in reading["moved"]}
+    assert (reading["verdict"], list(moved)) == ("drift", ["prevalence", "ranking", "calibration"])
+    assert moved["ranking"]["ahead"] < moved["ranking"]["past"] - moved["ranking"]["margin"]
+    assert "Reading: drift. The share of positives went from " in curve(payments())
+    assert "moved" not in report(payments(attack=False))["reading"]
+
+
+def test_the_planned_cost_is_that_of_the_cheapest_threshold_of_the_past(curve, report):
+    history = "score,label\n1,0\n2,1\n3,0\n4,1\n" + "1,1\n2,0\n3,1\n0,0\n"
+    options = ["--steps", "1", "--miss-cost", "200", "--false-alarm-cost", "5"]
+    [step] = report(history, *options)["steps"]
+    assert step["train"]["lowest_cost_threshold"] == 2 and "planned_cost" not in step["train"]
+    assert (step["ahead"]["planned_cost"], step["ahead"]["lowest_cost"]) == (205, 5)
+    printed = curve(history, *options)
+    assert printed.index("nothing all probability 0.5 4 2 205 400 10") < printed.index("+/-")
+
+
+def test_a_file_with_the_newest_row_first_gives_the_same_curve_and_says_so(curve, report):
+    head, *rows = EXAMPLE.read_text().splitlines()
+    backwards = "\n".join([head, *reversed(rows)])
+    assert report(backwards) == report(EXAMPLE) | {"newest_first": True}
+    assert "read from its end" in curve(backwards) and "its end" not in curve(EXAMPLE)
+
+
+def test_the_plot_leads_with_the_costs_and_has_the_dates():
+    labels, scores = [0, 1] * 45, [0.2, 0.8] * 45
+    times = np.datetime64("2025-01-01") + np.arange(90)
+    found = learning_curve(labels, scores, steps=2, miss_cost=200, false_alarm_cost=5)
+    top = curve_plot.draw(found, "a title", Costs(200, 5), times).axes[0]
+    assert [line.get_ydata()[-1] for line in top.lines] == [0, 15 * 200, 15 * 5]
+    [dates] = top.child_axes
+    assert {label.get_text() for label in dates.get_xticklabels()} == {"2025-01-30", "2025-03-01"}
+
+
+def test_running_out_of_memory_is_a_clear_message(curve, monkeypatch):
+    monkeypatch.setattr(kernels, "learning_curve", lambda **_: bytes(2**60))
+    assert "ran out of memory" in curve(EXAMPLE, status=2)

@@ -4,8 +4,9 @@ import duckdb
 import numpy as np
 import pytest
 
-from metricgate._tables import table as _tables
-from metricgate._tables.table import read_table
+from metricgate._tables import csv_file, files
+from metricgate._tables.columns import Text
+from metricgate._tables.files import read_table
 from metricgate.model.errors import CannotRun
 
 
@@ -233,8 +234,8 @@ def test_a_missing_or_broken_file_gets_one_message(tmp_path, name):
 
 
 def test_the_limits_count_what_a_file_unpacks_to(tmp_path, table, monkeypatch):
-    monkeypatch.setattr(_tables, "MOST_BYTES", 2000)
-    monkeypatch.setattr(_tables, "MOST_ROWS", 10)
+    monkeypatch.setattr(files, "MOST_BYTES", 2000)
+    monkeypatch.setattr(files, "MOST_ROWS", 10)
     np.savez_compressed(tmp_path / "t.npz", x=np.zeros(1000))
     with pytest.raises(CannotRun, match="when unpacked, and the limit is 2,000"):
         read_table(tmp_path / "t.npz")
@@ -242,3 +243,54 @@ def test_the_limits_count_what_a_file_unpacks_to(tmp_path, table, monkeypatch):
         read_table(parquet(tmp_path / "t.parquet", "FROM range(11)"))
     with pytest.raises(CannotRun, match="2,002 bytes"):
         table("x\n" + "1\n" * 1000)
+
+
+def test_a_csv_file_with_too_many_rows_is_refused_before_it_is_parsed(table, monkeypatch):
+    monkeypatch.setattr(csv_file, "MOST_ROWS", 10)
+    assert len(table("x\n" + "1\n\n" * 10).numbers("x")) == 10
+    with pytest.raises(CannotRun, match="11 rows, and the limit is 10"):
+        table("x\n" + "1\n" * 11)
+    with pytest.raises(CannotRun, match="more than the limit of 10 rows"):
+        table("x\n" + "1\n" * 300 + '"never closed')
+
+
+def test_empty_lines_at_the_edge_of_a_chunk_keep_the_rows_their_numbers(table, monkeypatch):
+    monkeypatch.setattr(csv_file, "HEAD", 3)
+    for size in (1, 2, 3):
+        monkeypatch.setattr(csv_file, "CHUNK", size)
+        read = table("x\n1\n2\n\n\n\n3\n\n4\n")
+        assert [read.where(at) for at in range(4)] == ["row 2", "row 3", "row 7", "row 9"]
+
+
+@pytest.mark.parametrize(
+    ("method", "cells"),
+    [
+        ("numbers", ["0.1", "-0", "+.5", "5.", "2.675e-5", " 9007199254740993 ", "0." + "3" * 30]),
+        ("numbers", ["0,1", "1,234", "-2,5e3", "7"]),
+        ("times", ["2024-02-29", "2025-01-31 23:59", "2025-01-31T10:00:01.12345"]),
+        ("times", ["2025-01-31T10:00:00Z", "2025-01-31 10:00:00.5-11:30"]),
+        ("times", ["1700000000000000001", "0012"]),
+    ],
+)
+def test_a_shortcut_gives_just_what_the_long_way_does(column, monkeypatch, method, cells):
+    with monkeypatch.context() as patched:
+        patched.setattr(Text, "spellings", None)  # so the long way cannot be taken
+        quick = getattr(column(*cells), method)("x")
+    monkeypatch.setattr(Text, "converted", lambda *_: None)
+    slow = getattr(column(*cells), method)("x")
+    assert (quick.dtype, quick.tobytes()) == (slow.dtype, slow.tobytes())
+
+
+@pytest.mark.parametrize("same", [("b c", "b c"), ("b c", "b  c"), ("\u00e9", "e\u0301")])
+def test_ids_are_equal_just_where_the_text_is_and_an_empty_one_never(column, same):
+    ids = column("a", same[0], "", "A", same[1], "", "a").ids("x").tolist()
+    assert [ids.index(each) for each in ids] == [0, 1, 2, 3, 1, 5, 0]
+
+
+def test_a_column_that_is_not_wanted_still_shows_the_decimal_mark_and_a_ragged_row(tmp_path):
+    (path := tmp_path / "t.csv").write_text("a;b\n1.234;0,5\n")
+    with pytest.raises(CannotRun, match="may mean 1234"):
+        read_table(path, ["A"]).numbers("a")
+    path.write_text("a;b\n1;2\n3\n")
+    with pytest.raises(CannotRun, match="row 3: has fewer cells"):
+        read_table(path, ["a"])

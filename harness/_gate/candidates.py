@@ -83,7 +83,7 @@ def _flaws(kernel: Kernel) -> Iterator[str]:
     looks: list[Callable[[], object]] = [partial(refuse_uncoverable, kernel)]
     looks += [partial(applied, defect, project) for defect in kernel.defects]
     if kernel.job.data:
-        from .._tables.table import refuse_missing
+        from .._tables.files import refuse_missing
 
         looks += [partial(refuse_missing, file.path) for file in kernel.job.data]
     for look in looks:

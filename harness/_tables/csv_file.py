@@ -1,87 +1,131 @@
 """Cut a CSV file into columns of text, keeping every row and its number."""
 
-import csv
 import re
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import duckdb
 import numpy as np
-from numpy.typing import NDArray
 
 from ..model.errors import CannotRun
+from .columns import Text, connected, within_memory
+from .contents import MOST_ROWS, REMEDY, SAMPLE, Contents, Wanted, refuse_above
+from .csv_header import Header, header_of
 
-Array = NDArray[Any]
-
-SEPARATORS = ",;\t|"
 HEAD = 100  # the header is among this many lines
-NAME = re.compile(r"[^\W\d]")
-NUMBER = re.compile(r"[-+.,]*\d")
+CHUNK = 2**22  # characters
+MOST_EMPTY = 2 * MOST_ROWS
+SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))
 
 # The dialect is given, not sniffed. DuckDB's sniffer splits `0,1;0,2` at the commas, takes `#N/A`
 # for a comment, and skips every row above a longer one. No cell matches `nullstr`, so a NULL
 # is a cell that the row lacks.
 READ = """
-    FROM read_csv($file, auto_detect = false, header = false, columns = $columns,
+    read_csv($file, auto_detect = false, header = false, columns = $columns,
         delim = $separator, quote = '"', escape = '"', nullstr = chr(0),
-        null_padding = true, parallel = false, hive_partitioning = false)
+        null_padding = true, parallel = false, hive_partitioning = false, buffer_size = 4194304)
+"""
+# The column `spare` lies past the header's last, to catch what overflows it.
+LOAD = f"""
+    CREATE TABLE cells AS SELECT
+        {{wanted}}
+        row_number() OVER ()::INTEGER AS number,
+        regexp_matches(whole, $filled) AS is_filled,
+        {{last}} IS NULL AS is_short,
+        coalesce(regexp_matches(spare, $filled), false) AS is_long,
+        if(contains(whole, chr(10)), strlen(whole) - strlen(replace(whole, chr(10), '')), 0)
+            ::INTEGER AS breaks
+    FROM (SELECT *, concat(*COLUMNS(*)) AS whole FROM {READ})
+"""
+RAGGED = """
+    SELECT number, is_short FROM cells WHERE is_filled AND (is_short OR is_long)
+    ORDER BY number LIMIT 1
+"""
+KEPT = """
+    CREATE VIEW kept AS
+    SELECT *, (row_number() OVER () - 1)::INTEGER AS place FROM cells WHERE is_filled
 """
 
 
-class Header(NamedTuple):
-    line: int  # counting from 0
-    separator: str
-    cells: list[str]
+def read_csv(path: Path, scratch: Path, is_wanted: Wanted) -> Contents:
+    header, lines = _copied(path, scratch)
+    named = [(f"c{index}", name) for index, name in enumerate(header.cells) if name]
+    columns = {f"c{index}": "VARCHAR" for index in range(len(header.cells))} | {"spare": "VARCHAR"}
+    given = {"file": str(scratch), "columns": columns, "separator": header.separator}
+    given["filled"] = f"[^{SPACES}]"
+    wanted = "".join(f"{column}, " for column, name in named if is_wanted(name))
+    database = connected()
+    try:
+        with within_memory():
+            database.execute(LOAD.format(wanted=wanted, last=named[-1][0]), given)
+            _refuse_misshapen(database, path, header, lines)
+            database.execute(KEPT)
+            [rows] = database.execute("SELECT number FROM kept").fetchnumpy().values()
+            is_filled = "regexp_matches(concat(*COLUMNS(*)), $filled)"
+            first = f"FROM {READ} WHERE {is_filled} LIMIT {SAMPLE}"
+            head = database.execute(first, given).fetchnumpy()
+    except duckdb.Error as error:
+        raise _explained(error, path, header) from None
+    refuse_above(path, len(rows), MOST_ROWS, "rows")
+    return Contents(
+        [(name, Text(database, c, len(rows)) if is_wanted(name) else None) for c, name in named],
+        len(rows),
+        [np.asanyarray(head[column]) for column, _ in named],
+        np.asarray(rows),
+    )
 
 
-def read_csv(path: Path, scratch: Path) -> tuple[list[tuple[str, Array]], Array]:
-    """The named columns, and each row's number as a spreadsheet shows it."""
+def _copied(path: Path, scratch: Path) -> tuple[Header, int]:
+    """As UTF-8, with all down to the header blanked out. It gives the number of lines too."""
     # Bytes that are not UTF-8 stay distinct, so an accent in an id or a note does no harm.
-    text = path.read_text(encoding="utf-8-sig", errors="backslashreplace")
+    with (
+        path.open(encoding="utf-8-sig", errors="backslashreplace") as file,
+        scratch.open("wb") as copy,
+    ):
+        head = _without_nul("".join(islice(file, HEAD)), path).split("\n")
+        header = header_of(head[:HEAD], path)
+        start = "\n".join([" "] * (header.line + 1) + head[header.line + 1 :])
+        lines, empty, last = 1, 0, ""
+        for chunk in chain([start], iter(partial(file.read, CHUNK), "")):
+            # DuckDB passes over empty lines, which would shift the row numbers, but counts a space.
+            text = (last + _without_nul(chunk, path)).replace("\n\n", "\n \n")
+            text = text.replace("\n\n", "\n \n")[len(last) :]
+            lines, empty, last = lines + text.count("\n"), empty + len(text) - len(chunk), text[-1]
+            if lines - empty > MOST_ROWS + 2 * HEAD or empty > MOST_EMPTY:
+                raise CannotRun(f"{path} holds more than the limit of {MOST_ROWS:,} rows. {REMEDY}")
+            copy.write(text.encode())
+        copy.write(b" " * (last == "\n"))
+    return header, lines
+
+
+def _without_nul(text: str, path: Path) -> str:
     if "\0" in text:
         raise CannotRun(
             f"{path} holds NUL bytes, as UTF-16 text, workbooks and archives do. Save it as "
             "CSV UTF-8, .parquet or .npz."
         )
-    lines = text.split("\n")
-    header = _header(lines[:HEAD], path)
-    # DuckDB passes over empty lines, which would shift the row numbers, but counts a space.
-    body = [" "] * (header.line + 1) + [line or " " for line in lines[header.line + 1 :]]
-    scratch.write_bytes("\n".join(body).encode())
-    columns = _columns(scratch, header, path)
+    return text
+
+
+def _refuse_misshapen(
+    database: duckdb.DuckDBPyConnection, path: Path, header: Header, lines: int
+) -> None:
+    [(rows, breaks)] = database.execute("SELECT count(*), sum(breaks) FROM cells").fetchall()
     # After a quote that never closes, DuckDB drops the rest of the file without a word.
-    breaks = sum(cell.count("\n") for column in columns for cell in column if cell)
-    if len(columns[0]) + breaks != len(body):
-        raise _open_quote(path, len(columns[0]))
-
-    filled = np.array([[bool(cell and cell.strip()) for cell in column] for column in columns])
-    kept = filled.any(axis=0)
-    last_named = max(index for index, name in enumerate(header.cells) if name)
-    short = np.array([cell is None for cell in columns[last_named]])
-    ragged = np.flatnonzero(kept & (short | filled[-1]))
-    if ragged.size:
-        raise _ragged(path, ragged[0] + 1, "fewer" if short[ragged[0]] else "more", header)
-    named = [
-        (name, cells[kept]) for name, cells in zip(header.cells, columns, strict=False) if name
-    ]
-    return named, np.flatnonzero(kept) + 1
+    if rows + breaks != lines:
+        raise _open_quote(path, rows)
+    for row, is_short in database.execute(RAGGED).fetchall():
+        raise _ragged(path, row, "fewer" if is_short else "more", header)
 
 
-def _columns(file: Path, header: Header, path: Path) -> list[Array]:
-    """One column more than the header has, to catch what overflows it."""
-    columns = {f"c{index}": "VARCHAR" for index in range(len(header.cells) + 1)}
-    parameters = {"file": str(file), "columns": columns, "separator": header.separator}
-    try:
-        with duckdb.connect() as database:
-            read = database.execute(READ, parameters).fetchnumpy()
-    except duckdb.Error as error:
-        line = re.search(r"Error on Line: (\d+)", str(error))
-        if line and "Expected Number of Columns" in str(error):
-            raise _ragged(path, int(line[1]), "more", header) from None
-        if line and "unterminated quote" in str(error):
-            raise _open_quote(path, int(line[1])) from None
-        raise CannotRun(f"{path} cannot be read as CSV: {str(error).splitlines()[0]}") from None
-    return [np.where(np.ma.getmaskarray(cells), np.array(None), cells) for cells in read.values()]
+def _explained(error: duckdb.Error, path: Path, header: Header) -> CannotRun:
+    line = re.search(r"Error on Line: (\d+)", str(error))
+    if line and "Expected Number of Columns" in str(error):
+        return _ragged(path, int(line[1]), "more", header)
+    if line and "unterminated quote" in str(error):
+        return _open_quote(path, int(line[1]))
+    return CannotRun(f"{path} cannot be read as CSV: {str(error).splitlines()[0]}")
 
 
 def _open_quote(path: Path, row: int) -> CannotRun:
@@ -97,63 +141,3 @@ def _ragged(path: Path, row: int, fewer_or_more: str, header: Header) -> CannotR
         f"in row {header.line + 1}. Give it one cell for each column and quote any cell that "
         f"holds {header.separator!r}, or remove the row if it is not data."
     )
-
-
-def _header(lines: list[str], path: Path) -> Header:
-    """The first line with the most names, under the separator that gives it the most."""
-    filled = [index for index, line in enumerate(lines) if re.search(r"\w", line)]
-    if not filled:
-        raise CannotRun(f"{path} is empty. It needs a row of column names, then the data.")
-    splits = [_splits(lines, filled, separator) for separator in SEPARATORS]
-    best: list[Header] = [max(ways, key=_merit) for ways in zip(*splits, strict=True)]
-    header = max(best, key=_names)
-    for below in best[best.index(header) + 1 :]:
-        # A title may have as many names as the header under it.
-        if _names(below) < _names(header) or _numbers(below.cells):
-            break
-        header = below
-
-    at = best.index(header)
-    rows = [_cells(lines[index], header.separator) for index in filled[: at + 2]]
-    if not _names(header) or (rows[at + 1 :] and _alike(header.cells, rows[-1])):
-        raise CannotRun(f"{path} has no header. Put a row of column names above the data.")
-    for index, title in zip(filled, rows[:at], strict=False):
-        if _alike(title, rows[-1]):
-            raise CannotRun(
-                f"{path}, row {index + 1}: looks like data, but the column names seem to be in "
-                f"row {header.line + 1}. Put a row of column names above all the data."
-            )
-    return header
-
-
-def _splits(lines: list[str], filled: list[int], separator: str) -> list[Header]:
-    rows = [_cells(lines[index], separator) for index in filled]
-    splits = []
-    for at, cells in enumerate(rows):
-        # The commas of a title do not make it a header: no row below has so many cells.
-        fits = sum(map(bool, cells)) <= max(map(len, rows[at + 1 :]), default=len(cells))
-        splits.append(Header(filled[at], separator, cells if fits else cells[:1]))
-    return splits
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    line = line[: csv.field_size_limit()]
-    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    return [cell.strip() for cell in cells]
-
-
-def _names(header: Header) -> int:
-    return sum(bool(NAME.match(cell)) for cell in header.cells)
-
-
-def _merit(header: Header) -> tuple[int, int]:
-    return _names(header), len(header.cells)
-
-
-def _numbers(cells: list[str]) -> set[int]:
-    return {index for index, cell in enumerate(cells) if NUMBER.match(cell)}
-
-
-def _alike(cells: list[str], data: list[str]) -> bool:
-    """Whether a line has numbers wherever a row of data has them."""
-    return len(cells) == len(data) and set() < _numbers(data) <= _numbers(cells)

@@ -10,7 +10,8 @@ from ..engine.suite import Suite
 from ..engine.user_data import Data
 from ..model.case import DRAW, PREDICTION, Array, Case
 from ..model.errors import CannotRun
-from .table import Table, read_table
+from .files import read_table
+from .table import Table
 
 TRUTH_NAMES = ("y_true", "truth", "label", "y")
 PREDICTION_NAMES = ("y_score", "y_pred", "y_proba", "prediction", "score")
@@ -19,7 +20,12 @@ MOST_GROUPS = 100_000
 
 def read_data(file: DataFile, suite: Suite) -> list[Data]:
     """One entry for each setting of the options at which the data is compared."""
-    table, domain = read_table(file.path), suite.metric.domain
+    wanted = [
+        *([file.truth] if file.truth else TRUTH_NAMES),
+        *(file.prediction or PREDICTION_NAMES),
+    ]
+    table = read_table(file.path, [*wanted, *filter(None, (file.weight, file.group))])
+    domain = suite.metric.domain
     truth = file.truth or _usual(table, TRUTH_NAMES, "--truth")
     predictions = file.prediction or [_usual(table, PREDICTION_NAMES, "--prediction")]
     case = domain.read(table, truth, predictions)

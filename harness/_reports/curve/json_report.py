@@ -4,17 +4,19 @@ import json
 from dataclasses import asdict
 from typing import Any
 
+from ..._tables.history import History
 from ...kernels.curve._steps import Curve, Step
 
 SCHEMA = 1
 
 
-def render(curve: Curve, method: str, shape: str, columns: dict[str, str]) -> str:
+def render(curve: Curve, method: str, shape: str, history: History) -> str:
     document = {
         "schema": SCHEMA,
         "method": method,
         "shape": shape,
-        "columns": columns,
+        "columns": history.columns,
+        "newest_first": history.was_newest_first or None,
         "steps": [_step(step) for step in curve.steps],
         "reading": _present(asdict(curve.reading)),
         "seen_share": curve.seen_share,

@@ -3,7 +3,10 @@
 import textwrap
 from itertools import groupby
 
+from ..._tables.history import History
+from ...kernels.curve._drift import CALIBRATION, PREVALENCE, RANKING, Shift
 from ...kernels.curve._reading import (
+    DRIFT,
     FLAT,
     LEAST_TO_STALL,
     LIMIT,
@@ -11,6 +14,7 @@ from ...kernels.curve._reading import (
     MORE_LABELS,
     TOO_LITTLE_EVIDENCE,
 )
+from ...kernels.curve._report import Costs, Report
 from ...kernels.curve._steps import LEAST_JUDGED, LEAST_OF_A_CLASS, Curve, Step
 
 WIDTH = 96
@@ -18,6 +22,7 @@ ABSENT = "-"
 HEADLINES = {
     MORE_LABELS: "more labels should help",
     MEMORISING: "memorising",
+    DRIFT: "drift",
     LIMIT: "the limit of these scores",
     TOO_LITTLE_EVIDENCE: "too little evidence",
 }
@@ -32,18 +37,42 @@ ADVICE = {
         "calibration; better scores might."
     ),
 }
+NEWEST_FIRST = "The times only go down, so the file was read from its end."
+MOVED = {  # what it is, and how to write it
+    PREVALENCE: ("The share of positives", ".2%"),
+    RANKING: ("The ranking, as ROC,", ".3f"),
+    CALIBRATION: ("The calibration, as the share of positives less the predicted share,", "z.2%"),
+}
+OF_DRIFT = (
+    "Each change is from the nearer half of the past. The window differs from both, so more "
+    "labels of the old kind will not help. Find out what changed, and refit on the rows since."
+)
+MAY_BE_A_LEAK = "A scorer that was trained on all of the past would look the same."
 
 
-def render(curve: Curve, method: str, columns: dict[str, str]) -> str:
+def render(curve: Curve, method: str, history: History, costs: Costs | None) -> str:
     used = ", ".join(
-        role if name == role else f"{role} = {name!r}" for role, name in columns.items()
+        role if name == role else f"{role} = {name!r}" for role, name in history.columns.items()
     )
-    blocks = [_wrap(f"Learning curve, {method} calibration. Columns: {used}.")]
-    if curve.steps:
-        blocks += [_window(curve.steps[0]), _table(curve.steps), _refusals(curve.steps)]
-        blocks += [_costs(curve.steps[-1]), _leaks(curve)]
-    blocks.append(_wrap(f"Reading: {HEADLINES[curve.reading.verdict]}.", _explanation(curve)))
+    title = f"Learning curve, {method} calibration. Columns: {used}."
+    blocks = [_wrap(title, *[NEWEST_FIRST] * history.was_newest_first)]
+    if steps := curve.steps:
+        blocks.append(_window(steps[0]))
+        if costs and steps[-1].ahead.cost is not None:
+            blocks += [_table([_cost_row(step, costs) for step in steps]), _costs(steps[-1])]
+        blocks += [_table(list(map(_row, steps))), _refusals(steps), _leaks(curve)]
+    reading = curve.reading
+    said = _drift(reading.moved) if reading.moved else [_explanation(curve)]
+    blocks.append(_wrap(f"Reading: {HEADLINES[reading.verdict]}.", *said))
     return "\n\n".join(filter(None, blocks))
+
+
+def costs_without_a_score(window: Report, costs: Costs) -> tuple[float, float]:
+    """Of flagging nothing, and of flagging all."""
+    positives, negatives = (
+        (a or 0) + (b or 0) for a, b in ((window.tp, window.fn), (window.fp, window.tn))
+    )
+    return costs.miss * positives, costs.false_alarm * negatives
 
 
 def _wrap(*paragraphs: str) -> str:
@@ -59,23 +88,25 @@ def _window(step: Step) -> str:
     ahead = step.ahead
     return _wrap(
         f"Ahead window: the last {ahead.rows:,} rows, {ahead.judged:,} judged, "
-        f"{ahead.productive:,} positive. ROC {_figure(ahead.roc)}, PR {_figure(ahead.pr)}.",
+        f"{ahead.productive:,} positive ({_figure(ahead.prevalence, '.2%')}). "
+        f"ROC {_figure(ahead.roc)}, PR {_figure(ahead.pr)}.",
         "These two rank the raw scores and are the same at every step. Only Brier shows learning.",
     )
 
 
-def _table(steps: list[Step]) -> str:
-    rows = [_row(step) for step in steps]
+def _table(rows: list[dict[tuple[str, str], str]]) -> str:
     columns = [[*heading, *(row[heading] for row in rows)] for heading in rows[0]]
     padded = [[cell.rjust(max(map(len, column))) for cell in column] for column in columns]
     return "\n".join("  ".join(line).rstrip() for line in zip(*padded, strict=True))
 
 
 def _row(step: Step) -> dict[tuple[str, str], str]:
-    row = {
+    return {
         ("", "rows"): f"{step.rows:,}",
         ("", "judged"): f"{step.judged:,}",
         ("", "productive"): f"{step.productive:,}",
+        ("train", "prevalence"): _figure(step.train.prevalence, ".2%"),
+        ("train", "ROC"): _figure(step.train.roc),
         ("train", "Brier"): "refused" if step.refusal else _figure(step.train.brier),
         ("ahead", "Brier"): "refused" if step.refusal else _figure(step.ahead.brier),
         ("95%", "+/-"): _figure(step.ahead.brier_margin),
@@ -83,9 +114,24 @@ def _row(step: Step) -> dict[tuple[str, str], str]:
         ("ahead", "precision"): _figure(step.ahead.precision, ".3f"),
         ("ahead", "recall"): _figure(step.ahead.recall, ".3f"),
     }
-    if step.ahead.cost is not None:
-        row["ahead", "cost"] = f"{step.ahead.cost:.6g}"
-    return row
+
+
+def _cost_row(step: Step, costs: Costs) -> dict[tuple[str, str], str]:
+    nothing, everything = costs_without_a_score(step.ahead, costs)
+    return {
+        ("", "rows"): f"{step.rows:,}",
+        ("planned", "threshold"): _figure(step.train.lowest_cost_threshold, ".6g"),
+        ("planned", "cost"): _amount(step.ahead.planned_cost),
+        ("flagging", "nothing"): _amount(nothing),
+        ("flagging", "all"): _amount(everything),
+        ("flagging from", "probability 0.5"): "refused"
+        if step.refusal
+        else _amount(step.ahead.cost),
+    }
+
+
+def _amount(cost: float | None) -> str:
+    return _figure(cost, ",.0f" if cost and 1e6 <= cost < 1e15 else ",.6g")
 
 
 def _refusals(steps: list[Step]) -> str:
@@ -103,7 +149,10 @@ def _costs(last: Step) -> str:
     if lowest is None:
         return ""
     where = "by flagging nothing" if threshold is None else f"at threshold {threshold:.6g}"
-    return _wrap(f"In hindsight, the lowest cost on the window is {lowest:.6g}, {where}.")
+    return _wrap(
+        "Each cost is on the window. The planned threshold was the cheapest on the rows before it.",
+        f"In hindsight, the lowest cost on the window is {_amount(lowest)}, {where}.",
+    )
 
 
 def _leaks(curve: Curve) -> str:
@@ -113,6 +162,19 @@ def _leaks(curve: Curve) -> str:
     if curve.tied_times is not None:
         lines.append(f"Window rows with the same time as a row before the cut: {curve.tied_times}.")
     return _wrap(*lines)
+
+
+def _drift(moved: tuple[Shift, ...]) -> list[str]:
+    lines = []
+    for each in moved:
+        what, spec = MOVED[each.what]
+        lines.append(
+            f"{what} went from {each.past:{spec}} to {each.ahead:{spec}}: "
+            f"a change of {each.ahead - each.past:+{spec}} +/- {each.margin:{spec}}."
+        )
+    [first, *others] = moved
+    may_leak = first.what == RANKING and first.ahead < first.past and not others
+    return [*lines, f"{OF_DRIFT} {MAY_BE_A_LEAK}" if may_leak else OF_DRIFT]
 
 
 def _explanation(curve: Curve) -> str:
@@ -135,7 +197,7 @@ def _explanation(curve: Curve) -> str:
         )
     return (
         f"{evidence} That shows neither a clear fall of {FLAT:.0%} nor a curve that has settled "
-        "level with train. Fewer --steps make the window larger; also look for drift."
+        "level with train. Fewer --steps make the window larger."
     )
 
 
