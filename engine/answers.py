@@ -1,5 +1,6 @@
 """A metric's oracle, with each answer worked out once."""
 
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from typing import Any, cast
@@ -15,9 +16,11 @@ from ..oracles.oracle import Oracle
 from ..properties.checks import Check, Item
 from ..properties.metric import Metric
 from .observe import Call, Probe, observe, plain
+from .shelf import Shelf
 
 LARGEST_KEPT = 20_000  # cells of a result; of larger ones only the last few stay in memory
 FEW = 4
+WORTH_KEEPING = 5e-5  # seconds
 SOON_EXACT = 200  # cells
 # What an oracle may raise on input that is not valid. The reference then decides.
 CANNOT_TELL = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
@@ -28,6 +31,7 @@ class Answers:
         self.metric, self.oracle, self.strict = metric, metric.oracle, strict
         self.label, self.names = self.oracle.reference.label, self.oracle.reference.names
         self.takes = frozenset(metric.keywords)
+        self.shelf: Shelf | None = None
         self._known: dict[tuple[object, ...], Any] = {}
         self._recent: OrderedDict[tuple[object, ...], Any] = OrderedDict()
 
@@ -56,7 +60,8 @@ class Answers:
             with default_configuration():
                 return self.read(observe(self.oracle.reference.function, call))
 
-        key = case.key[:2] if as_given else case.digest
+        form = case.delivery.form
+        key = (case.digest, form and form.__name__) if as_given else case.digest
         observation: Observation = self._once(ask, "reference", key)
         return observation
 
@@ -141,13 +146,20 @@ class Answers:
             return self._known[key]
         if key in self._recent:
             return self._recent[key]
-        with np.errstate(all="ignore"):
-            answer = work()
+        [answer] = (self.shelf and self.shelf.take(key)) or [self._worked_out(work, key)]
         value = answer.value if isinstance(answer, Observation) else answer
         is_large = isinstance(value, dict) and cells(value) > LARGEST_KEPT
         (self._recent if is_large else self._known)[key] = answer
         if len(self._recent) > FEW:
             self._recent.popitem(last=False)
+        return answer
+
+    def _worked_out(self, work: Callable[[], Any], key: tuple[object, ...]) -> Any:
+        began = time.perf_counter()
+        with np.errstate(all="ignore"):
+            answer = work()
+        if self.shelf and time.perf_counter() - began > WORTH_KEEPING:
+            self.shelf.put(key, answer)
         return answer
 
 

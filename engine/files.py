@@ -20,13 +20,13 @@ def write_report(path: Path, text: str) -> None:
         path.write_text(text, "utf-8")
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, content: str | bytes) -> None:
     """So that it is never seen half written."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_text(text, "utf-8", newline="\n")
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

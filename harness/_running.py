@@ -17,6 +17,7 @@ from .engine.process.caller import Caller
 from .engine.process.isolation import Isolated, Unwatched, wanted_early
 from .engine.process.traced import Traced
 from .engine.run import Run
+from .engine.shelf import Shelf
 from .engine.stored import SavedFailures
 from .engine.suite import Suite
 from .engine.user_data import Data
@@ -63,3 +64,16 @@ def _data(job: Job, suite: Suite) -> list[Data]:
     from ._tables.inputs import read_data  # its libraries are slow to import
 
     return [each for file in job.data for each in read_data(file, suite)]
+
+
+@contextmanager
+def with_kept_answers(run: Run, job: Job) -> Iterator[None]:
+    """The right answers of earlier runs serve this one, and its own are kept."""
+    if job.against:  # that reference may change at any time
+        yield
+        return
+    options = run.suite.options
+    name = job.metric + "-multiclass" * ((options.classes or 0) > 2) + "-strict" * options.strict
+    shelf = run.suite.answers.shelf = Shelf(job.target.project / SAVED / "answers" / name)
+    yield
+    shelf.save()

@@ -13,9 +13,7 @@ from ._tally import Tally
 MOST_NEWTON_STEPS = 500
 LEAP = 2  # in log-odds; from further off, Newton steps on a sigmoid swing ever wider
 POOL = 128
-SAFE = 1.79  # a Newton step that moves no logit further than this always lowers the loss
 SETTLED = 1e-8  # the error after a Newton step this short is about its square
-ROUNDING = 1 + 1e-12  # a loss that rises by less than this factor has not risen
 LARGEST = np.finfo(float).max
 
 
@@ -65,25 +63,13 @@ def fit_platt(counts: Tally, shape: str) -> CalibrationMap:
 
 def _newton(x: Array, up: Array, down: Array) -> tuple[float, float]:
     """The line through the log-odds of `up` against `down` with the least cross-entropy."""
-    blocks = [slice(start, start + BLOCK_ROWS) for start in range(0, len(x), BLOCK_ROWS)]
-    residual, curvature = np.empty((2, len(x)))
-
-    def loss(line: Array) -> float:
-        return sum(_loss(_at(line, x[rows]), up[rows], down[rows]) for rows in blocks)
-
     line = _first_guess(x, up, down)
     for _ in range(MOST_NEWTON_STEPS):
-        for rows in blocks:
-            residual[rows], curvature[rows] = _slopes(_at(line, x[rows]), up[rows], down[rows])
-        step = _step(x, residual, curvature)
+        step = _newton_step(line, x, up, down)
         # A long step can lower the loss and yet strand a rare class where the sigmoid is flat,
         # with no curvature to lead back. So no logit moves by more than its own size and a leap.
-        reach = max((abs(_at(step, x[r])) / (abs(_at(line, x[r])) + LEAP)).max() for r in blocks)
-        step /= max(1, reach)
-        is_long = abs(_at(step, x)).max() > SAFE
-        while is_long and loss(line + step) > loss(line + step / 2) * ROUNDING:
-            step /= 2
-        line += step
+        reach = (abs(_at(step, x)) / (abs(_at(line, x)) + LEAP)).max()
+        line += step / max(1, reach)
         if reach < SETTLED:  # not a test of the loss, which a row of little weight hardly moves
             break
     return float(line[0]), float(line[1])
@@ -97,28 +83,23 @@ def _first_guess(x: Array, up: Array, down: Array) -> Array:
     return np.array(_newton(x[firsts], np.add.reduceat(up, firsts), np.add.reduceat(down, firsts)))
 
 
-def _at(line: Array, x: Array) -> Array:
-    return np.asarray(line[0] * x + line[1])
+def _newton_step(line: Array, x: Array, up: Array, down: Array) -> Array:
+    blocks = (slice(start, start + BLOCK_ROWS) for start in range(0, len(x), BLOCK_ROWS))
+    residual, curvature = np.hstack([_slopes(_at(line, x[b]), up[b], down[b]) for b in blocks])
+    # About this pivot the two parameters do not interact, so there is no system to solve.
+    mass = curvature.sum()
+    pivot = (curvature * x).sum() / mass
+    turn = (residual * (x - pivot)).sum() / ((curvature * (x - pivot) ** 2).sum() or np.inf)
+    return np.array([turn, residual.sum() / mass - turn * pivot])
 
 
-def _loss(logit: Array, up: Array, down: Array) -> float:
-    # Several times faster than np.logaddexp, and as safe: no term is negative or overflows.
-    wrong_side = np.maximum(down * logit, -up * logit)
-    return float((wrong_side + (up + down) * np.log1p(np.exp(-abs(logit)))).sum())
-
-
-def _slopes(logit: Array, up: Array, down: Array) -> tuple[Array, Array]:
+def _slopes(logit: Array, up: Array, down: Array) -> Array:
     """The residual and the curvature of each row."""
     with np.errstate(over="ignore", divide="ignore"):  # infinite odds give just 0 and 1
         odds = np.exp(logit)
         p, q = 1 / (1 + 1 / odds), 1 / (1 + odds)
-    return up * q - down * p, (up + down) * p * q
+    return np.array([up * q - down * p, (up + down) * p * q])
 
 
-def _step(x: Array, residual: Array, curvature: Array) -> Array:
-    # About this pivot the two parameters do not interact, so there is no system to solve.
-    mass = curvature.sum()
-    pivot = np.einsum("i,i", curvature, x) / mass
-    arm = x - pivot
-    turn = np.einsum("i,i", residual, arm) / (np.einsum("i,i,i", curvature, arm, arm) or np.inf)
-    return np.array([turn, residual.sum() / mass - turn * pivot])
+def _at(line: Array, x: Array) -> Array:
+    return np.asarray(line[0] * x + line[1])

@@ -92,9 +92,8 @@ def _counted_area(positive: Array, scores: Array) -> float | None:
         return None
     beaten = misses.searchsorted(hits)
     tied = misses.take(beaten, mode="clip") == hits  # only these need a second search
-    twice_beaten = 2 * beaten
-    twice_beaten[tied] += misses.searchsorted(hits[tied], "right") - beaten[tied]
-    return int(twice_beaten @ repeats) / (2 * int(repeats.sum()) * len(misses))
+    ties = (misses.searchsorted(hits[tied], "right") - beaten[tied]) @ repeats[tied]
+    return int(2 * (beaten @ repeats) + ties) / (2 * int(repeats.sum()) * len(misses))
 
 
 def weighted_area(counts: Tally) -> float | None:

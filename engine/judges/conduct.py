@@ -9,12 +9,12 @@ from ...model.case import LARGE, Case
 from ...model.errors import NotApplicable
 from ...model.observation import Observation, Signal, is_meant
 from ...model.outcome import ACCEPTS_INVALID, OTHER_CONVENTION, WRONG_VALUE, Demand, Differs
-from ...model.value import WHOLE, excess
+from ...model.value import WHOLE, cells, excess
 from ..conventions import EXCEPTION_TYPE, expected_on
 from ..example_tables import Example
 from ..trial import Trial
 from .expected import as_expected
-from .values import right_value
+from .values import first_opinion, right_value
 
 LEAKED = "RuntimeWarning"  # numpy's, which the reference does not mean to give
 
@@ -172,11 +172,17 @@ def is_number(trial: Trial, case: Case) -> Differs | None:
     got = _answer(trial, case)
     if got.returned == "float" or (got.is_number and not trial.strict):
         return None
-    if not (got.is_number or trial.answers.reference(case).is_number):
-        raise NotApplicable  # at these options the result has several parts
+    if not got.is_number and _has_parts(trial, case):
+        raise NotApplicable
     return Differs(
         OTHER_CONVENTION, case, got, Demand.IS_NUMBER, f"The result is a {got.returned}."
     )
+
+
+def _has_parts(trial: Trial, case: Case) -> bool:
+    """The right result does, at these options. Our own formula says so sooner."""
+    right = first_opinion(trial, case) or {}
+    return max(len(right), cells(right)) > 1 or not trial.answers.reference(case).is_number
 
 
 def _answer(trial: Trial, case: Case) -> Observation:

@@ -20,12 +20,16 @@ def run(args: argparse.Namespace) -> int:
     from .._reports import brief, json_report, junit
     from .._reports.next_step import as_command
     from .._reports.saved_tests import save_tests
-    from .._running import started
+    from .._running import started, with_kept_answers
 
     job, outputs = job_from(args), {"--json": args.json, "--junit": args.junit}
     refuse_bad_outputs(outputs, [*job.files, *(file.path for file in job.data)])
     remove_reports(outputs)
-    with progress_shown(in_a_pipe=False) as progress, started(job) as checks:
+    with (
+        progress_shown(in_a_pipe=False) as progress,
+        started(job) as checks,
+        with_kept_answers(checks, job),
+    ):
         result = checks.result(progress)
     if args.json:
         write_report(args.json, json_report.dumped(json_report.of_check(result)))

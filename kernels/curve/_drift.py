@@ -60,13 +60,18 @@ def shifts(
         past = min(max(ahead.value, low), high)
         margin = max(_margin(half, ahead) for half in halves)
         least = LEAST_AREA if what == RANKING else LEAST_SHARE * min(share, 1 - share)
-        if abs(ahead.value - past) > max(margin, least):
+        if _is_clear(abs(ahead.value - past), margin, least):
             moved.append(Shift(what, past, ahead.value, margin))
     return tuple(moved)
 
 
-def has_risen(before: Estimate, after: Estimate) -> bool:
-    return after.value - before.value > _margin(before, after)
+def ranks_better(before: dict[str, Estimate], after: dict[str, Estimate]) -> bool:
+    old, new = before[RANKING], after[RANKING]
+    return _is_clear(new.value - old.value, _margin(old, new), LEAST_AREA)
+
+
+def _is_clear(change: float, margin: float, least: float) -> bool:
+    return change > max(margin, least)
 
 
 def _margin(before: Estimate, after: Estimate) -> float:

@@ -14,7 +14,7 @@ from .._inputs import Array
 from .._isotonic import fit_isotonic
 from .._platt import fit_platt
 from .._tally import Tally
-from ._drift import RANKING, estimates, has_risen, shifts
+from ._drift import estimates, ranks_better, shifts
 from ._history import History, checked_entities, checked_history, checked_times
 from ._reading import (
     DRIFT,
@@ -178,7 +178,7 @@ def _with_drift(
         return reading
     earlier, later, ahead = (estimates(part, fit) for part in parts)
     # A scorer that has seen the later labels ranks them better, and the window worse again.
-    has_leaked = reading.verdict == MEMORISING and has_risen(earlier[RANKING], later[RANKING])
+    has_leaked = reading.verdict == MEMORISING and ranks_better(earlier, later)
     moved = shifts(earlier, later, ahead)
     return replace(reading, verdict=DRIFT, moved=moved) if moved and not has_leaked else reading
 

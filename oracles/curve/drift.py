@@ -21,7 +21,8 @@ def with_drift(
         return reading
     early, late, ahead = (_figures(rows.ascending(), fit) for rows in (first, second, window))
     rise = late["ranking"][0] - early["ranking"][0]
-    if reading["verdict"] == "memorising" and rise > _doubt(early["ranking"], late["ranking"]):
+    has_risen = rise > 0.02 and rise > _doubt(early["ranking"], late["ranking"])
+    if reading["verdict"] == "memorising" and has_risen:
         return reading
     rarer = 0.5 - abs(ahead["prevalence"][0] - 0.5)
     moved = []

@@ -46,10 +46,12 @@ EDGES = (
 
 
 def _erring(edge: tuple[Errors, Errors], share: float) -> Case:
-    part = groups((LOW, 38, 38), (HIGH, 38, 38))
+    """Over 300 rows are judged, but too few have any weight for drift to be read."""
+    part = groups((LOW, 37, 37), (HIGH, 37, 37), (0.5, 2, 2))
     wrong = (part.y_true == 1) == (part.y_pred == LOW)
     errors = (1 - share) * np.array(edge[0]) + share * np.array(edge[1])
-    return joined(*(part.but(sample_weight=np.where(wrong, e, 1 - e)) for e in errors))
+    weights = (np.where(wrong, e, 1 - e) * (part.y_pred != 0.5) for e in errors)
+    return joined(*(part.but(sample_weight=each) for each in weights))
 
 
 def _clean(rows: int) -> Case:
@@ -81,7 +83,7 @@ def verdict_ties(scope: Scope) -> Cases:
     window = groups((LOW, 12, 4), (HIGH, 3, 13))
     for unsure in (16, 17):
         early = groups((LOW, 0, 128 - unsure), (0.5, unsure, unsure), (HIGH, 128 - unsure, 0))
-        yield joined(early, _clean(256), window)
+        yield joined(early, groups((LOW, 0, 256)), window)  # one class, so no drift is read
 
 
 @checks.add("values", Demand.RIGHT_VALUE, strict=True)

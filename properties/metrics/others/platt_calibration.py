@@ -31,6 +31,23 @@ def convergence(scope: Scope) -> Cases:
     )
 
 
+@METRIC.law("extremes", Demand.CONVERGED, strict=True)
+def many_distinct_scores(scope: Scope) -> Cases:
+    """The fit converges on very many distinct scores, also beside one far out on either side."""
+    scores = scope.random.standard_normal(40_001)
+    labels = (scope.random.logistic(size=len(scores)) < 2 * scores - 3).astype(int)
+    yield Case.of(labels, scores)
+    for label, far in ((1, 1e3), (0, -1e3), (0, 1e3)):
+        yield Case.of([label, *labels[1:]], [far, *scores[1:]])
+
+
+@METRIC.law("warnings", Demand.QUIET_PROBABILITIES, strict=True)
+def infinite_odds(scope: Scope) -> Cases:
+    """A fit in which a row's odds leave the range of floats gives no warning."""
+    for label, far in ((1, 1e4), (0, -1e4)):
+        yield Case.of([0, 1, label], [0.0, 1.0, far], sample_weight=[1e9, 1e9, 1.0])
+
+
 @METRIC.law("degenerate", Demand.AS_DEFINED, strict=True)
 def one_class(scope: Scope) -> Cases:
     """With one class the map is its smoothed target."""
