@@ -14,7 +14,6 @@ from pathlib import Path
 from metricgate import kernels
 
 ROOT = Path(__file__).resolve().parents[1]
-ROUNDS = 2
 BASELINE = ["-c", "import sklearn.metrics"]
 WRONG = """
 import numpy as np
@@ -37,29 +36,29 @@ def seconds(python: str, arguments: list[str], folder: Path) -> float:
     return time.perf_counter() - started
 
 
-def row(name: str, words: str, other: str | None, folder: Path | None = None) -> str:
+def row(name: str, words: str, other: str | None, folder: Path | None, rounds: int) -> str:
     """They take turns, and the best time of each counts."""
-    command = ["-m", "metricgate", *words.split()]
-    runs = [*([(other, command)] if other else []), (sys.executable, BASELINE)]
-    turns = []
-    for _ in range(ROUNDS):
-        times = []
-        for python, arguments in [*runs, (sys.executable, command)]:
-            with tempfile.TemporaryDirectory() as scratch:  # so that no failure is saved
-                report = Path(scratch, "out.json")
+    command, turns = ["-m", "metricgate", *words.split()], []
+    for _ in range(rounds):
+        # New folders, so that the first run finds no saved failure and no kept answer.
+        with tempfile.TemporaryDirectory() as ours, tempfile.TemporaryDirectory() as theirs:
+            for scratch in (ours, theirs):
                 Path(scratch, "wrong.py").write_text(WRONG)
-                times.append(seconds(python, arguments, folder or Path(scratch)))
-                inputs = f"{json.loads(report.read_text())['inputs']:,}" if report.exists() else ""
-        turns.append(times)
-    *theirs, baseline, ours = map(min, zip(*turns, strict=True))
-    beside = "".join(f" {ours / each:.2f}x |" for each in theirs)
-    return f"| {name} | {inputs} | {ours:.2f} | {ours / baseline:.1f}x |{beside}"
+            runs = [(sys.executable, each, ours) for each in (BASELINE, command, command)]
+            runs += [(other, command, theirs)] if other else []
+            turns.append([seconds(*run, folder or Path(scratch)) for *run, scratch in runs])
+            report = Path(ours, "out.json")
+            inputs = f"{json.loads(report.read_text())['inputs']:,}" if report.exists() else ""
+    baseline, first, second, *beside = map(min, zip(*turns, strict=True))
+    cells = [name, inputs, f"{first:.2f}", f"{first / baseline:.1f}x", f"{second / baseline:.1f}x"]
+    return f"| {' | '.join([*cells, *(f'{first / each:.2f}x' for each in beside)])} |"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="time only the rows whose name holds one")
     parser.add_argument("--beside", metavar="PYTHON", help="the interpreter of the other install")
+    parser.add_argument("--rounds", type=int, default=2, help="default: 2")
     args = parser.parse_args()
     shipped = [name for name in kernels.__all__ if name.islower()]
     checks = {f"check {name}": f"metricgate.kernels:{name}" for name in shipped} | {
@@ -68,12 +67,12 @@ def main() -> None:
     }
     rows = [(name, f"check {words} --json out.json", None) for name, words in checks.items()]
     rows += [(words, words, ROOT) for words in ("--help", "gate --check")]
-    head = ["command", "inputs", "seconds", "over `import sklearn.metrics`"]
+    head = ["command", "inputs", "seconds", "over `import sklearn.metrics`", "run again"]
     head += ["over the other install"] * bool(args.beside)
     print(f"| {' | '.join(head)} |\n|---|{'--:|' * (len(head) - 1)}")
     for name, words, folder in rows:
         if not args.words or any(word in name for word in args.words):
-            print(row(name, words, args.beside, folder), flush=True)
+            print(row(name, words, args.beside, folder, args.rounds), flush=True)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import re
 import time
 import tracemalloc
 from collections.abc import Iterable
+from functools import partial
 from importlib.metadata import version
 from typing import NamedTuple
 
@@ -77,7 +78,9 @@ def comparison(work: Workload, rows: int, effort: Effort) -> dict[str, str]:
     }
     right = {name: call for name, call in peers.items() if agree(work, answer, call())}
 
-    our_time, base_time, *peer_times = best_seconds([ours, baseline, *right.values()], effort)
+    sort = [partial(np.sort, given[1])] * work.ranks
+    our_time, base_time, *others = best_seconds([ours, baseline, *right.values(), *sort], effort)
+    peer_times, sorts = others[: len(right)], our_time / others[-1] if sort else None
     notes = [f"{name} {base_time / t:.1f}x" for name, t in zip(right, peer_times, strict=True)]
     notes += [f"{name} gives another answer" for name in peers if name not in right]
     our_peak, base_peak = peak_megabytes(ours), peak_megabytes(baseline)
@@ -87,6 +90,8 @@ def comparison(work: Workload, rows: int, effort: Effort) -> dict[str, str]:
         "ms": f"{our_time * 1e3:.4g}",
         "baseline ms": f"{base_time * 1e3:.4g}",
         "speed-up (target)": f"{speed_up:.1f}x{at_least(speed_up, work.target)}",
+        "one sort, ms": f"{others[-1] * 1e3:.4g}" if sorts else "",
+        "sorts (target)": f"{sorts:.1f}{at_most(sorts, work.sorts_target)}" if sorts else "",
         "MB": f"{our_peak:.3g}",
         "memory share (target)": f"{share:.2f}{at_most(share, work.memory_target)}",
         "peers' speed-up": ", ".join(notes),

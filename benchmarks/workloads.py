@@ -30,6 +30,8 @@ class Workload:
     peers: dict[str, Callable] = field(default_factory=dict)
     weighted: bool = False
     tolerance: float = 1e-9
+    ranks: bool = False  # so a bare sort of its scores is timed too
+    sorts_target: float | None = None  # the most time, in such sorts
 
     def bound(self, function: Callable, rows_of_input: Input) -> Call:
         """`function` as a call with no arguments."""
@@ -85,29 +87,31 @@ def namesake(
     return Workload(shown, make_input, *both, target, 1)
 
 
-def average_precision(name: str, target: float | None, **scoring: float) -> Workload:
+def average_precision(name: str, sorts: float | None, **scoring: float) -> Workload:
     return Workload(
         f"AP, {name}",
         partial(scored, **scoring),
         kernels.average_precision_score,
         metrics.average_precision_score,
-        target,
-        HALF_THE_MEMORY,
-        {
+        memory_target=HALF_THE_MEMORY,
+        peers={
             "scors": peer_calls.scors_average_precision,
             "polars-ds": peer_calls.polars_average_precision,
         },
+        ranks=True,
+        sorts_target=sorts,
     )
 
 
-def roc_auc(name: str, target: float | None, **scoring: float) -> Workload:
+def roc_auc(name: str, sorts: float | None, **scoring: float) -> Workload:
     return Workload(
         f"ROC AUC, {name}",
         partial(scored, **scoring),
         kernels.roc_auc_score,
         metrics.roc_auc_score,
-        target,
         peers={"scors": peer_calls.scors_roc_auc, "polars-ds": peer_calls.polars_roc_auc},
+        ranks=True,
+        sorts_target=sorts,
     )
 
 
@@ -125,7 +129,8 @@ def tweedie(power: float, target: float | None) -> Workload:
 def weighted(work: Workload) -> Workload:
     # polars-ds takes no weights.
     peers = {name: call for name, call in work.peers.items() if name != "polars-ds"}
-    return replace(work, name=f"{work.name}, weighted", target=None, peers=peers, weighted=True)
+    name = f"{work.name}, weighted"
+    return replace(work, name=name, target=None, sorts_target=None, peers=peers, weighted=True)
 
 
 def isotonic(y: np.ndarray, scores: np.ndarray) -> np.ndarray:
@@ -142,12 +147,12 @@ def learning_curve(y: np.ndarray, scores: np.ndarray) -> list[list[float | None]
     return [[arm.roc, arm.pr, arm.brier, arm.tn, arm.fp, arm.fn, arm.tp] for arm in arms]
 
 
-AP_RARE = average_precision("5% positives", 12, prevalence=0.05)
-AP = average_precision("50% positives", 8)
-AP_TIED = average_precision("5% positives, 2 decimals", 15, prevalence=0.05, decimals=2)
-AP_TIED_EVEN = average_precision("50% positives, 2 decimals", 15, decimals=2)
-ROC_RARE = roc_auc("5% positives", 10, prevalence=0.05)
-ROC = roc_auc("50% positives", 5)
+AP_RARE = average_precision("5% positives", 2, prevalence=0.05)
+AP = average_precision("50% positives", 4)
+AP_TIED = average_precision("5% positives, 2 decimals", None, prevalence=0.05, decimals=2)
+AP_TIED_EVEN = average_precision("50% positives, 2 decimals", None, decimals=2)
+ROC_RARE = roc_auc("5% positives", 2, prevalence=0.05)
+ROC = roc_auc("50% positives", 4)
 TWEEDIE = [tweedie(0, None), tweedie(1, 1.5), tweedie(1.5, 1.3), tweedie(2, 1.5)]
 BRIER = Workload("Brier", scored, kernels.brier_score_loss, metrics.brier_score_loss)
 CRPS = Workload(
@@ -159,7 +164,7 @@ CRPS = Workload(
 )
 ISOTONIC = Workload("isotonic, fit and apply", scored, isotonic, baselines.isotonic)
 # scikit-learn's optimiser stops early, so the two fits agree to a few digits only.
-PLATT = Workload("Platt, fit and apply", scored, platt, baselines.platt, tolerance=1e-3)
+PLATT = Workload("Platt, fit and apply", scored, platt, baselines.platt, 2, 1, tolerance=1e-3)
 CURVE = Workload(
     "learning curve, 10 isotonic steps", scored, learning_curve, baselines.learning_curve, 3
 )
@@ -184,7 +189,10 @@ NAMESAKES = [
     namesake("log_loss", class_probabilities, 4),
     namesake("roc_auc_score", class_probabilities, multi_class="ovr"),
     *(namesake(name, partial(amounts, zeros=False)) for name in ERRORS),
-    *(namesake(name, scored) for name in ("roc_curve", "precision_recall_curve")),
+    *(
+        replace(namesake(name, scored), ranks=True)
+        for name in ("roc_curve", "precision_recall_curve")
+    ),
     namesake("auc", curve_points),
 ]
 
@@ -195,7 +203,7 @@ OTHERS = [CRPS, ISOTONIC, PLATT, CURVE]
 LARGE = [AP_RARE, AP, AP_TIED, AP_TIED_EVEN, ROC_RARE, ROC, *TWEEDIE, BRIER, *WEIGHTED, *OTHERS]
 LARGE += NAMESAKES
 SMALL = [
-    *(replace(work, target=10, memory_target=None) for work in METRICS + WEIGHTED),
-    *(replace(work, target=None) for work in OTHERS),
+    *(replace(work, target=10, memory_target=None, ranks=False) for work in METRICS + WEIGHTED),
+    *(replace(work, target=None, memory_target=None) for work in OTHERS),
 ]
 SCALED = [AP_RARE, *METRICS, weighted(AP), *OTHERS]

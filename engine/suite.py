@@ -51,7 +51,7 @@ class Suite:
         self.profile = profile or Profile(frozenset(self.metric.keywords))
         self.claims = Claims(self.metric, options)
         checks = [*self.metric.checks, *(streaming.checks if self.profile.methods else ())]
-        self.checks = [check for check in checks if options.strict or not check.strict]
+        self.checks: list[Check] = [check for check in checks if options.strict or not check.strict]
         self.seed, self.budget = options.seed, options.budget
         self.float32, self.classes = options.float32, options.classes
         self.names: Mapping[str, str] = self.metric.names

@@ -68,7 +68,7 @@ def compile_afresh(top: str) -> None:
             return cached(self, fullname)
         return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
 
-    SourceFileLoader.get_code = get_code  # type: ignore[method-assign]
+    SourceFileLoader.get_code = get_code  # type: ignore[assignment, method-assign]
 
 
 if __name__ == "__main__":

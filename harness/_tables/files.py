@@ -53,7 +53,8 @@ def _read_parquet(path: Path, scratch: Path, is_wanted: Wanted) -> Contents:
                 name, column = name if (name,) in schema else re.sub(r"_\d+$", "", name), None
                 if is_wanted(name):
                     read = database.execute(f"SELECT #{number} FROM read_parquet(?)", file)
-                    column = Stored(np.asanyarray(*read.fetchnumpy().values()))
+                    [cells] = read.fetchnumpy().values()
+                    column = Stored(np.asanyarray(cells))
                 columns.append((name, column))
     except duckdb.Error:
         raise CannotRun(f"{path} is not a readable Parquet file. Export it again.") from None

@@ -26,8 +26,8 @@ def learning_curve(
         "reading": add_bands_and_read(steps, history.window.measured()),
     }
     if steps:
-        past, ahead = history.rows.take(slice(history.cut)).measured(), history.window.measured()
-        curve["reading"] = with_drift(curve["reading"], past, ahead, steps[-1]["fit"])
+        known, ahead = history.rows.take(slice(history.cut)).measured(), history.window.measured()
+        curve["reading"] = with_drift(curve["reading"], known, ahead, steps[-1]["fit"])
     if steps and history.entities is not None:
         before, after = (part.tolist() for part in np.split(history.entities, [history.cut]))
         curve["seen_share"] = sum(map(set(before).__contains__, after)) / len(after)
