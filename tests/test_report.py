@@ -120,6 +120,7 @@ def test_hints_are_spelled_for_the_command_line_the_table_and_python():
     assert next_step.as_command(typed)(hints) == [
         "metricgate check m.py:f --option beta=2 --option average=micro --expect a.b=nan"
     ]
+    assert next_step.as_command([])([Hint("powers", "-2..0")]) == ["metricgate --powers=-2..0"]
     settings = {"swap": False, "option": ["average=micro"], "expect": {"a.b": "nan"}}
     assert tomllib.loads("\n".join(next_step.as_table(hints))) == settings
     assert eval(f"dict({''.join(next_step.as_keywords(hints))})") == settings

@@ -72,16 +72,22 @@ def as_command(words: Sequence[str]) -> Spelling:
     """`words` are the arguments that were typed."""
 
     def spelled(hints: Sequence[Hint]) -> list[str]:
-        added = [[f"--{name}", *[str(value)] * (value is not True)] for name, value, _ in hints]
-        added = [flag for flag, hint in zip(added, hints, strict=True) if hint.value]
         lines = [shlex.join(["metricgate", *_without(words, hints)])]
-        for flag in map(shlex.join, added):
+        for flag in (shlex.join(_flag(hint)) for hint in hints if hint.value):
             if len(f"  {lines[-1]} {flag} \\") > WIDTH:
                 lines[-1:] = [f"{lines[-1]} \\", " "]
             lines[-1] += f" {flag}"
         return lines
 
     return spelled
+
+
+def _flag(hint: Hint) -> list[str]:
+    if not isinstance(hint.value, str):
+        return [f"--{hint.name}"]
+    # By itself, a value such as -2..0 would be read as another flag.
+    is_negative = hint.value.startswith("-")
+    return [f"--{hint.name}={hint.value}"] if is_negative else [f"--{hint.name}", hint.value]
 
 
 def _without(words: Sequence[str], hints: Sequence[Hint]) -> list[str]:

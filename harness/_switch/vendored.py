@@ -75,7 +75,7 @@ def _kernels_in(text: str) -> list[str]:
 
 
 def _text(path: Path) -> str:
-    return path.read_text("utf-8", "replace") if path.is_file() else ""
+    return path.read_text("utf-8-sig", "replace") if path.is_file() else ""
 
 
 def _code(text: str) -> str:
