@@ -1,10 +1,4 @@
-"""How often the learning curve's reading is right, on simulated histories of each kind.
-
-Headroom is the share of the last fit's expected Brier that the true probabilities would remove.
-A verdict is wrong if it is `more_labels` with headroom under 1%, `limit` with headroom over 2%,
-either of those on a history with a leak, `memorising` on one without, or `drift` on a history
-whose window is like some of its past.
-"""
+"""How often the learning curve's reading is right. reading.md has the method and the figures."""
 
 import argparse
 from collections import Counter
