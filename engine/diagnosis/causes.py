@@ -152,16 +152,12 @@ class _Inquiry:
         return ""
 
     def _formulas(self) -> Iterator[tuple[str, wrong.Formula]]:
-        """An option that is ignored comes first: a formula that knows nothing of it fits too."""
-        metric, of_options = self.suite.metric, []
+        metric = self.suite.metric
+        yield from wrong.listed(metric.wrong)
         for option in metric.options:
             if not option.not_judged and option.name not in metric.fixed:
                 is_taken = self.suite.takes(option.name)
-                of_options += wrong.listed(
-                    wrong.of_option(metric.name, option, self.case, is_taken)
-                )
-        found = [*wrong.listed(metric.wrong), *of_options]
-        yield from sorted(found, key=lambda pair: not pair[0].endswith(" is ignored."))
+                yield from wrong.listed(wrong.of_option(metric.name, option, self.case, is_taken))
 
     def _relatives(self) -> Iterator[tuple[str, wrong.Formula]]:
         own = self.suite.metric
