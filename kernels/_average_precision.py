@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ._inputs import Array, ranks, same_length, weights
 from ._labels import NO_POSITIVES, Label, binary_truth
-from ._tally import run_starts, runs, sorted_where
+from ._tally import counted, run_starts
 
 
 def average_precision_score(
@@ -44,9 +44,8 @@ def average_precision_score(
 
 def _counted_points(positive: Array, scores: Array) -> tuple[Array, Array]:
     """Positives gained and rows flagged at each score that a positive has, from the top."""
-    thresholds, gained = runs(sorted_where(positive, scores))  # tied scores form one threshold
-    flagged = len(scores) - np.sort(scores).searchsorted(thresholds)
-    return gained[::-1], flagged[::-1]
+    gained, below = counted(positive, scores)[1:]
+    return gained[::-1], len(scores) - below[::-1]
 
 
 def _weighted_points(positive: Array, scores: Array, weight: Array) -> tuple[Array, Array]:

@@ -18,7 +18,7 @@ from ._inputs import (
     same_length,
 )
 from ._labels import binary_truth
-from ._tally import Tally, runs, sorted_where, tally
+from ._tally import Tally, counted, tally
 
 ONE_CLASS = "Only one class is present in y_true. ROC AUC score is not defined in that case."
 AREA_AVERAGES = ("macro", "weighted", "micro", "samples", None)
@@ -85,19 +85,23 @@ def _area(positive: Array, scores: Array, weight: Array | None) -> float:
 
 
 def _counted_area(positive: Array, scores: Array) -> float | None:
-    hits, repeats = runs(sorted_where(positive, scores))
-    misses = scores[~positive]  # where most rows are kept, a mask is faster than compress
-    misses.sort()
-    if not (len(hits) and len(misses)):
+    """From the sum of the positives' ranks, where tied rows share their mean rank."""
+    ranked, hits, below = counted(positive, scores)
+    positives = int(hits.sum())
+    if not (pairs := positives * (len(scores) - positives)):
         return None
-    beaten = misses.searchsorted(hits)
-    tied = misses.take(beaten, mode="clip") == hits  # only these need a second search
-    ties = (misses.searchsorted(hits[tied], "right") - beaten[tied]) @ repeats[tied]
-    return int(2 * (beaten @ repeats) + ties) / (2 * int(repeats.sum()) * len(misses))
+    ends, thresholds = below + hits, ranked[below]
+    tied = ranked.take(ends, mode="clip") == thresholds  # only these need a search
+    ends[tied] = ranked.searchsorted(thresholds[tied], "right")
+    return (int((below + ends) @ hits) - positives**2) / (2 * pairs)
 
 
 def weighted_area(counts: Tally) -> float | None:
     if not (counts.positives.any() and counts.negatives.any()):
         return None
-    beaten = (np.cumsum(counts.negatives) - counts.negatives / 2) / counts.negatives.sum()
-    return float(np.average(beaten, weights=counts.positives))
+    return float(np.average(share_below(counts.negatives), weights=counts.positives))
+
+
+def share_below(weight: Array) -> Array:
+    """Of the weight at each distinct score. A tie counts half."""
+    return np.asarray((np.cumsum(weight) - weight / 2) / weight.sum())

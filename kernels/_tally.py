@@ -20,17 +20,27 @@ def run_starts(ranked: Array) -> Array:
     return starts.nonzero()[0]
 
 
-def sorted_where(chosen: Array, scores: Array) -> Array:
+def counted(positive: Array, scores: Array) -> tuple[Array, Array, Array]:
+    """The sorted scores. Then, at each that a positive has, its positives and the rows below it."""
+    are_many = np.count_nonzero(positive) > len(positive) / 8  # fewer are soon searched for
+    if are_many and scores.dtype == np.float64 and not np.signbit(scores).any():
+        return _counted_by_bits(positive, scores)
     # Sorting values is several times faster than sorting indices, and compress than a mask.
-    picked = scores.compress(chosen)
-    picked.sort()
-    return picked
+    hits, ranked = np.sort(scores.compress(positive)), np.sort(scores)
+    starts = run_starts(hits)  # tied scores form one threshold
+    return ranked, np.diff(starts, append=len(hits)), ranked.searchsorted(hits[starts])
 
 
-def runs(ranked: Array) -> tuple[Array, Array]:
-    """The distinct values, and how many times each occurs."""
-    starts = run_starts(ranked)
-    return ranked[starts], np.concatenate((starts[1:], [len(ranked)])) - starts
+def _counted_by_bits(positive: Array, scores: Array) -> tuple[Array, Array, Array]:
+    """Floats with no sign sort as their bits do, and leave a bit for the label. So no search."""
+    keys = scores.view(np.uint64) << 1
+    keys |= ~positive  # among tied rows the positives come first
+    keys.sort()
+    is_hit = keys.astype(np.uint8) & 1 == 0
+    changes = np.concatenate(([True], keys[1:] != keys[:-1], [True]))
+    first, last = np.flatnonzero(is_hit & changes[:-1]), np.flatnonzero(is_hit & changes[1:])
+    keys >>= 1
+    return keys.view(np.float64), last - first + 1, first
 
 
 def tally(positive: Array, scores: Array, weight: Array) -> Tally:

@@ -8,6 +8,7 @@ import numpy as np
 
 from .._calibration import CalibrationMap
 from .._inputs import Array
+from .._roc_auc import share_below
 from ._history import History
 from ._report import tally_of
 
@@ -39,8 +40,8 @@ def estimates(rows: History, fit: CalibrationMap) -> dict[str, Estimate]:
     place = counts.scores.searchsorted(rows.scores)
     proba = fit(counts.scores, shape=fit.shape)[place]
     # As DeLong found, the area is a mean over either class, and their variances add up.
-    area = _mean(_share_below(counts.negatives)[place[positive]], rows.weight[positive])
-    rest = _mean(_share_below(counts.positives)[place[~positive]], rows.weight[~positive])
+    area = _mean(share_below(counts.negatives)[place[positive]], rows.weight[positive])
+    rest = _mean(share_below(counts.positives)[place[~positive]], rows.weight[~positive])
     return {
         PREVALENCE: _mean(rows.labels, rows.weight),
         RANKING: Estimate(area.value, area.variance + rest.variance, len(place)),
@@ -84,8 +85,3 @@ def _mean(values: Array, weight: Array) -> Estimate:
     shares = weight / weight.sum()
     mean = float((shares * values).sum())
     return Estimate(mean, float(((shares * (values - mean)) ** 2).sum()), len(values))
-
-
-def _share_below(weight: Array) -> Array:
-    """At each distinct score. A tie counts half."""
-    return np.asarray((weight.cumsum() - weight / 2) / weight.sum())
