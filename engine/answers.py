@@ -1,6 +1,5 @@
 """A metric's oracle, with each answer worked out once."""
 
-import time
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from typing import Any, cast
@@ -19,8 +18,9 @@ from .observe import Call, Probe, observe, plain
 from .shelf import Shelf
 
 LARGEST_KEPT = 20_000  # cells of a result; of larger ones only the last few stay in memory
-FEW = 4
-WORTH_KEEPING = 5e-5  # seconds
+FEW = 6
+# Cells of a result that is kept between runs. The reference's save its import too.
+SHELVED, SHELVED_OF_THE_REFERENCE = 2500, 200_000
 SOON_EXACT = 200  # cells
 # What an oracle may raise on input that is not valid. The reference then decides.
 CANNOT_TELL = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
@@ -147,20 +147,23 @@ class Answers:
         if key in self._recent:
             return self._recent[key]
         [answer] = (self.shelf and self.shelf.take(key)) or [self._worked_out(work, key)]
-        value = answer.value if isinstance(answer, Observation) else answer
-        is_large = isinstance(value, dict) and cells(value) > LARGEST_KEPT
-        (self._recent if is_large else self._known)[key] = answer
+        (self._recent if _cells_of(answer) > LARGEST_KEPT else self._known)[key] = answer
         if len(self._recent) > FEW:
             self._recent.popitem(last=False)
         return answer
 
     def _worked_out(self, work: Callable[[], Any], key: tuple[object, ...]) -> Any:
-        began = time.perf_counter()
         with np.errstate(all="ignore"):
             answer = work()
-        if self.shelf and time.perf_counter() - began > WORTH_KEEPING:
+        most = SHELVED_OF_THE_REFERENCE if isinstance(answer, Observation) else SHELVED
+        if self.shelf and _cells_of(answer) <= most:
             self.shelf.put(key, answer)
         return answer
+
+
+def _cells_of(answer: Any) -> int:
+    value = answer.value if isinstance(answer, Observation) else answer
+    return cells(value) if isinstance(value, dict) else 0
 
 
 def right_formula(oracle: Oracle, case: Case) -> Any:

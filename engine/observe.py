@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..model.case import Array, Form
+from ..model.case import LARGE, Array, Form
 from ..model.feeding import Feeding
 from ..model.observation import CRASH, Observation, Signal
 from ..model.value import Record
@@ -176,7 +176,11 @@ def _changed(original: Any, handed: Any) -> bool:
     if not isinstance(original, np.ndarray) or original.dtype == object:
         return False
     now = np.asarray(_detached(handed), dtype=original.dtype)
-    return now.shape != original.shape or now.tobytes() != original.tobytes()
+    if now.shape != original.shape:
+        return True
+    if original.size > LARGE and original.itemsize == 8:  # their bits, with no copy
+        return bool((now.view(np.uint64) != original.view(np.uint64)).any())
+    return now.tobytes() != original.tobytes()
 
 
 def _detached(value: Any) -> Any:

@@ -6,6 +6,7 @@ import pickle
 import platform
 from contextlib import suppress
 from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from .files import write_atomically
 
 Key = tuple[object, ...]
 
-LARGEST_ENTRY, LARGEST_FILE, A_KEY = 20_000, 50_000_000, 100  # bytes
+LARGEST_ENTRY, LARGEST_FILE, A_KEY = 2_000_000, 50_000_000, 100  # bytes
 # What an answer is made of. A file that names anything else is not ours.
 PARTS = {"Observation", "Signal", "Bound", "Fraction", "dtype", "ndarray"}
 PARTS |= {"_frombuffer", "_reconstruct", "scalar"}
@@ -26,7 +27,9 @@ class Shelf:
     """Its checksum covers our checks and every version too, so a stale file reads as damaged."""
 
     def __init__(self, path: Path) -> None:
-        libraries = [versions(), *map(metadata.version, ("scipy", "mpmath"))]
+        libraries: list[object] = [versions(), *map(metadata.version, ("scipy", "mpmath"))]
+        spec = find_spec("sklearn")  # another copy may stand before the one that is listed
+        libraries.append(spec and spec.origin)
         basis = [path.name, checks_digest(), platform.python_version(), libraries]
         self._path, self._basis = path, digest(basis).encode()
         self._entries: dict[Key, bytes] = {}

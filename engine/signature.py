@@ -146,11 +146,7 @@ class Interview:
 
     def notes(self, adapter: Adapter) -> Iterator[str]:
         reference = self.metric.oracle.reference
-        if (
-            not self.signature
-            or adapter.methods
-            or not reference.function.__module__.startswith("sklearn")
-        ):
+        if not self.signature or adapter.methods or not reference.names[0].startswith("sklearn"):
             return
         theirs = [self.metric.names[column] for column in adapter.positional]
         theirs += [adapter.third] * bool(adapter.third)

@@ -18,7 +18,7 @@ from .suite import Suite
 
 Key = tuple[object, ...]
 Send = Callable[[Call], Observation]
-Begin = Callable[[Sequence[Call]], None]
+Begin = Callable[[Sequence[Call]], Callable[[], bool]]
 
 
 class Trouble(Exception):
@@ -42,6 +42,7 @@ class Trial:
         self.samples: dict[bytes, ErrorSample] = {}
         self.leaks = False  # each instance of the class starts with what earlier ones were fed
         self.abandoned: set[Key] = set()
+        self.is_waiting: Callable[[], bool] = lambda: False  # for the calls that have begun
         self._heard: set[Signal] = set()
         self._latest: dict[Key, Observation] = {}
         self._begun: dict[Key, Call] = {}
@@ -54,7 +55,7 @@ class Trial:
         """Has the function start on these, while we work out the right answers."""
         if self.begin:
             self._begun = {case.key: self.adapter.call(case) for case in cases}
-            self.begin(list(self._begun.values()))
+            self.is_waiting = self.begin(list(self._begun.values()))
 
     def ask(self, case: Case) -> Observation:
         """Calls the function, and keeps no record."""

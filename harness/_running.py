@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
 
@@ -21,11 +21,18 @@ from .engine.shelf import Shelf
 from .engine.stored import SavedFailures
 from .engine.suite import Suite
 from .engine.user_data import Data
+from .properties import metrics
+from .properties.metric import Metric
+
+LACKING = ("lacking",)
 
 
 @contextmanager
-def started(job: Job, caller: Caller | None = None) -> Iterator[Run]:
-    """A `caller` that is given is used in place of a new one, and is closed at the end too."""
+def started(job: Job, caller: Caller | None = None, keeps_answers: bool = False) -> Iterator[Run]:
+    """A `caller` that is given is used in place of a new one, and is closed at the end too.
+
+    With `keeps_answers`, the right answers of earlier runs serve this one, and its own are kept.
+    """
     target = job.target
     # Started first, so that it imports the user's code while we import scikit-learn.
     if caller is None:
@@ -34,10 +41,15 @@ def started(job: Job, caller: Caller | None = None) -> Iterator[Run]:
     start_rival = partial(_rival, job.against, job, is_traced) if job.against else None
     metric = partial(metric_of, job.metric, job.options, partial(borrowed_strategy, job))
     gc.set_threshold(200_000)  # a run makes many small objects, and hardly any cycles
-    with (
-        closing(caller),
-        answers_for(caller, target.text, job.options, metric, start_rival) as answers,
-    ):
+    with ExitStack() as stack:
+        stack.enter_context(closing(caller))
+        # A reference of the user's may change at any time.
+        shelf = _shelf(job) if keeps_answers and not job.against else None
+        metric = partial(_with_kept_lacks, job, shelf) if shelf else metric
+        answers = stack.enter_context(
+            answers_for(caller, target.text, job.options, metric, start_rival)
+        )
+        answers.shelf = shelf
         gc.freeze()  # scikit-learn's objects stay, so no collection need look at them again
         # An input of an earlier strategy may lie outside the present one.
         saved = (
@@ -45,6 +57,8 @@ def started(job: Job, caller: Caller | None = None) -> Iterator[Run]:
         )
         subject, examples = Import.of_target(target), Examples(job.examples, target.project)
         yield Run(caller, answers, job.options, subject, partial(_data, job), saved, examples)
+        if shelf:
+            shelf.save()
 
 
 def borrowed_strategy(job: Job) -> object:
@@ -66,14 +80,15 @@ def _data(job: Job, suite: Suite) -> list[Data]:
     return [each for file in job.data for each in read_data(file, suite)]
 
 
-@contextmanager
-def with_kept_answers(run: Run, job: Job) -> Iterator[None]:
-    """The right answers of earlier runs serve this one, and its own are kept."""
-    if job.against:  # that reference may change at any time
-        yield
-        return
-    options = run.suite.options
+def _shelf(job: Job) -> Shelf:
+    options = job.options
     name = job.metric + "-multiclass" * ((options.classes or 0) > 2) + "-strict" * options.strict
-    shelf = run.suite.answers.shelf = Shelf(job.target.project / SAVED / "answers" / name)
-    yield
-    shelf.save()
+    return Shelf(job.target.project / SAVED / "answers" / name)
+
+
+def _with_kept_lacks(job: Job, shelf: Shelf) -> Metric:
+    """Finding what the installed reference lacks takes its import, so that is kept too."""
+    metric = metrics.load(job.metric, job.options.classes, *shelf.take(LACKING))
+    if not shelf.take(LACKING):
+        shelf.put(LACKING, metric.lacking)
+    return metric

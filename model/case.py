@@ -92,7 +92,9 @@ class Case:
             return digest.digest()
         for name, rows in self.arrays.items():
             digest.update(f"{name}{rows.dtype.str}{rows.shape}".encode())
-            digest.update(repr(rows.tolist()).encode() if rows.dtype == object else rows.tobytes())
+            # The bytes of an object are its address, and a long double's include stray padding.
+            is_spelled = rows.dtype.char in "Og"
+            digest.update(repr(rows.tolist()).encode() if is_spelled else rows.tobytes())
         return digest.digest()
 
     @cached_property

@@ -89,4 +89,4 @@ def _start(recipe: Recipe) -> Arrays:
     return first.function(**first.settings)
 
 
-_recently_made = lru_cache(maxsize=4)(Recipe.made)
+_recently_made = lru_cache(maxsize=6)(Recipe.made)

@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn import metrics
 
 from ..model.case import Array, Case
 from .arithmetic import (
@@ -21,6 +20,7 @@ from .arithmetic import (
 from .bounds import FloatType, share_magnitude
 from .definitions import from_definition
 from .labels import Labels, coded, places_of, share_of_a_class, totals
+from .libraries import metrics
 
 FEW_ROWS = 300  # for exact arithmetic on a table, which may have a class for each row
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from sklearn import metrics
 
 from ..model.case import WEIGHTS, Array, Case
 from .arithmetic import FLOATS, Arithmetic, mean, same_shape
@@ -18,6 +17,7 @@ from .bounds import (
     sums_are_exact,
 )
 from .definitions import from_definition
+from .libraries import metrics
 from .oracle import Oracle
 
 EPSILON = float(FLOAT64.eps)

@@ -52,5 +52,5 @@ def with_averages(binary: Oracle) -> Oracle:
     def magnitude(case: Case, floats: FloatType, value: Any) -> Any:
         return max(binary.rounding.magnitude(part, floats) for part, _ in _parts(case, FLOATS))
 
-    further = from_definition(binary.reference.function, averaged, magnitude, rounded=())
+    further = from_definition(binary.reference.source, averaged, magnitude, rounded=())
     return by_form(has_columns, binary, further)

@@ -5,7 +5,6 @@ from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
-from sklearn import metrics
 
 from ..model.case import Array, Case
 from .arithmetic import FLOATS, Arithmetic, Malformed, demand, mean, ratio, total
@@ -13,6 +12,7 @@ from .bounds import FLOAT64, FloatType, mean_magnitude
 from .classes import greater_label
 from .definitions import from_definition, skill_magnitude
 from .labels import codes
+from .libraries import metrics
 from .oracle import Oracle
 
 # Below 1 over this, a probability must not be found as what the others leave of 1.
@@ -135,14 +135,12 @@ def _impurity(case: Case, number: Arithmetic) -> Any:
 BRIER = from_definition(metrics.brier_score_loss, _brier, lambda *known: 4.0, sums_to_one)
 
 
-def d2_brier() -> Oracle:
-    """Older releases lack the reference."""
-    return from_definition(
-        metrics.d2_brier_score,
-        partial(_explained, _squared_gap, _impurity),
-        lambda case, floats, value: skill_magnitude(4, 4, _impurity(case, FLOATS), value),
-        sums_to_one,
-    )
+D2_BRIER = from_definition(
+    metrics.d2_brier_score,
+    partial(_explained, _squared_gap, _impurity),
+    lambda case, floats, value: skill_magnitude(4, 4, _impurity(case, FLOATS), value),
+    sums_to_one,
+)
 
 
 def _margins(case: Case, number: Arithmetic) -> Any:

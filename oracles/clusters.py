@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from sklearn import metrics
 
 from ..model.case import Array, Case
 from .arithmetic import FLOATS, Arithmetic, Malformed, demand, filled_ratio, ratio
@@ -13,6 +12,7 @@ from .bounds import FloatType, squares_magnitude
 from .definitions import from_definition
 from .distances import FEW_CELLS, distance_magnitudes, distances, has_squares_out_of_range
 from .labels import codes
+from .libraries import metrics
 from .oracle import Oracle
 
 BLOCK_ROWS = 200

@@ -3,14 +3,13 @@
 from typing import Any
 
 import numpy as np
-from sklearn import metrics
 
 from ..model.case import Array, Case
 from .arithmetic import FLOATS, Arithmetic, demand, filled_ratio, ratio, same_shape, sums
 from .bounds import FLOAT64, FloatType, in_range, relative_error, share_magnitude, sums_are_exact
 from .classes import class_weights, label_one, pooled_by_score
 from .definitions import from_definition
-from .oracle import Oracle
+from .libraries import metrics
 
 
 def _flagged(case: Case, number: Arithmetic) -> tuple[Array, Array, Array]:
@@ -83,13 +82,11 @@ PRECISION_RECALL_CURVE = from_definition(
 DET_CURVE = from_definition(metrics.det_curve, _detection, _rates, fragile=_loses_a_step)
 
 
-def counts_at_thresholds() -> Oracle:
-    """Older releases lack the reference."""
-    return from_definition(
-        metrics.confusion_matrix_at_thresholds,
-        _counts,
-        lambda case, floats, value: (*[_count_magnitude(case, floats)] * 4, 0.0),
-    )
+COUNTS_AT_THRESHOLDS = from_definition(
+    metrics.confusion_matrix_at_thresholds,
+    _counts,
+    lambda case, floats, value: (*[_count_magnitude(case, floats)] * 4, 0.0),
+)
 
 
 def _count_magnitude(case: Case, floats: FloatType) -> float:

@@ -4,12 +4,12 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import d2_tweedie_score, mean_tweedie_deviance
 
 from ..model.case import Array, Case
 from .arithmetic import EXACT, FLOATS, Arithmetic, demand, mean, ratio
 from .bounds import WIDEST_SHARE, FloatType, Rounding, in_range, mean_magnitude
 from .definitions import from_definition, skill_magnitude
+from .libraries import metrics
 from .losses import average
 from .oracle import Oracle, Reference
 from .rational import Exact, from_precise, precise, rationals, to_precise, weighted_mean
@@ -103,7 +103,7 @@ def _terms(y: Array, mu: Array, p: float) -> tuple[list[Array], Array]:
 
 
 TWEEDIE = Oracle(
-    Reference(mean_tweedie_deviance),
+    Reference(metrics.mean_tweedie_deviance),
     Rounding(_magnitude),
     _exact,
     exact_size=2000,
@@ -130,4 +130,6 @@ def _explained_magnitude(case: Case, floats: FloatType, value: Any) -> Any:
     return skill_magnitude(_magnitude(case, floats), _magnitude(null, floats), _quick(null), value)
 
 
-D2_TWEEDIE = from_definition(d2_tweedie_score, _explained, _explained_magnitude, exact_size=1000)
+D2_TWEEDIE = from_definition(
+    metrics.d2_tweedie_score, _explained, _explained_magnitude, exact_size=1000
+)

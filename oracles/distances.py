@@ -3,12 +3,12 @@
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import pairwise
 
 from ..model.case import TRUTH, Array, Case
 from .arithmetic import FLOATS, Arithmetic, filled_ratio
 from .bounds import FloatType, in_range, root_magnitude
 from .definitions import from_definition
+from .libraries import Deferred
 
 FEW_CELLS = 100  # for exact arithmetic, which takes a root for each pair
 POWERS = {"euclidean": 2, "sqeuclidean": 2, "manhattan": 1, "cityblock": 1}
@@ -61,7 +61,7 @@ def _kind(case: Case) -> str:
 
 
 EUCLIDEAN = from_definition(
-    pairwise.euclidean_distances,
+    Deferred("sklearn.metrics.pairwise", "euclidean_distances"),
     lambda case, number, **ignored: distances(*_sets(case, number), number, _kind(case)),
     lambda case, floats, value: distance_magnitudes(
         *_sets(case, FLOATS), _kind(case), case, floats
@@ -71,7 +71,7 @@ EUCLIDEAN = from_definition(
     read=lambda case: case,
 )
 COSINE = from_definition(
-    pairwise.cosine_similarity,
+    Deferred("sklearn.metrics.pairwise", "cosine_similarity"),
     lambda case, number: _cosines(*_sets(case, number), number),
     lambda case, floats, value: 1.0,
     lambda case: all(points.any(axis=1).all() for points in case.arrays.values()),

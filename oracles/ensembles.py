@@ -4,18 +4,18 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from sklearn.utils import check_array, check_consistent_length, column_or_1d
 
 from ..model.case import TRUTH, Array, Case
 from .bounds import FloatType, Rounding, mean_magnitude
+from .libraries import utils
 from .oracle import Oracle, Reference
 from .rational import rationals, weighted_mean
 
 
 def crps_ensemble(y_true: Any, y_pred: Any) -> float:
-    y = column_or_1d(check_array(y_true, ensure_2d=False, dtype=np.float64))
-    members = check_array(y_pred, dtype=np.float64)
-    check_consistent_length(y, members)
+    y = utils.column_or_1d(utils.check_array(y_true, ensure_2d=False, dtype=np.float64))
+    members = utils.check_array(y_pred, dtype=np.float64)
+    utils.check_consistent_length(y, members)
     return _integral(y, members)
 
 

@@ -8,13 +8,13 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from sklearn import metrics
 
 from ..model.case import Array, Case
 from .arithmetic import FLOATS, Arithmetic, demand, ratio, same_shape
 from .bounds import FloatType
 from .definitions import from_definition
 from .labels import codes
+from .libraries import metrics
 
 
 @lru_cache(maxsize=4)

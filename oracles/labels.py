@@ -7,12 +7,12 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn import metrics
 
 from ..model.case import Array, Case
 from .arithmetic import FLOATS, Arithmetic, filled_ratio, same_shape, sums, total, total_weight
 from .bounds import FloatType, share_magnitude
 from .definitions import from_definition
+from .libraries import metrics
 from .oracle import Oracle
 
 Labels = Sequence[Any] | None

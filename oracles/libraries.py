@@ -1,13 +1,18 @@
 """The scikit-learn that judges: one that we support, in its default configuration.
 
-It is imported on first use, so that the function's process can start up meanwhile.
+It is imported on first use: the function's process starts up meanwhile, and a run that finds all
+its answers kept does without it.
 """
 
 import inspect
 import re
+import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NoReturn
+from functools import cache
+from importlib import import_module, metadata
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
@@ -24,10 +29,41 @@ DEFAULTS = {
 }
 
 
-def versions() -> dict[str, str]:
-    import sklearn
+class Deferred(NamedTuple):
+    """A function of a module that need not be imported yet."""
 
-    return {"scikit-learn": sklearn.__version__, "numpy": np.__version__}
+    module: str
+    name: str
+
+    def found(self) -> Any:
+        return getattr(_imported(self.module), self.name)
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self.found()(*arguments, **keywords)
+
+
+class DeferredModule:
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, name: str) -> Deferred:
+        return Deferred(self._name, name)
+
+
+metrics, utils = DeferredModule("sklearn.metrics"), DeferredModule("sklearn.utils")
+monotone, linear = DeferredModule("sklearn.isotonic"), DeferredModule("sklearn.linear_model")
+
+
+@cache
+def _imported(module: str) -> Any:
+    with warnings.catch_warnings(action="ignore"):  # none of them is about the input at hand
+        return import_module(module)
+
+
+def versions() -> dict[str, str]:
+    sklearn = sys.modules.get("sklearn")
+    version = sklearn.__version__ if sklearn else metadata.version("scikit-learn")
+    return {"scikit-learn": version, "numpy": np.__version__}
 
 
 def refuse_unsupported() -> None:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ..model.case import Array, Case
 from .bounds import Rounding
+from .libraries import Deferred
 
 SCIKIT_LEARN = "scikit-learn"
 
@@ -13,15 +14,21 @@ SCIKIT_LEARN = "scikit-learn"
 class Reference(NamedTuple):
     """The function that sets the contract: what is accepted, raised and warned."""
 
-    function: Callable[..., Any]
+    source: Callable[..., Any]  # it may be deferred
     label: str = SCIKIT_LEARN  # what reports call it
     is_precise: bool = True  # otherwise its values never outweigh ours
     wraps: tuple[str, ...] = ()  # the library's functions that do its work, as "module:qualname"
 
     @property
+    def function(self) -> Callable[..., Any]:
+        return self.source.found() if isinstance(self.source, Deferred) else self.source
+
+    @property
     def names(self) -> tuple[str, ...]:
-        """A kernel that calls one of these is compared with itself."""
-        return f"{self.function.__module__}:{self.function.__qualname__}", *self.wraps
+        """Patterns. A kernel that calls a function of such a name is compared with itself."""
+        if isinstance(source := self.source, Deferred):
+            return f"{source.module}*:{source.name}", *self.wraps
+        return f"{source.__module__}:{source.__qualname__}", *self.wraps
 
 
 class Reading(NamedTuple):

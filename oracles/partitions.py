@@ -6,13 +6,13 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn import metrics
 
 from ..model.case import Array, Case
 from .arithmetic import Arithmetic, ratio
 from .bounds import FloatType, Rounding
 from .definitions import from_definition
 from .labels import codes
+from .libraries import metrics
 from .oracle import Oracle, Reference
 
 

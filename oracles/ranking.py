@@ -5,7 +5,6 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 
 import numpy as np
-from sklearn import metrics
 
 from ..model.case import Array, Case
 from .bounds import (
@@ -18,6 +17,7 @@ from .bounds import (
     sums_are_exact,
 )
 from .classes import class_weights, greater_label, label_one, pooled_by_score
+from .libraries import metrics
 from .oracle import Oracle, Reference
 from .rational import Exact, weight_by_score
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from sklearn import metrics
 
 from ..model.case import Array, Case
 from .arithmetic import FLOATS, Arithmetic, filled_ratio, mean, same_shape
 from .bounds import FloatType, mean_magnitude
 from .definitions import from_definition
+from .libraries import metrics
 from .oracle import Oracle
 
 

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from sklearn import metrics
 
 from ..model.case import TRUTH, WEIGHTS, Array, Case
 from .amounts import mean_magnitudes, outputs, over_outputs, pinball, quantiles, sizes, squares
 from .arithmetic import FLOATS, Arithmetic, demand, filled_ratio, mean
 from .bounds import FloatType, squares_magnitude
 from .definitions import from_definition, is_round, skill_magnitude
+from .libraries import metrics
 from .oracle import Oracle
 
 Losses = Callable[..., tuple[Array, Array]]  # of the predictions and of the constant, by output

@@ -18,7 +18,6 @@ SOME = "--only values --only degenerate --only errors.nan_prediction"
 def checked(cli, write, monkeypatch):
     """Gives the checks of the report, and how many answers had to be worked out."""
     worked_out, count = answers.Answers._worked_out, []
-    monkeypatch.setattr(answers, "WORTH_KEEPING", 0)
     monkeypatch.setattr(
         answers.Answers, "_worked_out", lambda *given: count.append(1) or worked_out(*given)
     )

@@ -1,5 +1,6 @@
 """What the process that runs a kernel can tell about its code."""
 
+import fnmatch
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -66,7 +67,8 @@ class Survey:
         """Where the watch may have missed a call, naming the function is enough."""
         graph = self._graph(function)
         is_blind = not self._log or self._log.has_given_up or starts_processes(graph)
-        return not (self.watch.called | (graph.named if is_blind else set())).isdisjoint(names)
+        called = self.watch.called | (graph.named if is_blind else set())
+        return any(fnmatch.filter(called, name) for name in names)
 
     def _graph(self, function: Callable[..., Any]) -> CallGraph:
         return CallGraph(self._own, function, entered=self.watch.entered.values())

@@ -1,6 +1,6 @@
 """Judge inputs. A judge returns how the function differs, or None, or raises NotApplicable."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from . import against, conduct, values
 # grows with the inputs that have passed, so that little is wasted on a function that fails early.
 FIRST_BATCH, BATCH = 8, 64
 BATCH_CELLS = 20_000
+MADE_AHEAD = 3  # large inputs
 # These look at the calls that other checks have made.
 OF_OTHERS = {
     *(Demand.UNTOUCHED, Demand.IS_NUMBER, Demand.SILENT, Demand.SAME_WARNING, Demand.SOME_WARNING),
@@ -50,7 +51,9 @@ def first_failure(
     examples, refusal = 0, None
     for index, item in enumerate(items):
         if trial.begin and demand not in OF_OTHERS and any(map(trial.is_new, cases_of(item))):
-            _look_ahead(trial, demand, items[index : index + min(max(index, FIRST_BATCH), BATCH)])
+            count = min(max(index, FIRST_BATCH), BATCH)
+            _look_ahead(trial, demand, items[index : index + count])
+            _get_ready(trial, demand, items[index : index + 2 * count])
         outcome = outcome_of(trial, demand, item)
         examples += not isinstance(outcome, NotApplicable)
         if not isinstance(outcome, Differs):
@@ -64,27 +67,40 @@ def first_failure(
 
 
 def _look_ahead(trial: Trial, demand: Demand, items: Sequence[Item]) -> None:
-    """An input with no bound is not judged, so the function must not meet it."""
     cases: list[Case] = []
-    total, following = 0, None
-    for case in (case for item in items for case in cases_of(item) if trial.is_new(case)):
+    total = 0
+    for case in _new(trial, items):
         total += case.size
         if cases and total > BATCH_CELLS:
-            following = case
             break
         cases.append(case)
-    batch = [
-        case
-        for case in cases
-        if demand is Demand.REFUSED or case.size > LARGE or trial.has_bound(case)
-    ]
+    batch = [case for case in cases if _may_meet(trial, demand, case)]
     if batch and batch[0] is cases[0]:
         trial.look_ahead(batch)
         # The function is now running. All that is worked out here is kept for the judges.
         for case in batch:
             _answer_for(trial, demand, case)
-        if following:
-            dict(following.arrays)
+
+
+def _get_ready(trial: Trial, demand: Demand, items: Sequence[Item]) -> None:
+    """Works on the inputs that come next, for as long as we would only wait for the function."""
+    large = 0
+    for case in _new(trial, items):
+        large += case.size > LARGE
+        if large > MADE_AHEAD or not trial.is_waiting():
+            return
+        dict(case.arrays)
+        if _may_meet(trial, demand, case):
+            _answer_for(trial, demand, case)
+
+
+def _new(trial: Trial, items: Sequence[Item]) -> Iterator[Case]:
+    return (case for item in items for case in cases_of(item) if trial.is_new(case))
+
+
+def _may_meet(trial: Trial, demand: Demand, case: Case) -> bool:
+    """An input with no bound is not judged, so the function must not meet it."""
+    return demand is Demand.REFUSED or case.size > LARGE or trial.has_bound(case)
 
 
 def _answer_for(trial: Trial, demand: Demand, case: Case) -> None:

@@ -16,6 +16,7 @@ from ..trial import Trial
 from .expected import as_expected
 from .values import first_opinion, right_value
 
+FEW_ROWS = 50
 LEAKED = "RuntimeWarning"  # numpy's, which the reference does not mean to give
 
 
@@ -180,9 +181,15 @@ def is_number(trial: Trial, case: Case) -> Differs | None:
 
 
 def _has_parts(trial: Trial, case: Case) -> bool:
-    """The right result does, at these options. Our own formula says so sooner."""
+    """The right result does, at these options. Our own formula, or a few rows, say so sooner."""
     right = first_opinion(trial, case) or {}
-    return max(len(right), cells(right)) > 1 or not trial.answers.reference(case).is_number
+    if max(len(right), cells(right)) > 1:
+        return True
+    if case.size > LARGE and case.recipe:
+        few = trial.answers.reference(case.following(case.recipe.starting_with(rows=FEW_ROWS)))
+        if few.value and not few.is_number:
+            return True
+    return not trial.answers.reference(case).is_number
 
 
 def _answer(trial: Trial, case: Case) -> Observation:

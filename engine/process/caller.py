@@ -20,8 +20,11 @@ class Caller(Protocol):
 
     def __call__(self, call: Call) -> Observation: ...
 
-    def begin(self, calls: Sequence[Call]) -> None:
-        """These very calls are likely to come next, so it may make them while we work."""
+    def begin(self, calls: Sequence[Call]) -> Callable[[], bool]:
+        """These very calls are likely to come next, so it may make them while we work.
+
+        What it returns tells whether it is still at it.
+        """
 
     def numbers(self) -> Numbers:
         """Those in the function's own Python code, as far as it has been imported."""
@@ -50,8 +53,8 @@ class InProcess:
         with self._survey.watch:
             return observe(self._function, call)
 
-    def begin(self, calls: Sequence[Call]) -> None:
-        pass
+    def begin(self, calls: Sequence[Call]) -> Callable[[], bool]:
+        return lambda: False
 
     def numbers(self) -> Numbers:
         return self._survey.numbers(self._function)

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from multiprocessing.connection import Pipe
@@ -25,6 +25,7 @@ from .supervisor import Lifeline, Limits, Stopped, Supervisor
 from .worker import Question, Setup, Source
 
 IMPORT_SECONDS, IMPORT_MEGABYTES = 120, 4096
+PROTOCOL = pickle.HIGHEST_PROTOCOL
 LEAST_OUTPUT = 0.25  # megabytes
 LARGEST_MESSAGE = 150_000  # bytes; a pipe would keep us waiting for a larger one, so it is a file
 SERVE = f"import sys; from {__package__}.worker import serve; serve(int(sys.argv[1]))"
@@ -72,12 +73,13 @@ class Isolated:
             self._collect()
         return self._answered.pop(id(call))[1]
 
-    def begin(self, calls: Sequence[Call]) -> None:
+    def begin(self, calls: Sequence[Call]) -> Callable[[], bool]:
         self._catch_up()
         self._answered.clear()
         # Text that fits in the pipe may be read late, and would then count against another call.
         if calls and not self._patience.has_hung and self._options.output >= LEAST_OUTPUT:
             self._send(calls)
+        return self._is_busy
 
     def numbers(self) -> Numbers:
         return Numbers(*self._about_the_code(Question("numbers"), otherwise=([], [])))
@@ -111,9 +113,15 @@ class Isolated:
 
     def _send(self, calls: Sequence[Call]) -> None:
         with self._working() as worker:
-            worker.send(list(calls), Limits(math.inf, self._options.memory, self._options.output))
+            limits = Limits(math.inf, self._options.memory, self._options.output)
+            worker.send(list(calls), limits, calls[0].size)
             worker.supervisor.leave()
         self._begun.extend(calls)
+
+    def _is_busy(self) -> bool:
+        while self._begun and self._worker and self._worker.supervisor.has_answered():
+            self._collect()
+        return bool(self._begun)
 
     def _catch_up(self) -> None:
         while self._begun:
@@ -206,15 +214,16 @@ class _Worker:
         self.supervisor.family.count()  # a pool that the import started is no call's doing
         return answer
 
-    def send(self, request: object, limits: Limits) -> None:
+    def send(self, request: object, limits: Limits, cells: int = 0) -> None:
+        """A request of many `cells` goes straight to the file, which saves a copy."""
         self.supervisor.expect(limits)
-        message = pickle.dumps(request, pickle.HIGHEST_PROTOCOL)
-        if len(message) > LARGEST_MESSAGE:
+        message = b"" if cells > LARGEST_MESSAGE else pickle.dumps(request, PROTOCOL)
+        if not message or len(message) > LARGEST_MESSAGE:
             with suppress(OSError):  # the pipe still works where the disk is full
                 # Not truncated, which makes some file systems write it through to the disk.
                 self._letter.touch()
                 with self._letter.open("r+b") as letter:
-                    letter.write(message)
+                    letter.write(message) if message else pickle.dump(request, letter, PROTOCOL)
                 message = pickle.dumps(self._letter)
         with suppress(ConnectionError):  # `answer` says how it ended
-            self.supervisor.connection.send_bytes(message)
+            self.supervisor.connection.send_bytes(message or pickle.dumps(request, PROTOCOL))

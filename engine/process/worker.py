@@ -76,4 +76,5 @@ def serve(descriptor: int) -> None:
         for call in request:  # each answer goes at once, so a hang or a crash names its call
             with survey.watch:
                 got = observe(function, call)
-            connection.send(got._replace(trail=survey.trail()))
+            # Plain pickle, since `send` sets up a pickler of its own each time.
+            connection.send_bytes(pickle.dumps(got._replace(trail=survey.trail()), 5))

@@ -1,11 +1,17 @@
 """Check one function against scikit-learn and exact arithmetic."""
 
 import argparse
+from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from .._outputs import refuse_bad_outputs, remove_reports
 from ..engine.files import write_report
 from .job_arguments import add_job_arguments, job_from
+
+if TYPE_CHECKING:
+    from .._job import Job
+    from ..engine.process.caller import Caller
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,19 +22,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from .._progress import progress_shown
-    from .._reports import brief, json_report, junit
-    from .._reports.next_step import as_command
-    from .._reports.saved_tests import save_tests
-    from .._running import started, with_kept_answers
+    from ..engine.process.isolation import Isolated, wanted_early
 
     job, outputs = job_from(args), {"--json": args.json, "--junit": args.junit}
     refuse_bad_outputs(outputs, [*job.files, *(file.path for file in job.data)])
     remove_reports(outputs)
+    # It starts up while we import the checks.
+    caller = Isolated(job.target, job.target.text, job.options, wanted_early(job.options))
+    with closing(caller):
+        return _checked(args, job, caller)
+
+
+def _checked(args: argparse.Namespace, job: "Job", caller: "Caller") -> int:
+    from .._progress import progress_shown
+    from .._reports import brief, json_report, junit
+    from .._reports.next_step import as_command
+    from .._reports.saved_tests import save_tests
+    from .._running import started
+
     with (
         progress_shown(in_a_pipe=False) as progress,
-        started(job) as checks,
-        with_kept_answers(checks, job),
+        started(job, caller, keeps_answers=True) as checks,
     ):
         result = checks.result(progress)
     if args.json:

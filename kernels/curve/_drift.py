@@ -4,8 +4,6 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from .._calibration import CalibrationMap
 from .._inputs import Array
 from .._roc_auc import share_below

@@ -5,11 +5,11 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from sklearn.isotonic import IsotonicRegression, isotonic_regression
 
 from ...model.case import Array, Case
 from ..bounds import FloatType, Rounding, in_range, share_magnitude
 from ..classes import greater_label, pooled_by_score
+from ..libraries import monotone
 from ..oracle import Oracle, Reference
 from ..rational import weight_by_score, whole_numbers
 from .probes import READING, probe
@@ -19,7 +19,7 @@ Level = tuple[int, int]  # the positive weight of a block, and its whole weight
 
 
 def isotonic_calibration(y_true: Any, y_score: Any, sample_weight: Any = None, **_: Any) -> Any:
-    model = IsotonicRegression(out_of_bounds="clip")
+    model = monotone.IsotonicRegression(out_of_bounds="clip")
     model.fit(y_score, y_true, sample_weight)
     return lambda new, **_: model.predict(new)
 
@@ -45,7 +45,7 @@ def _quick(case: Case) -> Array:
     """Unlike the estimator, this keeps scores apart that differ by less than 1e-15."""
     scores = case.but(y_pred=case.y_pred.astype(np.float64))
     knots, hits, misses = pooled_by_score(greater_label(case), scores)
-    levels = isotonic_regression(hits / (hits + misses), sample_weight=hits + misses)
+    levels = monotone.isotonic_regression(hits / (hits + misses), sample_weight=hits + misses)
     return np.asarray(np.interp(probe(case), knots, levels))
 
 

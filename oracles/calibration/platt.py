@@ -1,16 +1,13 @@
 """Platt calibration: the sigmoid with the least cross-entropy against smoothed targets."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.calibration import CalibratedClassifierCV
-from sklearn.frozen import FrozenEstimator
-from sklearn.utils import check_array, check_consistent_length, column_or_1d
 
 from ...model.case import Array, Case, once_a_case
 from ..bounds import FloatType, Rounding, in_range
 from ..classes import greater_label
+from ..libraries import Deferred
 from ..oracle import Oracle, Reference
 from ..rational import precise
 from .newton import Problem
@@ -18,29 +15,6 @@ from .probes import READING, probe
 
 # A solver may stop once the gradient of the mean loss, on standardised scores, is below this.
 GRADIENT_LEFT = 1e-5
-
-
-class _RecordedScores(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    def fit(self, scores: Array, labels: Array) -> "_RecordedScores":
-        self.classes_ = np.unique(labels)
-        return self
-
-    def decision_function(self, scores: Array) -> Array:
-        return scores[:, 0]
-
-    def predict(self, scores: Array) -> Array:
-        return np.asarray(self.classes_[(scores[:, 0] > 0).astype(int)])
-
-
-def platt_calibration(y_true: Any, y_score: Any, sample_weight: Any = None, **_: Any) -> Any:
-    scores = column_or_1d(check_array(y_score, ensure_2d=False, dtype=np.float64))[:, np.newaxis]
-    labels = column_or_1d(check_array(y_true, ensure_2d=False))
-    check_consistent_length(scores, labels)
-    rows = np.arange(len(scores))
-    scorer = FrozenEstimator(_RecordedScores().fit(scores, labels))
-    model = CalibratedClassifierCV(scorer, method="sigmoid", cv=[(rows, rows)])
-    model.fit(scores, labels, sample_weight=sample_weight)
-    return lambda new, **_: model.predict_proba(np.reshape(new, (-1, 1)))[:, 1]
 
 
 class Fit(NamedTuple):
@@ -121,7 +95,9 @@ def _solver_error(case: Case) -> Array | None:
 
 ORACLE = Oracle(
     Reference(
-        platt_calibration, is_precise=False, wraps=("sklearn.calibration:_sigmoid_calibration",)
+        Deferred(f"{__package__}.platt_reference", "platt_calibration"),
+        is_precise=False,
+        wraps=("sklearn.calibration:_sigmoid_calibration",),
     ),
     Rounding(_magnitude, solver_error=_solver_error),
     _exact,

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from sklearn.isotonic import IsotonicRegression, isotonic_regression
-from sklearn.linear_model import LogisticRegression
 
 from ...model.case import Array
 from ..calibration.newton import Problem
 from ..calibration.platt import GRADIENT_LEFT
+from ..libraries import linear, monotone
 from .history import Rows
 
 Map = Callable[[Array], Array]
@@ -30,7 +29,8 @@ def lacking(rows: Rows) -> str | None:
 
 
 def isotonic(rows: Rows) -> Map:
-    model = IsotonicRegression(out_of_bounds="clip").fit(rows.scores, rows.labels, rows.weights)
+    model = monotone.IsotonicRegression(out_of_bounds="clip")
+    model.fit(rows.scores, rows.labels, rows.weights)
     return lambda scores: np.asarray(model.predict(scores))
 
 
@@ -38,7 +38,7 @@ def plain_isotonic(rows: Rows) -> Map:
     """Unlike the estimator, this keeps scores apart that differ by less than 1e-15."""
     knots, positive, negative = rows.pooled()
     weight = positive + negative
-    levels = isotonic_regression(positive / weight, sample_weight=weight)
+    levels = monotone.isotonic_regression(positive / weight, sample_weight=weight)
     return lambda scores: np.asarray(np.interp(scores, knots, levels))
 
 
@@ -65,7 +65,7 @@ def platt(rows: Rows) -> Sigmoid:
         return Sigmoid(standardised, np.array([0, np.log(odds)]))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # some releases remark on an infinite C
-        model = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12)
+        model = linear.LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12)
         model.fit(np.tile(scores, 2)[:, np.newaxis], labels, sample_weight=shares)
     return Sigmoid(standardised, np.append(model.coef_, model.intercept_))
 

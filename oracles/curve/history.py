@@ -3,10 +3,10 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.utils import check_array, check_consistent_length, column_or_1d
 
 from ...model.case import PREDICTION, TRUTH, Array, Case
 from ..classes import pooled, score_order
+from ..libraries import utils
 
 
 class Rows(NamedTuple):
@@ -79,10 +79,10 @@ def history_of(
     times, entities = (None if given is None else _column(given) for given in (times, entities))
     rows = Rows(labels, scores, weights)
     if len({len(given) for given in (*rows, times, entities) if given is not None}) > 1:
-        check_consistent_length(*rows, times, entities)
+        utils.check_consistent_length(*rows, times, entities)
     for finite in (scores, weights):
         if not np.isfinite(finite).all():
-            check_array(finite, ensure_2d=False)
+            utils.check_array(finite, ensure_2d=False)
     if not ((labels == 0) | (labels == 1) | np.isnan(labels)).all():
         raise ValueError("A label is 0, 1 or unjudged.")
     if len(weights) and (weights.min() < 0 or weights.max() == 0):
@@ -98,7 +98,7 @@ def history_of(
 def _column(values: Any) -> Array:
     # scikit-learn's validation is slow, so it is called only to word a refusal.
     rows = np.asarray(values)
-    return rows.ravel() if rows.ndim == 1 or rows.shape[1:] == (1,) else column_or_1d(rows)
+    return rows.ravel() if rows.ndim == 1 or rows.shape[1:] == (1,) else utils.column_or_1d(rows)
 
 
 def _floats(values: Any) -> Array:

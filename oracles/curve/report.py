@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn import metrics
 
 from ...model.case import Array
+from ..libraries import metrics
 from .fits import Map, isotonic, plain_isotonic, plain_platt, platt
 from .history import Rows
 

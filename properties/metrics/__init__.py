@@ -38,27 +38,30 @@ def is_available(name: str) -> bool:
     return family_of(name) == OWN or has_metric(name)
 
 
-def load(name: str, classes: int | None = None) -> "Metric":
+def load(name: str, classes: int | None = None, lacking: tuple[str, ...] | None = None) -> "Metric":
+    """With the `lacking` that an earlier run found in this scikit-learn, that is not imported."""
     family = family_of(name)
     from ...oracles.libraries import refuse_lacking, refuse_unsupported
 
-    refuse_unsupported()
-    if not is_available(name):
-        refuse_lacking(f"sklearn.metrics.{name}")
-    return _as_installed(family, name, bool(classes and classes > 2))
+    if lacking is None:
+        refuse_unsupported()
+        if not is_available(name):
+            refuse_lacking(f"sklearn.metrics.{name}")
+    return _as_installed(family, name, bool(classes and classes > 2), lacking)
 
 
 @cache
-def _as_installed(family: str, name: str, is_multiclass: bool) -> "Metric":
+def _as_installed(
+    family: str, name: str, is_multiclass: bool, lacking: tuple[str, ...] | None = None
+) -> "Metric":
     from ...oracles.libraries import parameters_of
 
     metric: Metric = importlib.import_module(f"{__name__}.{family}.{name}").METRIC
     metric = metric.multiclass if is_multiclass and metric.multiclass else metric
     if family == OWN:
         return metric
-    known = parameters_of(metric.oracle.reference.function)
-    return replace(
-        metric,
-        options=[option for option in metric.options if option.name in known],
-        lacking=tuple(option.name for option in metric.options if option.name not in known),
-    )
+    if lacking is None:
+        known = parameters_of(metric.oracle.reference.function)
+        lacking = tuple(option.name for option in metric.options if option.name not in known)
+    options = [option for option in metric.options if option.name not in lacking]
+    return replace(metric, options=options, lacking=lacking)

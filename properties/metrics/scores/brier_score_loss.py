@@ -1,12 +1,11 @@
 """The Brier score: the mean squared gap between probability and outcome."""
 
-from sklearn.metrics import brier_score_loss
-
 from ....model.outcome import Demand
 from ....oracles.averaged import has_columns
 from ....oracles.class_scores import BRIER
 from ....oracles.classes import greater_label
 from ....oracles.definitions import by_form
+from ....oracles.libraries import metrics
 from ....oracles.losses import mean_loss
 from ... import wrong
 from ...checks import Pair, Pairs
@@ -20,7 +19,7 @@ from ...scope import Scope
 from . import _shared
 
 BINARY = mean_loss(
-    brier_score_loss,
+    metrics.brier_score_loss,
     lambda y, p: (y - p) ** 2,
     # scikit-learn also scores the other class, as 1 - p. That rounds the gap by up to one eps.
     terms=lambda y, p: (y + p) ** 2 + abs(y - p),

@@ -1,14 +1,14 @@
 """1 minus the Brier score over that of predicting the share of each class."""
 
 from ....model.outcome import Demand
-from ....oracles.class_scores import d2_brier
+from ....oracles.class_scores import D2_BRIER
 from ...checks import Cases
 from ...laws.class_scores import with_labels
 from ...option import Option
 from ...scope import Scope
 from ._shared import LABELS, skill
 
-METRIC = skill("d2_brier_score", d2_brier(), options=[LABELS, Option("pos_label", None)])
+METRIC = skill("d2_brier_score", D2_BRIER, options=[LABELS, Option("pos_label", None)])
 
 
 @METRIC.law("interface", Demand.RIGHT_VALUE)
