@@ -10,9 +10,10 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 from importlib import import_module, metadata
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -29,7 +30,8 @@ DEFAULTS = {
 }
 
 
-class Deferred(NamedTuple):
+@dataclass(frozen=True)
+class Deferred:
     """A function of a module that need not be imported yet."""
 
     module: str

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from metricgate.engine.observe import Call, observe
 from metricgate.model.case import DRAW, LARGE, MEMBER, ROW, Case
 from metricgate.model.recipe import MadeOnDemand, Step
 
@@ -85,3 +86,20 @@ def test_a_large_input_is_described_without_being_made():
     case = Case.made_by(counted, rows=10**15)
     assert (case.rows, case.size, list(case.arrays)) == (10**15, 10**15, ["y_true", "y_pred"])
     assert case.digest != case.then(Step(scaled, {"factor": 2})).digest
+
+
+@pytest.mark.skipif(np.finfo(np.longdouble).nmant != 63, reason="it has no padding here")
+def test_the_padding_of_a_long_double_is_no_part_of_its_digest():
+    clean, padded, next_up = (np.ones(2, np.longdouble) for _ in range(3))
+    clean.view(np.uint8)[-1], padded.view(np.uint8)[-1] = 0, 255
+    next_up[0] += np.finfo(np.longdouble).eps
+    digests = [Case.of([0, 1], scores).digest for scores in (clean, padded, next_up)]
+    assert digests[0] == digests[1] != digests[2]
+
+
+@pytest.mark.parametrize("rows", [3, LARGE + 1])
+@pytest.mark.parametrize("form", [None, lambda values: values.repeat(2)[::2]])
+def test_input_counts_as_changed_by_its_bits_at_any_size(rows, form):
+    call = Call((np.append(np.full(rows - 1, np.nan), 0.0),), {}, form)
+    assert not observe(len, call).changed_input
+    assert observe(lambda values: values.put(-1, -0.0), call).changed_input

@@ -121,6 +121,14 @@ def test_another_value_of_an_option_is_named_with_its_flag():
     assert failure.cause.endswith("say --option average=micro.")
 
 
+def test_an_ignored_option_is_not_blamed_on_the_labels():
+    def halved(y_true, y_proba, scale_by_half="auto"):
+        return kernels.brier_score_loss(y_true, y_proba)
+
+    failure = failure_of(halved, "brier_score_loss", "interface.scale_by_half")
+    assert failure.cause == "scale_by_half is ignored."
+
+
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("entry", mishandling.ENTRIES, ids=lambda entry: entry.function.__name__)
 def test_mishandled_input_is_given_its_cause_or_what_it_depends_on(entry):

@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import candidates
@@ -39,6 +41,16 @@ def test_an_edit_is_judged_by_kept_answers_just_as_by_new_ones(checked):
     shutil.rmtree(".metricgate")
     again, many = checked(candidates.RIGHT)
     assert right == again != wrong and few < many
+
+
+def test_a_second_check_gives_the_same_report_without_importing_scikit_learn(write):
+    folder = write("m.py", candidates.RIGHT).parent
+    command = [sys.executable, "-X", "importtime", "-m", "metricgate", *f"{CHECK} {SOME}".split()]
+    first, second = (
+        subprocess.run(command, cwd=folder, capture_output=True, text=True) for _ in range(2)
+    )
+    assert first.stdout == second.stdout and "Judged by scikit-learn" in first.stdout
+    assert " sklearn" in first.stderr and " sklearn" not in second.stderr
 
 
 @pytest.fixture

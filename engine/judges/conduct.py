@@ -182,7 +182,7 @@ def is_number(trial: Trial, case: Case) -> Differs | None:
 
 def _has_parts(trial: Trial, case: Case) -> bool:
     """The right result does, at these options. Our own formula, or a few rows, say so sooner."""
-    right = first_opinion(trial, case) or {}
+    right = first_opinion(trial, case) or trial.answers.exact(case) or {}
     if max(len(right), cells(right)) > 1:
         return True
     if case.size > LARGE and case.recipe:

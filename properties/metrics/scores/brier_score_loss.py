@@ -1,5 +1,6 @@
 """The Brier score: the mean squared gap between probability and outcome."""
 
+from ....model.case import Case
 from ....model.outcome import Demand
 from ....oracles.averaged import has_columns
 from ....oracles.class_scores import BRIER
@@ -18,13 +19,23 @@ from ...option import Option
 from ...scope import Scope
 from . import _shared
 
+
+def _classes_scored(case: Case) -> int:
+    return 1 if case.options.get("scale_by_half", "auto") else 2
+
+
+def _with_raw_labels(right: wrong.Right, case: Case) -> float:
+    gaps = (case.y_true - case.y_pred) ** 2
+    return float(_classes_scored(case) * gaps @ case.weights / case.weights.sum())
+
+
 BINARY = mean_loss(
     metrics.brier_score_loss,
     lambda y, p: (y - p) ** 2,
     # scikit-learn also scores the other class, as 1 - p. That rounds the gap by up to one eps.
     terms=lambda y, p: (y + p) ** 2 + abs(y - p),
     truth=greater_label,
-    factor=lambda case: 1 if case.options.get("scale_by_half", "auto") else 2,
+    factor=_classes_scored,
 )
 HALVED = Option("scale_by_half", "auto", (False, True))
 HALVINGS = [{HALVED.name: value} for value in HALVED.values]
@@ -47,9 +58,7 @@ METRIC = Metric(
     wrong={
         "both classes are scored, which doubles the result.": lambda right, c: 2 * right(c),
         "the square root is taken.": lambda right, c: right(c) ** 0.5,
-        "labels are used as numbers, and not turned into 0 and 1.": (
-            lambda right, c: (c.y_true - c.y_pred) ** 2 @ c.weights / c.weights.sum()
-        ),
+        "labels are used as numbers, and not turned into 0 and 1.": _with_raw_labels,
         **wrong.OF_A_MEAN,
         **wrong.clipping("predictions are", "y_pred", ceiling=1),
     },
