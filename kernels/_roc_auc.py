@@ -92,7 +92,7 @@ def _counted_area(positive: Array, scores: Array) -> float | None:
         return None
     ends, thresholds = below + hits, ranked[below]
     tied = ranked.take(ends, mode="clip") == thresholds  # only these need a search
-    ends[tied] = ranked.searchsorted(thresholds[tied], "right")
+    ends[tied] = ranked.searchsorted(thresholds.compress(tied), "right")
     return (int((below + ends) @ hits) - positives**2) / (2 * pairs)
 
 

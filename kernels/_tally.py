@@ -21,7 +21,10 @@ def run_starts(ranked: Array) -> Array:
 
 
 def counted(positive: Array, scores: Array) -> tuple[Array, Array, Array]:
-    """The sorted scores. Then, at each that a positive has, its positives and the rows below it."""
+    """The sorted scores, or keys that tie as they do, and two counts at each score of a positive.
+
+    They are the positives that have it, and the rows that lie below it.
+    """
     are_many = np.count_nonzero(positive) > len(positive) / 8  # fewer are soon searched for
     if are_many and scores.dtype == np.float64 and not np.signbit(scores).any():
         return _counted_by_bits(positive, scores)
@@ -40,7 +43,7 @@ def _counted_by_bits(positive: Array, scores: Array) -> tuple[Array, Array, Arra
     changes = np.concatenate(([True], keys[1:] != keys[:-1], [True]))
     first, last = np.flatnonzero(is_hit & changes[:-1]), np.flatnonzero(is_hit & changes[1:])
     keys >>= 1
-    return keys.view(np.float64), last - first + 1, first
+    return keys, last - first + 1, first
 
 
 def tally(positive: Array, scores: Array, weight: Array) -> Tally:
