@@ -108,6 +108,18 @@ def test_time_that_we_spend_on_other_work_does_not_count(isolated):
     assert caller(slow).result == 0.8
 
 
+def test_a_batch_is_busy_until_its_last_answer_and_loses_none(isolated, tmp_path):
+    go = tmp_path / "go"
+    waiting = f"while y[0] and not os.path.exists('{go}'): pass"
+    source = f"import os\ndef f(y, p):\n    {waiting}\n    return y[0]"
+    caller, calls = isolated(source), [call(0), call(1)]
+    is_busy = caller.begin(calls)
+    assert caller(calls[0]).result == 0 and is_busy()
+    go.touch()
+    assert any(time.sleep(0.01) or not is_busy() for _ in range(3000))
+    assert caller(calls[1]).result == 1
+
+
 def test_calls_that_were_begun_and_not_asked_for_leave_the_answers_in_step(isolated):
     caller, calls = isolated(SLEEPER), [call(0.03), call(0.02), call(0.01)]
     caller.begin(calls)
