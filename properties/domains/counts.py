@@ -134,9 +134,11 @@ def type_axes() -> list[Axis]:
     """For real truth and predictions."""
     truth = _types(TRUTH, "float32", "int64", "int32", "uint8")
     predictions = _types(PREDICTION, "float32", "int64", "uint8")
+    # Their difference wraps only if both are unsigned.
+    both = Feature([*truth[-1].steps, *predictions[-1].steps], truth[-1].owners)
     return [
         Axis([PLAIN, *truth], "interface"),
-        Axis([PLAIN, *predictions, *binary_scores.NARROW_FLOATS[1:]], "interface"),
+        Axis([PLAIN, *predictions, both, *binary_scores.NARROW_FLOATS[1:]], "interface"),
     ]
 
 

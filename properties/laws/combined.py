@@ -8,6 +8,7 @@ each size that may have a path of its own.
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 from hypothesis import strategies as st
 
@@ -85,6 +86,8 @@ def checks(domain: Domain, options: Sequence[Option], is_weighted: bool) -> Iter
                 yield from enlarged.sorted_runs(scope)
         if group != "interface":
             yield from near_source_numbers(scope, domain, options, group == "weights")
+        if group == "weights" and domain.has_loose_rows and _may_be_large(scope, group):
+            yield from _presorted(scope, domain)
 
     def invalid(scope: Scope) -> Cases:
         # Each bad cell meets each dtype, order, delivery and option, with and without weights.
@@ -162,6 +165,15 @@ def _of_weights(domain: Domain) -> list[Axis]:
         for dtype in WEIGHT_TYPES
     ]
     return [Axis(kinds, "weights"), Axis([PLAIN, *types], "weights")]
+
+
+def _presorted(scope: Scope, domain: Domain) -> Cases:
+    """A path that skips the sort may skip the cast of the weights too. A zero could turn it off."""
+    kinds, types = (axis.features for axis in _of_weights(domain))
+    axes = (_usable(scope, features) for features in (ORDER.features[1:3], kinds[:1], types[1:]))
+    start = scope.sample(enlarged.large_size(scope))
+    for row in scope.some(list(product(*axes))):
+        yield start.then(*(step for each in row for step in each.steps))
 
 
 def _bad_weight() -> Feature:

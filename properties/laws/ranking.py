@@ -1,5 +1,7 @@
 """Laws of the metrics that see only the order of the scores."""
 
+from itertools import product
+
 import numpy as np
 from hypothesis import strategies as st
 
@@ -9,6 +11,8 @@ from .. import strategies
 from ..checks import Cases, Checklist, Pair, Pairs
 from ..domains.samples import scored_labels
 from ..scope import Scope
+from .bands import past_every_threshold
+from .enlarged import repeated
 from .every_metric import INTEGER_TYPES, LARGE_SIZES, LARGEST_SIZE
 
 checks = Checklist()
@@ -70,6 +74,10 @@ def signed_zeros(scope: Scope) -> Cases:
     """-0.0 and 0.0 are a tie."""
     yield from (Case.of([0, 1], [-0.0, 0.0]), Case.of([1, 0], [-0.0, 0.0]))
     yield from (spaced(scope, np.array([-0.0, 0.0, -0.5, 0.5])) for _ in scope.times(8))
+    # A path that reads the bits of each float may be kept for one type, and for long input.
+    types = (t for t in ("float32", "float16") if scope.setting.passes(f"interface.{t}"))
+    for dtype, rows in product(types, past_every_threshold(scope)):
+        yield repeated(Case.of([0, 1], np.array([-0.0, 0.0], dtype)), rows)
 
 
 @checks.add("extremes", Demand.EXACTLY_RIGHT)

@@ -114,4 +114,4 @@ def one_vs_rest_that_ignores_the_average(y, scores, multi_class="raise", average
 
 @family.wrong("top_k_accuracy_score", cause="This is top_k_accuracy_score with k=1")
 def top_one(y, scores):
-    return np.mean(scores.argmax(axis=1) == y)
+    return np.mean(scores.argsort(axis=1, kind="stable")[:, -1] == y)

@@ -180,7 +180,7 @@ def large_partial_area_stops_at_the_last_point(positive, scores, w, max_fpr):
     return standardised(strips[np.cumsum(misses) <= max_fpr].sum(), max_fpr)
 
 
-@corpus.wrong(lambda: call(*changed(scored(1 << 14), 1, lambda p: np.float16(2 * p - 1).round())))
+@corpus.missed(lambda: call(*changed(scored(1 << 14), 1, lambda p: np.float16(2 * p - 1).round())))
 @validated
 def float16_histogram_splits_the_two_zeros(positive, scores, w, max_fpr):
     if len(scores) >= 1 << 14 and scores.dtype == np.float16:

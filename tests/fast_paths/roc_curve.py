@@ -109,7 +109,7 @@ def narrow_weights_on_sorted_rows():
     return call(*in_order(scored(70_000, 2), 1, -1), sample_weight=np.float16(uneven(70_000) / 10))
 
 
-@corpus.wrong(narrow_weights_on_sorted_rows)
+@corpus.missed(narrow_weights_on_sorted_rows)
 @validated
 def presorted_path_sums_in_the_dtype_of_the_weights(positive, scores, w, drop):
     if w is not None and len(w) > 2**16 and w.all() and ascending(scores[::-1]):

@@ -35,7 +35,7 @@ def default_power_is_one_and_a_half(y_true, y_pred, *, sample_weight=None, power
     return kernels.mean_tweedie_deviance(y_true, y_pred, sample_weight=sample_weight, power=power)
 
 
-@corpus.wrong(lambda: call(*cast(amounts(600), np.uint16, np.uint16), power=0))
+@corpus.missed(lambda: call(*cast(amounts(600), np.uint16, np.uint16), power=0))
 @validated
 def integer_difference_wraps_when_unsigned(y, mu, w, power):
     if power == 0 and len(y) > 512 and y.dtype.kind in "iu" and mu.dtype.kind in "iu":
