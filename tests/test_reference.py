@@ -61,3 +61,11 @@ def test_a_reference_of_our_own_is_not_called_scikit_learn():
     assert check.failure.label in shown
     assert "scikit-learn" not in shown
     assert check.failure.label in json_report.dumped(json_report.of_check(result))
+
+
+def test_a_helper_that_our_reference_lacks_gives_status_2_and_no_pass(cli, write, monkeypatch):
+    write("m.py", "def crps_ensemble(y_true, y_pred):\n    return 0.0")
+    monkeypatch.delattr("sklearn.utils.column_or_1d")
+    ran = cli("check m.py:crps_ensemble")
+    assert (ran.status, ran.out) == (2, "")
+    assert "has no sklearn.utils.column_or_1d" in ran.err
