@@ -281,3 +281,25 @@ def test_a_mutant_of_shared_code_is_left_open_while_another_caller_fails(cli, wr
     assert (ran.status, mutation()["counts"]["unchecked"]) == (1, 1)
     assert "pkg.m:wrong runs this code too" in ran.out
     assert not Path("metricgate.accept.toml").exists()
+
+
+def test_a_thread_with_work_of_its_own_is_no_part_of_the_kernel(cli, write, project):
+    project()
+    write(
+        "pkg/__init__.py",
+        """
+        import threading, time
+
+        def is_outdated():
+            return 1 > 2
+
+        def look_for_updates():
+            while not is_outdated():
+                time.sleep(0.01)
+
+        threading.Thread(target=look_for_updates, daemon=True).start()
+        """,
+    )
+    ran = cli("gate")
+    assert ran.status == 0, ran.out
+    assert "__init__" not in str(json.loads(LOCK.read_text())["kernels"][0]["functions"])

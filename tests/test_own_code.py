@@ -11,11 +11,13 @@ import pytest
 
 from metricgate import kernels
 from metricgate.engine.code.targets import Target
+from metricgate.engine.code.trail import RAN
 from metricgate.engine.observe import Call
 from metricgate.engine.options import Options
 from metricgate.engine.process.caller import InProcess, Unreached
 from metricgate.engine.process.isolation import Isolated
 from metricgate.engine.process.pickling import pickled
+from metricgate.engine.process.traced import Traced
 from metricgate.model.observation import CRASH
 
 pytestmark = pytest.mark.skipif(sys.gettrace() is not None, reason="another tracer has the lines")
@@ -264,3 +266,38 @@ def test_a_caller_that_does_not_watch_reports_nothing():
     caller = InProcess(defined(BRANCH), watch=False)
     caller(rows(1))
     assert not caller.unreached()
+
+
+SERVED = """
+    import queue, threading
+    jobs, answers = queue.Queue(), queue.Queue()
+
+    def doubled(y):
+        return 2 * len(y)
+
+    def serve():
+        while True:
+            answers.put(globals()["doubled"](jobs.get()))
+
+    threading.Thread(target=serve, daemon=True).start()
+    jobs.put([]), answers.get()
+
+    def served(y, p):
+        jobs.put(y)
+        return answers.get()
+
+    def alone(y, p):
+        return len(y)
+    """
+
+
+@pytest.mark.parametrize(
+    ("name", "functions"), [("served", {"served", "serve", "doubled"}), ("alone", {"alone"})]
+)
+def test_a_thread_from_the_import_counts_if_it_can_be_handed_work(write, tmp_path, name, functions):
+    write("m.py", SERVED)
+    with closing(Traced(Target.parse(f"m.py:{name}", tmp_path), name, Options())) as caller:
+        assert caller(rows(3)).result
+        named = caller.named(name)
+    ran = {fact[3] for fact in named.facts if fact[0] == RAN and fact[2].endswith("/m.py")}
+    assert {function for _, function in named.functions} | ran == functions

@@ -16,7 +16,7 @@ from .watch import LineWatch, Watch
 
 PROCESSES = ("multiprocessing", "concurrent.futures.process", "joblib", "loky", "dask", "ray")
 STARTS_A_PROCESS = {"ProcessPoolExecutor", "fork"}
-THREADS = ("threading", "concurrent", "queue", "asyncio")
+THREADS = ("threading", "_thread", "concurrent", "queue", "_queue", "asyncio")
 
 
 class Unreached(NamedTuple):
@@ -70,8 +70,15 @@ class Survey:
         called = self.watch.called | (graph.named if is_blind else set())
         return any(fnmatch.filter(called, name) for name in names)
 
-    def _graph(self, function: Callable[..., Any]) -> CallGraph:
-        return CallGraph(self._own, function, entered=self.watch.entered.values())
+    def _graph(
+        self, function: Callable[..., Any], name: str = "", importing: bool = False
+    ) -> CallGraph:
+        """What older threads ran counts only if the function has a way to hand them work."""
+        entered, aside = list(self.watch.entered.values()), list(self.watch.aside.values())
+        graph = CallGraph(self._own, function, name, entered, importing)
+        if aside and (graph.uses(THREADS) or starts_processes(graph)):
+            return CallGraph(self._own, function, name, entered + aside, importing)
+        return graph
 
     def _shown(self, name: str) -> str:
         file, project = real_path(name), self._own.project

@@ -9,7 +9,6 @@ from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 from .bytecode import has_loop
-from .call_graph import CallGraph
 from .files_used import FilesUsed
 from .hiding import Hidden, is_within
 from .line_log import Line, LineLog
@@ -58,6 +57,7 @@ class TrailWatch(Watch):
         threading.settrace(self._trace)
 
     def __enter__(self) -> None:
+        self._note_older_threads()
         self.lines_left = LINES_A_CALL
         for numbers in list(self.lines.values()):
             numbers.clear()
@@ -77,13 +77,17 @@ class TrailWatch(Watch):
             return None
         code = frame.f_code
         if (key := id(code)) not in self._tracers:
-            self._tracers[key] = self._met(code, frame.f_globals)
+            self._tracers[key] = self._tracer_of(code, frame.f_globals)
+        if key not in self.entered:
+            self._meet(code, frame.f_globals)
         return self._tracers[key] if self.lines_left > 0 else None
 
-    def _met(self, code: CodeType, names: dict[str, Any]) -> Tracer | None:
-        self.entered[id(code)] = code, names
+    def _meet(self, code: CodeType, names: dict[str, Any]) -> None:
         self.called.add(name_of(code, names))
-        self.facts.add((RAN, str(names.get("__name__")), code.co_filename, code.co_qualname))
+        if self._record(code, names) or not self._tracers[id(code)]:
+            self.facts.add((RAN, str(names.get("__name__")), code.co_filename, code.co_qualname))
+
+    def _tracer_of(self, code: CodeType, names: dict[str, Any]) -> Tracer | None:
         if not self._own.has_code(code, names):
             if is_within(str(package := names.get("__package__")), ["numpy"]):
                 self._of_numpy.add(package)
@@ -130,8 +134,7 @@ class TrailSurvey(Survey):
 
     def named(self, function: Callable[..., Any], name: str) -> Named:
         with self.watch.files:
-            entered = self.watch.entered.values()
-            graph = CallGraph(self._own, function, name, entered, importing=True)
+            graph = self._graph(function, name, importing=True)
         places = {key: (c.co_filename, c.co_qualname) for key, (c, _) in graph.functions.items()}
         unwatched = places if starts_processes(graph) else graph.hidden
         return Named(

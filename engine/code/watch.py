@@ -23,6 +23,8 @@ class Watch:
 
     def __init__(self) -> None:
         self.entered: dict[int, Entered] = {}  # by id: code is slow to hash
+        self.aside: dict[int, Entered] = {}  # entered by a thread that is older than the first call
+        self._older_threads: set[threading.Thread] | None = None
         self.called: set[str] = set()  # as "module:qualname", of libraries too
         self.missed_threads = False
 
@@ -37,6 +39,17 @@ class Watch:
 
     def close(self) -> None:
         pass
+
+    def _note_older_threads(self) -> None:
+        if self._older_threads is None:
+            self._older_threads = set(threading.enumerate()) - {threading.current_thread()}
+
+    def _record(self, code: CodeType, names: dict[str, Any]) -> bool:
+        """Whether a call has surely led there. An older thread may have work of its own."""
+        older = self._older_threads
+        is_sure = older is not None and threading.current_thread() not in older
+        (self.entered if is_sure else self.aside)[id(code)] = code, names
+        return is_sure
 
 
 class TraceWatch(Watch):
@@ -57,6 +70,7 @@ class TraceWatch(Watch):
             threading.settrace(self._trace)
 
     def __enter__(self) -> None:
+        self._note_older_threads()
         if not self._knows_threads:  # one that is already running cannot be given a tracer
             self._knows_threads, self.missed_threads = True, threading.active_count() > 1
         self._events_left = EVENTS_A_CALL
@@ -88,11 +102,11 @@ class TraceWatch(Watch):
         return self._on_line if self._missing[key] or key in self._with_loops else None
 
     def _meet(self, code: CodeType, names: dict[str, Any]) -> None:
-        if self._own.has_code(code, names):
+        if id(code) not in self.aside and self._own.has_code(code, names):
             self._missing[id(code)] = self._log.missing(code.co_filename, lines_of(code))
             if has_loop(code):
                 self._with_loops.add(id(code))
-        self.entered[id(code)] = code, names
+        self._record(code, names)
         self.called.add(name_of(code, names))
 
     def _on_line(self, frame: FrameType, event: str, argument: Any) -> None:
@@ -124,6 +138,7 @@ if sys.version_info >= (3, 12):
             self._own, self._log, self._is_on = own, log, False
 
         def __enter__(self) -> None:
+            self._note_older_threads()
             others = map(monitoring.get_tool, (monitoring.DEBUGGER_ID, monitoring.COVERAGE_ID))
             if sys.gettrace() or any(others):
                 self._log.give_up()
@@ -138,7 +153,7 @@ if sys.version_info >= (3, 12):
             if MonitorWatch._holder is self:
                 MonitorWatch._holder = None
                 monitoring.set_events(self._tool, 0)
-                for code, _ in list(self.entered.values()):
+                for code, _ in [*self.entered.values(), *self.aside.values()]:
                     monitoring.set_local_events(self._tool, code, 0)
                 for event in (monitoring.events.PY_START, monitoring.events.LINE):
                     monitoring.register_callback(self._tool, event, None)
@@ -164,10 +179,10 @@ if sys.version_info >= (3, 12):
             if not self._is_on:
                 return None
             self.called.add(name_of(code, names))
-            if self._own.has_code(code, names):
-                self.entered[id(code)] = code, names
-                monitoring.set_local_events(self._tool, code, monitoring.events.LINE)
-            return monitoring.DISABLE
+            if not self._own.has_code(code, names):
+                return monitoring.DISABLE
+            monitoring.set_local_events(self._tool, code, monitoring.events.LINE)
+            return monitoring.DISABLE if self._record(code, names) else None
 
         def _on_line(self, code: CodeType, line: int) -> Any:
             self._log.add(code.co_filename, [line])
