@@ -7,6 +7,7 @@ from typing import Any, cast
 import numpy as np
 
 from ..model.case import Array, Case
+from ..model.errors import CannotRun
 from ..model.observation import Observation
 from ..model.value import Bound, Value, cells, flattened
 from ..oracles.bounds import FloatType
@@ -58,7 +59,10 @@ class Answers:
             form = case.delivery.form if as_given else None
             call = Call(arguments, columns | dict(case.options), form, self.probe(case))
             with default_configuration():
-                return self.read(observe(self.oracle.reference.function, call))
+                got = observe(self.oracle.reference.function, call)
+                if got.raised and got.raised_a(CannotRun):  # as a refusal, it would excuse anything
+                    raise CannotRun(got.raised.message)
+                return self.read(got)
 
         form = case.delivery.form
         key = (case.digest, form and form.__name__) if as_given else case.digest
@@ -80,7 +84,8 @@ class Answers:
             value = self.value_of(plain(result, self.probe(case)))
             return None if has_nan(value) else value
 
-        value: Value | None = self._asked(work, case, "quick") if self.defined(case) else None
+        is_known = self.oracle.fills_in or self.defined(case)
+        value: Value | None = self._asked(work, case, "quick") if is_known else None
         return value
 
     def right(self, case: Case) -> Any:

@@ -23,6 +23,7 @@ from .streams.protocol import Methods
 
 LONGEST_TEXT = 1000
 DEEPEST_RESULT = 6
+AS_THEY_ARE = (float, type(None))
 Given = tuple[list[Any], dict[str, Any]]  # arguments and keywords
 
 
@@ -185,7 +186,10 @@ def _changed(original: Any, handed: Any) -> bool:
 
 def _detached(value: Any) -> Any:
     """numpy cannot read a tensor that has a gradient, lies on a device, or is of bfloat16."""
-    if not all(hasattr(type(value), name) for name in ("detach", "cpu", "is_floating_point")):
+    kind = type(value)
+    if not (
+        hasattr(kind, "detach") and hasattr(kind, "cpu") and hasattr(kind, "is_floating_point")
+    ):
         return value
     value = value.detach().cpu()
     return value.double() if value.is_floating_point() else value
@@ -199,10 +203,9 @@ def _is_number(result: Any) -> bool:
 
 def plain(result: Any, probe: Probe | None, depth: int = 0) -> Any:
     """The result as data that another process can read without the function's libraries."""
-    if type(result) is float or result is None:
+    if type(result) in AS_THEY_ARE:
         return result
-    result = _detached(result)
-    if type(result) in (int, np.float64) or _is_number(result):
+    if type(result) in (int, np.float64) or _is_number(result := _detached(result)):
         return float(result)
     if isinstance(result, str | bool) or depth > DEEPEST_RESULT:
         return str(result)[:LONGEST_TEXT]
@@ -230,7 +233,7 @@ def plain(result: Any, probe: Probe | None, depth: int = 0) -> Any:
         result = {name: part for name, part in fields if not name.startswith("_")} or result
     if isinstance(result, Mapping):
         return {  # most parts are plain already, and each call is slow while lines are watched
-            str(name): part if type(part) is float else plain(part, probe, depth + 1)
+            str(name): part if type(part) in AS_THEY_ARE else plain(part, probe, depth + 1)
             for name, part in result.items()
         }
     if isinstance(result, list | tuple):

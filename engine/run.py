@@ -28,6 +28,7 @@ from .expected import in_words
 from .explaining import explained
 from .grouping import ONE_STATE, grouped
 from .judges import OF_OTHERS, first_failure, outcome_of
+from .judges.ahead import Ahead
 from .options import Options
 from .pasted.regression import Import
 from .process.caller import Caller
@@ -80,7 +81,8 @@ class Run:
         asked = self._status, self._outcome_on, self.interview.declined(adapter), adapter.methods
         profile = Profile(adapter.takes & answers.takes, adapter.required, numbers, *asked)
         self.suite = Suite(answers, options, profile)
-        self.trial = Trial(self.suite, adapter, caller, caller.begin)
+        self.trial = Trial(self.suite, adapter, caller)
+        self._ahead: Ahead | None = Ahead(self.trial, caller)
         self._outcomes: dict[str, CheckResult | None] = {}
         self._origins: dict[bytes, str] = {}
         self._data: dict[str, list[Item]] = defaultdict(list)
@@ -111,7 +113,7 @@ class Run:
     def of(self, send: Send) -> "Run":
         """The same checks and inputs, on a variant of the same function."""
         other = copy.copy(self)
-        other.saved, other._outcomes = None, {}
+        other.saved, other._ahead, other._outcomes = None, None, {}
         other.trial = Trial(self.suite, self.trial.adapter, send)
         other.trial.abandoned = set(self.trial.abandoned)
         # The original can no longer be called, so only what is already known of it counts.
@@ -144,8 +146,10 @@ class Run:
             if check.id in (ROW_ORDER, NO_STATE):
                 self.suite.items(check)
         # Those that look at the others' calls go last, so that a large input is made only once.
-        for done, check in enumerate(sorted(self.checks, key=_comes_last)):
+        in_turn = sorted(self.checks, key=_comes_last)
+        for done, check in enumerate(in_turn):
             progress(check.id, done, len(self.checks))
+            self._plan(in_turn[done : done + 2])
             self.judged(check)
         checks = list(map(self.outcome, self.checks))
         if all(check.status == SKIPPED for check in checks):
@@ -247,10 +251,23 @@ class Run:
         law = f"Your own convention ({in_words(expected)}) holds, in place of: {outcome.law}"
         return replace(outcome, law=law, expected=expected)
 
+    def _plan(self, checks: Sequence[Check]) -> None:
+        for check in checks:
+            if self._ahead and not _comes_last(check) and check.id not in self._outcomes:
+                self._ahead.plan(check, [*self._earlier(check), *self.items(check)])
+
+    def _earlier(self, check: Check) -> list[Item]:
+        """The failures that earlier runs have saved."""
+        cases = self.saved.cases.get(check.id, []) if self.saved else []
+        return self._own(check, self.suite.fitted(cases))
+
     def _found(self, check: Check) -> CheckResult:
-        earlier = self.suite.fitted(self.saved.cases.get(check.id, []) if self.saved else [])
-        items = [*self._own(check, earlier), *self.items(check)]
-        examples, differs = first_failure(self.trial, check.demand, items, past_refusals=True)
+        earlier = self._earlier(check)
+        items = [*earlier, *self.items(check)]
+        if self._ahead and check.demand not in OF_OTHERS:
+            examples, differs = self._ahead.first_failure(check, items)
+        else:
+            examples, differs = first_failure(self.trial, check.demand, items, past_refusals=True)
         if differs and differs.case in earlier:  # one example, however many were saved
             examples = 1
         if not examples:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -72,6 +73,7 @@ class Suite:
         self._matching: dict[tuple[str, ...], list[Check]] = {}
         self._made: dict[str, list[Item]] = {}
         self._items: dict[str, list[Item]] = {}
+        self._fit_once = cache(self.fit)  # most inputs belong to several checks
 
     @property
     def sizes(self) -> Sequence[int]:
@@ -191,14 +193,15 @@ class Suite:
 
     def fitted(self, items: Iterable[Item], check_id: str = "") -> list[Item]:
         kept: list[Item] = []
+        fit = self._fit_once if check_id else self.fit
         for item in items:
             try:
                 if isinstance(item, Pair):
-                    kept.append(item._replace(case=self.fit(item.case), twin=self.fit(item.twin)))
+                    kept.append(item._replace(case=fit(item.case), twin=fit(item.twin)))
                 elif isinstance(item, Rule):
-                    kept.append(item._replace(case=self.fit(item.case)))
+                    kept.append(item._replace(case=fit(item.case)))
                 else:
-                    kept.append(self.fit(item))
+                    kept.append(fit(item))
             except NotApplicable as why:
                 self.left_out[check_id] = str(why)
         return kept

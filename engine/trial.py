@@ -1,7 +1,7 @@
 """One function against one suite. Each input is tried once, however many checks look at it."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from ..model.case import DRAW, LARGE, PREDICTION, Case
@@ -13,12 +13,12 @@ from ..properties.checks import Item, cases_of
 from .adapter import Adapter
 from .answers import LARGEST_KEPT
 from .observe import Call
+from .process.caller import Awaited
 from .results import ErrorSample
 from .suite import Suite
 
 Key = tuple[object, ...]
 Send = Callable[[Call], Observation]
-Begin = Callable[[Sequence[Call]], Callable[[], bool]]
 
 
 class Trouble(Exception):
@@ -29,10 +29,8 @@ class Trouble(Exception):
 
 
 class Trial:
-    def __init__(
-        self, suite: Suite, adapter: Adapter, send: Send, begin: Begin | None = None
-    ) -> None:
-        self.suite, self.adapter, self.send, self.begin = suite, adapter, send, begin
+    def __init__(self, suite: Suite, adapter: Adapter, send: Send) -> None:
+        self.suite, self.adapter, self.send = suite, adapter, send
         self.answers, self.strict = suite.answers, suite.options.strict
         self.follows_conventions: Callable[[], bool] = lambda: suite.passes("degenerate")
         self.observed: dict[Key, Observation] = {}  # without the value, if that is large
@@ -42,30 +40,23 @@ class Trial:
         self.samples: dict[bytes, ErrorSample] = {}
         self.leaks = False  # each instance of the class starts with what earlier ones were fed
         self.abandoned: set[Key] = set()
-        self.is_waiting: Callable[[], bool] = lambda: False  # for the calls that have begun
+        self.begun: dict[Key, Awaited] = {}  # calls that were made ahead
         self._heard: set[Signal] = set()
         self._latest: dict[Key, Observation] = {}
-        self._begun: dict[Key, Call] = {}
 
     def is_new(self, case: Case) -> bool:
         key = case.key
-        return not (key in self.observed or key in self._begun or key in self.abandoned)
-
-    def look_ahead(self, cases: Sequence[Case]) -> None:
-        """Has the function start on these, while we work out the right answers."""
-        if self.begin:
-            self._begun = {case.key: self.adapter.call(case) for case in cases}
-            self.is_waiting = self.begin(list(self._begun.values()))
+        return not (key in self.observed or key in self.begun or key in self.abandoned)
 
     def ask(self, case: Case) -> Observation:
         """Calls the function, and keeps no record."""
-        call = self._begun.pop(case.key, None) or self.adapter.call(case)
-        got = self.answers.read(self.send(call))
+        awaited = self.begun.pop(case.key, None)
+        got = self.answers.read(awaited() if awaited else self.send(self.adapter.call(case)))
         if self._heard.issuperset(got.warned):
             return got
         # A warning that does not come again was a lazy import's or a compiler's.
         self._heard.update(got.warned)
-        return got._replace(warned=self.send(call).warned)
+        return got._replace(warned=self.send(self.adapter.call(case)).warned)
 
     def observe(self, case: Case) -> Observation:
         got = self._latest.get(case.key) or self.observed.get(case.key)

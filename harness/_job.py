@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .engine.code.sources import source_files
 from .engine.code.targets import Target
@@ -12,6 +12,9 @@ from .model.errors import CannotRun, refuse_unknown
 from .properties import metrics
 from .properties.aliases import advice, refuse_unknown_metric
 from .properties.input_names import DOMAINS, OWN_DATA, OWN_STRATEGY
+
+if TYPE_CHECKING:
+    from .engine.process.caller import Caller
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,12 @@ class Job:
     examples: Sequence[Mapping[str, Any]] = ()  # as they were written
     against: Target | None = None
     strategy: Target | None = None
+
+    def isolated(self) -> "Caller":
+        """Starts the function's process."""
+        from .engine.process.isolation import Isolated, wanted_early
+
+        return Isolated(self.target, self.target.text, self.options, wanted_early(self.options))
 
     @classmethod
     def of(

@@ -14,7 +14,7 @@ from .engine.code.targets import Target
 from .engine.example_tables import Examples
 from .engine.pasted.regression import Import
 from .engine.process.caller import Caller
-from .engine.process.isolation import Isolated, Unwatched, wanted_early
+from .engine.process.isolation import Unwatched
 from .engine.process.traced import Traced
 from .engine.run import Run
 from .engine.shelf import Shelf
@@ -35,8 +35,7 @@ def started(job: Job, caller: Caller | None = None, keeps_answers: bool = False)
     """
     target = job.target
     # Started first, so that it imports the user's code while we import scikit-learn.
-    if caller is None:
-        caller = Isolated(target, target.text, job.options, wanted_early(job.options))
+    caller = caller or job.isolated()
     is_traced = isinstance(caller, Traced)
     start_rival = partial(_rival, job.against, job, is_traced) if job.against else None
     metric = partial(metric_of, job.metric, job.options, partial(borrowed_strategy, job))

@@ -110,7 +110,8 @@ class Case:
         return (ROW, *(f"{name} {axis}" for axis in range(1, dimensions)))[:dimensions]
 
     def has_axis(self, axis: str) -> bool:
-        return any(axis in self.axes_of(name) for name in self.axes if name in self.arrays)
+        named = [name for name, axes in self.axes.items() if axis in axes and name in self.arrays]
+        return any(axis in self.axes_of(name) for name in named)
 
     def lengths(self, axis: str) -> set[int]:
         """Valid input has one length along each axis."""

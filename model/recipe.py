@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Arrays = Mapping[str, Array]
 OUTLINE_ROWS = 8
+LEAST_KEPT, BYTES_KEPT = 6, 40_000_000  # of large inputs, which then last until they are judged
 
 
 class Step(NamedTuple):
@@ -89,4 +90,16 @@ def _start(recipe: Recipe) -> Arrays:
     return first.function(**first.settings)
 
 
-_recently_made = lru_cache(maxsize=6)(Recipe.made)
+_recent: dict[Recipe, Arrays] = {}  # the last used comes last
+
+
+def _recently_made(recipe: Recipe) -> Arrays:
+    is_new = recipe not in _recent
+    arrays = _recent[recipe] = recipe.made() if is_new else _recent.pop(recipe)
+    while is_new and len(_recent) > LEAST_KEPT and _bytes_kept() > BYTES_KEPT:
+        del _recent[next(iter(_recent))]
+    return arrays
+
+
+def _bytes_kept() -> int:
+    return sum(values.nbytes for arrays in _recent.values() for values in arrays.values())

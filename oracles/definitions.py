@@ -60,6 +60,7 @@ def from_definition(
         exact_first=0,
         quick=quick,
         defined=lambda case: quick(case) is not None and bool(defined(case)),
+        fills_in=True,
         **settings,
     )
 

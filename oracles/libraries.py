@@ -38,7 +38,10 @@ class Deferred:
     name: str
 
     def found(self) -> Any:
-        return getattr(_imported(self.module), self.name)
+        try:
+            return getattr(_imported(self.module), self.name)
+        except (AttributeError, ImportError):
+            refuse_lacking(f"{self.module}.{self.name}")
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         return self.found()(*arguments, **keywords)

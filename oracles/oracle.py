@@ -53,6 +53,7 @@ class Oracle:
     exact_first: int = 20  # up to this many it is also the quickest
     quick: Callable[[Case], Any] = _unknown  # in float64, without the reference's overhead
     defined: Callable[[Case], bool] = lambda case: True  # otherwise the result is a convention
+    fills_in: bool = False  # `quick` then gives that convention too, from the code of `exact`
     # It has a value all the same, though a usual formula meets 0 / 0 on the way.
     has_a_limit: Callable[[Case], bool] = lambda case: False
     heeds_types: Callable[[Case], bool] | None = None  # a float64 copy has another result

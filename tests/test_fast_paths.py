@@ -17,10 +17,14 @@ SEEDS = range(int(os.environ.get("CORPUS_SEEDS", "1")))
 IS_WHOLE = os.environ.get("CORPUS") == "whole"
 # The numbers in these are wrong, so a failure of some other kind would be no catch.
 KINDS = ("wrong value", "accepts invalid input", "different convention")
+# One kind of input alone shows each of these, so CI always tries them.
+BY_ONE_KIND = ("splits_the_two_zeros", "wraps_when_unsigned", "sums_in_the_dtype_of_the_weights")
+FRAIL = [entry for entry in WRONG if entry.function.__name__.endswith(BY_ONE_KIND)]
+OTHERS = [entry for entry in (WRONG if IS_WHOLE else ONCE_MISSED) if entry not in FRAIL]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("entry", one_in(7, WRONG if IS_WHOLE else ONCE_MISSED), ids=str)
+@pytest.mark.parametrize("entry", [*FRAIL, *one_in(7, OTHERS)], ids=str)
 def test_a_wrong_one_fails(entry, seed):
     run = run_of(entry.function, entry.metric, seed=seed, **entry.options)
     checks = [check for check in run.checks if check.group != "warnings"]

@@ -103,29 +103,28 @@ def test_what_the_children_take_together_counts(isolated):
 def test_time_that_we_spend_on_other_work_does_not_count(isolated):
     caller, slow = isolated(SLEEPER, timeout=0.5), call(0.8)
     caller(call())
-    caller.begin([slow])
+    [awaited] = caller.begin([slow])
     time.sleep(0.8)
-    assert caller(slow).result == 0.8
+    assert awaited().result == 0.8
 
 
-def test_a_batch_is_busy_until_its_last_answer_and_loses_none(isolated, tmp_path):
-    go = tmp_path / "go"
-    waiting = f"while y[0] and not os.path.exists('{go}'): pass"
-    source = f"import os\ndef f(y, p):\n    {waiting}\n    return y[0]"
-    caller, calls = isolated(source), [call(0), call(1)]
-    is_busy = caller.begin(calls)
-    assert caller(calls[0]).result == 0 and is_busy()
-    go.touch()
-    assert any(time.sleep(0.01) or not is_busy() for _ in range(3000))
-    assert caller(calls[1]).result == 1
+@pytest.mark.parametrize("rows", [2, 50_000], ids=["by pipe", "by file"])
+def test_each_call_that_was_begun_is_made_once_and_keeps_its_answer(isolated, rows):
+    caller = isolated("calls = []\ndef f(y, p):\n    calls.append(0)\n    return y[-1], len(calls)")
+    calls = [Call((np.full(rows, float(value)), np.ones(rows)), {}) for value in range(7)]
+    awaited = [each for at in (0, 2, 4) for each in caller.begin(calls[at : at + 2])]
+    answers = [caller(calls[6]), *(each() for each in reversed(awaited))]
+    assert [got.result for got in answers] == [[value, value + 1] for value in range(6, -1, -1)]
 
 
-def test_calls_that_were_begun_and_not_asked_for_leave_the_answers_in_step(isolated):
-    caller, calls = isolated(SLEEPER), [call(0.03), call(0.02), call(0.01)]
-    caller.begin(calls)
-    assert caller(calls[1]).result == 0.02
-    assert caller(call(0)).result == 0
-    assert caller(calls[0]).result == 0.03
+def test_nothing_more_is_begun_after_a_crash(isolated, tmp_path):
+    log = tmp_path / "log"
+    caller = isolated(
+        f"import os\ndef f(y, p):\n    open('{log}', 'ab', 0).write(b'x')\n    os._exit(0)"
+    )
+    [first, _], _ = caller.begin([call(), call()]), caller.begin([call()])
+    caller.numbers()  # waits for all that has begun
+    assert (first().trouble, log.read_text()) == (CRASH, "x")
 
 
 @pytest.mark.parametrize(
@@ -135,9 +134,9 @@ def test_calls_that_were_begun_and_not_asked_for_leave_the_answers_in_step(isola
 def test_trouble_in_a_batch_counts_against_its_own_call(isolated, statement, trouble):
     source = f"import os, time\ndef f(y, p):\n    if y[0] == 2: {statement}\n    return y[0]"
     caller, calls = isolated(source, timeout=0.5), [call(first) for first in range(4)]
-    caller.begin(calls)
+    awaited = caller.begin(calls)
     time.sleep(0.2)
-    answers = [caller(each) for each in calls]
+    answers = [each() for each in awaited]
     assert [got.trouble or got.result for got in answers] == [0, 1, trouble, 3]
 
 
@@ -153,6 +152,6 @@ def test_memory_is_watched_while_we_work(isolated):
             time.sleep(0.01)
         pytest.fail("It was left to run.")
 
-    caller.begin([begun := call()])
+    [awaited] = caller.begin([call()])
     until_it_is_ended()
-    assert "--memory" in caller(begun).detail
+    assert "--memory" in awaited().detail

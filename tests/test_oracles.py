@@ -15,7 +15,7 @@ from metricgate.engine.judges import outcome_of
 from metricgate.model.case import Case
 from metricgate.model.outcome import Differs
 from metricgate.model.value import WHOLE, Bound, excess
-from metricgate.oracles.bounds import FLOAT64
+from metricgate.oracles.bounds import FLOAT64, float_type
 from metricgate.oracles.classes import score_order
 from metricgate.properties import metrics
 from metricgate.properties.domains.steps import sorted_by
@@ -88,6 +88,19 @@ def test_the_quick_value_the_exact_one_and_the_reference_agree_within_the_bound(
         ):
             assert excess(answers.reference(case).value, exact, bound) <= 1, case
     assert compared > 20
+    assert not list(wrong_conventions(suite))
+
+
+def wrong_conventions(suite):
+    """Where the definition has no value, and the quick one is not the reference's."""
+    answers = suite.answers
+    degenerate = (i for c in suite.checks if c.group == "degenerate" for i in suite.items(c))
+    for case in [*varied_inputs(suite), *(i for i in degenerate if isinstance(i, Case))]:
+        bound = answers.bound(case, float_type(case) if answers.heeds_types(case) else FLOAT64)
+        if bound and not answers.defined(case) and (quick := answers.quick(case)):
+            reference = answers.reference(case)
+            if not reference.raised and excess(quick, reference.value, bound * 2) > 1:
+                yield case
 
 
 def test_the_learning_curve_agrees_with_its_reference_within_the_bound():

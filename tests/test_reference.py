@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 import sklearn
 from suites import quick_result
 
@@ -63,9 +64,20 @@ def test_a_reference_of_our_own_is_not_called_scikit_learn():
     assert check.failure.label in json_report.dumped(json_report.of_check(result))
 
 
-def test_a_helper_that_our_reference_lacks_gives_status_2_and_no_pass(cli, write, monkeypatch):
-    write("m.py", "def crps_ensemble(y_true, y_pred):\n    return 0.0")
-    monkeypatch.delattr("sklearn.utils.column_or_1d")
-    ran = cli("check m.py:crps_ensemble")
+@pytest.mark.parametrize(
+    ("metric", "helper"),
+    [
+        ("crps_ensemble", "sklearn.utils.column_or_1d"),
+        ("isotonic_calibration", "sklearn.isotonic.IsotonicRegression"),
+        ("isotonic_calibration", "sklearn.isotonic.isotonic_regression"),
+    ],
+)
+def test_a_helper_that_our_reference_lacks_gives_status_2_and_no_pass(
+    cli, write, monkeypatch, metric, helper
+):
+    result = "0.0" if metric == "crps_ensemble" else "lambda scores: 0 * scores"
+    write("m.py", f"def {metric}(y_true, y_pred):\n    return {result}")
+    monkeypatch.delattr(helper)
+    ran = cli(f"check m.py:{metric}")
     assert (ran.status, ran.out) == (2, "")
-    assert "has no sklearn.utils.column_or_1d" in ran.err
+    assert f"has no {helper}" in ran.err

@@ -11,7 +11,6 @@ import candidates
 import pytest
 
 from metricgate.engine import answers, shelf
-from metricgate.engine.process.isolation import Isolated
 
 CHECK = "check m.py:ap --as average_precision_score --budget quick --json out.json"
 SOME = "--only values --only degenerate --only errors.nan_prediction"
@@ -21,8 +20,6 @@ SOME = "--only values --only degenerate --only errors.nan_prediction"
 def checked(cli, write, monkeypatch):
     """Gives the checks of the report, and how many answers had to be worked out."""
     worked_out, count = answers.Answers._worked_out, []
-    # What is worked out ahead, past a failure, depends on the clock.
-    monkeypatch.setattr(Isolated, "_is_busy", lambda self: False)
     monkeypatch.setattr(
         answers.Answers, "_worked_out", lambda *given: count.append(1) or worked_out(*given)
     )

@@ -1,6 +1,7 @@
 """Judges of all but the value: conventions, refusals, warnings and side effects."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -123,7 +124,7 @@ def same_warning(trial: Trial, case: Case) -> Differs | None:
 
 def some_warning(trial: Trial, case: Case) -> Differs | None:
     got, _ = _announced(trial, case)
-    theirs = {warning.lineage[0] for warning in trial.answers.reference(case).warned}
+    theirs = _classes(trial.answers.reference(case).warned)
     given = list(filter(is_meant, got.warned))
     if any(not trial.strict or warning.lineage[0] in theirs for warning in given):
         return None
@@ -138,10 +139,10 @@ def silent(trial: Trial, case: Case) -> Differs | None:
     if not got.warned:
         return None
     trial.bound(case)
-    theirs = (
-        trial.answers.reference(case).warned + trial.answers.reference(case, as_given=True).warned
-    )
-    shared = {warning.lineage[0] for warning in theirs}
+    theirs = trial.answers.reference(case).warned
+    if not _classes(got.warned) <= _classes(theirs):
+        theirs += trial.answers.reference(case, as_given=True).warned
+    shared = _classes(theirs)
     # As above, any UserWarning stands for one of the reference's own.
     may_warn = not trial.strict and any(map(is_meant, theirs))
     if shared == {LEAKED} and not trial.answers.defined(case):
@@ -185,11 +186,16 @@ def _has_parts(trial: Trial, case: Case) -> bool:
     right = first_opinion(trial, case) or trial.answers.exact(case) or {}
     if max(len(right), cells(right)) > 1:
         return True
+    # Fewer rows of one recipe have the same columns and no more classes, so no more parts.
     if case.size > LARGE and case.recipe:
         few = trial.answers.reference(case.following(case.recipe.starting_with(rows=FEW_ROWS)))
         if few.value and not few.is_number:
             return True
     return not trial.answers.reference(case).is_number
+
+
+def _classes(warned: Sequence[Signal]) -> set[str]:
+    return {warning.lineage[0] for warning in warned}
 
 
 def _answer(trial: Trial, case: Case) -> Observation:

@@ -1,6 +1,7 @@
 """How the engine calls a function: here with `InProcess`, or elsewhere with `Isolated`."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Protocol
 
 from ...model.observation import Observation
@@ -11,7 +12,9 @@ from ..code.survey import Survey, Unreached
 from ..observe import Call, observe
 from .description import Description, description_of
 
-__all__ = ["Caller", "InProcess", "Numbers", "Unreached"]
+__all__ = ["Awaited", "Caller", "InProcess", "Numbers", "Unreached"]
+
+Awaited = Callable[[], Observation]
 
 
 class Caller(Protocol):
@@ -20,11 +23,8 @@ class Caller(Protocol):
 
     def __call__(self, call: Call) -> Observation: ...
 
-    def begin(self, calls: Sequence[Call]) -> Callable[[], bool]:
-        """These very calls are likely to come next, so it may make them while we work.
-
-        What it returns tells whether it is still at it.
-        """
+    def begin(self, calls: Sequence[Call]) -> list[Awaited]:
+        """It may make these calls while we work. Each is made at the latest when it is awaited."""
 
     def numbers(self) -> Numbers:
         """Those in the function's own Python code, as far as it has been imported."""
@@ -53,8 +53,8 @@ class InProcess:
         with self._survey.watch:
             return observe(self._function, call)
 
-    def begin(self, calls: Sequence[Call]) -> Callable[[], bool]:
-        return lambda: False
+    def begin(self, calls: Sequence[Call]) -> list[Awaited]:
+        return [partial(self, call) for call in calls]
 
     def numbers(self) -> Numbers:
         return self._survey.numbers(self._function)

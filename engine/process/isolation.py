@@ -7,9 +7,10 @@ import subprocess
 import sys
 import tempfile
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, partial
 from multiprocessing.connection import Pipe
 from pathlib import Path
 from typing import Any
@@ -18,16 +19,15 @@ from ...model.errors import CannotRun
 from ...model.observation import CUT_SHORT, HANG, Observation
 from ..observe import Call
 from ..options import TORCH, Options
-from .caller import Numbers, Unreached
+from .caller import Awaited, Numbers, Unreached
 from .description import Description
+from .letters import Letters
 from .patience import Patience
 from .supervisor import Lifeline, Limits, Stopped, Supervisor
 from .worker import Question, Setup, Source
 
 IMPORT_SECONDS, IMPORT_MEGABYTES = 120, 4096
-PROTOCOL = pickle.HIGHEST_PROTOCOL
 LEAST_OUTPUT = 0.25  # megabytes
-LARGEST_MESSAGE = 150_000  # bytes; a pipe would keep us waiting for a larger one, so it is a file
 SERVE = f"import sys; from {__package__}.worker import serve; serve(int(sys.argv[1]))"
 
 
@@ -36,6 +36,13 @@ def wanted_early(options: Options) -> list[str]:
     if options.arrays == TORCH:
         return [TORCH]
     return [] if options.only else ["pandas"]
+
+
+@dataclass
+class _Slot:
+    """The answer takes the call's place, which frees its arrays."""
+
+    held: Call | Observation
 
 
 class Isolated:
@@ -55,8 +62,8 @@ class Isolated:
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         (log := Path(self._folder.name, "lines")).touch()
         self._setup = Setup(source, log, options.without, (), self.is_traced, self.is_watched)
-        self._begun: deque[Call] = deque()
-        self._answered: dict[int, tuple[Call, Observation]] = {}  # by id, which the call keeps
+        self._letters = Letters(log.parent)
+        self._begun: deque[_Slot] = deque()
         self._worker: _Worker | None = _Worker(self._setup._replace(preload=preload), self._patient)
 
     @cached_property
@@ -64,22 +71,21 @@ class Isolated:
         return self._ready().description
 
     def __call__(self, call: Call) -> Observation:
-        while self._begun and id(call) not in self._answered:
-            self._collect()
-        if id(call) not in self._answered:
-            if self._patience.is_spent(call.kind, call.size):
-                return Observation(trouble=CUT_SHORT, detail="was not called, after so many hangs")
-            self._send([call])
-            self._collect()
-        return self._answered.pop(id(call))[1]
-
-    def begin(self, calls: Sequence[Call]) -> Callable[[], bool]:
         self._catch_up()
-        self._answered.clear()
+        if self._patience.is_spent(call.kind, call.size):
+            return Observation(trouble=CUT_SHORT, detail="was not called, after so many hangs")
+        self._send(self._letters.packed([call]), [slot := _Slot(call)])
+        return self._awaited(slot)
+
+    def begin(self, calls: Sequence[Call]) -> list[Awaited]:
+        slots, message = list(map(_Slot, calls)), self._letters.packed(list(calls))
+        self._catch_up()
+        # After trouble, these calls may not be needed, and may well bring more.
+        is_sound = self._worker and not self._patience.has_hung
         # Text that fits in the pipe may be read late, and would then count against another call.
-        if calls and not self._patience.has_hung and self._options.output >= LEAST_OUTPUT:
-            self._send(calls)
-        return self._is_busy
+        if is_sound and self._options.output >= LEAST_OUTPUT:
+            self._send(message, slots)
+        return [partial(self._awaited, slot) for slot in slots]
 
     def numbers(self) -> Numbers:
         return Numbers(*self._about_the_code(Question("numbers"), otherwise=([], [])))
@@ -106,22 +112,21 @@ class Isolated:
         self._catch_up()
         try:
             with self._working() as worker:
-                worker.send(question, self._patient)
+                worker.send(self._letters.packed(question), self._patient)
                 return worker.supervisor.answer()
         except Stopped:  # as by a thread that an earlier call left behind
             return otherwise
 
-    def _send(self, calls: Sequence[Call]) -> None:
+    def _send(self, message: bytes, slots: Sequence[_Slot]) -> None:
         with self._working() as worker:
-            limits = Limits(math.inf, self._options.memory, self._options.output)
-            worker.send(list(calls), limits, calls[0].size)
+            worker.send(message, Limits(math.inf, self._options.memory, self._options.output))
             worker.supervisor.leave()
-        self._begun.extend(calls)
+        self._begun.extend(slots)
 
-    def _is_busy(self) -> bool:
-        while self._begun and self._worker and self._worker.supervisor.has_answered():
+    def _awaited(self, slot: _Slot) -> Observation:
+        while self._begun and isinstance(slot.held, Call):
             self._collect()
-        return bool(self._begun)
+        return self(slot.held) if isinstance(slot.held, Call) else slot.held
 
     def _catch_up(self) -> None:
         while self._begun:
@@ -129,8 +134,9 @@ class Isolated:
 
     def _collect(self) -> None:
         """The next answer. Its time counts from now, so our own work costs the function nothing."""
-        call = self._begun.popleft()
-        kind, size = call.kind, call.size
+        slot = self._begun.popleft()
+        assert isinstance(slot.held, Call)
+        kind, size = slot.held.kind, slot.held.size
         seconds, is_short = self._patience.allowance(kind, size)
         try:
             with self._working() as worker:
@@ -141,7 +147,7 @@ class Isolated:
                 detail = f"was stopped after {seconds:.3g} s, since earlier calls hung"
                 got = Observation(trouble=CUT_SHORT, detail=detail)
         self._patience.record(kind, size, got)
-        self._answered[id(call)] = call, self._received(got)
+        slot.held = self._received(got)
 
     def _received(self, got: Observation) -> Observation:
         return got
@@ -183,7 +189,6 @@ class Unwatched(Isolated):
 class _Worker:
     def __init__(self, setup: Setup, limits: Limits) -> None:
         ours, theirs = Pipe()
-        self._letter = setup.log.with_name("request")
         with theirs, ExitStack() as stack:
             # numba's cache misses an edit to a helper, and would run the code as it once was.
             cache = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
@@ -202,7 +207,7 @@ class _Worker:
             self.supervisor = Supervisor(process.pid, ours, process.stdout.fileno())
             stack.enter_context(process)
             stack.callback(self.supervisor.end)
-            self.send(setup, limits)
+            self.send(pickle.dumps(setup), limits)
             self.end = stack.pop_all().close
 
     @cached_property
@@ -214,16 +219,7 @@ class _Worker:
         self.supervisor.family.count()  # a pool that the import started is no call's doing
         return answer
 
-    def send(self, request: object, limits: Limits, cells: int = 0) -> None:
-        """A request of many `cells` goes straight to the file, which saves a copy."""
+    def send(self, message: bytes, limits: Limits) -> None:
         self.supervisor.expect(limits)
-        message = b"" if cells > LARGEST_MESSAGE else pickle.dumps(request, PROTOCOL)
-        if not message or len(message) > LARGEST_MESSAGE:
-            with suppress(OSError):  # the pipe still works where the disk is full
-                # Not truncated, which makes some file systems write it through to the disk.
-                self._letter.touch()
-                with self._letter.open("r+b") as letter:
-                    letter.write(message) if message else pickle.dump(request, letter, PROTOCOL)
-                message = pickle.dumps(self._letter)
         with suppress(ConnectionError):  # `answer` says how it ended
-            self.supervisor.connection.send_bytes(message or pickle.dumps(request, PROTOCOL))
+            self.supervisor.connection.send_bytes(message)

@@ -91,11 +91,6 @@ class Supervisor:
             self._deputy.start()
         self._is_unattended = True
 
-    def has_answered(self) -> bool:
-        poll = select.poll()
-        poll.register(self.connection, select.POLLIN)
-        return bool(poll.poll(0))
-
     def next_answer(self, seconds: float, is_last: bool) -> Any:
         """One of several. The child works ahead, so a stop counts against the first missing one."""
         with self._turn:

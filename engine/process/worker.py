@@ -18,6 +18,7 @@ from ..code.survey import Survey
 from ..code.trail import TrailSurvey
 from ..observe import observe
 from .description import description_of
+from .letters import opened
 
 
 class Question(NamedTuple):
@@ -66,10 +67,7 @@ def serve(descriptor: int) -> None:
             import_module(module)
     connection.send(description_of(function))
     while True:
-        request = connection.recv()
-        if isinstance(request, Path):
-            with request.open("rb") as letter:
-                request = pickle.load(letter)
+        request = opened(connection.recv())
         if isinstance(request, Question):
             connection.send(getattr(survey, request.method)(function, *request.arguments))
             continue

@@ -22,14 +22,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..engine.process.isolation import Isolated, wanted_early
-
     job, outputs = job_from(args), {"--json": args.json, "--junit": args.junit}
     refuse_bad_outputs(outputs, [*job.files, *(file.path for file in job.data)])
     remove_reports(outputs)
-    # It starts up while we import the checks.
-    caller = Isolated(job.target, job.target.text, job.options, wanted_early(job.options))
-    with closing(caller):
+    with closing(job.isolated()) as caller:  # it starts up while we import the checks
         return _checked(args, job, caller)
 
 

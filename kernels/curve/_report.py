@@ -100,9 +100,12 @@ def cost_at(counts: Tally, threshold: float | None, costs: Costs) -> float:
 
 
 def _confusion(counts: Tally, threshold: float | None) -> tuple[float, float, float, float]:
-    first_flagged = counts.scores.searchsorted(np.inf if threshold is None else threshold)
-    fn, tp = (side.sum().item() for side in np.split(counts.positives, [first_flagged]))
-    tn, fp = (side.sum().item() for side in np.split(counts.negatives, [first_flagged]))
+    first = counts.scores.searchsorted(
+        np.inf if threshold is None else threshold
+    )  # that is flagged
+    _, positives, negatives = counts
+    tp, fp = positives[first:].sum().item(), negatives[first:].sum().item()
+    fn, tn = positives[:first].sum().item(), negatives[:first].sum().item()
     return tp, fp, fn, tn
 
 

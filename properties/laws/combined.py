@@ -32,11 +32,14 @@ SEEDS = st.integers(0, 2**31 - 1)
 CONTAINERS = "interface.containers"  # where one check tries all the forms
 
 _sorted = partial(feature, function=steps.sorted_by)
+BY_PREDICTION = [
+    _sorted("predictions ascending", column=PREDICTION),
+    _sorted("predictions descending", column=PREDICTION, descending=True),
+]
 ORDER = Axis(
     [
         PLAIN,
-        _sorted("predictions ascending", column=PREDICTION),
-        _sorted("predictions descending", column=PREDICTION, descending=True),
+        *BY_PREDICTION,
         _sorted("truth ascending", column=TRUTH),
         _sorted("truth descending", column=TRUTH, descending=True),
         _sorted("nearly sorted rows", column=PREDICTION, descending=None, seed=0),
@@ -96,8 +99,7 @@ def checks(domain: Domain, options: Sequence[Option], is_weighted: bool) -> Iter
         features += [order.features, DELIVERY.features]
         bad_cells = list(domain.bad_cells)
         if is_weighted and scope.setting.takes(WEIGHTS):
-            kinds = dict(zip(KINDS_OF_WEIGHTS, _of_weights(domain)[0].features, strict=True))
-            features.append([PLAIN, kinds["fractional"], kinds["long zero"]])
+            features.append([PLAIN, _weights("fractional", domain), _weights("long zero", domain)])
             bad_cells.append(_bad_weight())
         yield from _combined(scope, domain, [*features, bad_cells], "errors")
         if _may_be_large(scope, "errors"):
@@ -142,18 +144,17 @@ def _is_option(axis: Axis) -> bool:
 
 
 def _of_weights(domain: Domain) -> list[Axis]:
-    kinds = [
-        feature(
-            f"{kind} weights",
-            steps.weighted,
-            f"weights.{owner}",
-            kind=kind,
-            seed=0,
-            labels=domain.labels[:1],
-        )
-        for kind, owner in KINDS_OF_WEIGHTS.items()
-    ]
-    types = [
+    kinds = [_weights(kind, domain) for kind in KINDS_OF_WEIGHTS]
+    return [Axis(kinds, "weights"), Axis([PLAIN, *_weight_types()], "weights")]
+
+
+def _weights(kind: str, domain: Domain) -> Feature:
+    owner, labels = f"weights.{KINDS_OF_WEIGHTS[kind]}", domain.labels[:1]
+    return feature(f"{kind} weights", steps.weighted, owner, kind=kind, seed=0, labels=labels)
+
+
+def _weight_types() -> list[Feature]:
+    return [
         feature(
             f"{dtype} weights",
             steps.as_type,
@@ -164,15 +165,13 @@ def _of_weights(domain: Domain) -> list[Axis]:
         )
         for dtype in WEIGHT_TYPES
     ]
-    return [Axis(kinds, "weights"), Axis([PLAIN, *types], "weights")]
 
 
 def _presorted(scope: Scope, domain: Domain) -> Cases:
     """A path that skips the sort may skip the cast of the weights too. A zero could turn it off."""
-    kinds, types = (axis.features for axis in _of_weights(domain))
-    axes = (_usable(scope, features) for features in (ORDER.features[1:3], kinds[:1], types[1:]))
+    axes = BY_PREDICTION, [_weights("fractional", domain)], _weight_types()
     start = scope.sample(enlarged.large_size(scope))
-    for row in scope.some(list(product(*axes))):
+    for row in scope.some(list(product(*(_usable(scope, features) for features in axes)))):
         yield start.then(*(step for each in row for step in each.steps))
 
 
