@@ -100,12 +100,9 @@ def cost_at(counts: Tally, threshold: float | None, costs: Costs) -> float:
 
 
 def _confusion(counts: Tally, threshold: float | None) -> tuple[float, float, float, float]:
-    first = counts.scores.searchsorted(
-        np.inf if threshold is None else threshold
-    )  # that is flagged
-    _, positives, negatives = counts
-    tp, fp = positives[first:].sum().item(), negatives[first:].sum().item()
-    fn, tn = positives[:first].sum().item(), negatives[:first].sum().item()
+    first_flagged = counts.scores.searchsorted(np.inf if threshold is None else threshold)
+    tp, fp = (side[first_flagged:].sum().item() for side in (counts.positives, counts.negatives))
+    fn, tn = (side[:first_flagged].sum().item() for side in (counts.positives, counts.negatives))
     return tp, fp, fn, tn
 
 
