@@ -1,6 +1,7 @@
 """The kernel contract asks for less, but for no less of the numbers."""
 
 import json
+from functools import wraps
 
 import numpy as np
 import projects
@@ -65,10 +66,11 @@ def test_a_bare_formula_passes_it_and_fails_the_default():
 def test_only_valid_plain_arrays_are_handed_over(metric):
     right = right_function(metric)
 
-    def guarded(first, second):
+    @wraps(right)
+    def guarded(first, second, **keywords):
         for column in (first, second):
             assert type(column) is np.ndarray and column.dtype in (np.float64, np.int64)
-        return right(first, second)
+        return right(first, second, **keywords)
 
     run = run_of(guarded, metric, contract="kernel", budget="quick")
     for check in run.checks:
