@@ -1,7 +1,7 @@
 """Set a job up, with the user's function in a process of its own."""
 
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
@@ -44,7 +44,7 @@ def started(job: Job, caller: Caller | None = None, keeps_answers: bool = False)
         stack.enter_context(closing(caller))
         # A reference of the user's may change at any time.
         shelf = _shelf(job) if keeps_answers and not job.against else None
-        metric = partial(_with_kept_lacks, job, shelf, metric) if shelf else metric
+        metric = partial(_with_kept_lacks, job, shelf) if shelf else metric
         answers = stack.enter_context(
             answers_for(caller, target.text, job.options, metric, start_rival)
         )
@@ -85,10 +85,10 @@ def _shelf(job: Job) -> Shelf:
     return Shelf(job.target.project / SAVED / "answers" / name)
 
 
-def _with_kept_lacks(job: Job, shelf: Shelf, afresh: Callable[[], Metric]) -> Metric:
+def _with_kept_lacks(job: Job, shelf: Shelf) -> Metric:
     """Finding what the installed reference lacks takes its import, so that is kept too."""
     if kept := shelf.take(LACKING):
         return metrics.load(job.metric, job.options.classes, *kept)
-    metric = afresh()
+    metric = metrics.load(job.metric, job.options.classes)
     shelf.put(LACKING, metric.lacking)
     return metric

@@ -19,9 +19,9 @@ def brier(y_true, y_proba):
 CHECK = "check m.py:brier --as brier_score_loss --budget quick"
 
 
-def calls_of(cli, write, tmp_path, only, pause=0, factor=1):
+def calls_of(cli, write, tmp_path, only, pause=0):
     log = tmp_path / f"{pause}.log"
-    write("m.py", LOGGED.format(log=str(log), pause=pause, factor=factor))
+    write("m.py", LOGGED.format(log=str(log), pause=pause, factor=1))
     ran = cli(f"{CHECK} {only}")
     return ran.status, log.read_text().split()
 

@@ -77,6 +77,7 @@ def test_only_valid_plain_arrays_are_handed_over(metric):
         run.judged(check)
     raised = {str(got.raised) for got in run.trial.observed.values() if got.raised}
     assert not [text for text in raised if "AssertionError" in text]
+    assert any(got.value for got in run.trial.observed.values())
 
 
 def test_the_gate_and_the_certificate_name_the_contract(cli, project):

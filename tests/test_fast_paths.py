@@ -20,6 +20,7 @@ KINDS = ("wrong value", "accepts invalid input", "different convention")
 # One kind of input alone shows each of these, so CI always tries them.
 BY_ONE_KIND = ("splits_the_two_zeros", "wraps_when_unsigned", "sums_in_the_dtype_of_the_weights")
 FRAIL = [entry for entry in WRONG if entry.function.__name__.endswith(BY_ONE_KIND)]
+assert len(FRAIL) == len(BY_ONE_KIND), "one was renamed, and would no longer be tried"
 OTHERS = [entry for entry in (WRONG if IS_WHOLE else ONCE_MISSED) if entry not in FRAIL]
 
 
