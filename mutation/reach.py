@@ -167,6 +167,8 @@ def _unmutated(own: OwnCode, named: Named, code: ReachedCode) -> Iterator[str]:
     for source, name in named.functions:
         if not Path(source).is_file():
             yield f"{name}, which has no source file"
+    for file, name in _with_real_files(named.aside):
+        yield f"{name} in {shown(file, own.project)}, which ran in a thread that the import started"
 
 
 def _outside(own: OwnCode, ran: Iterable[tuple[str, ...]]) -> Iterator[str]:

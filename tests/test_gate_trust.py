@@ -302,4 +302,5 @@ def test_a_thread_with_work_of_its_own_is_no_part_of_the_kernel(cli, write, proj
     )
     ran = cli("gate")
     assert ran.status == 0, ran.out
+    assert "is_outdated in pkg/__init__.py, which ran in a thread" in ran.out
     assert "__init__" not in str(json.loads(LOCK.read_text())["kernels"][0]["functions"])

@@ -38,6 +38,7 @@ class Named(NamedTuple):
     unwatched: set[tuple[str, str]]  # they may run where no line is seen, as under a compiler
     compiled: set[str]
     sealed: set[str]  # such as a ufunc that numba has made of a function
+    aside: set[tuple[str, str]]  # others, which ran only in a thread that the import started
     facts: set[Fact]
 
 
@@ -137,11 +138,15 @@ class TrailSurvey(Survey):
             graph = self._graph(function, name, importing=True)
         places = {key: (c.co_filename, c.co_qualname) for key, (c, _) in graph.functions.items()}
         unwatched = places if starts_processes(graph) else graph.hidden
+        ran = (
+            code for code, names in [*self.watch.aside.values()] if self._own.has_code(code, names)
+        )
         return Named(
             set(places.values()),
             {places[key] for key in unwatched},
             graph.compiled,
             graph.sealed,
+            {(code.co_filename, code.co_qualname) for code in ran} - set(places.values()),
             self._new_facts(),
         )
 
