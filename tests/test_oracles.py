@@ -16,8 +16,10 @@ from metricgate.model.case import Case
 from metricgate.model.outcome import Differs
 from metricgate.model.value import WHOLE, Bound, excess
 from metricgate.oracles.bounds import FLOAT64, float_type
+from metricgate.oracles.calibration.newton import BLOCK_ROWS
 from metricgate.oracles.classes import score_order
 from metricgate.properties import metrics
+from metricgate.properties.domains.samples import scored_labels
 from metricgate.properties.domains.steps import sorted_by
 
 KNOWN_FAULTS = Path(__file__).with_name("data") / "known_faults.jsonl"
@@ -124,6 +126,13 @@ def platt_by_root_finding(case, at):
     return special.expit(np.vander(at, 2) @ line)
 
 
+def test_a_long_platt_fit_is_that_of_an_independent_solver():
+    suite = shared_suite("platt_calibration")
+    case = Case.made_by(scored_labels, rows=2 * BLOCK_ROWS + 1, seed=0)
+    theirs = {WHOLE: platt_by_root_finding(case, suite.answers.probe(case).at)}
+    assert excess(theirs, suite.answers.quick(case), Bound.of(1e-9)) <= 1
+
+
 def test_the_exact_platt_map_is_that_of_an_independent_solver():
     suite = shared_suite("platt_calibration")
     cases = [case for case in suite.ordinary(30) if np.ptp(case.y_pred)]
@@ -131,6 +140,25 @@ def test_the_exact_platt_map_is_that_of_an_independent_solver():
     for case in [*cases, *(c.but(sample_weight=0.5 + np.arange(c.rows) % 3) for c in cases)]:
         theirs = {WHOLE: platt_by_root_finding(case, suite.answers.probe(case).at)}
         assert excess(theirs, suite.answers.exact(case), Bound.of(1e-9)) <= 1, case
+
+
+SLOPED_AT_ONE_SCORE = """
+import dataclasses
+import numpy as np
+from metricgate import kernels
+
+def platt_calibration(y_true, y_score):
+    fit = kernels.platt_calibration(y_true, y_score)
+    return fit if np.ptp(np.asarray(y_score, float)) else dataclasses.replace(fit, slope=1.0)
+"""
+
+
+def test_only_a_strict_platt_map_must_be_level_at_one_score(cli, write):
+    write("m.py", SLOPED_AT_ONE_SCORE)
+    check = "check m.py:platt_calibration --budget quick"
+    assert cli(check).status == 0
+    strict = cli(f"{check} --strict --only degenerate")
+    assert strict.status == 1 and "degenerate.one_score" in strict.out
 
 
 def test_scikit_learn_gives_the_platt_map_on_standardised_scores():

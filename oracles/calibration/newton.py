@@ -10,6 +10,7 @@ NEWTON_STEPS = 100
 # Curvature grows by at most exp(d) when a logit moves by d. So a Newton step lowers the loss if no
 # logit moves by more than 1.79, where exp(d) = 1 + d + d**2.
 SAFE_MOVE = 1.5
+BLOCK_ROWS = 8000  # whose temporaries stay in the processor's cache
 LARGEST_LOGIT = 700  # whose odds float64 still holds
 
 
@@ -34,6 +35,11 @@ class Problem(NamedTuple):
 
     def derivatives(self, line: Array) -> tuple[Array, Array]:
         """The gradient and the Hessian. A matrix product would leave BLAS's threads spinning."""
+        if len(self.scores) > BLOCK_ROWS:
+            starts = range(0, len(self.scores), BLOCK_ROWS)
+            blocks = (Problem(*(rows[at : at + BLOCK_ROWS] for rows in self)) for at in starts)
+            gradients, hessians = zip(*(block.derivatives(line) for block in blocks), strict=True)
+            return np.sum(gradients, axis=0), np.sum(hessians, axis=0)
         odds_against = np.exp(np.minimum(_logits(self.scores, -line), LARGEST_LOGIT))
         chances = 1 / (1 + odds_against)
         against = odds_against * chances

@@ -40,8 +40,8 @@ def _standardised(case: Case) -> tuple[Problem, float, float] | None:
     problem = Problem.of(scores, positive, weights)
     centre = (problem.weights * scores).sum()
     unit = np.sqrt((problem.weights * (scores - centre) ** 2).sum()) if np.ptp(scores) else np.inf
-    if np.isinf(unit) and np.ptp(probe(case)):
-        return None  # one score fixes no slope, so the map is known at that score alone
+    if np.isinf(unit) and np.ptp(scores):
+        return None  # their spread is out of range
     return problem._replace(scores=(scores - centre) / unit), centre, unit
 
 
@@ -88,6 +88,12 @@ def _magnitude(case: Case, floats: FloatType) -> Array | None:
     return np.asarray(1 + _sensitivity(fit) + abs(fit.line[0]) * fit.offset / 4)
 
 
+def _is_open(case: Case, floats: FloatType, strict: bool) -> bool:
+    """One score fixes no slope. Only a strict kernel must then be level at other scores."""
+    fit = _fit(case)
+    return bool(fit and len(fit.line) == 1 and not strict and np.ptp(probe(case)))
+
+
 def _solver_error(case: Case) -> Array | None:
     fit = _fit(case)
     return fit and GRADIENT_LEFT * _sensitivity(fit)
@@ -99,7 +105,7 @@ ORACLE = Oracle(
         is_precise=False,
         wraps=("sklearn.calibration:_sigmoid_calibration",),
     ),
-    Rounding(_magnitude, solver_error=_solver_error),
+    Rounding(_magnitude, solver_error=_solver_error, fragile=_is_open),
     _exact,
     exact_size=300,
     exact_first=0,

@@ -54,6 +54,13 @@ def one_class(scope: Scope) -> Cases:
     return (Case.of([label] * 3, scope.random.rand(3)) for label in (0, 1))
 
 
+@METRIC.law("degenerate", Demand.AS_DEFINED, strict=True)
+def one_score(scope: Scope) -> Cases:
+    """With one distinct score the map is level."""
+    for labels in ([0, 1], [0, 0, 1], [1, 1, 1]):
+        yield replace(Case.of(labels, [0.25] * len(labels)), read_at=(-3, 0, 0.25, 0.5, 40))
+
+
 @METRIC.law("weights", Demand.CONVERGED, strict=True)
 def lopsided(scope: Scope) -> Cases:
     """The fit converges when one class outweighs the other, or all weights are huge or tiny."""
