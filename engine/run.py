@@ -43,6 +43,7 @@ from .trial import Send, Trial
 from .user_data import YOUR_DATA, Data, data_cases
 
 Progress = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
+PLANNED_AT_ONCE = 8  # checks: many are too short to keep the function busy
 NOTHING_TO_JUDGE = "its law applied to no input"
 WAS_CUT_SHORT = "its calls were cut short, since earlier ones hung"
 
@@ -85,6 +86,8 @@ class Run:
         self._ahead: Ahead | None = Ahead(self.trial, caller)
         self._outcomes: dict[str, CheckResult | None] = {}
         self._origins: dict[bytes, str] = {}
+        stored = saved.cases if saved else {}
+        self._saved = {check_id: self.suite.fitted(cases) for check_id, cases in stored.items()}
         self._data: dict[str, list[Item]] = defaultdict(list)
         for data in read_data(self.suite):
             for check_id, origin, case in data_cases(self.trial, data):
@@ -113,7 +116,7 @@ class Run:
     def of(self, send: Send) -> "Run":
         """The same checks and inputs, on a variant of the same function."""
         other = copy.copy(self)
-        other.saved, other._ahead, other._outcomes = None, None, {}
+        other.saved, other._saved, other._ahead, other._outcomes = None, {}, None, {}
         other.trial = Trial(self.suite, self.trial.adapter, send)
         other.trial.abandoned = set(self.trial.abandoned)
         # The original can no longer be called, so only what is already known of it counts.
@@ -137,6 +140,8 @@ class Run:
 
     def _own(self, check: Check, items: Sequence[Item]) -> list[Item]:
         """Without those that the check of the user's conventions judges in its place."""
+        if not self.suite.options.expect:
+            return list(items)
         return [i for i in items if not is_left_to_a_convention(self.suite, check.demand, i)]
 
     def result(self, progress: Progress = unseen, explain: bool = True) -> Result:
@@ -149,7 +154,7 @@ class Run:
         in_turn = sorted(self.checks, key=_comes_last)
         for done, check in enumerate(in_turn):
             progress(check.id, done, len(self.checks))
-            self._plan(in_turn[done : done + 2])
+            self._plan(in_turn[done : done + PLANNED_AT_ONCE])
             self.judged(check)
         checks = list(map(self.outcome, self.checks))
         if all(check.status == SKIPPED for check in checks):
@@ -258,8 +263,7 @@ class Run:
 
     def _earlier(self, check: Check) -> list[Item]:
         """The failures that earlier runs have saved."""
-        cases = self.saved.cases.get(check.id, []) if self.saved else []
-        return self._own(check, self.suite.fitted(cases))
+        return self._own(check, self._saved.get(check.id, []))
 
     def _found(self, check: Check) -> CheckResult:
         earlier = self._earlier(check)

@@ -39,7 +39,9 @@ def reshaped(data: Any, to: str, seed: int) -> Any:
     y, predicted = data["y_true"], data["y_pred"]
     is_chosen = np.random.default_rng(seed).random(len(y)) < 0.98
     for column in (y, predicted) if y.ndim == 1 else ():
-        is_chosen[np.unique(column, return_index=True)[1]] = False
+        is_short = column.dtype.kind == "i" and (abs(column) < 2**15).all()  # and quick to sort
+        keys = column.astype(np.int16) if is_short else column
+        is_chosen[np.unique(keys, return_index=True)[1]] = False
     is_chosen = is_chosen if y.ndim == 1 else is_chosen[:, np.newaxis]
     if to == "rare classes":
         y, predicted = np.where(is_chosen, 0, y), np.where(is_chosen, 0, predicted)
