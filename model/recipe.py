@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -59,9 +60,10 @@ class Recipe:
         return Recipe((first._replace(settings={**first.settings, **settings}), *rest))
 
     def made(self) -> Arrays:
-        arrays = _start(Recipe(self.steps[:1]))
-        for step in self.steps[1:]:
-            arrays = step.on(arrays)
+        with np.errstate(all="ignore"):  # a step may overflow, which is no news for the user
+            arrays = _start(Recipe(self.steps[:1]))
+            for step in self.steps[1:]:
+                arrays = step.on(arrays)
         return arrays
 
 

@@ -68,7 +68,7 @@ def sorted_by(data: Any, column: str, descending: Any = False, seed: Any = None)
     order = order[np.argsort(keys[order], kind="stable")]
     if descending or (seed is not None and seed % 2):
         order = order[::-1].copy()
-    if seed is not None:
+    if seed is not None and len(order) > 1:
         swapped = [len(order) // 3 + seed % 2, len(order) - 1 - seed % 3 * (len(order) // 7)]
         order[swapped] = order[swapped[::-1]]
     return {name: values[order] for name, values in data.items()}

@@ -109,7 +109,7 @@ def _likeness(case: Case) -> object:
     """Cases of one likeness take the same path through most code, so one of them will do."""
     arrays = [(rows.dtype, rows.ndim) for rows in case.arrays.values()]
     labels = (
-        set(case.y_true.ravel().tolist())
+        sorted(set(map(repr, case.y_true.ravel().tolist())))  # a set's order varies by process
         if case.y_true.dtype.kind != "f"
         else np.sign(case.y_true.min())
     )
