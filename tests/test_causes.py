@@ -139,3 +139,12 @@ def test_mishandled_input_is_given_its_cause_or_what_it_depends_on(entry):
         (entry.cause in cause if entry.cause else not cause) and entry.depends_on in depends_on
         for cause, depends_on in said
     ), said
+
+
+def test_a_fault_that_the_reference_shares_is_not_blamed_on_what_it_does_not_need():
+    dcg = answers_of("dcg_score").oracle.reference.function  # it negates unsigned scores
+    failure = failure_of(lambda y, score: dcg(y, score), "dcg_score", "interface.integer_scores")
+    assert "uint8" in failure.depends_on and "zeros" not in failure.depends_on
+    index = answers_of("davies_bouldin_score").oracle.reference.function  # 0 on tiny points
+    failure = failure_of(lambda x, y: index(x, y), "davies_bouldin_score", "extremes.scales")
+    assert not failure.cause

@@ -13,7 +13,8 @@ from ..trial import Trial
 
 NEAR = 1.06  # shrinking finds the fewest rows to about a hundredth
 FEW_ROWS = 100
-OF_A_VALUE = (Demand.TO_THE_DIGIT, Demand.CONVERGED, Demand.HOWEVER_FED)
+# These ask for more than the reference's value. With less, any change would seem to mend it.
+OF_A_VALUE = (Demand.EXACTLY_RIGHT, Demand.TO_THE_DIGIT, Demand.CONVERGED, Demand.HOWEVER_FED)
 
 
 class Experiments:
