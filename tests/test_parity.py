@@ -22,6 +22,9 @@ ITS_FAULTS = {
         "ndcg_score",
         "label_ranking_average_precision_score",
     ],
+    "weights.weight_types": ["label_ranking_average_precision_score"],
+    "weights.unusual_input": ["label_ranking_average_precision_score"],
+    "weights.wide_range": ["class_likelihood_ratios"],
     "weights.scale": ["median_absolute_error", "d2_absolute_error_score", "d2_pinball_score"],
     "extremes.scales": [
         "cosine_similarity",
