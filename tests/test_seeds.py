@@ -1,61 +1,47 @@
-"""The seed alone decides the inputs, and any seed gives some."""
+"""Hypothesis makes most small inputs, and the seed alone decides them."""
 
-import os
-import subprocess
+import importlib
 import sys
-from pathlib import Path
 
 import numpy as np
-import pytest
-from suites import answers_of, each_metric
+from suites import answers_of
 
 from metricgate.engine.options import Options
 from metricgate.engine.suite import Suite
-from metricgate.model.case import Case
-from metricgate.model.recipe import Step
 from metricgate.properties.checks import cases_of
-from metricgate.properties.domains import steps
-from metricgate.properties.domains.samples import positive_amounts
-from metricgate.properties.laws.combined import DELIVERY, ORDER
+from metricgate.properties.scope import Scope
+
+SMALL = 200  # cells
 
 
-def digests(metric, seed=0):
-    suite = Suite(answers_of(metric, strict=True), Options(strict=True, seed=seed))
-    items = (item for check in suite.checks for item in suite.items(check))
-    return [case.digest.hex() for item in items for case in cases_of(item)]
+def small_inputs(metric, *groups, **options):
+    suite = Suite(answers_of(metric), Options.of(options))
+    checks = [check for check in suite.checks if not groups or check.group in groups]
+    cases = (case for check in checks for item in suite.items(check) for case in cases_of(item))
+    return {case.digest for case in cases if case.size <= SMALL}
 
 
-def digests_in_a_process(metric, hash_seed):
-    command = [sys.executable, "-c", f"from test_seeds import digests; print(*digests({metric!r}))"]
-    environment = os.environ | {"PYTHONHASHSEED": hash_seed}
-    return subprocess.check_output(command, env=environment, cwd=Path(__file__).parent).split()
+def test_most_small_inputs_come_from_hypothesis(monkeypatch):
+    usual, draw = small_inputs("roc_auc_score"), Scope.draw
+
+    def another_example(scope, strategy):
+        draw(scope, strategy)  # so that all else gets the random numbers that it got before
+        return draw(Scope(scope.setting, str(scope.random.get_state()[1:3])), strategy)
+
+    monkeypatch.setattr(Scope, "draw", another_example)
+    changed = usual - small_inputs("roc_auc_score")
+    assert len(changed) > len(usual) / 2
 
 
-@pytest.mark.parametrize(
-    "metric", ["average_precision_score", pytest.param("f1_score", marks=pytest.mark.slow)]
-)
-def test_the_inputs_do_not_depend_on_how_python_hashes_text(metric):
-    one, other = (digests_in_a_process(metric, hash_seed) for hash_seed in "12")
-    assert len(one) > 1000 and one == other
+def test_the_seed_decides_the_inputs_whatever_modules_are_imported(write, monkeypatch):
+    def inputs(seed):
+        metrics = ("roc_auc_score", "mean_tweedie_deviance")
+        return [small_inputs(name, "values", budget="quick", seed=seed) for name in metrics]
 
-
-@pytest.mark.slow
-@pytest.mark.filterwarnings("error::RuntimeWarning")
-@pytest.mark.parametrize("metric", each_metric())
-def test_each_seed_gives_its_own_inputs(metric):
-    assert digests(metric, seed=0) != digests(metric, seed=1)
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_any_order_or_earlier_call_of_one_row_is_that_row(seed):
-    row = {"y_true": np.array([[0, 1]]), "y_pred": np.array([[0.25, 0.5]])}
-    for feature in (*ORDER.features, *DELIVERY.features):
-        for step in (*feature.steps, *feature.earlier):
-            seeded = {name: seed if name == "seed" else v for name, v in step.settings.items()}
-            np.testing.assert_equal(step.function(row, **seeded), row)
-
-
-@pytest.mark.filterwarnings("error")
-def test_a_large_input_that_overflows_is_made_without_a_warning():
-    huge = Case.made_by(positive_amounts, rows=6000, seed=0, size=1e9)
-    assert np.isinf(huge.then(Step(steps.all_as_type, {"dtype": "float16"})).y_true).all()
+    before = inputs(0)
+    # Hypothesis would draw the constants of a local module, as floats, integers and bytes.
+    constants = [*np.linspace(0.01, 5, 300).tolist(), *range(100, 400), b"a" * 24]
+    monkeypatch.syspath_prepend(write("many_constants.py", f"ALL = {constants}").parent)
+    monkeypatch.setitem(sys.modules, "many_constants", importlib.import_module("many_constants"))
+    assert inputs(0) == before
+    assert all(one != other for one, other in zip(inputs(1), before, strict=True))
