@@ -22,9 +22,6 @@ ITS_FAULTS = {
         "ndcg_score",
         "label_ranking_average_precision_score",
     ],
-    "weights.weight_types": ["label_ranking_average_precision_score"],
-    "weights.unusual_input": ["label_ranking_average_precision_score"],
-    "weights.wide_range": ["class_likelihood_ratios"],
     "weights.scale": ["median_absolute_error", "d2_absolute_error_score", "d2_pinball_score"],
     "extremes.scales": [
         "cosine_similarity",
@@ -32,6 +29,12 @@ ITS_FAULTS = {
         "silhouette_score",
         "silhouette_samples",
     ],
+}
+# The quick budget meets none of these, so it is allowed none.
+ITS_RARER_FAULTS = {
+    "weights.weight_types": ["label_ranking_average_precision_score"],
+    "weights.unusual_input": ["label_ranking_average_precision_score"],
+    "weights.wide_range": ["class_likelihood_ratios"],
 }
 
 
@@ -54,7 +57,8 @@ def test_kernel_passes(metric, pytestconfig):
 @pytest.mark.slow
 @pytest.mark.parametrize("metric", sorted(set(metrics.names()) - set(SHIPPED)))
 def test_scikit_learn_passes_where_no_kernel_is_shipped(metric, pytestconfig):
-    allow = {check: "its fault" for check, names in ITS_FAULTS.items() if metric in names}
     budget = pytestconfig.getoption("budget")
+    faults = ITS_FAULTS | ({} if budget == "quick" else ITS_RARER_FAULTS)
+    allow = {check: "its fault" for check, names in faults.items() if metric in names}
     result = run_of(right_function(metric), metric, budget=budget, allow=allow).result()
     assert result.passed, brief.render(result)
