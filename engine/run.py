@@ -43,7 +43,6 @@ from .trial import Send, Trial
 from .user_data import YOUR_DATA, Data, data_cases
 
 Progress = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
-PLANNED_AT_ONCE = 8  # checks: many are too short to keep the function busy
 NOTHING_TO_JUDGE = "its law applied to no input"
 WAS_CUT_SHORT = "its calls were cut short, since earlier ones hung"
 
@@ -154,7 +153,7 @@ class Run:
         in_turn = sorted(self.checks, key=_comes_last)
         for done, check in enumerate(in_turn):
             progress(check.id, done, len(self.checks))
-            self._plan(in_turn[done : done + PLANNED_AT_ONCE])
+            self._plan(in_turn[done : done + 2])
             self.judged(check)
         checks = list(map(self.outcome, self.checks))
         if all(check.status == SKIPPED for check in checks):

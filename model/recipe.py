@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Arrays = Mapping[str, Array]
 OUTLINE_ROWS = 8
-LEAST_KEPT, BYTES_KEPT = 6, 120_000_000  # of large inputs, which then last until they are judged
+LEAST_KEPT, BYTES_KEPT = 6, 40_000_000  # of large inputs, which then last until they are judged
 
 
 class Step(NamedTuple):
@@ -92,17 +92,16 @@ def _start(recipe: Recipe) -> Arrays:
     return first.function(**first.settings)
 
 
-_recent: dict[Recipe, Arrays] = {}
-_bytes_of: dict[Recipe, int] = {}  # the last used comes last
+_recent: dict[Recipe, Arrays] = {}  # the last used comes last
 
 
 def _recently_made(recipe: Recipe) -> Arrays:
-    if recipe in _recent:
-        _bytes_of[recipe] = _bytes_of.pop(recipe)
-        return _recent[recipe]
-    arrays = _recent[recipe] = recipe.made()
-    _bytes_of[recipe] = sum(values.nbytes for values in arrays.values())
-    while len(_recent) > LEAST_KEPT and sum(_bytes_of.values()) > BYTES_KEPT:
-        oldest = next(iter(_bytes_of))
-        del _recent[oldest], _bytes_of[oldest]
+    is_new = recipe not in _recent
+    arrays = _recent[recipe] = recipe.made() if is_new else _recent.pop(recipe)
+    while is_new and len(_recent) > LEAST_KEPT and _bytes_kept() > BYTES_KEPT:
+        del _recent[next(iter(_recent))]
     return arrays
+
+
+def _bytes_kept() -> int:
+    return sum(values.nbytes for arrays in _recent.values() for values in arrays.values())

@@ -2,7 +2,6 @@
 
 import time
 from contextlib import ExitStack, closing
-from pathlib import Path
 
 import numpy as np
 import psutil
@@ -109,7 +108,7 @@ def test_time_that_we_spend_on_other_work_does_not_count(isolated):
     assert awaited().result == 0.8
 
 
-@pytest.mark.parametrize("rows", [2, 50_000], ids=["short", "long"])
+@pytest.mark.parametrize("rows", [2, 50_000], ids=["by pipe", "by file"])
 def test_each_call_that_was_begun_is_made_once_and_keeps_its_answer(isolated, rows):
     caller = isolated("calls = []\ndef f(y, p):\n    calls.append(0)\n    return y[-1], len(calls)")
     calls = [Call((np.full(rows, float(value)), np.ones(rows)), {}) for value in range(7)]
@@ -118,44 +117,21 @@ def test_each_call_that_was_begun_is_made_once_and_keeps_its_answer(isolated, ro
     assert [got.result for got in answers] == [[value, value + 1] for value in range(6, -1, -1)]
 
 
-def test_more_can_be_begun_while_the_function_is_busy(isolated, tmp_path):
-    caller = isolated(
-        "import os, time\n"
-        "def f(y, p):\n"
-        "    while not os.path.exists('go'): time.sleep(0.01)\n"
-        "    return y[-1]"
-    )
-    calls = [Call((np.full(50_000, float(value)), np.ones(1)), {}) for value in range(12)]
-    awaited = [each for at in range(0, 12, 2) for each in caller.begin(calls[at : at + 2])]
-    (tmp_path / "go").touch()
-    assert [each().result for each in awaited] == list(range(12))
-
-
-def test_calls_are_still_made_where_no_letter_can_be_written(isolated, monkeypatch):
-    def full(*_):
-        raise OSError("No space left on device")
-
-    caller = isolated("def f(y, p): return y[-1]")
-    monkeypatch.setattr(Path, "touch", full)
-    calls = [Call((np.full(50_000, float(value)), np.ones(1)), {}) for value in range(3)]
-    assert [each().result for each in caller.begin(calls)] == [0, 1, 2]
-
-
-@pytest.mark.parametrize("hog", [None, 9], ids=["none is too large", "one is"])
-def test_memory_that_earlier_calls_kept_counts_against_no_later_one(isolated, hog):
+def test_a_call_of_a_batch_is_blamed_for_memory_that_it_would_not_take_alone(isolated):
     caller = isolated(
         "import time\n"
-        "kept = []\n"
+        "calls = []\n"
         "def f(y, p):\n"
-        f"    kept.append(b'x' * (2**27 if y[0] == {hog} else 2**24))\n"
-        f"    time.sleep(600 if y[0] == {hog} else 0.05)\n"
+        "    calls.append(0)\n"
+        "    if len(calls) == 3:\n"
+        "        hoard = b'x' * 2**27\n"
+        "        time.sleep(600)\n"
         "    return y[0]",
         memory=50,
     )
-    awaited = [each for at in range(0, 12, 2) for each in caller.begin([call(at), call(at + 1)])]
-    answers = [each() for each in awaited]
-    expected = [CRASH if first == hog else first for first in range(12)]
-    assert [got.trouble or got.result for got in answers] == expected
+    answers = [each() for each in caller.begin([call(first) for first in range(4)])]
+    assert [got.trouble or got.result for got in answers] == [0, 1, CRASH, 3]
+    assert "--memory" in answers[2].detail
 
 
 def test_nothing_more_is_begun_after_a_crash(isolated, tmp_path):

@@ -1,10 +1,8 @@
 """Keep a candidate's hangs, crashes and appetite away from the run. This is no sandbox."""
 
-import itertools
 import math
 import os
 import pickle
-import socket
 import subprocess
 import sys
 import tempfile
@@ -13,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Pipe
 from pathlib import Path
 from typing import Any
 
@@ -25,12 +23,11 @@ from .caller import Awaited, Numbers, Unreached
 from .description import Description
 from .letters import Letters
 from .patience import Patience
-from .supervisor import Lifeline, Limits, Overgrown, Stopped, Supervisor
+from .supervisor import Lifeline, Limits, Stopped, Supervisor
 from .worker import Question, Setup, Source
 
 IMPORT_SECONDS, IMPORT_MEGABYTES = 120, 4096
 LEAST_OUTPUT = 0.25  # megabytes
-UNREAD_BYTES = 2**21  # of answers, before the worker has to wait for us
 SERVE = f"import sys; from {__package__}.worker import serve; serve(int(sys.argv[1]))"
 
 
@@ -46,7 +43,6 @@ class _Slot:
     """The answer takes the call's place, which frees its arrays."""
 
     held: Call | Observation
-    tray: int | None = None  # where its letter lies, if the call is one of a batch
 
 
 class Isolated:
@@ -68,7 +64,6 @@ class Isolated:
         self._setup = Setup(source, log, options.without, (), self.is_traced, self.is_watched)
         self._letters = Letters(log.parent)
         self._begun: deque[_Slot] = deque()
-        self._has_overgrown = False
         self._worker: _Worker | None = _Worker(self._setup._replace(preload=preload), self._patient)
 
     @cached_property
@@ -83,10 +78,12 @@ class Isolated:
         return self._awaited(slot)
 
     def begin(self, calls: Sequence[Call]) -> list[Awaited]:
-        taken = {slot.tray for slot in self._begun}
-        tray = next(tray for tray in itertools.count() if tray not in taken)
-        slots = [_Slot(call, tray) for call in calls]
-        if self._may_work_ahead() and (message := self._letters.filed(list(calls), tray)):
+        slots, message = list(map(_Slot, calls)), self._letters.packed(list(calls))
+        self._catch_up()
+        # After trouble, these calls may not be needed, and may well bring more.
+        is_sound = self._worker and not self._patience.has_hung
+        # Text that fits in the pipe may be read late, and would then count against another call.
+        if is_sound and self._options.output >= LEAST_OUTPUT:
             self._send(message, slots)
         return [partial(self._awaited, slot) for slot in slots]
 
@@ -120,16 +117,9 @@ class Isolated:
         except Stopped:  # as by a thread that an earlier call left behind
             return otherwise
 
-    def _may_work_ahead(self) -> bool:
-        # After trouble, the calls may not be needed, and may well bring more.
-        is_sound = self._worker and not (self._patience.has_hung or self._has_overgrown)
-        # Text that fits in the pipe may be read late, and would then count against another call.
-        return bool(is_sound) and self._options.output >= LEAST_OUTPUT
-
     def _send(self, message: bytes, slots: Sequence[_Slot]) -> None:
-        limits = Limits(math.inf, self._options.memory, self._options.output)
         with self._working() as worker:
-            worker.send(message, None if self._begun else limits)
+            worker.send(message, Limits(math.inf, self._options.memory, self._options.output))
             worker.supervisor.leave()
         self._begun.extend(slots)
 
@@ -152,9 +142,6 @@ class Isolated:
             with self._working() as worker:
                 got: Observation = worker.supervisor.next_answer(seconds, is_last=not self._begun)
         except Stopped as stopped:
-            self._has_overgrown |= isinstance(stopped, Overgrown)
-            if isinstance(stopped, Overgrown) and slot.tray is not None:
-                return  # earlier calls may have added to it, so this one is made again, alone
             got = Observation(trouble=stopped.trouble, detail=stopped.detail)
             if stopped.trouble == HANG and is_short:
                 detail = f"was stopped after {seconds:.3g} s, since earlier calls hung"
@@ -201,7 +188,7 @@ class Unwatched(Isolated):
 
 class _Worker:
     def __init__(self, setup: Setup, limits: Limits) -> None:
-        ours, theirs = _roomy_pipe()
+        ours, theirs = Pipe()
         with theirs, ExitStack() as stack:
             # numba's cache misses an edit to a helper, and would run the code as it once was.
             cache = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
@@ -232,18 +219,7 @@ class _Worker:
         self.supervisor.family.count()  # a pool that the import started is no call's doing
         return answer
 
-    def send(self, message: bytes, limits: Limits | None) -> None:
-        """With no limits, those of the calls that it is working on hold on."""
-        if limits:
-            self.supervisor.expect(limits)
+    def send(self, message: bytes, limits: Limits) -> None:
+        self.supervisor.expect(limits)
         with suppress(ConnectionError):  # `answer` says how it ended
             self.supervisor.connection.send_bytes(message)
-
-
-def _roomy_pipe() -> tuple[Connection, Connection]:
-    ours, theirs = socket.socketpair()
-    with suppress(OSError):  # a system may allow less
-        theirs.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, UNREAD_BYTES)
-    ours.setblocking(True)  # whatever default timeout the user's program has set
-    theirs.setblocking(True)
-    return Connection(ours.detach()), Connection(theirs.detach())

@@ -1,6 +1,8 @@
-"""Requests as messages for a pipe. One that could keep us waiting there goes by file."""
+"""Requests as messages for a pipe. A long one goes by file, since a pipe would keep us waiting."""
 
+import itertools
 import pickle
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,33 +17,19 @@ class _Parts(list[Any]):
 
 class Letters:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        # One is written while the other may still be read.
+        self._files = itertools.cycle([folder / "one", folder / "other"])
 
     def packed(self, request: object) -> bytes:
-        """For a process that is waiting, so the pipe still serves where the disk is full."""
-        parts = _parts_of(request)
-        is_long = sum(memoryview(part).nbytes for part in parts) > LARGEST_MESSAGE
-        return (is_long and self._written(parts, tray=0)) or b"".join(parts)
-
-    def filed(self, request: object, tray: int) -> bytes | None:
-        """For one that is busy. It replaces the tray's last letter, unless the disk is full."""
-        return self._written(_parts_of(request), tray)
-
-    def _written(self, parts: _Parts, tray: int) -> bytes | None:
-        file = self._folder / f"letter {tray}"
-        try:
-            # Not truncated, which makes some file systems write it through to the disk.
-            file.touch()
-            with file.open("r+b") as letter:
-                letter.writelines(parts)
-        except OSError:
-            return None
-        return pickle.dumps(file)
-
-
-def _parts_of(request: object) -> _Parts:
-    pickle.dump(request, parts := _Parts(), pickle.HIGHEST_PROTOCOL)
-    return parts
+        pickle.dump(request, parts := _Parts(), pickle.HIGHEST_PROTOCOL)
+        if sum(memoryview(part).nbytes for part in parts) > LARGEST_MESSAGE:
+            with suppress(OSError):  # the pipe still works where the disk is full
+                # Not truncated, which makes some file systems write it through to the disk.
+                (file := next(self._files)).touch()
+                with file.open("r+b") as letter:
+                    letter.writelines(parts)
+                return pickle.dumps(file)
+        return b"".join(parts)
 
 
 def opened(request: Any) -> Any:

@@ -34,10 +34,6 @@ class Stopped(Exception):
         self.trouble, self.detail, self.status = trouble, detail, status
 
 
-class Overgrown(Stopped):
-    """It passed the limit on memory."""
-
-
 class Lifeline:
     """A process group that ends when we do, even by SIGKILL, since its shell's pipe then closes."""
 
@@ -153,7 +149,7 @@ class Supervisor:
     def _weigh(self) -> None:
         began, limit = time.monotonic(), self._limits.memory
         if self.family.has_grown_by(limit * MEGABYTE):
-            self._stopped = Overgrown(CRASH, f"took more than {limit:g} MB of memory (--memory)")
+            self._stopped = Stopped(CRASH, f"took more than {limit:g} MB of memory (--memory)")
             self.family.end()
         # Weighing a large family is slow, and must not take a core away from it.
         now = time.monotonic()
