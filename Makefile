@@ -7,24 +7,39 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # pip compiles nothing, which halves the set-up. Python then compiles just what it imports, once.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: verify covered test sweep corpus lint bench matrix torch
+# One share in twenty, which moves with the content of the commit.
+SHARD ?= $(shell echo $$(($$(git rev-parse 'HEAD^{tree}' 2>/dev/null | cksum | cut -d' ' -f1) % 20 + 1))/20)
+# Where this branch left main. On main itself, the commit before.
+SINCE ?= $(shell git merge-base HEAD~1 origin/main 2>/dev/null || git rev-parse -q --verify HEAD~1 2>/dev/null)
+
+.PHONY: verify mutate test sweep corpus mutmut lint bench matrix torch everything
 
 verify: $(INSTALLED)
-	$(BIN)/metricgate gate --markdown build/verify.md --html build/verify.html
+	$(BIN)/metricgate gate $(GATE) --markdown build/verify.md --html build/verify.html
 	@echo "The record is in build/verify.md and build/verify.html."
 
-covered: $(INSTALLED)
-	$(BIN)/metricgate gate --check --same-checks
+mutate: $(INSTALLED)
+	$(BIN)/metricgate gate --shard $(SHARD) $(if $(SINCE),--since $(SINCE))
 
-# test_parity.py and test_metrics.py are left to `matrix`.
+everything: GATE = --fresh
+everything: lint test verify mutmut sweep corpus matrix torch
+
+# `matrix` runs what is left out here.
 test: $(INSTALLED)
-	$(BIN)/pytest -q -n auto --dist loadfile -m "not slow" --ignore tests/test_parity.py --ignore tests/test_metrics.py
+	$(BIN)/pytest -q -n auto --dist loadfile --slow-shard $(SHARD) --budget quick \
+		--deselect tests/test_parity.py::test_kernel_passes --ignore tests/test_metrics.py
 
 sweep: $(INSTALLED)
 	$(BIN)/pytest -q -n auto -m slow --budget quick
 
 corpus: $(INSTALLED)
-	CORPUS=whole $(BIN)/pytest -q -n auto tests/test_corpus.py tests/test_fast_paths.py tests/test_families.py
+	$(BIN)/pytest -q -n auto -m corpus
+
+# mutmut exits with 0 whatever survives, so its results are read.
+mutmut: $(INSTALLED)
+	rm -rf mutants
+	$(BIN)/mutmut run 'kernels._brier.*'
+	$(BIN)/mutmut results --all true | grep '_brier.*: killed'
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -25,7 +25,7 @@ def seconds(python: Path | str, folder: Path, *flags: str) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("other", type=Path, help="a checkout in which `make covered` has run")
+    parser.add_argument("other", type=Path, help="a checkout in which `make lint` has run")
     other = parser.parse_args().other.resolve()
     with tempfile.TemporaryDirectory() as scratch:
         ours, theirs = Path(scratch, "ours"), Path(scratch, "theirs")

@@ -1,4 +1,4 @@
-"""Right answers, kept from one run to the next. The file can be deleted at any time."""
+"""A cache of right answers on disk, keyed by input. The file can be deleted at any time."""
 
 import hashlib
 import io
@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..oracles.libraries import versions
-from .code.digests import checks_digest, digest
+from .code.digests import ANSWERING, code_digest, digest
 from .files import write_atomically
 
 Key = tuple[object, ...]
@@ -24,13 +24,13 @@ HOMES = ("numpy", "fractions", "metricgate")
 
 
 class Shelf:
-    """Its checksum covers our checks and every version too, so a stale file reads as damaged."""
+    """The checksum also covers the code and the libraries that answer, so a stale file is unread."""
 
     def __init__(self, path: Path) -> None:
         libraries: list[object] = [versions(), *map(metadata.version, ("scipy", "mpmath"))]
         spec = find_spec("sklearn")  # another copy may stand before the one that is listed
         libraries.append(spec and spec.origin)
-        basis = [path.name, checks_digest(), platform.python_version(), libraries]
+        basis = [path.name, code_digest(ANSWERING), platform.python_version(), libraries]
         self._path, self._basis = path, digest(basis).encode()
         self._entries: dict[Key, bytes] = {}
         self._has_grown = False

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ..engine.code.digests import digest
 from ..engine.files import write_atomically
+from .fates import TIMEOUT
 from .results import Gap, Shown
 
 
@@ -40,7 +41,9 @@ class Memory:
         """Records count only for the same code and settings. Any hint will do: it is run again."""
         self._basis, self.functions = digest([self._settings, code]), sorted(functions)
         if self._stored.get("basis") == self._basis:
-            self.records = {name: _record(row) for name, row in self._stored["records"].items()}
+            records = {name: _record(row) for name, row in self._stored["records"].items()}
+            # A busy machine can cause a timeout, so that is tried again, on its one input.
+            self.records = {name: each for name, each in records.items() if each.caught != TIMEOUT}
             defects = self._stored["defects"].items()
             self.defects = {name: (checks, Shown(*shown)) for name, (checks, shown) in defects}
         hints = self._stored.get("hints", {}).items()

@@ -44,6 +44,7 @@ class MutantRun:
 
     async def fate(self, mutant: Mutant) -> Fate:
         place = self.place_of((mutant.file, mutant.function))
+        is_known = any(self.name(mutant) in p.candidate.memory.records for p in self._provers)
         try:
             fate = await self._fate(mutant)
         except Unsure as unsure:
@@ -51,7 +52,7 @@ class MutantRun:
         if fate.status in (SURVIVED, UNCHECKED) and (entry := self._acceptance(mutant)):
             fate = Fate(ACCEPTED, reason=entry.reason, gap=fate.gap)
         change = None if fate.status == KILLED else mutant.change(self._project)
-        is_reused = mutant not in self._were_run and fate.status != UNCHECKED
+        is_reused = is_known and mutant not in self._were_run and fate.status != UNCHECKED
         return replace(fate, function=place, change=change, is_reused=is_reused)
 
     async def kills_one(self, prover: Prover, killed: Sequence[Mutant]) -> bool:
@@ -71,8 +72,8 @@ class MutantRun:
     def place_of(self, function: Function) -> str:
         return f"{shown(function[0], self._project)}:{function[1]}"
 
-    def changes_in(self, functions: set[str]) -> list[Change]:
-        return [m.change(self._project) for m in self.mutants if m.function in functions]
+    def changes(self, mutants: Sequence[Mutant], functions: set[str]) -> list[Change]:
+        return [m.change(self._project) for m in mutants if m.function in functions]
 
     async def _fate(self, mutant: Mutant) -> Fate:
         reaching = [prover for prover in self._provers if reaches(prover, mutant)]
@@ -102,7 +103,7 @@ class MutantRun:
 
     async def _caught(self, mutant: Mutant, callers: Sequence[Prover], rounds: int) -> Fate | None:
         """By an earlier run, by the input that caught it last, or in so many rounds."""
-        name = self._name(mutant)
+        name = self.name(mutant)
         for prover in callers:
             record = self._record(prover, mutant)
             if record.caught and self._rounds_of(prover).reaching(mutant, record.input):
@@ -173,17 +174,17 @@ class MutantRun:
             self._rounds[prover] = Rounds(prover.checked.inputs, prover.unwatched)
         return self._rounds[prover]
 
-    def _name(self, mutant: Mutant) -> str:
+    def name(self, mutant: Mutant) -> str:
         if mutant not in self._names:
             self._names[mutant] = name_of(self.place_of((mutant.file, mutant.function)), mutant.key)
         return self._names[mutant]
 
     def _record(self, prover: Prover, mutant: Mutant) -> Record:
-        return prover.candidate.memory.records.get(self._name(mutant), Record())
+        return prover.candidate.memory.records.get(self.name(mutant), Record())
 
     def _remember(self, prover: Prover, mutant: Mutant, **found: object) -> None:
         record = self._record(prover, mutant)._replace(**found)  # type: ignore[arg-type]
-        prover.candidate.memory.records[self._name(mutant)] = record
+        prover.candidate.memory.records[self.name(mutant)] = record
 
 
 def reaches(prover: Prover, mutant: Mutant) -> bool:

@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, TypeVar
 
 from ..engine.code.digests import digest, file_digest
@@ -14,26 +15,31 @@ from ..engine.run import Progress
 from ..model.errors import CannotRun
 from . import named_defects
 from .candidate import Candidate
-from .catalogue import Acceptance
+from .catalogue import Acceptance, Defect
 from .fates import ACCEPTED, KILLED
 from .mutant_run import MutantRun, reaches
+from .mutants import Mutant
 from .perturbations import perturbed
 from .prover import Prover, provers_for
 from .reached_code import Function
 from .results import Breakage, Fate, KernelProof, Mistake, Proof
+from .share import Share
 
 T = TypeVar("T")
 SECONDS_A_SAVE = 3
 
 
 def prove(
-    candidates: Sequence[Candidate], progress: Progress, complain: Callable[[Mistake], None]
+    candidates: Sequence[Candidate],
+    progress: Progress,
+    complain: Callable[[Mistake], None],
+    share: Share | None = None,
 ) -> Proof:
     """`complain` hears at once of each kernel that cannot be run. The others are still proved."""
     with provers_for(candidates) as provers:
         proving = _Proving(provers, progress, complain)
         try:
-            return asyncio.run(proving.proof())
+            return asyncio.run(proving.proof(share))
         finally:
             proving.save()
 
@@ -49,7 +55,7 @@ class _Proving:
         self._witnesses: dict[Prover, asyncio.Task[bool]] = {}
         self._began = self._saved = time.time()
 
-    async def proof(self) -> Proof:
+    async def proof(self, share: Share | None) -> Proof:
         asyncio.get_running_loop().set_exception_handler(_unless_interrupted)
         asked = [prover for prover in self._provers if prover.candidate.is_asked]
         sound = await self._those(asked, "looking at the kernels", Prover.set_up)
@@ -59,16 +65,23 @@ class _Proving:
         began = time.perf_counter()
         perturbations = await self._all("perturbations", map(_perturbations, passing))
         named = [(prover, defect) for prover in passing for defect in prover.candidate.defects]
+        if share:
+            named = [(p, d) for p, d in named if share.has_defect(_file_of(p, d), d.name)]
         defects = await self._all("named defects", (named_defects.seen(*pair) for pair in named))
         run = MutantRun(checked, self._accepted, self._others)
-        fates = await self._all("mutants", map(run.fate, run.mutants))
-        killed = [m for m, fate in zip(run.mutants, fates, strict=True) if fate.status == KILLED]
+        mutants = [
+            m for m in run.mutants if not share or share.has_mutant(m.file, m.function, run.name(m))
+        ]
+        fates = await self._all("mutants", map(run.fate, mutants))
+        killed = [m for m, fate in zip(mutants, fates, strict=True) if fate.status == KILLED]
         kernels = {prover: _unbroken(prover) for prover in checked}
         for prover, spoiled in zip(passing, perturbations, strict=True):
             kernels[prover] = replace(
                 kernels[prover],
-                fates=[f for m, f in zip(run.mutants, fates, strict=True) if reaches(prover, m)],
-                killed_one=await run.kills_one(prover, killed),
+                fates=[f for m, f in zip(mutants, fates, strict=True) if reaches(prover, m)],
+                has_mutants=any(reaches(prover, mutant) for mutant in run.mutants),
+                # A share may hold none of this kernel's mutants.
+                killed_none=not share and not await run.kills_one(prover, killed),
                 defects=[d for (p, _), d in zip(named, defects, strict=True) if p is prover],
                 perturbations=spoiled,
                 kills=Counter(
@@ -77,9 +90,10 @@ class _Proving:
                     if f.status == KILLED and f.kernel == prover.candidate.number
                 ),
             )
-        stale, needless = self._unused(run, fates, len(passing) == len(self._provers))
+        stale, needless = self._unused(run, mutants, fates, len(passing) == len(self._provers))
         seconds = time.perf_counter() - began
-        return Proof(list(kernels.values()), fates, stale, needless, self._mistakes, seconds)
+        proof = Proof(list(kernels.values()), fates, stale, needless, self._mistakes, seconds)
+        return replace(proof, share=str(share or ""), left_out=len(run.mutants) - len(mutants))
 
     def save(self) -> None:
         """Not what was learnt while a file was being edited."""
@@ -163,12 +177,13 @@ class _Proving:
         return True
 
     def _unused(
-        self, run: MutantRun, fates: Sequence[Fate], is_everything: bool
+        self, run: MutantRun, tried: Sequence[Mutant], fates: Sequence[Fate], is_everything: bool
     ) -> tuple[list[Acceptance], list[Acceptance]]:
         """The entries that match no mutant, and those whose mutant needs none."""
         used = [fate.change for fate in fates if fate.status == ACCEPTED and fate.change]
         unused = [entry for entry in self._accepted if not any(map(entry.covers, used))]
-        changes = run.changes_in({entry.function for entry in unused})
+        functions = {entry.function for entry in unused}
+        changes, settled = (run.changes(each, functions) for each in (run.mutants, tried))
         open_changes = [fate.change for fate in fates if fate.is_open and fate.change]
         mutated = {fate.function for fate in fates}
         stale = [
@@ -180,9 +195,13 @@ class _Proving:
         needless = [
             entry
             for entry in unused
-            if any(map(entry.covers, changes)) and not any(map(entry.covers, open_changes))
+            if any(map(entry.covers, settled)) and not any(map(entry.covers, open_changes))
         ]
         return stale, needless
+
+
+def _file_of(prover: Prover, defect: Defect) -> Path:
+    return prover.candidate.target.project / defect.file
 
 
 def _unless_interrupted(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:

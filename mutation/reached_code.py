@@ -80,6 +80,15 @@ def named_from(sources: Mapping[Path, str], names: set[str]) -> set[Function]:
     return found
 
 
+def definitions_in(source: str) -> dict[str, list[ast.AST]]:
+    """The defs of each function and method, without their docstrings."""
+    _drop_docstrings(tree := ast.parse(source))
+    found: dict[str, list[ast.AST]] = {}
+    for each in _defined(Path(), tree, ""):
+        found.setdefault(each.function[1], []).append(each.node)
+    return found
+
+
 def _may_run(node: Definition, names: set[str], defined: list[_Defined]) -> bool:
     """On import, where no call is watched."""
     own = {each.node.name for each in defined}

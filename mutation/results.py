@@ -88,7 +88,8 @@ class KernelProof:
     number: int  # its place in the project
     waiver: str = ""
     fates: Sequence[Fate] = ()  # of the mutants in the functions that it calls
-    killed_one: bool = False
+    has_mutants: bool = False  # also if a share has left them all out
+    killed_none: bool = False
     kills: Counter[str] = field(default_factory=Counter)  # by the check that was first
     unreached: Sequence[str] = ()  # functions that cannot be mutated, and so need a waiver
     unmutated: Sequence[str] = ()  # other code that ran
@@ -109,12 +110,12 @@ class KernelProof:
         if not self.result.passed:
             return []
         problems = [f"named defect {d.name!r}: {d.problem}" for d in self.defects if d.problem]
-        if self.unreached or not self.fates:
+        if self.unreached or not self.has_mutants:
             if not self.waiver:
                 why = "; ".join(self.unreached) or "there is nothing to mutate"
                 return [*problems, f"mutmut cannot reach the code ({why}), and there is no waiver"]
             return problems + [f"{p.name}: {p.problem}" for p in self.perturbations if p.problem]
-        return problems if self.killed_one else [*problems, "its checks killed no mutant"]
+        return [*problems, "its checks killed no mutant"] if self.killed_none else problems
 
     @property
     def passed(self) -> bool:
@@ -141,6 +142,8 @@ class Proof:
     mistakes: Sequence[Mistake] = ()
     seconds: float = 0.0  # that the breaking took
     reasonless: Sequence[Acceptance] = ()  # entries whose reason is still to be written
+    share: str = ""  # in words, if only some of the mutants were to be run
+    left_out: int = 0  # the others
 
     @property
     def ran(self) -> bool:

@@ -7,12 +7,23 @@ import projects
 import pytest
 
 from metricgate._cli import main
+from metricgate.mutation.share import is_in_shard, parse_shard
 
 
 def pytest_addoption(parser):
     # mutmut names a mutant after its file's path, so under it the tests import `kernels`.
     parser.addoption("--kernels", default="metricgate.kernels", help="the module to test")
     parser.addoption("--budget", default="default", help="of test_parity.py")
+    parser.addoption("--slow-shard", metavar="K/N", help="run only this share of the slow tests")
+
+
+def pytest_collection_modifyitems(config, items):
+    if text := config.getoption("slow_shard"):
+        shard = parse_shard(text)
+        slow = [i for i in items if i.get_closest_marker("slow") or i.get_closest_marker("corpus")]
+        others = {item for item in slow if not is_in_shard(item.nodeid, shard)}
+        config.hook.pytest_deselected(items=list(others))
+        items[:] = [item for item in items if item not in others]
 
 
 class Ran(NamedTuple):

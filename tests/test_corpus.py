@@ -1,24 +1,17 @@
-"""Every wrong implementation is caught by the expected check, and no right one is flagged.
-
-CORPUS=whole runs every entry on every check, as `make corpus` does. Otherwise a right one meets the
-quick budget, and a wrong one only the check that must catch it.
-"""
+"""Every wrong implementation is caught by the expected check, and no right one is flagged."""
 
 import json
-import os
 from pathlib import Path
 
 import pytest
 from corpus import RIGHT, WRONG
-from suites import one_in, run_of, run_pasted_test
+from suites import of_the_corpus, run_of, run_pasted_test
 
 from metricgate import kernels
 from metricgate._reports import brief
 
 pytestmark = pytest.mark.filterwarnings("ignore")  # the wrong ones divide by zero
 
-SEEDS = range(int(os.environ.get("CORPUS_SEEDS", "1")))
-IS_WHOLE = os.environ.get("CORPUS") == "whole"
 RELEASED = json.loads((Path(__file__).parent / "released" / "corpus_outcomes.json").read_text())
 # Checks about something else, one of whose inputs happened to show the fault in that release.
 BY_LUCK = json.loads((Path(__file__).parent / "data" / "caught_by_luck.json").read_text())
@@ -31,19 +24,15 @@ def result_of(entry, seed, **options):
     return run.result()
 
 
-def on_each_seed(entries):
-    return [(entry, seed) for seed in SEEDS for entry in entries]
-
-
-@pytest.mark.parametrize(("entry", "seed"), one_in(7, on_each_seed(RIGHT)), ids=str)
-def test_a_right_one_passes(entry, seed):
-    result = result_of(entry, seed, only=entry.only, budget="default" if IS_WHOLE else "quick")
+@of_the_corpus(RIGHT, always=RIGHT[::7], budget="quick")
+def test_a_right_one_passes(entry, seed, budget):
+    result = result_of(entry, seed, only=entry.only, budget=budget)
     assert result.passed, brief.render(result)
 
 
-@pytest.mark.parametrize(("entry", "seed"), one_in(3, on_each_seed(WRONG)), ids=str)
-def test_a_wrong_one_is_caught_explained_and_given_a_failing_test(entry, seed):
-    [check] = result_of(entry, seed, only=entry.only).checks
+@of_the_corpus(WRONG, always=WRONG[::3])
+def test_a_wrong_one_is_caught_explained_and_given_a_failing_test(entry, seed, budget):
+    [check] = result_of(entry, seed, only=entry.only, budget=budget).checks
     assert check.status == "fail"
     # A false cause is worse than none, so an entry that expects none must get none.
     assert entry.cause in check.failure.cause if entry.cause else not check.failure.cause
@@ -58,7 +47,7 @@ def test_a_wrong_one_is_caught_explained_and_given_a_failing_test(entry, seed):
         run_pasted_test(test, getattr(kernels, entry.metric), name)
 
 
-@pytest.mark.skipif(not IS_WHOLE, reason="`make corpus` runs it")
+@pytest.mark.corpus
 @pytest.mark.parametrize("entry", [e for e in WRONG if str(e) in RELEASED], ids=str)
 def test_each_check_that_caught_a_wrong_one_in_the_first_release_still_does(entry):
     run = run_of(entry.function, entry.metric, **dict(entry.options))

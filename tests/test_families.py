@@ -1,22 +1,16 @@
-"""For each metric, right formulas pass and wrong ones fail with their cause.
+"""For each metric, right formulas pass and wrong ones fail with their cause."""
 
-CORPUS=whole runs them at the default budget, as `make corpus` does.
-"""
-
-import os
 from collections import Counter
 
 import pytest
 from families import RIGHT, WRONG
-from suites import first_failing, one_in, run_of, run_pasted_test
+from suites import first_failing, of_the_corpus, run_of, run_pasted_test
 
 from metricgate._reports import brief, check_text
 from metricgate.properties import metrics
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
-BUDGET = "default" if os.environ.get("CORPUS") == "whole" else "quick"
-SEEDS = range(int(os.environ.get("CORPUS_SEEDS", "1")))
 IN_THE_CORPUS = {"average_precision_score", "roc_auc_score", "brier_score_loss"}
 IN_THE_CORPUS |= {f"mean_{name}_deviance" for name in ("tweedie", "poisson", "gamma")}
 
@@ -27,19 +21,17 @@ def test_each_metric_has_two_right_formulas():
     assert {name for name in names if counts[name] < 2} == set()
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("entry", one_in(4, RIGHT), ids=str)
-def test_a_right_one_passes(entry, seed):
-    options = entry.options | {"only": "values", "budget": BUDGET, "seed": seed}
+@of_the_corpus(RIGHT, always=RIGHT[::4], budget="quick")
+def test_a_right_one_passes(entry, seed, budget):
+    options = entry.options | {"only": "values", "budget": budget, "seed": seed}
     result = run_of(entry.function, entry.metric, **options).result()
     assert result.passed, brief.render(result)
     assert sum(check.examples for check in result.checks) >= 20
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("entry", WRONG, ids=str)
-def test_a_wrong_one_fails_with_its_cause_and_a_test_that_tells(entry, seed):
-    options = {"only": entry.check, "budget": BUDGET, "seed": seed} | entry.options
+@of_the_corpus(WRONG, always=WRONG, budget="quick")
+def test_a_wrong_one_fails_with_its_cause_and_a_test_that_tells(entry, seed, budget):
+    options = {"only": entry.check, "budget": budget, "seed": seed} | entry.options
     run = run_of(entry.function, entry.metric, **options)
     check = first_failing(run)
     assert check, "No check catches it."

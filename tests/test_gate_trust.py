@@ -264,7 +264,7 @@ def test_a_changed_check_is_reported_and_can_fail_the_certificate(cli, project, 
     project()
     assert cli("gate").status == 0
     assert "checks have changed" not in cli("gate --check --same-versions").out
-    monkeypatch.setattr("metricgate.engine.code.digests.JUDGING", ("model", "engine"))
+    monkeypatch.setattr("metricgate.engine.code.digests.JUDGING", ("model/", "engine/"))
     ran = cli("gate --check")
     assert (ran.status, "checks have changed" in ran.out) == (0, True)
     assert cli("gate --check --same-versions").status == 1

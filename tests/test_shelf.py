@@ -72,9 +72,9 @@ def test_no_damaged_file_gives_an_answer(path):
         assert shelf.Shelf(path).take(("exact", b"input")) == []
 
 
-@pytest.mark.parametrize("changed", ["versions", "checks_digest"])
+@pytest.mark.parametrize("changed", ["versions", "code_digest"])
 def test_answers_do_not_outlive_a_library_or_our_checks(path, monkeypatch, changed):
-    monkeypatch.setattr(shelf, changed, lambda: "another")
+    monkeypatch.setattr(shelf, changed, lambda *parts: "another")
     assert shelf.Shelf(path).take(("exact", b"input")) == []
 
 

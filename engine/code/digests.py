@@ -1,12 +1,30 @@
-"""Hashes of files and of data, which are the same on any machine."""
+"""Hashes of files, of data and of our own code, which are the same on any machine."""
 
 import hashlib
 import json
+import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-JUDGING = ("model", "oracles", "properties", "engine", "mutation")
 PACKAGE = Path(__file__).parents[2]
+SPECIFICATION = ("model/", "oracles/", "properties/")
+# The code that a right answer depends on, and the code that a mutant's fate depends on.
+ANSWERING = (*SPECIFICATION, "engine/answers.py", "engine/observe.py", "engine/suite.py")
+JUDGING = (*SPECIFICATION, "engine/", "mutation/")
+# These explain a failure, write files or move calls between processes, and decide nothing.
+NOT_JUDGING = (
+    *("engine/diagnosis/", "engine/explaining.py", "engine/grouping.py", "engine/shrink.py"),
+    *("engine/pasted/assertions.py", "engine/pasted/calls.py", "engine/pasted/literals.py"),
+    *("engine/pasted/regression.py", "engine/streams/causes.py"),
+    *("engine/files.py", "engine/process/", "engine/shelf.py"),
+)
+# A docstring, a comment, or any other string, which is matched so that a # in it stays.
+PROSE = re.compile(
+    r"""(?:\A|(?<=:)\n\ +)r?"{3}.*?"{3} | \#[^\n]*
+    | (?P<text>"{3}.*?"{3} | '{3}.*?'{3} | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*')""",
+    re.DOTALL | re.VERBOSE,
+)
 
 
 def digest(value: Any) -> str:
@@ -23,5 +41,17 @@ def file_digest(file: Path) -> str | None:
 
 def checks_digest() -> str:
     """Of our own code that makes inputs and mutants, and judges them."""
-    files = (file for folder in JUDGING for file in (PACKAGE / folder).rglob("*.py"))
-    return digest({file.relative_to(PACKAGE).as_posix(): file_digest(file) for file in files})
+    return code_digest(JUDGING)
+
+
+def code_digest(parts: Sequence[str]) -> str:
+    """Of these parts of our own code. Comments and docstrings do not change it."""
+    files = {file.relative_to(PACKAGE).as_posix(): file for file in PACKAGE.rglob("*.py")}
+    names = (n for n in files if n.startswith(tuple(parts)) and not n.startswith(NOT_JUDGING))
+    return digest({name: code_lines(files[name].read_text("utf-8")) for name in names})
+
+
+def code_lines(source: str) -> list[str]:
+    """Only for code that is formatted as ours is. Parsing it would take fifty times as long."""
+    code = PROSE.sub(lambda found: found["text"] or "", source)
+    return [line.rstrip() for line in code.splitlines() if line.strip()]

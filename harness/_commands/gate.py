@@ -24,6 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("targets", nargs="*", metavar="TARGET", help="prove only these, and keep the other proofs")
     add("--fresh", action="store_true", help="reuse nothing from earlier runs")
+    add("--since", metavar="REF", help="mutate only the functions changed since this commit")
+    add("--shard", metavar="K/N", help="mutate only one share in N. Neither certifies anything")
     add("--write-accept", action="store_true", help="add the survivors to the accept file")
     add("--check", action="store_true", help="only say whether the certificate covers the code")
     add("--same-checks", action="store_true", help="with --check, fail if the checks have changed")
@@ -42,9 +44,13 @@ def run(args: argparse.Namespace) -> int:
         return _prove(read_config(project), project, args)
     if any(outputs_from(args).values()):
         raise CannotRun("--check runs nothing, so it writes no report.")
-    if args.targets or args.fresh or args.write_accept:
+    if args.targets or args.fresh or args.write_accept or _is_partial(args):
         raise CannotRun("--check looks at the whole certificate, and takes no option of a run.")
     return _check(read_kernels(project), project, args)
+
+
+def _is_partial(args: argparse.Namespace) -> bool:
+    return args.since is not None or args.shard is not None
 
 
 def _prove(config: Config, project: Path, args: argparse.Namespace) -> int:
@@ -66,10 +72,12 @@ def _prove(config: Config, project: Path, args: argparse.Namespace) -> int:
     from .._progress import progress_shown
     from .._reports import json_report, junit
     from .._reports.next_step import as_table
+    from ..mutation.share import Share
 
+    share = Share(project, args.since, args.shard) if _is_partial(args) else None
     is_reported = bool(args.json or args.markdown or args.html)
     with progress_shown(in_a_pipe=True) as progress:
-        proof, unproved = gate(config, asked, args.fresh, is_reported, progress, _complain)
+        proof, unproved = gate(config, asked, args.fresh, is_reported, progress, _complain, share)
     for each in proof.kernels:
         if path := config.kernels[each.number].reports.get("json"):
             write_report(path, json_report.dumped(json_report.of_check(each.result)))
@@ -90,7 +98,7 @@ def _prove(config: Config, project: Path, args: argparse.Namespace) -> int:
     if proof.passed and unproved:
         lines = ["There is no certificate yet, and `metricgate gate` proves the rest:", *unproved]
         print("\n  ".join(map(printable, lines)))
-    elif proof.passed:
+    elif proof.passed and not share:
         print(f"Wrote {certificate.NAME}. Commit it.")
     is_green = proof.passed and bool(args.targets or not unproved)
     return 2 if proof.mistakes else 0 if is_green else 1

@@ -23,7 +23,7 @@ from .config import Kernel
 from .fingerprints import refuse_uncoverable
 
 LEFT_AT_THE_SWITCH = ("sklearn",)
-OF_NO_MUTANT = ("accept", "waiver", "defects", "sources", "exclude", "json", "junit")
+OF_NO_MUTANT = ("accept", "waiver", "defects", "sources", "exclude", "json", "junit", "verbose")
 
 
 def of_job(job: Job) -> Candidate:

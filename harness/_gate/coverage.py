@@ -33,7 +33,9 @@ def standings(entries: Sequence[Entry], kernels: Sequence[Kernel]) -> list[Stand
 
 
 def no_longer_listed(entries: Sequence[Entry], found: Sequence[Standing]) -> list[str]:
-    left = [entry for entry in entries if not any(entry is each.entry for each in found)]
+    """A table that stands twice has two entries, and either serves both."""
+    listed = {title(each.entry) for each in found if each.entry}
+    left = [entry for entry in entries if title(entry) not in listed]
     return [f"{entry['target']} is no longer in pyproject.toml." for entry in left]
 
 

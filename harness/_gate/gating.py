@@ -16,6 +16,7 @@ from ..engine.files import write_atomically
 from ..engine.run import Progress
 from ..mutation.proof import prove
 from ..mutation.results import KernelProof, Mistake, Proof
+from ..mutation.share import Share
 from . import candidates, certificate, coverage, fingerprints
 from .certificate import Entry
 from .config import Config, Kernel
@@ -35,16 +36,18 @@ def gate(
     is_reported: bool,
     progress: Progress,
     complain: Callable[[Mistake], None],
+    share: Share | None,
 ) -> Gated:
+    """A run of a share leaves the certificate and the kept proofs alone."""
     kernels, project = config.kernels, asked[0].job.target.project
     others = [kernel for kernel in kernels if not any(kernel is each for each in asked)]
     kept = [entry for entry in earlier_proofs(project) if not _is_replaced(entry, asked, others)]
-    # From here on, only a green end leaves a certificate.
-    _keep(project, kept)
-    (project / certificate.NAME).unlink(missing_ok=True)
+    if not share:  # from here on, only a green end leaves a certificate
+        _keep(project, kept)
+        (project / certificate.NAME).unlink(missing_ok=True)
     began, before = time.time(), list(map(fingerprints.fingerprint, kernels))
-    proof = prove(candidates.of_kernels(kernels, asked, fresh, is_reported), progress, complain)
-    proof = with_copies_accepted(proof, project)
+    to_prove = candidates.of_kernels(kernels, asked, fresh, is_reported)
+    proof = with_copies_accepted(prove(to_prove, progress, complain, share), project)
     reviewed = [_reviewed(each, kernels, before[each.number], began) for each in proof.kernels]
     proof = replace(
         proof,
@@ -52,6 +55,8 @@ def gate(
         mistakes=[*(Mistake(*each) for each in config.mistakes), *proof.mistakes],
         reasonless=[e for kernel in kernels for e in kernel.accepted if not e.reason.strip()],
     )
+    if share:
+        return Gated(proof, [])
     proved = [
         entry
         for each, entry in reviewed

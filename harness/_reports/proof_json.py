@@ -20,6 +20,8 @@ def of_proof(proof: Proof) -> dict[str, Any]:
             "ran": proof.ran,
             "counts": _counts(proof),
             "reused": proof.reused,
+            "share": proof.share or None,
+            "left_out": proof.left_out,
             "mutants": [_mutant(fate, change) for fate, change in proof.having(*STATUSES)],
             "stale": [entry._asdict() for entry in proof.stale],
             "needless": [entry._asdict() for entry in proof.needless],

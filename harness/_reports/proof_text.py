@@ -123,13 +123,16 @@ def summary(proof: Proof) -> list[list[str]]:
 def mutation_summary(proof: Proof) -> str:
     if not proof.ran:
         return "Nothing was mutated, since a mutant proves nothing while a check already fails."
+    rest = f" The other {proof.left_out:,} were not run." * bool(proof.left_out)
     if not proof.fates:
-        return "There were no mutants."
+        return (
+            f"None of the {proof.left_out:,} mutants was run." if rest else "There were no mutants."
+        )
     counts = proof.counts
     shown = [status for status in COUNTED if counts[status] or status in (KILLED, SURVIVED)]
     tally = ", ".join(f"{counts[status]:,} {COUNTED[status]}" for status in shown)
     total = len(proof.fates)
-    return f"{total:,} mutants: {tally}. Fates reused: {proof.reused:,} of {total:,}."
+    return f"{total:,} mutants: {tally}. Fates reused: {proof.reused:,} of {total:,}.{rest}"
 
 
 def colour(proof: Proof) -> str:
@@ -147,6 +150,8 @@ def verdict(proof: Proof) -> str:
         words += printable(f", but only for: {', '.join(only)}")
     if any(kernel.lack for kernel in proof.kernels):
         words += f"{'. It' if only else ', but it'} still needs scikit-learn"
+    if proof.share:
+        words += printable(f". It mutated only {proof.share}, so it certifies nothing")
     if limits(proof):
         return f"{words}. Its limits:"
     is_itself = any(result.calls_reference for result in results)
