@@ -1,5 +1,6 @@
 """A metric's oracle, with each answer worked out once."""
 
+import inspect
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from typing import Any, cast
@@ -7,11 +8,11 @@ from typing import Any, cast
 import numpy as np
 
 from ..model.case import Array, Case
-from ..model.errors import CannotRun
-from ..model.observation import Observation
+from ..model.errors import CannotRun, NoAnswer
+from ..model.observation import Observation, Signal
 from ..model.value import Bound, Value, cells, flattened
 from ..oracles.bounds import FloatType
-from ..oracles.libraries import default_configuration
+from ..oracles.libraries import Deferred, default_configuration
 from ..oracles.oracle import Oracle
 from ..properties.checks import Check, Item
 from ..properties.metric import Metric
@@ -32,6 +33,8 @@ class Answers:
         self.metric, self.oracle, self.strict = metric, metric.oracle, strict
         self.label, self.names = self.oracle.reference.label, self.oracle.reference.names
         self.takes = frozenset(metric.keywords)
+        # The parameters that the function lacks, or that belong at this place and are elsewhere.
+        self.lost: dict[str, int | None] = {}
         self.shelf: Shelf | None = None
         self._known: dict[tuple[object, ...], Any] = {}
         self._recent: OrderedDict[tuple[object, ...], Any] = OrderedDict()
@@ -62,12 +65,28 @@ class Answers:
                 got = observe(self.oracle.reference.function, call)
                 if got.raised and got.raised_a(CannotRun):  # as a refusal, it would excuse anything
                     raise CannotRun(got.raised.message)
+                if got.trouble or (got.raised and _is_of_the_machine(got.raised)):
+                    raise NoAnswer(
+                        f"{self.label} gave no answer on an input of {case.size:,} values, so "
+                        f"there is no verdict: it {got.detail or f'raised {got.raised}'}"
+                    )
                 return self.read(got)
 
         form = case.delivery.form
         key = (case.digest, form and form.__name__) if as_given else case.digest
         observation: Observation = self._once(ask, "reference", key)
         return observation
+
+    def parameters(self) -> dict[str, bool]:
+        """The reference's keywords, and whether each has a default."""
+
+        def read() -> dict[str, bool]:
+            source = self.oracle.reference.source
+            own = _keywords_of(source.found()) if isinstance(source, Deferred) else {}
+            later = dict(list(own.items())[len(self.metric.positional) :])
+            return later | {name: own.get(name, True) for name in self.metric.keywords}
+
+        return dict(self._once(read, "parameters"))
 
     def exact(self, case: Case) -> Value | None:
         def work(read: Case) -> Value | None:
@@ -164,6 +183,18 @@ class Answers:
         if self.shelf and _cells_of(answer) <= most:
             self.shelf.put(key, answer)
         return answer
+
+
+def _keywords_of(function: Callable[..., Any]) -> dict[str, bool]:
+    parameters = inspect.signature(function).parameters.values()
+    named = (p for p in parameters if p.kind is not p.VAR_KEYWORD)
+    return {p.name: p.default is not p.empty for p in named if str(p.default) != "deprecated"}
+
+
+def _is_of_the_machine(raised: Signal) -> bool:
+    """Short of memory, a library may also fail to load, or a thread to start."""
+    kinds = {"ImportError", "OSError", "SystemError", "RuntimeError"}
+    return bool(kinds & {*raised.lineage}) and "NotImplementedError" not in raised.lineage
 
 
 def _cells_of(answer: Any) -> int:

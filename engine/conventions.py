@@ -24,7 +24,7 @@ YOUR_CONVENTIONS = Check(
 UNAFFECTED = {
     *(Demand.SAME_CONVENTION, Demand.AS_THE_REFERENCE, Demand.AS_THE_EXAMPLE, Demand.REFUSED),
     *(Demand.REFUSED_WITH_VALUE_ERROR, Demand.REFUSED_WITH_SENTENCE, Demand.REFUSED_WITH_CAUSE),
-    *(Demand.UNTOUCHED, Demand.FINISHES),
+    *(Demand.UNTOUCHED, Demand.FINISHES, Demand.SAME_PARAMETERS),
 }
 # These may be refused, or come from other checks, even from one that fails.
 NOT_BINDING = {

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..model.case import Case
-from ..model.outcome import OF_THE_VALUE, REFUSES_VALID, Differs
+from ..model.outcome import OF_THE_VALUE, REFUSES_VALID, Demand, Differs
 from ..properties.checks import Check, Item
 from .diagnosis.causes import likely_cause
 from .diagnosis.dependence import dependence
 from .diagnosis.experiments import Experiments
 from .pasted.calls import MOST_WRITTEN, feeding_lines
 from .pasted.literals import literal
-from .pasted.regression import Import, regression_test
+from .pasted.regression import Import, parameters_test, regression_test
 from .results import Failure
 from .shrink import shrunk
 from .trial import Trial
@@ -23,6 +23,9 @@ EXACT_ENOUGH = 200  # a larger input is not worth exact arithmetic just to show 
 def explained(
     trial: Trial, check: Check, differs: Differs, items: Sequence[Item], subject: Import
 ) -> Failure:
+    if differs.demand is Demand.SAME_PARAMETERS:
+        test = parameters_test(check.id, trial.answers.lost, trial.adapter, subject)
+        return replace(Failure(**vars(differs)), label=trial.answers.label, test=test)
     smallest = replace(shrunk(trial, check.demand, differs), refusal=differs.refusal)
     answers, case = trial.answers, smallest.case
     reference = answers.reference(case)

@@ -2,13 +2,16 @@
 
 import copy
 import dataclasses
+import dis
 import time
+import traceback
 import warnings
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from functools import partial
 from numbers import Real
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,12 +20,14 @@ from ..model.case import LARGE, Array, Form
 from ..model.feeding import Feeding
 from ..model.observation import CRASH, Observation, Signal
 from ..model.value import Record
+from .code.ownership import is_installed
 from .pasted.helpers import picked
 from .pasted.streams import fed
 from .streams.protocol import Methods
 
 LONGEST_TEXT = 1000
 DEEPEST_RESULT = 6
+RAISE = bytes([dis.opmap["RAISE_VARARGS"]])
 AS_THEY_ARE = (float, type(None))
 Given = tuple[list[Any], dict[str, Any]]  # arguments and keywords
 
@@ -73,7 +78,7 @@ def observe(function: Callable[..., Any], call: Call) -> Observation:
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            signal = signal_of(error)
+            signal = signal_of(error)._replace(is_deliberate=_is_deliberate(error))
             # Running out of memory, sys.exit and a Rust panic are no refusal of the input.
             if isinstance(error, MemoryError) or not isinstance(error, Exception):
                 return Observation(trouble=CRASH, detail=f"raised {signal}")
@@ -86,6 +91,20 @@ def observe(function: Callable[..., Any], call: Call) -> Observation:
 
 def signal_of(event: object) -> Signal:
     return Signal(tuple(kind.__name__ for kind in type(event).__mro__), str(event)[:LONGEST_TEXT])
+
+
+def _is_deliberate(error: BaseException) -> bool:
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    packages = [str(frame.f_globals.get("__name__")) for frame in frames]
+    packages = [name.partition(".")[0] for name in packages if not name.startswith(__package__)]
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    if not last or not packages:
+        return False
+    code = last.tb_frame.f_code
+    is_own = packages[-1] == packages[0] or not is_installed(Path(code.co_filename))
+    return is_own and code.co_code[last.tb_lasti : last.tb_lasti + 1] == RAISE
 
 
 def _outcome(function: Callable[..., Any], call: Call) -> Observation:

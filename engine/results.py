@@ -71,6 +71,27 @@ class Hint(NamedTuple):
     settles: tuple[str, ...] = ()  # the failing checks that it is known to settle
 
 
+class Lacks(NamedTuple):
+    """The calls to the reference that the function cannot take over."""
+
+    keywords: tuple[str, ...] = ()  # that it does not take
+    required: tuple[str, ...] = ()  # that it needs, and the reference does not
+    forms: tuple[str, ...] = ()  # of input, which it does not get right
+    inputs: tuple[str, ...] = ()  # the checks whose inputs it may refuse, and does
+    unasked: tuple[str, ...] = ()  # forms that its contract leaves out
+
+
+class Takes(NamedTuple):
+    """What a call to the function may pass."""
+
+    positional: int | None = None  # arguments at most. None for any number
+    keywords: Sequence[str] | None = None  # None for any
+    refused: Sequence[str] = ()  # on purpose
+
+    def has(self, name: str) -> bool:
+        return name not in self.refused and (self.keywords is None or name in self.keywords)
+
+
 class ErrorSample(NamedTuple):
     case: Case
     share_of_bound: float
@@ -93,6 +114,8 @@ class Result:
     calls_reference: bool = False  # so it was compared with itself
     limits: Sequence[str] = ()  # what a slow reference has left untried
     hints: Sequence[Hint] = ()
+    lacks: Lacks = field(default_factory=Lacks)
+    takes: Takes = field(default_factory=Takes)
 
     @property
     def passed(self) -> bool:

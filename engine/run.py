@@ -4,11 +4,12 @@ import copy
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
 from ..model.case import Case
-from ..model.errors import CannotRun
+from ..model.errors import CannotRun, NoAnswer
 from ..model.observation import CUT_SHORT
 from ..model.outcome import Demand, Outcome
 from ..oracles.libraries import versions
@@ -29,9 +30,11 @@ from .explaining import explained
 from .grouping import ONE_STATE, grouped
 from .judges import OF_OTHERS, first_failure, outcome_of
 from .judges.ahead import Ahead
+from .lacks import lacking_keywords, lacks_of, takes_of
 from .options import Options
 from .pasted.regression import Import
 from .process.caller import Caller
+from .replay import still_failing
 from .results import ALLOWED, FAIL, PASS, SKIPPED, CheckResult, Failure, Result
 from .selection import YOURS, allowance, allowance_notes, check_of_example, selected
 from .sharing import for_metric, unused_notes, with_sound_expectations
@@ -44,7 +47,7 @@ from .user_data import YOUR_DATA, Data, data_cases
 
 Progress = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
 NOTHING_TO_JUDGE = "its law applied to no input"
-WAS_CUT_SHORT = "its calls were cut short, since earlier ones hung"
+WAS_CUT_SHORT = "its calls were cut short, since earlier ones hung. Raise --timeout"
 
 
 def unseen(task: str, done: int, total: int) -> None:
@@ -85,8 +88,9 @@ class Run:
         self._ahead: Ahead | None = Ahead(self.trial, caller)
         self._outcomes: dict[str, CheckResult | None] = {}
         self._origins: dict[bytes, str] = {}
-        stored = saved.cases if saved else {}
-        self._saved = {check_id: self.suite.fitted(cases) for check_id, cases in stored.items()}
+        self._doubts: dict[str, str] = {}  # for a check, why some input could not be judged
+        if isinstance(answers, Rival):
+            answers.compare_parameters(self.interview, lacking_keywords(self.trial, self.interview))
         self._data: dict[str, list[Item]] = defaultdict(list)
         for data in read_data(self.suite):
             for check_id, origin, case in data_cases(self.trial, data):
@@ -115,7 +119,7 @@ class Run:
     def of(self, send: Send) -> "Run":
         """The same checks and inputs, on a variant of the same function."""
         other = copy.copy(self)
-        other.saved, other._saved, other._ahead, other._outcomes = None, {}, None, {}
+        other.saved, other._ahead, other._outcomes, other._doubts = None, None, {}, {}
         other.trial = Trial(self.suite, self.trial.adapter, send)
         other.trial.abandoned = set(self.trial.abandoned)
         # The original can no longer be called, so only what is already known of it counts.
@@ -155,24 +159,32 @@ class Run:
             progress(check.id, done, len(self.checks))
             self._plan(in_turn[done : done + 2])
             self.judged(check)
-        checks = list(map(self.outcome, self.checks))
+        inputs, samples = len(self.trial.observed), list(self.trial.samples.values())
+        unjudged, unreached = self._unjudged(), self.caller.unreached()
+        calls_reference = self.caller.has_called(answers.names)
+        lacks = lacks_of(self.trial, self.interview, self.checks)
+        checks = list(map(self.with_saved_failures, self.checks))
         if all(check.status == SKIPPED for check in checks):
             raise CannotRun(f"No check could run: {checks[0].reason}.")
         self.demand_some_value()
         if all(check.status != FAIL for check in checks):
             for check in self.checks:
                 self.demand_an_end(check)
-        inputs, samples = len(self.trial.observed), list(self.trial.samples.values())
-        unjudged, unreached = self._unjudged(), self.caller.unreached()
-        calls_reference = self.caller.has_called(answers.names)
         for done, check in enumerate(self.checks if explain else ()):
             if checks[done].failure:
                 progress(f"shrinking {check.id}", done, len(checks))
                 checks[done] = self.explained(check, checks[done])
         outcomes = zip(self.checks, checks, strict=True)
         failed = [(c, found, self.items(c)) for c, found in outcomes if found.status == FAIL]
-        hints = hints_for(self.trial, failed, [*self.interview.parameters]) if explain else []
+        hints = []
+        with suppress(NoAnswer):  # the verdict stands without them
+            hints = hints_for(self.trial, failed, [*self.interview.parameters]) if explain else []
         notes = [self.saved.problem] if self.saved and self.saved.problem else []
+        notes += [
+            f"{outcome.id} fails only on an input that an earlier run saved in .metricgate/."
+            for check, outcome in zip(self.checks, checks, strict=True)
+            if outcome.status != self.outcome(check).status
+        ]
         notes += [*self._unused, *(answers.notes() if isinstance(answers, Rival) else ())]
         notes += allowance_notes(self.suite, dict(zip(self.checks, checks, strict=True)))
         return Result(
@@ -191,6 +203,8 @@ class Run:
             calls_reference,
             answers.limits() if isinstance(answers, Rival) else [],
             hints,
+            lacks,
+            takes_of(self.trial, self.interview),
         )
 
     def judged(self, check: Check) -> CheckResult:
@@ -205,6 +219,16 @@ class Run:
             )
         return outcome
 
+    def with_saved_failures(self, check: Check) -> CheckResult:
+        """They come last, and can only turn a pass into a failure."""
+        outcome, saved = self.outcome(check), self.saved and self.saved.cases.get(check.id)
+        if outcome.status != PASS or not saved or allowance(self.suite, check):
+            return outcome
+        if not (differs := still_failing(self.trial, check, saved)) or differs.kind == CUT_SHORT:
+            return outcome
+        self._origins[differs.case.digest] = "the failures that an earlier run saved"
+        return replace(outcome, status=FAIL, examples=1, failure=Failure(**vars(differs)))
+
     def demand_some_value(self) -> None:
         """Conventions and refusals alone say nothing of a function's numbers."""
         checks = (check for check in self.checks if check is not YOUR_EXAMPLES)
@@ -213,9 +237,9 @@ class Run:
             raise CannotRun(f"No value was judged, so there is no verdict: {outcomes[0].reason}.")
 
     def demand_an_end(self, check: Check) -> None:
-        """A hang that is allowed must not excuse the checks that it left no time for."""
-        if self.outcome(check).reason == WAS_CUT_SHORT and not allowance(self.suite, check):
-            raise CannotRun(f"There is no verdict on {check.id}: {WAS_CUT_SHORT}. Raise --timeout.")
+        """An input that could not be judged is no pass."""
+        if (doubt := self._doubts.get(check.id)) and not allowance(self.suite, check):
+            raise CannotRun(f"There is no verdict on {check.id}: {doubt}.")
 
     def outcome(self, check: Check) -> CheckResult:
         if not (outcome := self._outcomes.get(check.id)):
@@ -232,7 +256,9 @@ class Run:
         """With the failure shrunk, set beside the right answer, and saved."""
         assert outcome.failure
         origin = self._origins.get(outcome.failure.case.digest)
-        failure = explained(self.trial, check, outcome.failure, self.items(check), self.subject)
+        failure = outcome.failure
+        with suppress(NoAnswer):  # on one of its variants. The failure itself stands
+            failure = explained(self.trial, check, failure, self.items(check), self.subject)
         if origin:
             failure = replace(failure, note=f"From {origin}. {failure.note}".strip())
         # An example is tried every time anyway, and must not outlive its table.
@@ -244,8 +270,8 @@ class Run:
         is_being_found = check.id in self._outcomes and not self._outcomes[check.id]
         return None if is_being_found else self.outcome(check).status
 
-    def _outcome_on(self, case: Case) -> Outcome:
-        return outcome_of(self.trial, Demand.RIGHT_VALUE, case)
+    def _outcome_on(self, case: Case, demand: Demand) -> Outcome:
+        return outcome_of(self.trial, demand, case)
 
     def _stated(self, outcome: CheckResult) -> CheckResult:
         if self.suite.options.against:
@@ -258,25 +284,22 @@ class Run:
     def _plan(self, checks: Sequence[Check]) -> None:
         for check in checks:
             if self._ahead and not _comes_last(check) and check.id not in self._outcomes:
-                self._ahead.plan(check, [*self._earlier(check), *self.items(check)])
-
-    def _earlier(self, check: Check) -> list[Item]:
-        """The failures that earlier runs have saved."""
-        return self._own(check, self._saved.get(check.id, []))
+                self._ahead.plan(check, self.items(check))
 
     def _found(self, check: Check) -> CheckResult:
-        earlier = self._earlier(check)
-        items = [*earlier, *self.items(check)]
+        items = self.items(check)
         if self._ahead and check.demand not in OF_OTHERS:
-            examples, differs = self._ahead.first_failure(check, items)
+            examples, differs, doubt = self._ahead.first_failure(check, items)
         else:
-            examples, differs = first_failure(self.trial, check.demand, items, past_refusals=True)
-        if differs and differs.case in earlier:  # one example, however many were saved
-            examples = 1
+            finding = first_failure(self.trial, check.demand, items, past_refusals=True)
+            examples, differs, doubt = finding
+        if differs and differs.kind == CUT_SHORT:
+            differs, doubt = differs.refusal, WAS_CUT_SHORT
+        if doubt and not differs:
+            self._doubts[check.id] = doubt
+            return CheckResult(check.id, check.law, SKIPPED, reason=doubt)
         if not examples:
             return CheckResult(check.id, check.law, SKIPPED, reason=self._why_skipped(check))
-        if differs and differs.kind == CUT_SHORT and not (differs := differs.refusal):
-            return CheckResult(check.id, check.law, SKIPPED, reason=WAS_CUT_SHORT)
         if not differs:
             return CheckResult(check.id, check.law, PASS, examples)
         reason = allowance(self.suite, check)
@@ -305,4 +328,8 @@ class Run:
         adapter, metric = self.trial.adapter, self.suite.metric
         inert = {option.name for option in metric.options if option.not_judged}
         untried = adapter.takes - (self.trial.keywords - inert) - self.trial.wide_keywords
-        return sorted({*untried, *self.interview.foreign_keywords(adapter)})
+        takes = takes_of(self.trial, self.interview)
+        known = {*metric.keywords, *adapter.options.with_}
+        unknown = self.suite.answers.parameters().keys() - known
+        foreign = {*self.interview.foreign_keywords(adapter), *filter(takes.has, unknown)}
+        return sorted({*untried, *foreign.difference(takes.refused)})

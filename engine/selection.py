@@ -7,6 +7,7 @@ from ..model.outcome import Demand
 from ..properties import metrics
 from ..properties.checks import Check
 from ..properties.groups import GROUPS
+from ..properties.input_names import OWN_DATA
 from ..properties.laws import streaming
 from .against.checks import GATHERING
 from .conventions import YOUR_CONVENTIONS, expects_any
@@ -33,6 +34,8 @@ def selected(suite: Suite) -> list[Check]:
                 raise CannotRun(f"{suite.metric.name} has no checks in the group {pattern}.")
             known = [check.id for check in suite.checks] if "." in pattern else GROUPS
             refuse_unknown([pattern], known, "group or check")
+    if suite.metric.name == OWN_DATA:  # it needs no input but the user's
+        only = [*only, *(check.id for check in checks if check.demand is Demand.SAME_PARAMETERS)]
     return [check for check in checks if not only or any(map(check.matches, only))]
 
 

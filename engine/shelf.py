@@ -24,7 +24,7 @@ HOMES = ("numpy", "fractions", "metricgate")
 
 
 class Shelf:
-    """The checksum also covers the code and the libraries that answer, so a stale file is unread."""
+    """Its checksum also covers the code and the libraries that answer, so no stale one is read."""
 
     def __init__(self, path: Path) -> None:
         libraries: list[object] = [versions(), *map(metadata.version, ("scipy", "mpmath"))]

@@ -12,13 +12,14 @@ import numpy as np
 
 from ..model.case import Case
 from ..model.errors import CannotRun
-from ..model.observation import Observation
+from ..model.observation import Observation, Signal
 from ..model.value import WHOLE, excess
 from ..oracles.bounds import FLOAT32
 from ..properties.option import Option, same_value
 from ..properties.scope import Scope
 from .adapter import Adapter
 from .kinds import WORDS
+from .observe import Call
 from .options import KINDS, TORCH, Options
 from .process.caller import Caller
 from .suite import Suite
@@ -32,6 +33,7 @@ PREDICTED = re.compile(r"pred|scor|prob|hat$|logit|output|forecast|^(mu|p|s|inpu
 TRUE = re.compile(r"true|truth|target|label|actual|^obs|^(y|gt)$")
 SAMPLE_ROWS = 12
 PROBES, FEW = 50, 10
+OTHER_ROWS = (3, 2000, 140_001)  # a path for short or long input may forget to refuse
 
 
 def is_named_swapped(names: Sequence[str]) -> bool:
@@ -60,7 +62,7 @@ class Interview:
 
     def adapter(self) -> Adapter:
         keywords = [name for name in self.metric.keywords if name not in self.constants]
-        named = {name for name in keywords if name in self._named()}
+        named = {name for name in keywords if name in self.named()}
         adapter = replace(self.bare, by_name=frozenset(named))
         for option in self.metric.options:
             if option.also_called and option.name in keywords and option.name not in named:
@@ -68,9 +70,11 @@ class Interview:
         self._refuse_unusable(adapter)
         if not self.signature or self._has(Parameter.VAR_KEYWORD):
             others = {name for name in keywords if name not in adapter.takes}
-            accepted = {name for name in sorted(others) if self._accepts(adapter, name)}
+            accepted = {name for name in sorted(others) if not self._refuses(adapter, name)}
             adapter = replace(adapter, by_name=adapter.by_name | accepted)
-        declined = {o.name for o in self.metric.options if self._declines(adapter, o)}
+        main = (option.name for option in self.metric.options if option.everywhere)
+        unclaimed = sorted(named.difference(main, self.suite.claims.names))
+        declined = {name for name in unclaimed if self._refuses(adapter, name)}
         adapter = replace(adapter, by_name=adapter.by_name - declined)
         self._refuse_unmet_claims(adapter)
         self._refuse_useless_pick(adapter)
@@ -142,7 +146,7 @@ class Interview:
         """The function's own, which the checks know nothing of."""
         by_position = self._positional()[: len(adapter.positional) + bool(adapter.third)]
         known = {*(p.name for p in by_position), *adapter.takes, *self.constants}
-        return [name for name in self._named() if name not in known]
+        return [name for name in self.named() if name not in known]
 
     def notes(self, adapter: Adapter) -> Iterator[str]:
         reference = self.metric.oracle.reference
@@ -162,7 +166,7 @@ class Interview:
                 f"here {', '.join(renamed)}."
             )
 
-    def _named(self) -> list[str]:
+    def named(self) -> list[str]:
         arguments = [p.name for p in self._positional()[: len(self.metric.positional)]]
         named = (p.name for p in self.parameters.values() if p.kind in NAMED)
         return [name for name in named if name not in arguments]
@@ -217,27 +221,50 @@ class Interview:
         right, bound = self.suite.answers.reference(case), self.suite.answers.bound(case, FLOAT32)
         return bool(bound and not right.raised and excess(got.value, right.value, bound) <= 1)
 
-    def _accepts(self, adapter: Adapter, name: str) -> bool:
-        """Only a TypeError says no. A keyword that is swallowed is tried, and then fails."""
-        if name in self.metric.columns:
-            case = self.sample.but(**{name: np.arange(1.0, self.sample.rows + 1)})
-        else:
-            option = self.metric.option(name)
-            case = option.set(self.sample, next(iter(self._others(option)), option.default))
-        got = self.ask(replace(adapter, by_name=adapter.by_name | {name}), case)
-        said = got.raised.message if got.raised and got.raised_a(TypeError) else ""
-        return not any(word in said for word in (name, "keyword", "argument"))
+    def _refuses(self, adapter: Adapter, name: str) -> bool:
+        """On purpose, and on all input. If it is swallowed or mishandled, its checks fail."""
+        taking = replace(adapter, by_name=adapter.by_name | {name})
+        is_refused = False
+        for plain in self._of_each_size():
+            for case in self.with_each(name, plain):
+                raised = self.ask(taking, case).raised
+                if raised and raised == self.ask(adapter, case.without(name)).raised:
+                    continue  # that is about something else
+                if not raised or not self._is_meant(raised, taking.call(case), name):
+                    return False
+                is_refused = True
+        return is_refused
 
-    def _others(self, option: Option) -> list[Any]:
-        return [v for v in self.suite.choices(option) if not same_value(v, option.default)]
-
-    def _declines(self, adapter: Adapter, option: Option) -> bool:
-        """NotImplementedError at every value but the default is as loud as a TypeError."""
-        if option.name not in adapter.by_name or option.name in self.suite.claims.names:
+    def _is_meant(self, raised: Signal, call: Call, name: str) -> bool:
+        """Its own code says no, or it treats the keyword just as one that does not exist."""
+        if raised.is_deliberate and {"TypeError", "NotImplementedError"} & {*raised.lineage}:
+            return True
+        unknown = "q" * len(name)
+        keywords = {unknown if key == name else key: value for key, value in call.keywords.items()}
+        other = name not in self.parameters and self.caller(call._replace(keywords=keywords)).raised
+        if not other or other.lineage != raised.lineage:
             return False
-        cases = [option.set(self.sample, value) for value in self._others(option)]
-        refusals = (self.ask(adapter, case).raised_a(NotImplementedError) for case in cases)
-        return bool(cases) and not option.everywhere and all(refusals)
+        # Python may add a suggestion to its message.
+        said, of_unknown = (each.message.replace(name, unknown) for each in (raised, other))
+        return said.startswith(of_unknown)
+
+    def _of_each_size(self) -> Iterator[Case]:
+        yield self.sample
+        yield from self._ordinary(FEW)
+        if not self.metric.domain.own:
+            rows = [*OTHER_ROWS, *(size + 1 for size in self.caller.numbers().sizes)]
+            scope, least = Scope(self.suite, "keywords"), self.suite.classes or 0
+            larger = (scope.sample(max(count, least)) for count in rows)
+            yield from (c for case in larger for c in self.suite.fitted([case]) if type(c) is Case)
+
+    def with_each(self, name: str, case: Case) -> list[Case]:
+        """The input with this keyword, at each value that should change the result."""
+        if name in self.metric.columns:
+            return [case.but(**{name: np.arange(1.0, case.rows + 1)})]
+        option = self.metric.option(name)
+        choices = self.suite.choices(option, [*option.values, *option.more_values])
+        values = [value for value in choices if not same_value(value, option.default)]
+        return [option.set(case, value) for value in values or [option.default]]
 
     def _required(self, adapter: Adapter) -> Iterator[str]:
         places = {name: self.parameters.get(name) for name in adapter.by_name}

@@ -1,4 +1,4 @@
-"""Inputs as JSON, for reports and for the failures that are tried first next time."""
+"""Inputs as JSON, for reports and for the failures that are tried again next time."""
 
 import hashlib
 import json

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..model.case import DRAW, PREDICTION, ROW, TRUTH, Array, Case
 from ..model.errors import NotApplicable
-from ..model.outcome import AGREES, Demand, Outcome
+from ..model.outcome import AGREES, Demand, Differs, Outcome
 from ..model.recipe import Step
 from ..oracles.bounds import FLOAT32
 from ..properties.checks import Check, Item, Pair, Rule, cases_of
@@ -23,7 +23,7 @@ from .claims import Claims, distinct
 from .kinds import refuse_unfit
 from .options import DROP_IN, Options
 from .process.caller import Numbers
-from .results import PASS, SKIPPED
+from .results import ALLOWED, FAIL, PASS, SKIPPED
 from .streams.protocol import Methods
 
 ORDINARY_ROWS = (2, 3, 4, 5, 6, 8, 12, 20, 50, 120)
@@ -38,7 +38,7 @@ class Profile:
     required: frozenset[str] = frozenset()
     numbers: Callable[[], Numbers] = lambda: Numbers([], [])
     status: Callable[[Check], str | None] = lambda check: PASS  # None while it is being found
-    outcome: Callable[[Case], Outcome] = lambda case: AGREES
+    outcome: Callable[[Case, Demand], Outcome] = lambda case, demand: AGREES
     declined: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     methods: Methods | None = None  # if it is a streaming class
     tried: dict[str, Outcome] = field(default_factory=dict)
@@ -62,6 +62,8 @@ class Suite:
         self.has_no_order = not options.against and "invariants.row_order" in self.metric.checks
         self.is_drop_in = options.contract == DROP_IN
         self.unpromised: set[str] = set()  # checks of input that it answers, with no keyword for it
+        self.unasked: set[str] = set()  # kinds of input that the kernel contract leaves out
+        self.narrowed: set[str] = set()  # checks that left inputs out, since another check fails
         self.left_out: dict[str, str] = {}  # for each check, why it had no input or lost some
         self._known_names = {*self.metric.positional, *self.profile.takes, *self.claims.names}
         # The main options that the function lacks, and at whose defaults it is judged.
@@ -117,26 +119,40 @@ class Suite:
     def inputs_of(self, demands: Sequence[Demand], among: Sequence[str]) -> Iterator[Case]:
         for check in self._finished(*among):
             if check.demand in demands:
-                yield from (cases_of(item)[-1] for item in self.made(check))
+                items = self.made(check)
+                self.narrowed |= self._making if check.id in self.narrowed else set()
+                yield from (cases_of(item)[-1] for item in items)
 
     def passes(self, pattern: str) -> bool:
         """True also if the metric has no such check, since then nothing objects."""
-        statuses = set(map(self.profile.status, self._finished(pattern))) - {None}
+        statuses = set(map(self._status, self._finished(pattern))) - {None}
         return not statuses or statuses - {SKIPPED} == {PASS}
 
     def passed(self, pattern: str, *demands: Demand) -> list[str]:
         checks = (check for check in self._finished(pattern) if check.demand in demands)
         # The reference takes what only a strict kernel refuses, so no variant of that is invalid.
         checks = (c for c in checks if not (c.strict and c.demand is Demand.REFUSED))
-        return [check.id for check in checks if self.profile.status(check) == PASS]
+        return [check.id for check in checks if self._status(check) == PASS]
+
+    def _status(self, check: Check) -> str | None:
+        if (status := self.profile.status(check)) in (FAIL, ALLOWED):
+            self.narrowed |= self._making
+        return status
 
     def tried(self, name: str, cases: Iterable[Case]) -> Outcome:
         if name not in self.profile.tried:
             fitted = (case for case in self.fitted(cases) if isinstance(case, Case))
-            outcomes = map(self.profile.outcome, fitted)
+            outcomes = (self.profile.outcome(case, Demand.RIGHT_VALUE) for case in fitted)
             judged = (outcome for outcome in outcomes if not isinstance(outcome, NotApplicable))
             self.profile.tried[name] = next(judged, NotApplicable())
         return self.profile.tried[name]
+
+    def answered_wrongly(self, items: Iterable[Item]) -> list[Case]:
+        for case in (case for item in items for case in cases_of(item) if not case.says):
+            for fitted in (each for item in self.fitted([case]) for each in cases_of(item)):
+                if isinstance(self.profile.outcome(fitted, Demand.RIGHT_IF_ANSWERED), Differs):
+                    return [case]
+        return []
 
     def takes(self, keyword: str) -> bool:
         return keyword in self.profile.takes

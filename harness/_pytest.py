@@ -73,7 +73,8 @@ class _SharedRun:
 
 
 def assert_passes(run: Run, check: Check) -> None:
-    outcome = run.judged(check)
+    run.judged(check)
+    outcome = run.with_saved_failures(check)
     if outcome.status == SKIPPED:
         run.demand_an_end(check)
         if check.group == "values":
@@ -85,6 +86,6 @@ def assert_passes(run: Run, check: Check) -> None:
 
 def shown(run: Run, check: Check) -> str:
     """A check's failure, with the test to paste."""
-    outcome = run.explained(check, run.outcome(check))
+    outcome = run.explained(check, run.with_saved_failures(check))
     assert outcome.failure
     return f"{check_text.failure(outcome, run.suite.names)}\n\n{outcome.failure.test}"

@@ -1,4 +1,4 @@
-"""The two ways of giving no verdict: on a whole run, and on one input."""
+"""The ways of giving no verdict: on a whole run, and on one input."""
 
 import difflib
 from collections.abc import Iterable, Sequence
@@ -10,6 +10,14 @@ class CannotRun(Exception):
 
 class NotApplicable(Exception):
     """A law says nothing about this input, so it does not count as an example."""
+
+
+class CannotTell(NotApplicable):
+    """The input should have been judged, and could not be. Such a run is never a pass."""
+
+
+class NoAnswer(CannotRun):
+    """The reference ran out of memory or the like, which says nothing about the input."""
 
 
 def refuse_unknown(names: Iterable[str], known: Sequence[str], what: str) -> None:

@@ -14,6 +14,7 @@ class Signal(NamedTuple):
 
     lineage: tuple[str, ...]  # the names of its class and of that class's bases
     message: str
+    is_deliberate: bool = False  # a `raise` in the function's own code, and not in a library
 
     def __str__(self) -> str:
         return f"{self.lineage[0]}: {self.message}"

@@ -12,6 +12,7 @@ WRONG_VALUE = "wrong value"
 DIFFERS = "differs"  # from a function of the user's, of which nothing says that it is right
 REFUSES_VALID = "refuses valid input"
 ACCEPTS_INVALID = "accepts invalid input"
+LOSES_A_PARAMETER = "loses a parameter"
 OTHER_CONVENTION = "different convention"
 OF_THE_VALUE = (WRONG_VALUE, DIFFERS)
 
@@ -45,6 +46,7 @@ class Demand(Enum):
     QUIET_PROBABILITIES = auto()  # for input at which no bound can be derived
     UNTOUCHED = auto()
     IS_NUMBER = auto()
+    SAME_PARAMETERS = auto()  # as the old function has. The input does not matter
     FINISHES = auto()  # part of every other demand
 
 

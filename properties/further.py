@@ -19,23 +19,25 @@ class Further:
     # The first one that suits the function's options is tried.
     plainest: Callable[[Scope], Iterable[Case]]
     implied_by: Sequence[str] = ()  # keywords that act on no other input, so taking one is a claim
-    # If there are any, a wrong answer is a claim only from a function that takes one of them.
-    hinted_by: Sequence[str] = ()
-    # Or from one that passes this check, and so refuses what it is not made for.
-    guarded_by: str = ""
     owner: str = ""  # the check that tries it alone. If that fails, the others would only repeat it
 
     def if_claimed(self, cases: Generator) -> Generator:
-        """Decorates a check, which is then skipped for a function that makes no such claim."""
+        """Decorates a check. A function that makes no such claim may refuse, but not be wrong."""
 
         @wraps(cases)
         def claimed(scope: Scope) -> Iterable[Item]:
-            if why := self.why_unclaimed(scope):
+            setting, is_promised = scope.setting, any(map(scope.setting.takes, self.implied_by))
+            if not is_promised:
+                if not setting.is_drop_in:
+                    setting.unasked.add(self.name)
+                    raise NotApplicable("it lies outside the kernel contract")
+                setting.unpromised.add(scope.name)
+            if why := self._why_unclaimed(scope, is_promised):
+                if wrong := setting.answered_wrongly(cases(scope)):
+                    return wrong
                 raise NotApplicable(why)
-            if self.owner and not scope.setting.passes(self.owner):
+            if self.owner and not setting.passes(self.owner):
                 raise NotApplicable(f"{self.owner} does not pass")
-            if not self._is_promised(scope):
-                scope.setting.unpromised.add(scope.name)
             return cases(scope)
 
         return claimed
@@ -46,20 +48,9 @@ class Further:
 
         return scope.setting.tried(self.name, cases())
 
-    def why_unclaimed(self, scope: Scope) -> str:
-        if not scope.setting.is_drop_in and not self._is_promised(scope):
-            return "it lies outside the kernel contract"
-        setting, outcome = scope.setting, self.outcome(scope)
+    def _why_unclaimed(self, scope: Scope, is_promised: bool) -> str:
+        outcome = self.outcome(scope)
         if isinstance(outcome, NotApplicable):
             return f"{self.name} input is ruled out by the function's keywords or options"
-        if not isinstance(outcome, Differs) or self._is_promised(scope):
-            return ""
-        if outcome.kind == REFUSES_VALID:
-            return f"the function refuses {self.name} input"
-        is_meant = not self.hinted_by or any(map(setting.takes, self.hinted_by))
-        if not is_meant and not (self.guarded_by and setting.passes(self.guarded_by)):
-            return f"the function is not made for {self.name} input, and answers it wrongly"
-        return ""
-
-    def _is_promised(self, scope: Scope) -> bool:
-        return any(map(scope.setting.takes, self.implied_by))
+        is_refused = isinstance(outcome, Differs) and outcome.kind == REFUSES_VALID
+        return f"the function refuses {self.name} input" * (is_refused and not is_promised)

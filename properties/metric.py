@@ -37,6 +37,10 @@ class Metric:
     lacking: tuple[str, ...] = ()  # options that the installed reference does not have
     _own: Checklist = field(default_factory=Checklist)
 
+    def __post_init__(self) -> None:
+        # A generator would be used up by the first copy of the metric, and the next lose checks.
+        object.__setattr__(self, "laws", [tuple(checks) for checks in self.laws])
+
     def law(
         self, group: str, demand: Demand, strict: bool = False
     ) -> Callable[[Generator], Generator]:

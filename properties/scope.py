@@ -30,6 +30,7 @@ class Setting(Protocol):
     has_labels: bool  # the truth is a label
     is_drop_in: bool  # otherwise callers pass only valid, plain arrays
     unpromised: set[str]
+    unasked: set[str]
     own_inputs: int  # how many the user's own strategy has drawn
     has_rows: bool  # each column has the same ones
     has_no_order: bool  # the definition lets them come in any
@@ -64,6 +65,9 @@ class Setting(Protocol):
 
     def tried(self, name: str, cases: Iterable[Case]) -> Outcome:
         """What the function makes of the first of these that can be judged. Asked once a name."""
+
+    def answered_wrongly(self, items: Iterable[Any]) -> list[Case]:
+        """The first of these inputs that it neither refuses nor gets right, if there is one."""
 
     def takes(self, keyword: str) -> bool: ...
 

@@ -1,5 +1,6 @@
 """Which reference judges, in which configuration, and what reports call it."""
 
+import functools
 import json
 import os
 import subprocess
@@ -9,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import sklearn
+from sklearn.metrics import mean_absolute_error
 from suites import quick_result
 
 import metricgate
@@ -81,3 +83,28 @@ def test_a_helper_that_our_reference_lacks_gives_status_2_and_no_pass(
     ran = cli(f"check m.py:{metric}")
     assert (ran.status, ran.out) == (2, "")
     assert f"has no {helper}" in ran.err
+
+
+@pytest.mark.parametrize("error", [MemoryError(), OSError(12, "Cannot allocate memory")])
+def test_a_reference_that_runs_out_of_memory_excuses_nothing(cli, write, monkeypatch, error):
+    def runs_out(*arguments, **keywords):
+        raise error
+
+    write("m.py", "def mean_absolute_error(y, p):\n    return abs(y - p).mean() + (len(y) > 999)\n")
+    command = "check m.py:mean_absolute_error --only extremes.large_inputs --budget quick"
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            "sklearn.metrics.mean_absolute_error", functools.wraps(mean_absolute_error)(runs_out)
+        )
+        ran = cli(command)
+    assert ran.status == 2 and "scikit-learn gave no answer" in ran.err
+    assert cli(command).status == 1
+
+
+def test_an_old_function_that_runs_out_of_memory_excuses_nothing(cli, write):
+    body = "def f(y, p):\n    {}\n    return abs(y - p).mean()\n"
+    write("old.py", body.format("if len(y) == 32_769: raise MemoryError"))
+    write("new.py", body.format("if len(y) == 32_769: return -1.0"))
+    command = "check new.py:f --against old.py:f --inputs amounts --only extremes.large_inputs"
+    ran = cli(command, "--budget", "quick")
+    assert ran.status == 2 and "raised MemoryError" in ran.err

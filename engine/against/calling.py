@@ -45,7 +45,7 @@ class Calling:
         is_swapped = options.swap and _first_two(ours) == _first_two(theirs) != []
         kind = LIST if options.arrays == LIST else NUMPY
         own = replace(options, swap=is_swapped, arrays=kind, with_={}, pick="", ensemble=False)
-        interview = Interview(self.caller, Suite(answers, own))
+        interview = self.interview = Interview(self.caller, Suite(answers, own))
         try:
             self.adapter = interview.adapter()
         except CannotRun as error:

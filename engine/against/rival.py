@@ -8,7 +8,7 @@ import numpy as np
 
 from ...model.case import LARGE, WEIGHTS, Case
 from ...model.errors import CannotRun, NotApplicable, refuse_unknown
-from ...model.observation import CUT_SHORT, HANG, Observation
+from ...model.observation import CRASH, CUT_SHORT, HANG, Observation
 from ...model.outcome import Demand
 from ...model.value import WHOLE, Bound, Value
 from ...oracles.bounds import FLOAT32, FloatType, float_type
@@ -23,11 +23,13 @@ from ..answers import Answers
 from ..kinds import plain_copy
 from ..options import Options
 from ..process.caller import Caller
+from ..signature import Interview
 from ..suite import Suite
 from . import neighbours
 from .calling import Calling, names_of
 from .laws import REPLICATION, FoundLaws
 from .pace import Pace
+from .parameters import moved, parameters_of
 from .tolerance import Tolerance, apart, has_a_number, of_nudges, of_terms
 
 PANEL, LEAST_ANSWERED = 50, 10
@@ -56,6 +58,15 @@ class Rival(Answers):
         self.names = names_of(self.calling.caller.description, candidate.description)
         self._refuse_useless()
 
+    def parameters(self) -> dict[str, bool]:
+        calling = self.calling
+        return dict(self._once(lambda: parameters_of(calling.interview, calling.adapter), "named"))
+
+    def compare_parameters(self, new: Interview, lacking: Sequence[str]) -> None:
+        """With --option, the user has said that the function stands for one value of it."""
+        self.lost |= moved(self.calling.interview, new)
+        self.lost |= dict.fromkeys(name for name in lacking if name not in self.options.option)
+
     def _refuse_useless(self) -> None:
         if self.metric.name == OWN_DATA:
             return
@@ -82,7 +93,11 @@ class Rival(Answers):
     def reference(self, case: Case, as_given: bool = True) -> Observation:
         def ask() -> Observation:
             asked = self._stand_in(case)
-            return self.ask(asked.fed(None)) if self.pace.can_wait_for(asked.size) else UNTRIED
+            if not self.pace.can_wait_for(asked.size):
+                return UNTRIED
+            got = self.ask(asked.fed(None))
+            # Running out of memory may be the machine's doing.
+            return self.ask(asked.fed(None)) if got.trouble == CRASH else got
 
         observation: Observation = self._once(ask, "reference", case.key[:2])
         return observation

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ...model.errors import NotApplicable
+from ...model.errors import CannotTell, NotApplicable
 from ...model.outcome import AGREES, REFUSES_VALID, Demand, Differs, Outcome
 from ...properties.checks import Item
 from ..against.rival import Rival
@@ -15,6 +15,7 @@ from . import against, conduct, values
 OF_OTHERS = {
     *(Demand.UNTOUCHED, Demand.IS_NUMBER, Demand.SILENT, Demand.SAME_WARNING, Demand.SOME_WARNING),
     *(Demand.REFUSED_WITH_VALUE_ERROR, Demand.REFUSED_WITH_SENTENCE, Demand.REFUSED_WITH_CAUSE),
+    Demand.SAME_PARAMETERS,
 }
 
 # Each is named for the demand that it judges.
@@ -26,6 +27,7 @@ JUDGES: dict[Demand, Callable[[Trial, Any], Differs | None]] = {
 class Finding(NamedTuple):
     examples: int  # how many inputs were judged, up to the one that differs
     differs: Differs | None
+    doubt: str = ""  # why some input could not be judged
 
 
 def outcome_of(trial: Trial, demand: Demand, item: Item) -> Outcome:
@@ -46,10 +48,11 @@ def first_failure(
     paced: Callable[[Sequence[Item]], Iterable[Item]] = iter,
 ) -> Finding:
     """With `past_refusals`, a loud refusal gives way to any worse failure that comes after it."""
-    examples, refusal = 0, None
+    examples, refusal, doubt = 0, None, ""
     for index, item in enumerate(paced(items)):
         outcome = outcome_of(trial, demand, item)
         examples += not isinstance(outcome, NotApplicable)
+        doubt = doubt or (str(outcome) if isinstance(outcome, CannotTell) else "")
         if not isinstance(outcome, Differs):
             continue
         if past_refusals and outcome.kind == REFUSES_VALID:
@@ -57,4 +60,4 @@ def first_failure(
             continue
         trial.abandon(items[index:], troubled=bool(outcome.got.trouble))
         return Finding(examples, replace(outcome, refusal=refusal and refusal.differs))
-    return refusal or Finding(examples, None)
+    return refusal or Finding(examples, None, doubt)

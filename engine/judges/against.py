@@ -1,6 +1,7 @@
 """The judges that take the place of the usual ones when the reference is the user's own."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...model.case import WEIGHTS, Case
-from ...model.errors import NotApplicable
+from ...model.errors import CannotTell, NotApplicable
 from ...model.outcome import (
     ACCEPTS_INVALID,
     DIFFERS,
@@ -22,7 +23,7 @@ from ...model.value import Bound
 from ...properties.checks import Item, Pair, Rule, cases_of
 from ..against import neighbours
 from ..against.checks import NO_NUMBER, OF_VALUES, REFUSED_INPUT
-from ..against.rival import ANSWERS, GIVES_NO_NUMBER, REFUSES, Rival
+from ..against.rival import ANSWERS, GIVES_NO_NUMBER, REFUSES, UNTRIED, Rival
 from ..against.tolerance import apart, has_a_number
 from ..conventions import expected_on
 from ..example_tables import Example
@@ -36,6 +37,7 @@ def same_value(trial: Trial, case: Case, is_valid: bool = False) -> Differs | No
     """An input for which the rival has no number is the finding of another check."""
     rival = _rival(trial)
     if not rival.defined(case):
+        _doubt_if_it_ran_out(trial, case)
         raise NotApplicable
     differs = _compared(trial, case)
     if differs and not (is_valid or rival.is_valid(case)):
@@ -120,6 +122,21 @@ def untouched(trial: Trial, case: Case) -> Differs | None:
     if trial.answers.reference(case).changed_input:
         raise NotApplicable
     return conduct.untouched(trial, case)
+
+
+def _doubt_if_it_ran_out(trial: Trial, case: Case) -> None:
+    """Of memory or time. The sizes that a slow rival is spared are among the stated limits."""
+    rival = _rival(trial)
+    theirs = rival.reference(case)
+    must_raise = rival.stance(case) == REFUSES and trial.suite.is_drop_in  # by another check
+    if not theirs.trouble or theirs is UNTRIED or must_raise or not rival.is_valid(case):
+        return
+    with suppress(Trouble):
+        if trial.observe(case).value:
+            raise CannotTell(
+                f"{rival.label} {theirs.detail:.200} on an input of {case.size:,} values, which "
+                "the function answers. Raise --memory or --timeout, or allow the check"
+            )
 
 
 def _where_it_answers(judge: Callable[..., Any], trial: Trial, case: Case) -> Any:

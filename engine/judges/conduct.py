@@ -9,7 +9,14 @@ import numpy as np
 from ...model.case import LARGE, Case
 from ...model.errors import NotApplicable
 from ...model.observation import Observation, Signal, is_meant
-from ...model.outcome import ACCEPTS_INVALID, OTHER_CONVENTION, WRONG_VALUE, Demand, Differs
+from ...model.outcome import (
+    ACCEPTS_INVALID,
+    LOSES_A_PARAMETER,
+    OTHER_CONVENTION,
+    WRONG_VALUE,
+    Demand,
+    Differs,
+)
 from ...model.value import WHOLE, cells, excess
 from ..conventions import EXCEPTION_TYPE, expected_on
 from ..example_tables import Example
@@ -179,6 +186,17 @@ def is_number(trial: Trial, case: Case) -> Differs | None:
     return Differs(
         OTHER_CONVENTION, case, got, Demand.IS_NUMBER, f"The result is a {got.returned}."
     )
+
+
+def same_parameters(trial: Trial, case: Case) -> Differs | None:
+    note = " ".join(
+        f"{trial.answers.label} takes {name}, and the function does not."
+        if place is None
+        else f"A call that passes {name} as argument {place + 1} would set another parameter."
+        for name, place in trial.answers.lost.items()
+    )
+    differs = Differs(LOSES_A_PARAMETER, case, Observation(), Demand.SAME_PARAMETERS, note)
+    return differs if note else None
 
 
 def _has_parts(trial: Trial, case: Case) -> bool:

@@ -108,6 +108,8 @@ def assertion(
                 return _of_value(failure.got.value, right, bound, call, helpers)
             lines = _of_value(failure.got.value, right, bound, f"fitted({query})", helpers)
             return [f"fitted = {fit}", *later_call, *lines]
+        case Demand.SAME_PARAMETERS:
+            raise AssertionError("It has a test of its own, which makes no call.")
         case _:
             assert_never(failure.demand)
 

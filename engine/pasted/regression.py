@@ -4,7 +4,7 @@ import inspect
 import os
 import re
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from importlib.machinery import PathFinder
 from typing import Any, NamedTuple
@@ -91,6 +91,20 @@ def regression_test(
     body = textwrap.indent("\n".join(lines), "    ")
     function = f"def test_{check_id.replace('.', '_')}({fixtures}):\n{body}"
     return RegressionTest(subject.lines, tuple(map(_source, script.helpers)), function)
+
+
+def parameters_test(
+    check_id: str, places: Mapping[str, int | None], adapter: Adapter, subject: Import
+) -> RegressionTest:
+    """Each of these names is a parameter, at its place if it has one."""
+    named = f"inspect.signature({subject.expression}{{}}).parameters"
+    lines = ["import inspect", "", f"names = [*{named.format('')}]"]
+    if adapter.methods:
+        lines.append(f"names[:0] = [*{named.format('.' + adapter.methods.update)}][1:]")
+    for name, at in places.items():
+        lines.append(f"assert {name!r} in {'names' if at is None else f'names[{at} : {at + 1}]'}")
+    body = textwrap.indent("\n".join(lines), "    ")
+    return RegressionTest(subject.lines, (), f"def test_{check_id.replace('.', '_')}():\n{body}")
 
 
 class _Script:

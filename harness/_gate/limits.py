@@ -26,7 +26,7 @@ def limits_of(kernel: Kernel, entry: Mapping[str, Any]) -> list[str]:
     limits += [f"expected: {check} = {value}" for check, value in entry.get("expected", {}).items()]
     if narrowed := list(_narrowed(kernel)):
         limits.append(f"narrowed: {'; '.join(narrowed)}")
-    limits += entry.get("untried", ())
+    limits += [*entry.get("lacks", ()), *entry.get("untried", ())]
     if entry["waiver"]:
         limits.append(f"waived: {entry['waiver']}")
     if unjudged := entry.get("unjudged"):

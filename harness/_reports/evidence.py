@@ -10,6 +10,7 @@ from ..engine.pasted.literals import dtype_name, values
 from ..engine.results import Failure
 from ..model.case import DRAW, Array, Case
 from ..model.observation import Observation
+from ..model.outcome import Demand
 from ..model.value import WHOLE, Bound, Leaf, Value, excesses, furthest
 from .printable import printable
 
@@ -20,6 +21,8 @@ LONGEST_FRACTION = 24
 
 
 def evidence(failure: Failure, arguments: Mapping[str, str]) -> list[str]:
+    if failure.demand is Demand.SAME_PARAMETERS:
+        return [printable(failure.note)]
     given = input_lines(failure.case, arguments)
     if failure.calls:  # they spell out a few rows themselves
         given = [*given * any(":" in line for line in failure.calls), *failure.calls]

@@ -1,6 +1,7 @@
 """How much each failure matters, and the answer that a report opens with."""
 
 from collections import Counter
+from collections.abc import Sequence
 from enum import IntEnum, auto
 
 from ..engine.results import ALLOWED, FAIL, PASS, CheckResult, Result
@@ -17,6 +18,7 @@ class Harm(IntEnum):
     SILENT = auto()
     TOUCHES = auto()
     TROUBLE = auto()
+    PARAMETER = auto()
     REFUSAL = auto()
     INVALID = auto()
     CONVENTION = auto()
@@ -33,6 +35,8 @@ def harm_of(check: CheckResult) -> Harm:
         return Harm.ORDINARY
     if failure.got.trouble:
         return Harm.TROUBLE
+    if failure.demand is Demand.SAME_PARAMETERS:
+        return Harm.PARAMETER
     if failure.demand is Demand.UNTOUCHED:
         return Harm.TOUCHES
     if check.group == "errors" or failure.kind == ACCEPTS_INVALID:
@@ -65,6 +69,7 @@ def answer(result: Result) -> str:
         f"{_count(counts[Harm.SILENT], 'other kind')} of valid input.",
         Harm.TOUCHES: "Changes its caller's arrays.",
         Harm.TROUBLE: f"Hangs or crashes on {_count(counts[Harm.TROUBLE], 'kind')} of input.",
+        Harm.PARAMETER: f"Loses a parameter of {reference}.",
         Harm.REFUSAL: f"Refuses {_count(counts[Harm.REFUSAL], 'kind')} of valid input.",
         Harm.INVALID: f"Differs from {reference} in {_count(counts[Harm.INVALID], 'way')} that "
         f"matter{'s' * (counts[Harm.INVALID] == 1)} only if callers pass invalid input.",
@@ -75,7 +80,23 @@ def answer(result: Result) -> str:
     if result.passed:
         allowed = result.counts[ALLOWED]
         rest = [f"No check fails{f', beyond the {allowed} allowed to' * bool(allowed)}."]
+        rest += [f"It {limit}." for limit in lacks(result)]
     return printable(" ".join([_of_ordinary_input(result), *rest]))
+
+
+def lacks(result: Result) -> list[str]:
+    """What the function cannot replace. Each follows the word "it"."""
+    keywords, required, forms, inputs, unasked = result.lacks
+    calls = [f"pass {_any_of(keywords)}"] * bool(keywords)
+    calls += [f"leave out {_any_of(required)}"] * bool(required)
+    calls += [f"have {_any_of(forms)} input"] * bool(forms)
+    calls += [f"have input that it refuses in {_any_of(inputs)}"] * bool(inputs)
+    found = [f"cannot replace calls that {', or that '.join(calls)}"] * bool(calls)
+    return found + [f"was not asked for {_any_of(unasked)} input"] * bool(unasked)
+
+
+def _any_of(names: Sequence[str]) -> str:
+    return " or ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def _of_ordinary_input(result: Result) -> str:

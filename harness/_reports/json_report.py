@@ -27,6 +27,7 @@ def of_check(result: Result) -> dict[str, Any]:
         "inputs": result.inputs,
         "notes": list(result.notes),
         "unjudged": list(result.unjudged),
+        "cannot_replace": plain(result.lacks._asdict()),
         "unreached_lines": result.unreached and [each._asdict() for each in result.unreached],
         "calls_reference": result.calls_reference,
         "untried": list(result.limits),

@@ -4,9 +4,11 @@ from typing import Any
 
 from ..engine.expected import in_words
 from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED
+from ..engine.stored import plain
 from ..mutation.catalogue import Change
 from ..mutation.fates import ACCEPTED, STATUSES
 from ..mutation.results import Breakage, Fate, KernelProof, Proof
+from .harm import lacks
 from .json_report import SCHEMA, of_check
 
 
@@ -40,6 +42,8 @@ def evidence(kernel: KernelProof) -> dict[str, Any]:
         "expected": {check: in_words(value) for check, value in result.options.expect.items()},
         "waiver": kernel.waiver or None,
         "unjudged": list(result.unjudged),
+        "lacks": lacks(result),
+        "takes": plain(result.takes._asdict()),
         **({"untried": list(result.limits)} if result.limits else {}),
         "needs_scikit_learn": bool(kernel.lack),
         "notes": list(kernel.notes),

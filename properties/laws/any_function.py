@@ -30,6 +30,12 @@ def replicated_rows(scope: Scope) -> Cases:
         yield repeated(case, -(-rows // case.rows) * case.rows)
 
 
+@checks.add("interface", Demand.SAME_PARAMETERS)
+def parameters(scope: Scope) -> Cases:
+    """Each parameter of the reference is taken too, and no other has its place."""
+    return iter(scope.ordinary(10))
+
+
 @checks.add("interface", Demand.OBEYS)
 def nan_rows(scope: Scope) -> Pairs:
     """A row that holds NaN is left out."""

@@ -34,7 +34,6 @@ def checks(
     variants: Sequence[Options] = (),
     always: Options | None = None,
     is_multilabel: bool = False,
-    **claims: Any,
 ) -> Iterator[Check]:
     """Each input has the options `always`, and is tried again with each of `variants`."""
     maker = scored_indicators if is_multilabel else class_probabilities
@@ -68,7 +67,7 @@ def checks(
         yield from () if is_multilabel else _with_other_classes(case)
 
     further = Further(
-        name.replace("_", "-"), lambda scope: [made(scope, 9)], owner=f"interface.{name}", **claims
+        name.replace("_", "-"), lambda scope: [made(scope, 9)], owner=f"interface.{name}"
     )
     words = further.name.capitalize()
     for check, law, cases, demand in (

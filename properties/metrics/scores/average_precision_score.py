@@ -65,12 +65,8 @@ METRIC = Metric(
     options=[replace(POS_LABEL, default=1), AVERAGE],
     laws=[
         *(binary.named_positive, weighted.accepts_negative, fixed_tolerance.checks),
-        several_columns.checks(
-            "multiclass", variants=AVERAGES, hinted_by=["average"], guarded_by="errors.not_binary"
-        ),
-        several_columns.checks(
-            "multilabel", variants=AVERAGES, is_multilabel=True, hinted_by=["average"]
-        ),
+        several_columns.checks("multiclass", variants=AVERAGES),
+        several_columns.checks("multilabel", variants=AVERAGES, is_multilabel=True),
     ],
     multiclass=OF_SEVERAL_CLASSES,
     bounds=(0, 1),

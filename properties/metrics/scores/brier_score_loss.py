@@ -39,7 +39,6 @@ BINARY = mean_loss(
 )
 HALVED = Option("scale_by_half", "auto", (False, True))
 HALVINGS = [{HALVED.name: value} for value in HALVED.values]
-HINTS = [LABELS.name, HALVED.name]
 METRIC = Metric(
     "brier_score_loss",
     PROBABILITIES,
@@ -48,8 +47,8 @@ METRIC = Metric(
     options=[POS_LABEL, LABELS, HALVED],
     laws=[
         *(weighted.accepts_negative, weighted.mean_of_rows, fixed_tolerance.checks),
-        columns("multiclass", variants=HALVINGS, hinted_by=HINTS, guarded_by="errors.not_binary"),
-        columns("two_column", widths=[2], variants=HALVINGS, hinted_by=HINTS),
+        columns("multiclass", variants=HALVINGS),
+        columns("two_column", widths=[2], variants=HALVINGS),
     ],
     multiclass=_shared.multiclass(
         "brier_score_loss", BRIER, _shared.LABELS, HALVED, bounds=(0, 2), wrong=wrong.OF_A_MEAN

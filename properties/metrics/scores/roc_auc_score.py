@@ -62,7 +62,6 @@ METRIC = Metric(
             "multilabel",
             variants=[*AVERAGES, {"max_fpr": 0.5}],
             is_multilabel=True,
-            hinted_by=["average"],
         ),
     ],
     multiclass=OF_SEVERAL_CLASSES,

@@ -1,0 +1,175 @@
+"""A skip hides no wrong number, and a pass says what the function cannot replace."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from suites import run_of, run_pasted_test
+
+import metricgate
+from metricgate import kernels
+from metricgate._reports import harm
+from metricgate.properties import metrics
+
+pytestmark = pytest.mark.filterwarnings("ignore")
+MAE = "mean_absolute_error"
+
+
+def statuses(function, metric, *only, **options):
+    result = run_of(function, metric, only=only, budget="quick", **options).result()
+    return {check.id: check.status for check in result.checks}, harm.answer(result)
+
+
+def flattens(y_true, y_score, *, sample_weight=None):
+    if np.shape(y_true) == np.shape(y_score):
+        y_true, y_score = np.ravel(y_true), np.ravel(y_score)
+    return kernels.average_precision_score(y_true, y_score, sample_weight=sample_weight)
+
+
+def flattens_only_long_input(y_true, y_score):
+    return (flattens if len(y_true) > 1000 else kernels.average_precision_score)(y_true, y_score)
+
+
+def flattens_only_two_labels(y_true, y_pred):
+    if np.shape(y_true)[1:] == (2,):
+        y_true, y_pred = np.ravel(y_true), np.ravel(y_pred)
+    if np.ndim(y_true) > 1:
+        raise ValueError("One label a row.")
+    return kernels.accuracy_score(y_true, y_pred)
+
+
+@pytest.mark.parametrize(
+    ("function", "metric", "check"),
+    [
+        (flattens, "average_precision_score", "interface.multilabel"),
+        (flattens_only_long_input, "average_precision_score", "extremes.large_multilabel"),
+        (flattens_only_two_labels, "accuracy_score", "interface.multilabel"),
+    ],
+)
+def test_a_wrong_number_on_a_further_form_fails(function, metric, check):
+    assert statuses(function, metric, check)[0] == {check: "fail"}
+
+
+def test_a_refused_form_and_a_lacking_keyword_are_named_in_the_first_lines():
+    def binary(y_true, y_score):
+        if np.ndim(y_score) > 1:
+            raise ValueError("One score a row.")
+        return kernels.average_precision_score(y_true, y_score)
+
+    only = ("values.tied_scores", "interface.multi*")
+    found, answer = statuses(binary, "average_precision_score", *only)
+    assert found["interface.multilabel"] == "skipped"
+    assert answer.endswith(
+        "It cannot replace calls that pass average, pos_label or sample_weight, or that have "
+        "multiclass or multilabel input."
+    )
+    _, answer = statuses(flattens, "average_precision_score", *only, contract="kernel")
+    assert answer.endswith("It was not asked for multiclass or multilabel input.")
+
+
+def test_a_function_that_takes_everything_lacks_nothing():
+    _, answer = statuses(kernels.mean_absolute_error, MAE, "values", "interface.*output*")
+    assert answer == "Right on ordinary input. No check fails."
+
+
+def plain(y_true, y_pred):
+    return np.mean(np.abs(y_true - y_pred))
+
+
+def has_a_typo(y, p, **more):
+    if "sample_weight" in more:
+        return np.average(np.abs(y - p), weight=more["sample_weight"])
+    return plain(y, p)
+
+
+def hands_numpy_the_wrong_name(y, p, **more):
+    if "sample_weight" in more:
+        return np.average(np.abs(y - p), sample_weight=more["sample_weight"])
+    return plain(y, p)
+
+
+def refuses_only_short_input(y, p, **more):
+    return plain(y, p) if len(y) > 50_000 else plain(y, p, **more)
+
+
+def forwards(y, p, **more):
+    return plain(y, p, **more)
+
+
+def refuses_any(y, p, **more):
+    if more:
+        raise ValueError(f"Unknown: {list(more)}")
+    return plain(y, p)
+
+
+def refuses_by_name(y, p, sample_weight=None):
+    if sample_weight is not None:
+        raise NotImplementedError("No weights.")
+    return plain(y, p)
+
+
+@pytest.mark.parametrize(
+    "function", [has_a_typo, hands_numpy_the_wrong_name, refuses_only_short_input]
+)
+def test_an_accident_is_no_refusal_of_a_keyword(function):
+    found, _ = statuses(function, MAE, "values.small_inputs", "weights", contract="kernel")
+    assert "fail" in found.values()
+
+
+@pytest.mark.parametrize("function", [forwards, refuses_any, refuses_by_name])
+def test_a_keyword_that_is_refused_on_purpose_is_named(function):
+    found, answer = statuses(function, MAE, "values", "weights", contract="kernel")
+    assert "fail" not in found.values()
+    assert "cannot replace calls that pass sample_weight or multioutput" in answer
+
+
+def old(y, p, sample_weight=None, scale=1):
+    return scale * np.average(np.abs(y - p), weights=sample_weight)
+
+
+def old_with_any_keyword(y, p, **more):
+    return np.average(np.abs(y - p), weights=more.get("sample_weight"))
+
+
+def moves_one(y, p, scale=1, sample_weight=None):
+    return scale * np.average(np.abs(y - p), weights=sample_weight)
+
+
+def loses_one(y, p, sample_weight=None):
+    return np.average(np.abs(y - p), weights=sample_weight)
+
+
+def compared(new, reference, **options):
+    only = ["interface.parameters", "values.small_inputs"]
+    given = {"inputs": "amounts", "only": only, "budget": "quick"} | options
+    return metricgate.check(new, against=reference, isolate=False, **given)
+
+
+@pytest.mark.parametrize(
+    ("new", "reference", "said"),
+    [
+        (plain, old, "takes sample_weight, and the function does not"),
+        (loses_one, old, "takes scale, and the function does not"),
+        (plain, old_with_any_keyword, "takes sample_weight, and the function does not"),
+        (moves_one, old, "passes sample_weight as argument 3"),
+    ],
+)
+def test_losing_a_parameter_of_the_old_function_fails(new, reference, said):
+    result = compared(new, reference)
+    [failed] = result.failures
+    assert failed.id == "interface.parameters" and said in str(result)
+    test = failed.failure.test._replace(imports="")
+    with pytest.raises(AssertionError):
+        run_pasted_test(test, new, new.__name__)
+    run_pasted_test(test, old, new.__name__)
+
+
+def test_a_parameter_that_was_only_swallowed_or_is_claimed_at_one_value_is_not_lost():
+    assert compared(plain, lambda y, p, **more: np.abs(y - p).mean())
+    result = compared(loses_one, old, option={"scale": 1})
+    assert result and "cannot replace calls that pass scale" in result.to_dict()["answer"]
+
+
+def test_a_copy_of_a_metric_has_all_its_checks():
+    for metric in map(metrics.load, metrics.names()):
+        assert [check.id for check in metric.checks] == [c.id for c in replace(metric).checks]
