@@ -33,6 +33,11 @@ class Adapter:
     def hands_draws(self) -> bool:
         return self.options.ensemble and self.answers.metric.domain.second_axis == DRAW
 
+    @property
+    def reads_all(self) -> bool:
+        oracle = self.answers.oracle
+        return bool(self.options.against) and not (oracle.view or oracle.reading)
+
     def handed(self, case: Case) -> Case:
         """The arrays in the shape that the function takes."""
         if not self.hands_draws:
@@ -55,4 +60,5 @@ class Adapter:
             converter(self.options),
             self.methods,
             feeding,
+            self.reads_all,
         )

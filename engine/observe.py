@@ -19,9 +19,11 @@ import numpy as np
 from ..model.case import LARGE, Array, Form
 from ..model.feeding import Feeding
 from ..model.observation import CRASH, Observation, Signal
-from ..model.value import Record
+from ..model.value import NO_VALUE, WHOLE, Record, Value
+from .against.unread import Unread
 from .code.ownership import is_installed
 from .pasted.helpers import picked
+from .pasted.parts import parts
 from .pasted.streams import fed
 from .streams.protocol import Methods
 
@@ -50,6 +52,7 @@ class Call(NamedTuple):
     converter: Form | None = None  # turns each array into a list or a tensor
     methods: Methods | None = None  # of a streaming class
     feeding: Feeding | None = None
+    reads_all: bool = False  # of the result, since no definition says which parts count
 
     @property
     def arrays(self) -> list[Array]:
@@ -122,7 +125,7 @@ def _outcome(function: Callable[..., Any], call: Call) -> Observation:
     if before and callable(result):  # a later fit must not change this map
         _unheeded(lambda: _result(function, before, *_converted(call, *_handed(before))))
     probe = call.probe and call.probe._replace(at=call.probe.at.copy())
-    data = plain(result, probe)
+    data, unread = _all_of(result) if call.reads_all else (plain(result, probe), NO_VALUE)
     pairs = zip(
         [*call.arguments, *call.keywords.values(), call.probe and call.probe.at],
         [*arguments, *keywords.values(), probe and probe.at],
@@ -130,10 +133,18 @@ def _outcome(function: Callable[..., Any], call: Call) -> Observation:
     )
     return Observation(
         data,
+        unread=unread,
         returned=f"{type(result).__module__}.{type(result).__name__}".removeprefix("builtins."),
         is_number=_is_number(result),
         changed_input=any(_changed(original, handed) for original, handed in pairs),
     )
+
+
+def _all_of(result: Any) -> tuple[Any, Value]:
+    unread = Unread()
+    with warnings.catch_warnings(action="ignore"):  # those of a property are not the call's
+        leaves = parts(result, unread)  # type: ignore[no-untyped-call]
+    return leaves[WHOLE] if list(leaves) == [WHOLE] else leaves, unread.leaves
 
 
 def _unheeded(call: Callable[[], object]) -> None:
@@ -224,6 +235,8 @@ def plain(result: Any, probe: Probe | None, depth: int = 0) -> Any:
     """The result as data that another process can read without the function's libraries."""
     if type(result) in AS_THEY_ARE:
         return result
+    if np.ma.isMaskedArray(result):  # what lies under the mask is no part of it
+        result = np.ma.filled(result.astype(np.float64), np.nan)
     if type(result) in (int, np.float64) or _is_number(result := _detached(result)):
         return float(result)
     if isinstance(result, str | bool) or depth > DEEPEST_RESULT:

@@ -28,6 +28,7 @@ def is_meant(warning: Signal) -> bool:
 class Observation(NamedTuple):
     result: Any = None  # as it was returned, in floats, arrays, text, lists and dicts
     value: Value = NO_VALUE  # what counts of the result, once the metric has read it
+    unread: Value = NO_VALUE  # stands in for the parts that only a call could read
     raised: Signal | None = None
     warned: tuple[Signal, ...] = ()
     returned: str = ""  # the name of the result's type

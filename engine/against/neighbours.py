@@ -43,6 +43,15 @@ def nudged(case: Case, floats: FloatType, labels: Sequence[str]) -> Iterator[Cas
         yield other
 
 
+def largest_lowered(case: Case, step: float, labels: Sequence[str]) -> Iterator[list[Case]]:
+    """For each column, the input with its largest value one, two and three steps nearer to 0."""
+    for name, values in _amounts(case, labels).items():
+        is_largest = np.abs(values) == np.abs(values).max(initial=0)
+        is_first = is_largest & (is_largest.cumsum().reshape(values.shape) == 1)
+        shares = (np.where(is_first, 1 - count * step, 1) for count in (1, 2, 3))
+        yield [case.but(**{name: (values * each).astype(values.dtype)}) for each in shares]
+
+
 def shortened(case: Case, labels: Sequence[str]) -> Case | None:
     """With values so short that their sums are exact: all if they stay distinct, or constants."""
     varying = [name for name, values in case.arrays.items() if (values != values[:1]).any()]

@@ -11,7 +11,7 @@ from ...model.errors import CannotRun, NotApplicable, refuse_unknown
 from ...model.observation import CRASH, CUT_SHORT, HANG, Observation
 from ...model.outcome import Demand
 from ...model.value import WHOLE, Bound, Value
-from ...oracles.bounds import FLOAT32, FloatType, float_type
+from ...oracles.bounds import FLOAT32, FloatType, float_type, relative_error
 from ...properties.checks import Check, Item, cases_of
 from ...properties.domains import steps
 from ...properties.input_names import OWN_DATA
@@ -30,7 +30,7 @@ from .calling import Calling, names_of
 from .laws import REPLICATION, FoundLaws
 from .pace import Pace
 from .parameters import moved, parameters_of
-from .tolerance import Tolerance, apart, has_a_number, of_nudges, of_terms
+from .tolerance import Tolerance, apart, has_a_number, of_nudges, of_slope, of_terms
 
 PANEL, LEAST_ANSWERED = 50, 10
 UNTRIED = Observation(trouble=CUT_SHORT, detail="is too slow for so large an input")
@@ -84,11 +84,6 @@ class Rival(Answers):
             f"is no verdict. On one it {what:.200}. Do the inputs suit it? `metricgate list` shows "
             "the domains, and --inputs also takes a Hypothesis strategy of your own."
         )
-
-    def value_of(self, result: Any) -> Value:
-        value = super().value_of(result)
-        truths = {"True": 1.0, "False": 0.0}  # numpy's are numbers already
-        return {p: truths.get(v, v) if isinstance(v, str) else v for p, v in value.items()}
 
     def reference(self, case: Case, as_given: bool = True) -> Observation:
         def ask() -> Observation:
@@ -162,7 +157,12 @@ class Rival(Answers):
         is_far = case.size > LARGE and apart(got, right, bound) > 1e5
         if not is_far or neighbours.has_a_constant_column(case, labels):
             results = [self.reference(each).value for each in self.nudged(case)]
-            yield bound + of_nudges(right, results, cells)
+            yield (bound := bound + of_nudges(right, results, cells))
+            step = float(floats.eps) ** 0.5
+            for cases in neighbours.largest_lowered(case, step, labels):
+                results = [self.reference(each).value for each in cases]
+                bound += of_slope(right, results, 2 * relative_error(cells, floats) / step)
+            yield bound
 
     def nudged(self, case: Case) -> Iterator[Case]:
         return neighbours.nudged(case, self.floats(case), self.metric.domain.labels)
@@ -222,9 +222,9 @@ class Rival(Answers):
         return {path: float(np.median(each)) for path, each in sizes.items()}
 
     def _is_opaque(self, case: Case) -> bool:
-        """The result is an object whose numbers cannot be read."""
+        """The result is an object of which nothing can be read."""
         got = self.reference(case)
-        return isinstance(got.value.get(WHOLE), str) and got.returned not in ("str", "numpy.str_")
+        return bool(got.unread) and isinstance(got.value.get(WHOLE), str)
 
     def _affords(self, case: Case) -> bool:
         return self._stand_in(case) is not case or self.pace.affords(case)

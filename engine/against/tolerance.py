@@ -1,6 +1,7 @@
 """How far two functions may differ where nobody knows the formula. docs/tolerances.md says why."""
 
 import math
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -51,8 +52,20 @@ def of_nudges(right: Value, results: Sequence[Value], cells: int) -> Bound:
     return Bound(sizes)
 
 
+def of_slope(right: Value, results: Sequence[Value], share: float) -> Bound:
+    """`share` of what one step moves the result by. Of two steps the lesser counts, not a jump."""
+    sizes = {}
+    for path, leaf in right.items():
+        alike = [each.get(path) for each in results if _is_like(each.get(path), leaf)]
+        if len(alike) == len(results):
+            moves = np.abs(np.diff(np.array(alike, dtype=float), axis=0))
+            sizes[path] = _finite(moves.min(axis=0)) * share
+    return Bound(dict.fromkeys(right, 0.0) | sizes)
+
+
 def apart(got: Value, right: Value, bound: Bound) -> float:
     """As `excess`, but an array is the same as lists or tuples of its cells."""
+    got = without_new_attributes(got, right)
     if got and got.keys() != right.keys():
         sizes = {
             p: np.broadcast_to(bound.at(p, v), np.shape(v))
@@ -61,6 +74,19 @@ def apart(got: Value, right: Value, bound: Bound) -> float:
         }
         got, right, bound = _in_cells(got), _in_cells(right), Bound(_in_cells(sizes))
     return excess(got, right, bound)
+
+
+def without_new_attributes(got: Value, right: Value) -> Value:
+    """No caller of the old function reads those. A new key is another matter: loops meet it."""
+    new = [path for path in got if path not in right and "@" in path]
+    known = {each for path in right for each in _attributes(path)} if new else set()
+    extra = {path for path in new if not known.issuperset(_attributes(path))}
+    return {path: leaf for path, leaf in got.items() if path not in extra} if extra else got
+
+
+def _attributes(path: str) -> list[str]:
+    """The path up to each attribute in it."""
+    return [path[: found.end()] for found in re.finditer(r"(?:^|\.)@\w+", path)]
 
 
 def has_a_number(value: Value) -> bool:

@@ -1,5 +1,6 @@
 """Name the likely cause of a failure, when the function's answers match a known wrong formula."""
 
+import re
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -233,7 +234,7 @@ class _Inquiry:
         for path in self._got(self.case) if WHOLE not in self._got(self.case) else ():
             key = path.partition(".")[0] if WHOLE not in (self.differs.right or {}) else path
             if all(self._is_right(case, _under(self._got(case), key)) for case in self.panel):
-                return ".".join(filter(None, [self.suite.options.pick, key]))
+                return ".".join(filter(None, [self.suite.options.pick, re.sub("[@']", "", key)]))
         return ""
 
     def _value(self, formula: wrong.Formula, case: Case) -> Value | None:

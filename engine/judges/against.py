@@ -19,12 +19,13 @@ from ...model.outcome import (
     Demand,
     Differs,
 )
-from ...model.value import Bound
+from ...model.value import Bound, excesses
 from ...properties.checks import Item, Pair, Rule, cases_of
 from ..against import neighbours
 from ..against.checks import NO_NUMBER, OF_VALUES, REFUSED_INPUT
 from ..against.rival import ANSWERS, GIVES_NO_NUMBER, REFUSES, UNTRIED, Rival
-from ..against.tolerance import apart, has_a_number
+from ..against.tolerance import apart, has_a_number, without_new_attributes
+from ..against.unread import AND
 from ..conventions import expected_on
 from ..example_tables import Example
 from ..kinds import unusual
@@ -183,6 +184,7 @@ def _compared(trial: Trial, case: Case) -> Differs | None:
     for bound in islice(bounds, None if has_a_number(got.value) else 1):
         if (share := apart(got.value, right, bound)) <= 1:
             trial.note_error(case, share)
+            _doubt_if_unread(trial, case)
             return None
     plain = rival.on_a_plain_copy(case) if got.value else {}
     if plain and _is_near(got.value, plain, right, bound):
@@ -195,7 +197,21 @@ def _compared(trial: Trial, case: Case) -> Differs | None:
         if not isinstance(leaf, str | None)
     }
     kind = REFUSES_VALID if got.raised else DIFFERS
+    got = got._replace(value=without_new_attributes(got.value, right) or got.value)
     return Differs(kind, case, got, Demand.RIGHT_VALUE, right=right, bound=Bound(sizes))
+
+
+def _doubt_if_unread(trial: Trial, case: Case) -> None:
+    rival = _rival(trial)
+    ours, theirs = trial.observe(case).unread, rival.reference(case).unread
+    bound = rival.tolerance.plain(case.size, rival.floats(case))
+    for path, share in excesses(ours, theirs, bound).items():
+        if share > 1 and path in theirs:
+            raise CannotTell(
+                f"only a call could read {path.partition(AND)[0] or 'the result'}, and it is not "
+                "the same code on the same data in both results. Name the part that counts with "
+                "--pick, or compare two small functions that make that call"
+            )
 
 
 def _is_near(got: Any, plain: Any, right: Any, bound: Bound) -> bool:

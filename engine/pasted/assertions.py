@@ -10,11 +10,12 @@ from ...model.case import Array
 from ...model.observation import is_meant
 from ...model.outcome import Demand
 from ...model.value import WHOLE, Bound, Value, excesses, furthest
+from ..adapter import Adapter
 from ..expected import is_built_in, number_in
-from ..options import Options
 from ..process.patience import ROWS_A_TIMEOUT
 from ..results import Failure
 from . import helpers as pasted
+from . import parts
 from .literals import literal
 
 LONGEST_QUERY = 100
@@ -25,12 +26,12 @@ def assertion(
     failure: Failure,
     call: str,
     arrays: list[str],
-    options: Options,
+    adapter: Adapter,
     helpers: list[Callable[..., Any]],
     later_call: list[str],
 ) -> list[str]:
     """The lines that make the call and judge it. What they need is added to `helpers`."""
-    reference, probe = failure.reference, failure.probe
+    reference, probe, options = failure.reference, failure.probe, adapter.options
     assert reference
     fit, query = call, ""
     if probe and set(reference.value) <= {WHOLE}:  # the result itself is a function
@@ -105,8 +106,8 @@ def assertion(
         ):
             right, bound = failure.right or reference.value, failure.bound or Bound({})
             if not query:
-                return _of_value(failure.got.value, right, bound, call, helpers)
-            lines = _of_value(failure.got.value, right, bound, f"fitted({query})", helpers)
+                return _of_value(failure.got.value, right, bound, call, helpers, adapter.reads_all)
+            lines = _of_value(failure.got.value, right, bound, f"fitted({query})", helpers, False)
             return [f"fitted = {fit}", *later_call, *lines]
         case Demand.SAME_PARAMETERS:
             raise AssertionError("It has a test of its own, which makes no call.")
@@ -145,15 +146,21 @@ def _sentence(message: str, whole: bool) -> str:
 
 
 def _of_value(
-    got: Value, right: Value, bound: Bound, call: str, helpers: list[Callable[..., Any]]
+    got: Value,
+    right: Value,
+    bound: Bound,
+    call: str,
+    helpers: list[Callable[..., Any]],
+    reads_all: bool,
 ) -> list[str]:
-    if WHOLE in right:
+    if list(right) == [WHOLE] and (type(right[WHOLE]) is float or not reads_all):
         return _of_leaf(got, right, bound, WHOLE, call)
-    helpers.append(pasted.field)
+    helpers += parts.HELPERS if reads_all else [pasted.field]
+    reader = "part" if reads_all else "field"
     paths = [path for path, share in excesses(got, right, bound).items() if share > 1]
     lines = [f"result = {call}"]
     for path in paths[:MOST_PARTS]:
-        lines += _of_leaf(got, right, bound, path, f"field(result, {path!r})")
+        lines += _of_leaf(got, right, bound, path, f"{reader}(result, {path!r})")
     return lines
 
 

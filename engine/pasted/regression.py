@@ -86,7 +86,7 @@ def regression_test(
             ["def calls():", *(f"    {c}" for c in calls), f"    return {last}"],
             "calls()",
         )
-    lines += [*calls, *assertion(failure, last, arrays, adapter.options, script.helpers, earlier)]
+    lines += [*calls, *assertion(failure, last, arrays, adapter, script.helpers, earlier)]
     fixtures = "capfd" if any("capfd" in line for line in lines) else ""
     body = textwrap.indent("\n".join(lines), "    ")
     function = f"def test_{check_id.replace('.', '_')}({fixtures}):\n{body}"

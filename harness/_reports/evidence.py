@@ -79,7 +79,7 @@ def answer(got: Observation, fields: Sequence[str] = ()) -> str:
 
 
 def differing_fields(one: Value, other: Value, bound: Bound | None) -> list[str]:
-    if WHOLE in other:
+    if list(other) == [WHOLE]:
         return []
     shares = excesses(one, other, bound or Bound({}))
     return [path for path, share in shares.items() if share > 1 and path][:MOST_FIELDS]
@@ -123,7 +123,7 @@ def _only(side: Observation, path: str, right: Array, cells: Array) -> Observati
 
 
 def _value(value: Value, fields: Sequence[str] = ()) -> str:
-    if WHOLE in value:
+    if WHOLE in value and not fields:
         return _leaf(value[WHOLE])
     return ", ".join(
         f"{f'[{path}]' if path.isdecimal() else path} = "
