@@ -10,6 +10,7 @@ from ..model.errors import CannotRun, NotApplicable
 from ..model.outcome import Demand
 from ..model.value import each_number
 from ..properties.checks import Check
+from . import contracts
 from .situations import has_no_value, owners
 from .suite import Suite
 from .trial import Trial
@@ -38,7 +39,7 @@ def data_cases(trial: Trial, data: Data) -> Iterator[tuple[str, str, Case]]:
         try:
             case = suite.fit(given)
         except NotApplicable as why:
-            raise CannotRun(f"Cannot use {origin}: {why}.") from None
+            raise CannotRun(f"Cannot use {origin}: {why}.{_remedy(suite, given)}") from None
         reference = suite.answers.reference(case)
         if reference.trouble:
             raise CannotRun(f"Cannot use {origin}: {label} {reference.detail}.")
@@ -50,6 +51,17 @@ def data_cases(trial: Trial, data: Data) -> Iterator[tuple[str, str, Case]]:
                 f"Cannot judge {origin}: the terms of the formula overflow or underflow."
             )
         yield _check_for(suite, case), origin, case
+
+
+def _remedy(suite: Suite, case: Case) -> str:
+    try:
+        contracts.refuse_case(case, suite.metric, suite.options)
+    except NotApplicable:
+        return (
+            " The kernel contract is for float64 and int64 arrays, with labels from 0. Save the "
+            "data so, or pass --contract drop-in."
+        )
+    return ""
 
 
 def _check_for(suite: Suite, case: Case) -> str:

@@ -12,10 +12,10 @@ from metricgate.model.errors import CannotRun
 
 @pytest.fixture
 def table(tmp_path):
-    def read(content):
+    def read(content, *needed):
         path = tmp_path / "data.csv"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_table(path)
+        return read_table(path, needed)
 
     return read
 
@@ -23,7 +23,7 @@ def table(tmp_path):
 @pytest.fixture
 def column(table):
     """A table whose column x holds these cells, from row 2 on."""
-    return lambda *cells: table("id;x\n" + "".join(f"7;{cell}\n" for cell in cells))
+    return lambda *cells: table("id;x\n" + "".join(f"7;{cell}\n" for cell in cells), "x")
 
 
 def parquet(path, query):
@@ -57,7 +57,7 @@ SAVED = {
 
 @pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
 def test_a_file_as_people_save_it_gives_the_clean_values(table, content):
-    read = table(content)
+    read = table(content, "a", "b")
     assert read.numbers("a").tolist() == [0.5, 0.75]
     assert read.numbers("b").tolist() == [1.25, 2.5]
 
@@ -89,7 +89,7 @@ def test_a_file_as_people_save_it_gives_the_clean_values(table, content):
 )
 def test_no_row_is_dropped_or_guessed_at(table, content, message):
     with pytest.raises(CannotRun, match=message):
-        table(content).numbers("a")
+        table(content, "a").numbers("a")
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 
 MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "nat", "null", "none", "\\n"}
@@ -17,6 +18,9 @@ THOUSANDS = {
     ",": re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?"),
 }
 SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '\u2019\u00a0\u202f](?=\d{3}(?!\d))")
+INVISIBLE = re.compile("[\u200b\ufeff]")
+ACCENTS = re.compile("[\u0300-\u036f]")
+QUOTES = "\"'\u2018\u2019\u201c\u201d\u201e "
 
 
 class BadCell(Exception):
@@ -25,6 +29,27 @@ class BadCell(Exception):
     def __init__(self, index: int, problem: str) -> None:
         super().__init__(problem)
         self.index, self.problem = index, problem
+
+
+def respelled(cell: str) -> str:
+    """With one spelling for a space and for an accent, and no character of zero width."""
+    return " ".join(unicodedata.normalize("NFC", INVISIBLE.sub("", cell)).split())
+
+
+def key_of(name: str) -> str:
+    """Equal for the spellings of a column's name."""
+    return respelled(name).casefold()
+
+
+def folded(cell: str) -> str:
+    """Without what people vary when they type a label: case, accents and quotes around it."""
+    return ACCENTS.sub("", unicodedata.normalize("NFD", key_of(cell))).strip(QUOTES) or cell
+
+
+def label_key(cell: str) -> str:
+    """Equal for cells that may be meant as one label, such as `Cat` and `cat`, or `1` and `1.0`."""
+    [value] = labels([key := folded(cell)], TRUTH)
+    return str(int(value)) if value.is_integer() and abs(value) < 2**53 else key
 
 
 def is_missing(cell: str) -> bool:

@@ -1,78 +1,104 @@
-"""Find the header of a CSV file, and its separator."""
+"""Find the header of a CSV file, and its separator, by the names of the columns that are needed."""
 
 import csv
 import re
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
 from ..model.errors import CannotRun
+from .cell_text import key_of
+from .contents import Wanted
 
 SEPARATORS = ",;\t|"
-NAME = re.compile(r"[^\W\d]")
 NUMBER = re.compile(r"[-+.,]*\d")
 
 
-class Header(NamedTuple):
-    line: int  # counting from 0
+class Line(NamedTuple):
+    at: int  # counting from 0
     separator: str
     cells: list[str]
 
+    @property
+    def keys(self) -> set[str]:
+        return set(map(key_of, self.cells))
 
-def header_of(lines: list[str], path: Path) -> Header:
-    """The first line with the most names, under the separator that gives it the most."""
-    filled = [index for index, line in enumerate(lines) if re.search(r"\w", line)]
+    @property
+    def numbers(self) -> set[int]:
+        return {place for place, cell in enumerate(self.cells) if NUMBER.match(cell)}
+
+
+def header_of(texts: list[str], path: Path, wanted: Wanted) -> Line:
+    """The first line that names every column that is needed. The lines above it are titles."""
+    filled = [(at, text) for at, text in enumerate(texts) if re.search(r"\w", text)]
     if not filled:
         raise CannotRun(f"{path} is empty. It needs a row of column names, then the data.")
-    splits = [_splits(lines, filled, separator) for separator in SEPARATORS]
-    best: list[Header] = [max(ways, key=_merit) for ways in zip(*splits, strict=True)]
-    header = max(best, key=_names)
-    for below in best[best.index(header) + 1 :]:
-        # A title may have as many names as the header under it.
-        if _names(below) < _names(header) or _numbers(below.cells):
-            break
-        header = below
-
-    at = best.index(header)
-    rows = [_cells(lines[index], header.separator) for index in filled[: at + 2]]
-    if not _names(header) or (rows[at + 1 :] and _alike(header.cells, rows[-1])):
-        raise CannotRun(f"{path} has no header. Put a row of column names above the data.")
-    for index, title in zip(filled, rows[:at], strict=False):
-        if _alike(title, rows[-1]):
+    splits = {s: [Line(at, s, cells_of(text, s)) for at, text in filled] for s in SEPARATORS}
+    header = _naming(splits, wanted) or _likeliest(splits)
+    lines = splits[header.separator]
+    titles, below = lines[: lines.index(header)], lines[lines.index(header) + 1 :]
+    # A number may be a name, but to find it in a line shows nothing.
+    is_named = any(wanted(cell) and not NUMBER.match(cell) for cell in header.cells)
+    if not is_named and below and _has_numbers_like(header, below[0]):
+        raise CannotRun(
+            f"{path} seems to have no header, since row {header.at + 1} holds "
+            f"{', '.join(map(repr, header.cells))}. Put a row of column names above the data. If "
+            "these are the names, choose the columns by their options."
+        )
+    for title in titles if below else ():
+        if _has_numbers_like(title, below[0]) or _has_labels_like(title, below, header, wanted):
             raise CannotRun(
-                f"{path}, row {index + 1}: looks like data, but the column names seem to be in "
-                f"row {header.line + 1}. Put a row of column names above all the data."
+                f"{path}, row {title.at + 1}: looks like data, but the column names seem to be in "
+                f"row {header.at + 1}. Put a row of column names above all the data."
             )
     return header
 
 
-def _splits(lines: list[str], filled: list[int], separator: str) -> list[Header]:
-    rows = [_cells(lines[index], separator) for index in filled]
-    splits = []
-    for at, cells in enumerate(rows):
-        # The commas of a title do not make it a header: no row below has so many cells.
-        fits = sum(map(bool, cells)) <= max(map(len, rows[at + 1 :]), default=len(cells))
-        splits.append(Header(filled[at], separator, cells if fits else cells[:1]))
-    return splits
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    line = line[: csv.field_size_limit()]
-    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+def cells_of(text: str, separator: str) -> list[str]:
+    text = text[: csv.field_size_limit()]
+    cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
     return [cell.strip() for cell in cells]
 
 
-def _names(header: Header) -> int:
-    return sum(bool(NAME.match(cell)) for cell in header.cells)
+def _naming(splits: dict[str, list[Line]], wanted: Wanted) -> Line | None:
+    found = None
+    for place, ways in enumerate(zip(*splits.values(), strict=True)):
+        naming = [line for line in ways if wanted.is_met_by(line.keys)]
+        line = max(naming, key=lambda line: len(line.cells), default=None)
+        if found and line:
+            # A title may hold the same names, just above. But names that recur below are labels.
+            names = set(filter(wanted, line.keys))
+            if any(names & each.keys for each in splits[line.separator][place + 1 :]):
+                break
+        elif found:
+            break
+        found = line
+    return found
 
 
-def _merit(header: Header) -> tuple[int, int]:
-    return _names(header), len(header.cells)
+def _likeliest(splits: dict[str, list[Line]]) -> Line:
+    """No line has the names, so this one serves to tell the user which columns there are."""
+    lines = [line for each in splits.values() for line in each]
+    shapes = Counter((line.separator, len(line.cells)) for line in lines)
+
+    def merit(line: Line) -> tuple[int, ...]:
+        width, filled = len(line.cells), sum(map(bool, line.cells))
+        is_full = 2 * filled > width
+        return width > 1, shapes[line.separator, width], is_full, -len(line.numbers)
+
+    return max(lines, key=merit)
 
 
-def _numbers(cells: list[str]) -> set[int]:
-    return {index for index, cell in enumerate(cells) if NUMBER.match(cell)}
+def _has_numbers_like(line: Line, data: Line) -> bool:
+    return len(line.cells) == len(data.cells) and set() < data.numbers <= line.numbers
 
 
-def _alike(cells: list[str], data: list[str]) -> bool:
-    """Whether a line has numbers wherever a row of data has them."""
-    return len(cells) == len(data) and set() < _numbers(data) <= _numbers(cells)
+def _has_labels_like(line: Line, data: list[Line], header: Line, wanted: Wanted) -> bool:
+    """In the columns that are wanted, it has numbers where the data has, and one of its words."""
+    places = {place for place, name in enumerate(header.cells) if wanted(name)}
+
+    def words(line: Line) -> set[str]:
+        return {line.cells[at] for at in places - line.numbers if at < len(line.cells)}
+
+    fits = len(line.cells) > max(places, default=0) and data[0].numbers & places <= line.numbers
+    return fits and "" not in words(line) and any(words(line) & words(each) for each in data)

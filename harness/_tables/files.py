@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 import duckdb
@@ -15,7 +15,7 @@ from ..model.errors import CannotRun
 from .columns import Column, Stored, connected, within_memory
 from .contents import MOST_BYTES, MOST_ROWS, SAMPLE, Contents, Wanted, refuse_above
 from .csv_file import read_csv
-from .table import Table, key_of
+from .table import Table
 
 
 def refuse_missing(path: Path) -> None:
@@ -23,16 +23,17 @@ def refuse_missing(path: Path) -> None:
         raise CannotRun(f"{path} is not a file. Give the path of a CSV, Parquet or npz file.")
 
 
-def read_table(path: Path, wanted: Collection[str] | None = None) -> Table:
-    """Read `.parquet`, `.pq` and `.npz` files as such, and any other as CSV."""
+def read_table(
+    path: Path, needed: Iterable[str | Collection[str]] = (), optional: Iterable[str] = ()
+) -> Table:
+    """Read `.parquet`, `.pq` and `.npz` files as such, and any other as CSV. See `Wanted`."""
     refuse_missing(path)
     refuse_above(path, path.stat().st_size, MOST_BYTES, "bytes")
-    keys = set(map(key_of, wanted or ()))
     read = {".npz": _read_npz, ".parquet": _read_parquet, ".pq": _read_parquet}
     with tempfile.TemporaryDirectory() as folder:
         # DuckDB reads a copy, since it takes * ? [ in a name for a pattern.
         contents = read.get(path.suffix.lower(), read_csv)(
-            path, Path(folder, "table"), lambda name: wanted is None or key_of(name) in keys
+            path, Path(folder, "table"), Wanted(needed, optional)
         )
     if not contents.columns or not contents.length:
         raise CannotRun(f"{path} has no rows of data.")

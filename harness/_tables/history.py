@@ -8,6 +8,7 @@ from ..model.errors import CannotRun
 from .columns import Array
 from .files import read_table
 from .table import Table
+from .totals import refuse_totals
 
 
 class History(NamedTuple):
@@ -18,16 +19,16 @@ class History(NamedTuple):
 
 def read_history(path: Path, chosen: Mapping[str, str | None], date_order: str | None) -> History:
     """`chosen` has the column for each role, if it was named. That one is never optional."""
-    table = read_table(path, [name or role for role, name in chosen.items()])
-    columns = {
-        role: name or role
-        for role, name in chosen.items()
-        if name or role in ("score", "label") or table.has(role)
-    }
+    names = {role: name or role for role, name in chosen.items()}
+    needed = [role for role, name in chosen.items() if name or role in ("score", "label")]
+    table = read_table(path, [names[role] for role in needed], names.values())
+    columns = {role: name for role, name in names.items() if role in needed or table.has(name)}
+    table.refuse_shared(columns.items())
     arrays = {
         "y_score": table.vector(columns["score"]),
         "y_true": table.judgements(columns["label"]),
     }
+    refuse_totals(table, arrays.values())
     is_reversed = False
     if name := columns.get("time"):
         arrays["times"] = table.times(name, date_order)

@@ -6,12 +6,15 @@ from typing import Any
 import numpy as np
 
 from .._job import DataFile
+from ..engine.options import KERNEL
 from ..engine.suite import Suite
 from ..engine.user_data import Data
-from ..model.case import DRAW, PREDICTION, Array, Case
+from ..model.case import DRAW, PREDICTION, TRUTH, Array, Case
 from ..model.errors import CannotRun
+from .cell_text import key_of, label_key
 from .files import read_table
 from .table import Table
+from .totals import refuse_totals
 
 TRUTH_NAMES = ("y_true", "truth", "label", "y")
 PREDICTION_NAMES = ("y_score", "y_pred", "y_proba", "prediction", "score")
@@ -20,25 +23,35 @@ MOST_GROUPS = 100_000
 
 def read_data(file: DataFile, suite: Suite) -> list[Data]:
     """One entry for each setting of the options at which the data is compared."""
-    wanted = [
-        *([file.truth] if file.truth else TRUTH_NAMES),
-        *(file.prediction or PREDICTION_NAMES),
-    ]
-    table = read_table(file.path, [*wanted, *filter(None, (file.weight, file.group))])
+    needed: list[Sequence[str]] = [file.truth or TRUTH_NAMES]
+    needed += list(file.prediction) if file.prediction else [PREDICTION_NAMES]
+    table = read_table(file.path, needed, filter(None, (file.weight, file.group)))
     domain = suite.metric.domain
     truth = file.truth or _usual(table, TRUTH_NAMES, "--truth")
     predictions = file.prediction or [_usual(table, PREDICTION_NAMES, "--prediction")]
+    roles = [("prediction", name) for name in predictions]
+    if suite.has_rows:
+        roles.insert(0, ("truth", truth))
+    else:  # two sets of points, which may be the same
+        truth = next((name for name in predictions if key_of(name) == key_of(truth)), truth)
+    table.refuse_shared([*roles, ("weight", file.weight)] if file.weight else roles)
     case = domain.read(table, truth, predictions)
+    refuse_totals(table, case.arrays.values())
     if domain.second_axis == DRAW and case.y_pred.ndim == 2 and not case.axes:
         case = case.with_axis(PREDICTION, DRAW)
     if file.weight:
         case = case.but(sample_weight=table.weights(file.weight))
     groups = _groups(table, file.group) if file.group else {}
+    case, origin = _with_given_options(case, file, suite), str(file.path)
+    if domain.labels == (TRUTH,) and "pos_label" not in {*case.options, *suite.claims.names}:
+        _refuse_score_of_negatives(table, truth, predictions, case)
+    if suite.options.contract == KERNEL and domain.labels and (numbered := _numbered(case, suite)):
+        case, origin = numbered, f"{origin} (labels numbered from 0)"
     found = []
-    for whole in _at_each_setting(_with_given_options(case, file, suite), suite):
+    for whole in _at_each_setting(case, suite):
         at = "".join(f" at {name} {value}" for name, value in whole.options.items())
         parts = {name: whole.take(rows) for name, rows in groups.items()}
-        found.append(Data(f"{file.path}{at}", whole, parts))
+        found.append(Data(f"{origin}{at}", whole, parts))
     return found
 
 
@@ -48,9 +61,47 @@ def _with_given_options(case: Case, file: DataFile, suite: Suite) -> Case:
         is_its_own = name in suite.metric.fixed and suite.supports(name, value)
         if name not in suite.metric.keywords and not is_its_own:
             raise CannotRun(f"{suite.metric.name} takes no {flag}.")
-        value = _label(flag, value, case.y_true) if isinstance(value, str) else value
+        value = _label(flag, value, _classes(case, suite)) if isinstance(value, str) else value
         case = case.given(**{name: value})
     return case
+
+
+def _refuse_score_of_negatives(table: Table, truth: str, names: Sequence[str], case: Case) -> None:
+    """A single score is for the later of two words. A number in its name may count models."""
+    if case.y_pred.ndim == 1 and case.y_true.dtype.kind == "U":
+        classes = np.unique(case.y_true).tolist()
+        if len(classes) == 2 and table.classes_named(truth, names) == [0]:
+            raise CannotRun(
+                f"{table.path}: {names[0]!r} seems to be named for the class {classes[0]!r}, but "
+                f"would be taken as the score of {classes[1]!r}, which sorts last. Give "
+                "--pos-label if the metric takes it, or write the truth as 1 and 0, or rename the "
+                "column."
+            )
+
+
+def _numbered(case: Case, suite: Suite) -> Case | None:
+    """With labels from 0, as a kernel's caller would pass them. None if they stay as they are."""
+    domain, classes = suite.metric.domain, _classes(case, suite)
+    most = max(domain.classes, default=np.inf)
+    if classes.dtype.kind != "U" and not (classes[0] < 0 or classes[-1] >= most):
+        return None
+    numbers = np.arange(len(classes))
+    for name, usual in (("labels", numbers.tolist()), ("pos_label", 1)):
+        if any(value not in (None, usual) for value in suite.claims.landmarks(name)):
+            return None  # the option would name labels that the rows no longer have
+    if "pos_label" in case.options:
+        is_positive = classes == case.options["pos_label"]
+        if len(classes) <= 2 and (case.y_pred.ndim == 1 or case.has_axis(DRAW)):
+            numbers = is_positive.astype(np.int64)
+        positive = int(numbers[is_positive][0])
+        is_implied = positive == 1 and not suite.takes("pos_label")
+        case = case.without("pos_label") if is_implied else case.given(pos_label=positive)
+    return case.but(**{n: numbers[classes.searchsorted(case.arrays[n])] for n in domain.labels})
+
+
+def _classes(case: Case, suite: Suite) -> Array:
+    names = suite.metric.domain.labels or list(case.arrays)[:1]
+    return np.unique(np.concatenate([case.arrays[name].ravel() for name in names]))
 
 
 def _at_each_setting(case: Case, suite: Suite) -> list[Case]:
@@ -74,12 +125,13 @@ def _usual(table: Table, names: Sequence[str], option: str) -> str:
     return found[0]
 
 
-def _label(flag: str, text: str, y_true: Array) -> Any:
-    labels = {str(label): label for label in np.unique(y_true).tolist()}
-    if text not in labels:
-        seen = ", ".join(map(repr, list(labels)[:5]))
+def _label(flag: str, text: str, classes: Array) -> Any:
+    labels = classes.tolist()
+    alike = [label for label in labels if label_key(str(label)) == label_key(text)]
+    if text not in alike and len(alike) != 1:
+        seen = ", ".join(repr(str(label)) for label in labels[:5])
         raise CannotRun(f"{flag} is {text!r}, but the labels are {seen}.")
-    return labels[text]
+    return text if text in alike else alike[0]
 
 
 def _groups(table: Table, name: str) -> dict[str, Array]:

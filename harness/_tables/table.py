@@ -1,7 +1,6 @@
 """The columns of a user's table, as numbers, labels, times or ids."""
 
-import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from math import prod
@@ -10,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from ..model.errors import CannotRun
-from . import cell_text, dates, shortcuts
-from .cell_text import BadCell
+from . import cell_text, class_columns, dates, shortcuts
+from .cell_text import BadCell, key_of, respelled
 from .columns import Array, Column, Spellings, Stored
 from .contents import Contents
 
@@ -39,7 +38,7 @@ class Table:
     def text(self, name: str) -> Array:
         """With one spelling for a space and for an accent, and "" where a cell is empty."""
         cells, codes = self._spellings(name)
-        return np.array(list(map(_respelled, cells)), dtype=object)[codes]
+        return np.array(list(map(respelled, cells)), dtype=object)[codes]
 
     def ids(self, name: str) -> Array | None:
         """A number for each text, and for each empty cell one of its own. None if all are empty."""
@@ -48,7 +47,7 @@ class Table:
             return firsts
         cells, codes = self._spellings(name)
         places = {"": 0}
-        ids = np.array([places.setdefault(_respelled(cell), len(places)) for cell in cells])[codes]
+        ids = np.array([places.setdefault(respelled(cell), len(places)) for cell in cells])[codes]
         return np.where(ids, -ids, np.arange(len(ids))) if ids.any() else None
 
     def numbers(self, name: str) -> Array:
@@ -76,17 +75,47 @@ class Table:
 
     def labels(self, name: str) -> Array:
         """Integers if every cell is a whole number or true/false, and otherwise strings."""
-        cells, codes = self._spellings(name)
-        values, missing = (
-            np.array(cell_text.labels(cells, cell_text.TRUTH)),
-            _each(cell_text.is_missing, cells),
-        )
-        whole = (values == np.round(values)) & (np.abs(values) < 2**53)
-        integers = (whole | missing).all()
-        # Among words, "none" may well be a class.
-        empty = missing if integers else ~_each(bool, cells)
-        self.refuse(name, empty[codes], "is not a label. Fill it in, or remove the row")
-        return np.asarray((values.astype(np.int64) if integers else np.array(cells))[codes])
+        return self._labels(name, _as_integers(self._spellings(name).cells) is None, str)
+
+    def classes(self, *names: str) -> list[Array]:
+        """The labels of columns that share their classes, so that all are integers or none is."""
+        are_words = any(_as_integers(self._spellings(name).cells) is None for name in names)
+        columns = [self._labels(name, are_words, respelled) for name in names]
+        # Parquet and npz files are written by programs, which mean `a` and `A` to differ.
+        if are_words and self._contents.rows is not None:
+            self._refuse_two_spellings(names)
+        return columns
+
+    def classes_named(self, truth: str, names: Sequence[str]) -> list[int | None]:
+        """For each name, the place in ascending order of the class that it holds, if any."""
+        [labels], spellings = self.classes(truth), self._spellings(truth)
+        firsts = np.unique(spellings.codes, return_index=True)[1]
+        classes, places = np.unique(labels[firsts], return_inverse=True)
+        spelled = [*zip(spellings.cells, places.tolist(), strict=True)]
+        spelled += [(str(each), place) for place, each in enumerate(classes)]
+        return class_columns.classes_named(names, dict(spelled))
+
+    def in_class_order(self, truth: str, names: Sequence[str]) -> list[str]:
+        """Columns of scores, in the order of their classes. Without telling names, as given."""
+        if len(names) == 1:
+            return list(names)
+        [labels], named = self.classes(truth), self.classes_named(truth, names)
+        classes = np.unique(labels)
+        paired = {
+            place: name for place, name in zip(named, names, strict=True) if place is not None
+        }
+        if len(paired) == len(names) <= len(classes):
+            is_lacking = ~np.isin(labels, classes[list(paired)])
+            self.refuse(truth, is_lacking, "is a class with no column among the predictions")
+            return [paired[place] for place in sorted(paired)]
+        if not class_columns.may_be_ascending(names, named, len(classes)):
+            raise CannotRun(
+                f"{self.path}: cannot tell which column is for which class. The classes in "
+                f"{truth!r} are {', '.join(map(repr, classes[:20].tolist()))}, and only some of "
+                f"{', '.join(map(repr, names))} are named for one. Give one column for each "
+                "class, and name each for its class."
+            )
+        return list(names)
 
     def judgements(self, name: str) -> Array:
         """1.0, 0.0, or NaN where the cell is empty."""
@@ -129,6 +158,42 @@ class Table:
             count = int(bad.sum())
             more = f" ({count:,} such cells)" if count > 1 else ""
             raise self._bad_cell(name, first, problem + more)
+
+    def refuse_shared(self, roles: Iterable[tuple[str, str]]) -> None:
+        """`roles` pairs each role, such as the truth, with the name of a column."""
+        taken: dict[str, str] = {}
+        for role, name in roles:
+            if self.has(name) and (other := taken.setdefault(key_of(name), role)) != role:
+                raise CannotRun(
+                    f"{self.path}: the column {name!r} is both the {other} and the {role}. Choose "
+                    f"another with --{other} or --{role}, or give the file a column for each. Its "
+                    f"columns are {', '.join(map(repr, self.names))}."
+                )
+
+    def new_in_last_row(self) -> list[str]:
+        """Those of its cells, in any column of a CSV file, that the first rows do not have."""
+        contents = self._contents
+        pairs = zip(contents.last, contents.samples, strict=False)
+        return [cell for cell, first in pairs if cell not in first[: contents.length - 1].tolist()]
+
+    def _labels(self, name: str, are_words: bool, spelled: Callable[[str], str]) -> Array:
+        cells, codes = self._spellings(name)
+        # Among words, "none" may well be a class.
+        empty = ~_each(bool, cells) if are_words else _each(cell_text.is_missing, cells)
+        self.refuse(name, empty[codes], "is not a label. Fill it in, or remove the row")
+        return np.asarray(list(map(spelled, cells)) if are_words else _as_integers(cells))[codes]
+
+    def _refuse_two_spellings(self, names: Sequence[str]) -> None:
+        seen: dict[str, str] = {}
+        for name in names:
+            with self._naming(name):
+                for index, cell in enumerate(map(respelled, self._spellings(name).cells)):
+                    if (other := seen.setdefault(cell_text.label_key(cell), cell)) != cell:
+                        raise BadCell(
+                            index,
+                            f"may be the same class as {other!r}. Spell each class in one way. If "
+                            "they are two classes, rename one, or save the table as Parquet",
+                        )
 
     def _bad_cell(self, name: str, at: tuple[int, ...], problem: str) -> CannotRun:
         text = self._column(name).cell(at)
@@ -190,12 +255,13 @@ class Table:
         }
 
 
-def key_of(name: str) -> str:
-    return name.strip().casefold()
-
-
-def _respelled(cell: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", cell).split())
+def _as_integers(cells: list[str]) -> Array | None:
+    """None unless each cell is a whole number, true/false or missing."""
+    values = np.array(cell_text.labels(cells, cell_text.TRUTH))
+    whole = (values == np.round(values)) & (np.abs(values) < 2**53)
+    if not (whole | _each(cell_text.is_missing, cells)).all():
+        return None
+    return np.where(whole, values, 0).astype(np.int64)
 
 
 def _each(holds: Callable[[str], bool], cells: list[str]) -> Array:

@@ -45,8 +45,13 @@ def sample(scope: Scope, rows: int) -> Case:
 
 
 def read(table: Table, truth: str, predictions: Sequence[str]) -> Case:
-    labels, scores = table.labels(truth), predictions_of(table, predictions)
-    if scores.ndim == 2 and 2 < scores.shape[1] == len(np.unique(labels)):
+    [labels], scores = table.classes(truth), predictions_of(table, predictions)
+    is_one_a_class = scores.ndim == 2 and scores.shape[1] == len(np.unique(labels))
+    if is_one_a_class and scores.shape[1] == 2:  # two members of an ensemble, unless so named
+        are_named = set(table.classes_named(truth, predictions)) == {0, 1}
+        is_one_a_class = are_named and labels.dtype.kind == "U"
+    if is_one_a_class:
+        scores = predictions_of(table, table.in_class_order(truth, predictions))
         return Case.of(labels, scores).with_axis(PREDICTION, "class")
     usual = [label for label, _ in Counter(labels.tolist()).most_common(2)]
     problem = f"is a third label, beside {' and '.join(map(repr, usual))}. The truth must be binary"

@@ -25,13 +25,23 @@ def _classes(scope: Scope, rows: int) -> int:
     return scope.setting.classes or scope.pick([2, 3, 3, 4, 5] if rows < 50 else [2, 3, 7, 12])
 
 
-def read(table: Table, truth: str, predictions: Sequence[str]) -> Case:
+def only_prediction(predictions: Sequence[str]) -> str:
     if len(predictions) > 1:
         raise CannotRun("This metric takes one predicted label a row, so give one --prediction.")
-    columns = [table.labels(name) for name in (truth, *predictions)]
-    if len({values.dtype.kind for values in columns}) > 1:  # such as yes and no, beside a maybe
-        columns = [table.text(name).astype(str) for name in (truth, *predictions)]
-    return Case.of(*columns)
+    return predictions[0]
+
+
+def read(table: Table, truth: str, predictions: Sequence[str]) -> Case:
+    case = Case.of(*table.classes(truth, only_prediction(predictions)))
+    true, predicted = (np.unique(values).tolist() for values in case.arrays.values())
+    are_apart = min(len(true), len(predicted)) > 1 and set(true).isdisjoint(predicted)
+    if are_apart and case.y_true.dtype.kind == "U":
+        raise CannotRun(
+            f"The columns {truth!r} and {predictions[0]!r} have no label in common: one has "
+            f"{true[0]!r} and {true[1]!r}, the other {predicted[0]!r} and {predicted[1]!r}. This "
+            "metric takes predicted labels, spelled as the true ones are."
+        )
+    return case
 
 
 def reshaped(data: Any, to: str, seed: int) -> Any:

@@ -20,7 +20,8 @@ from .layouts import Layout, Layouts
 
 
 def read(table: Table, truth: str, predictions: Sequence[str]) -> Case:
-    return Case.of(table.labels(truth), predictions_of(table, predictions))
+    scores = predictions_of(table, table.in_class_order(truth, predictions))
+    return Case.of(table.classes(truth)[0], scores)
 
 
 def rare(data: Any, seed: int) -> Any:

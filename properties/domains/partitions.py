@@ -1,14 +1,26 @@
 """Two partitions of the same rows. A label only names a part, and means nothing in the other."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from ...model.case import Case
 from .. import strategies
 from ..checks import Checklist
+from ..domain import Table
 from ..laws import conventions, every_metric, labels
 from . import steps
-from .class_labels import BOTH, CLASS_LABELS
+from .class_labels import BOTH, CLASS_LABELS, only_prediction
+
+
+def read(table: Table, truth: str, predictions: Sequence[str]) -> Case:
+    names = truth, only_prediction(predictions)
+    columns = [table.classes(name)[0] for name in names]
+    if len({values.dtype.kind for values in columns}) > 1:
+        columns = [table.text(name).astype(str) for name in names]
+    return Case.of(*columns)
+
 
 PARTITIONS = replace(
     CLASS_LABELS,
@@ -18,4 +30,5 @@ PARTITIONS = replace(
         "invariants.replication", "interface.columns"
     ),
     bad_cells=[steps.bad_cell(name, np.nan, "errors.nan_label") for name in BOTH],
+    read=read,
 )

@@ -37,7 +37,7 @@ def _points(table: Table, names: Sequence[str], most: float = np.inf) -> Array:
 
 
 def _read_clusters(most: float) -> Any:
-    return lambda table, truth, names: Case.of(table.labels(truth), _points(table, names, most))
+    return lambda table, truth, names: Case.of(table.classes(truth)[0], _points(table, names, most))
 
 
 def _read_sets(table: Table, truth: str, names: Sequence[str]) -> Case:
