@@ -16,14 +16,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from .._reports import scan
-    from .._switch.reading import read_all
-    from .._switch.resolving import mentions
+    from .._switch.mentions import scanned
     from .._switch.uses import use_of
 
     refuse_bad_outputs({"--json": args.json}, args.paths)
-    sources, unread = read_all(args.paths or [Path()])
-    uses = list(map(use_of, mentions(sources)))
+    mentions, unread, files = scanned(args.paths or [Path()])
+    uses = list(map(use_of, mentions))
     if args.json:
         write_report(args.json, json.dumps(scan.document(uses, unread), indent=2) + "\n")
-    print(scan.render(uses, unread, len(sources)))
+    print(scan.render(uses, unread, files))
     return 0

@@ -8,22 +8,21 @@ from pathlib import Path
 from typing import Any
 
 from .._switch import vendored
-from .._switch.reading import Unread
-from .._switch.resolving import packages_around
+from .._switch.finding import Unread
+from .._switch.importing import packages_around
+from .._switch.reading import written_place
 from .._switch.uses import CHECK, KERNEL, OTHER, Use
 from .printable import printable
 
 SCHEMA = 1
 FILE = "metric_kernels.py"
+# By the status, and whether the use is known to be covered.
 COUNTED = {
-    KERNEL: "covered by a shipped kernel",
-    CHECK: "can be checked, once you have a kernel",
-    OTHER: "no metric that metricgate knows, so scikit-learn stays for them",
+    (KERNEL, True): "covered by a shipped kernel",
+    (KERNEL, False): "a kernel is shipped, but scan could not tell if it takes the call",
+    (CHECK, False): "can be checked, once you have a kernel",
+    (OTHER, False): "no metric that metricgate knows, so scikit-learn stays for them",
 }
-OF_THE_DATA = (
-    "The kernels refuse multilabel input, and average precision, Brier and the curves refuse\n"
-    "multiclass input. Source does not show which a call passes."
-)
 
 
 def document(uses: Sequence[Use], unread: Sequence[Unread]) -> dict[str, Any]:
@@ -35,7 +34,7 @@ def render(uses: Sequence[Use], unread: Sequence[Unread], files: int) -> str:
     width = max((len(_place(use)) for use in uses), default=0)
     lines = [f"{_place(use):{width}}  {use.status:6}  {_call(use)}" for use in uses]
     lines += [f"NOT READ {file}: {why}" for file, why in unread]
-    parts = ["\n".join(map(printable, lines)), _summary(uses, files), *_advice(uses)]
+    parts = ["\n".join(map(printable, lines)), _summary(uses, unread, files), *_advice(uses)]
     return "\n\n".join(filter(None, parts))
 
 
@@ -46,7 +45,7 @@ def _entry(use: Use) -> dict[str, Any]:
 
 
 def _place(use: Use) -> str:
-    return f"{use.file.as_posix()}{f':cell {use.cell}' * bool(use.cell)}:{use.line}"
+    return written_place(use.file, use.cell, use.line)
 
 
 def _call(use: Use) -> str:
@@ -55,18 +54,16 @@ def _call(use: Use) -> str:
     return f"{call}: {use.why}" if use.why else call
 
 
-def _summary(uses: Sequence[Use], files: int) -> str:
-    counts = Counter(use.status for use in uses)
-    head = (
-        f"{len(uses) or 'No'} use{'s' * (len(uses) > 1)} of scikit-learn in the "
-        f"{files} file{'s' * (files != 1)} read{':' if uses else '.'}"
-    )
-    lines = (
-        f"  {counts[status]} {status}: {words}"
-        for status, words in COUNTED.items()
-        if counts[status]
-    )
-    return "\n".join([head, *lines])
+def _summary(uses: Sequence[Use], unread: Sequence[Unread], files: int) -> str:
+    counts = Counter((use.status, use.is_covered) for use in uses)
+    read = f"the {files} file{'s' * (files != 1)} read"
+    lines = [f"  {counts[key]} {key[0]}: {words}" for key, words in COUNTED.items() if counts[key]]
+    if uses:
+        head = f"{len(uses)} use{'s' * (len(uses) > 1)} of scikit-learn in {read}:"
+        return "\n".join([head, *lines, *["What is NOT READ may hold more."] * bool(unread)])
+    if unread:
+        return f"Could not tell if scikit-learn is used: none found in {read}, but see NOT READ."
+    return f"No use of scikit-learn in {read}."
 
 
 def _advice(uses: Sequence[Use]) -> list[str]:
@@ -74,11 +71,10 @@ def _advice(uses: Sequence[Use]) -> list[str]:
     if names := sorted({use.name for use in uses if use.status == CHECK}):
         commands = (f"  metricgate check yours.py:{name}" for name in names)
         parts.append("\n".join(["Check a kernel of your own with:", *commands]))
-    if covered := [use for use in uses if use.status == KERNEL]:
-        names, file = sorted({use.name for use in covered}), _home(covered) / FILE
+    if shipped := [use for use in uses if use.status == KERNEL]:
+        names, file = sorted({use.name for use in shipped}), _home(shipped) / FILE
         command = printable(shlex.join(["metricgate", "vendor", *names, "--to", file.as_posix()]))
         parts += [
-            OF_THE_DATA,
             f"Copy the kernels in, and import them in place of scikit-learn's:\n  {command}",
             "Then add these to pyproject.toml, and run `metricgate gate`:",
             "\n".join(map(printable, vendored.tables(names, file).split("\n"))),

@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..properties import metrics
-from .resolving import LIBRARY, Mention
+from .literals import UNKNOWN, literal
+from .mentions import Mention
+from .refusals import ORDINARY, REFUSED, refusal, refused_data
+from .resolving import LIBRARY
 from .shaking import shipped
 
 KERNEL, CHECK, OTHER = STATUSES = ("kernel", "check", "other")
 OF_METRICS = f"{LIBRARY}.metrics."
-# The values of an option that every shipped kernel refuses.
-REFUSED = {"average": "samples", "multi_class": "ovo"}
+NOT_CALLED = "could not tell how it is called, since it is not called here"
 LONGEST_VALUE = 60
 
 
@@ -25,46 +27,72 @@ class Use(NamedTuple):
     options: dict[str, str]  # as they are written. `**rest` has the key "**"
     why: str
 
+    @property
+    def is_covered(self) -> bool:
+        return self.status == KERNEL and not self.why
+
 
 def use_of(mention: Mention) -> Use:
-    keywords = [*mention.meaning.keywords, *(mention.call.keywords if mention.call else ())]
-    given = {keyword.arg or "**": keyword.value for keyword in keywords}
-    parts = mention.meaning.dotted.split(".")
-    name = next((part for part in parts if part[:1].isupper()), parts[-1])
+    parts, known = mention.meaning.dotted.split("."), metrics.names()
+    name = next((part for part in parts if part[:1].isupper() or part in known), parts[-1])
     status, why = OTHER, ""
-    if mention.meaning.dotted.startswith(OF_METRICS) and name in metrics.names():
-        doubts = (
-            _doubts(name, given, mention.call) if name in shipped() else iter(["no shipped kernel"])
-        )
-        why = next(doubts, "")
-        status = CHECK if why else KERNEL
-        why = why or "not called here, so its options are not known" * (
-            not mention.call and not given
-        )
+    if mention.meaning.dotted.startswith(OF_METRICS) and name in known:
+        is_called = mention.is_called and name == parts[-1]  # and not `f1_score.__name__.upper()`
+        status, why = _of_metric(name, mention._replace(is_called=is_called))
     elif name in ("*", "metrics", LIBRARY):
         name = ".".join(parts[: -1 if name == "*" else None])
         why = "the module itself is imported or passed on"
-    cell, line = mention.source.place(mention.line)
-    options = {key: _written(value) for key, value in given.items()}
-    return Use(mention.source.path, line, cell, name, status, options, why)
+    options = {key: _written(value) for key, value in mention.keywords.items()}
+    return Use(mention.file, mention.line, mention.cell, name, status, options, why)
 
 
-def _doubts(name: str, given: dict[str, ast.expr], call: ast.Call | None) -> Iterator[str]:
-    """Why the shipped kernel may not cover the call."""
+def _of_metric(name: str, call: Mention) -> tuple[str, str]:
+    """The status, and why the use is not known to be covered."""
+    if name not in shipped():
+        return CHECK, "no shipped kernel"
+    if why := next(_against_options(name, call), ""):
+        return CHECK, why
+    if not call.is_called:
+        return KERNEL, NOT_CALLED
+    try:
+        arguments = list(map(literal, call.arguments))
+        keywords = {key: literal(value) for key, value in call.keywords.items()}
+    except ValueError:
+        return _of_unseen_data(name, call.keywords)
+    if not (refused := refusal(name, arguments, keywords)):
+        return KERNEL, ""
+    if refused.is_shared:
+        return KERNEL, "could not tell, since scikit-learn refuses these arguments too"
+    return CHECK, f"the kernel refuses these arguments: {refused.message}"
+
+
+def _against_options(name: str, call: Mention) -> Iterator[str]:
+    """Why the shipped kernel may not take the call, whatever its data."""
     parameters = shipped()[name].args
     taken = [each.arg for each in (*parameters.args, *parameters.kwonlyargs)]
-    if call and sum(not isinstance(a, ast.Starred) for a in call.args) > len(parameters.args):
+    if sum(not isinstance(each, ast.Starred) for each in call.arguments) > len(parameters.args):
         yield "the kernel takes its options by keyword"
-    for key, value in given.items():
-        if key != "**" and key not in taken:
+    for key, value in call.keywords.items():
+        if key != UNKNOWN and key not in taken:
             yield f"the kernel takes no {key}"
         elif key in REFUSED and isinstance(value, ast.Constant) and value.value == REFUSED[key]:
             yield f"the kernel refuses {key}={REFUSED[key]!r}"
-    for key, value in given.items():
-        if key == "**":
+    for key, value in call.keywords.items():
+        if key == UNKNOWN:
             yield "could not tell which options are passed"
         elif key in REFUSED and not isinstance(value, ast.Constant):
             yield f"could not tell {key}, and the kernel refuses {REFUSED[key]!r}"
+
+
+def _of_unseen_data(name: str, given: dict[str, ast.expr]) -> tuple[str, str]:
+    constants = {key: node.value for key, node in given.items() if isinstance(node, ast.Constant)}
+    # `pos_label` names a label of the data, which the ordinary rows may lack.
+    options = {key: value for key, value in constants.items() if key != "pos_label"}
+    if options and (refused := refusal(name, ORDINARY, options)) and not refused.is_shared:
+        return CHECK, f"the kernel refuses these options: {refused.message}"
+    if forms := refused_data(name, given | constants):
+        return KERNEL, f"could not tell if it gets {' or '.join(forms)}, which the kernel refuses"
+    return KERNEL, ""
 
 
 def _written(value: ast.expr) -> str:
