@@ -12,7 +12,7 @@ from .reading import read, unreadable
 from .scopes import Module
 
 INIT = "__init__.py"
-MOST_KEPT = 200  # parsed modules
+MOST_KEPT = 500  # parsed modules
 
 
 class Project:

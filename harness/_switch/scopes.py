@@ -2,7 +2,6 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,6 +12,8 @@ from .reading import Source
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+DEFINITIONS = (*FUNCTIONS, ast.ClassDef, *COMPREHENSIONS)
+TABLES = (ast.List, ast.Tuple, ast.Set, ast.Dict)
 LEAVES = (ast.Constant, ast.expr_context)  # they mean nothing, and are most of a table of data
 MOST_ENTRIES = 1000
 Position = tuple[int, int]
@@ -77,11 +78,13 @@ class Module:
         while waiting:
             node, scope = waiting.pop()
             self.scopes[node] = scope
-            self._note(node, scope)
-            _drop_data(node)
-            children = [each for each in _children(node, scope) if not isinstance(each[0], LEAVES)]
-            self.parents |= {child: node for child, _ in children}
-            waiting += reversed(children)
+            if isinstance(node, TABLES):
+                _drop_data(node)
+            elif not isinstance(node, ast.expr) or isinstance(node, ast.Name):
+                self._note(node, scope)
+            for child, home in reversed(_children(node, scope)):
+                self.parents[child] = node
+                waiting.append((child, home))
 
     @cached_property
     def offered(self) -> list[str] | None:
@@ -93,6 +96,8 @@ class Module:
         return None
 
     def _note(self, node: ast.AST, scope: Scope) -> None:
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Store):
+            return
         parent = self.parents.get(node)
         match node, parent:
             case ast.Global() | ast.Nonlocal(), _:
@@ -102,11 +107,11 @@ class Module:
             case ast.alias(), ast.ImportFrom():
                 origin = "." * parent.level + (parent.module or "")
                 self._import(node, scope, node.asname or node.name, origin)
-            case ast.Name(ctx=ast.Store()), ast.Assign() | ast.AnnAssign() | ast.NamedExpr():
+            case ast.Name(), ast.Assign() | ast.AnnAssign() | ast.NamedExpr():
                 self._bind(scope, node.id, parent, parent.value)
-            case ast.Name(ctx=ast.Store()), ast.Tuple():
+            case ast.Name(), ast.Tuple():
                 self._bind(scope, node.id, self._statement(node))
-            case ast.Name(ctx=ast.Store()), _:
+            case ast.Name(), _:
                 self._bind(scope, node.id, node)
             case ast.arg(), ast.arguments():
                 owner = _class_of_self(node, parent, scope)
@@ -153,10 +158,8 @@ def _class_of_self(parameter: ast.arg, among: ast.arguments, scope: Scope) -> as
     return around if is_self and isinstance(around, ast.ClassDef) else None
 
 
-def _drop_data(node: ast.AST) -> None:
+def _drop_data(node: ast.List | ast.Tuple | ast.Set | ast.Dict) -> None:
     """A long table that holds no name is not worth its memory. A name takes its place."""
-    if not isinstance(node, ast.List | ast.Tuple | ast.Set | ast.Dict):
-        return
     entries = node.values if isinstance(node, ast.Dict) else node.elts
     if len(entries) > MOST_ENTRIES and not any(isinstance(n, ast.Name) for n in ast.walk(node)):
         entries[:] = [ast.copy_location(ast.Name("_", ast.Load()), node)]
@@ -164,18 +167,16 @@ def _drop_data(node: ast.AST) -> None:
             node.keys = [None]
 
 
-def _children(node: ast.AST, scope: Scope) -> Iterator[tuple[ast.AST, Scope]]:
+def _children(node: ast.AST, scope: Scope) -> list[tuple[ast.AST, Scope]]:
     """Decorators, defaults and base classes are worked out in the scope around a definition."""
-    if isinstance(node, (*FUNCTIONS, ast.ClassDef, *COMPREHENSIONS)):
-        inner = Scope(node, scope)
-        body = getattr(node, "body", None)
-        inside = {*body} if isinstance(body, list) else {body}
-        for child in ast.iter_child_nodes(node):
-            is_inside = child in inside or isinstance(child, ast.arguments) or body is None
-            yield child, inner if is_inside else scope
-    elif isinstance(node, ast.arguments | ast.arg):
+    if isinstance(node, ast.Name):
+        return []
+    children = [child for child in ast.iter_child_nodes(node) if not isinstance(child, LEAVES)]
+    if isinstance(node, DEFINITIONS):
+        inner, body = Scope(node, scope), getattr(node, "body", children)
+        inside = {*(body if isinstance(body, list) else [body]), getattr(node, "args", None)}
+        return [(child, inner if child in inside else scope) for child in children]
+    if isinstance(node, (ast.arguments, ast.arg)):
         around = scope.outer or scope
-        for child in ast.iter_child_nodes(node):
-            yield child, scope if isinstance(child, ast.arg) else around
-    else:
-        yield from ((child, scope) for child in ast.iter_child_nodes(node))
+        return [(child, scope if isinstance(child, ast.arg) else around) for child in children]
+    return [(child, scope) for child in children]
