@@ -38,6 +38,40 @@ class OneAtATime(Squares):
         super().merge_state([incoming_state])
 
 
+class Sums(Squares):
+    """Each subclass merges as a function of all its shards."""
+
+    merge_state = None
+
+    @classmethod
+    def summed(cls, shards):
+        return Squares.merge_state(cls(), shards)
+
+
+class OfAList(Sums):
+    @classmethod
+    def merge(cls, shards):
+        return cls.summed(shards)
+
+
+class OfAnyNumber(Sums):
+    @classmethod
+    def merge(cls, first, *others):
+        return cls.summed([first, *others])
+
+
+class OfAPair(Sums):
+    @staticmethod
+    def merge(a, b):
+        return a.summed([a, b])
+
+
+class IntoTheFirst(Sums):
+    @staticmethod
+    def merge(a, b):
+        Squares.merge_state(a, [b])
+
+
 class KerasLike:
     def __init__(self, name="mse"):
         self.reset_state()

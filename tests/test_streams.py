@@ -40,6 +40,10 @@ FAULTS = {
     [
         (streams.Squares, MSE, set()),
         (streams.OneAtATime, MSE, set()),
+        (streams.OfAList, MSE, set()),
+        (streams.OfAnyNumber, MSE, set()),
+        (streams.OfAPair, MSE, set()),
+        (streams.IntoTheFirst, MSE, set()),
         (streams.KerasLike, MSE, {"weighted_batches"}),
         (streams.Area, AUC, {"weighted_batches", "reset", "merged_shards"}),
         (partial(streams.KerasLike, name="mine"), MSE, {"weighted_batches"}),
@@ -68,6 +72,104 @@ def test_a_fault_is_found_shrunk_and_named(kind):
         run_pasted_test(test, kind, kind.__name__)
     mended = streams.KerasLike if issubclass(kind, streams.KerasLike) else streams.Squares
     run_pasted_test(test, streams.Area if is_area else mended, kind.__name__)
+
+
+@pytest.mark.parametrize(
+    ("right", "kept", "call"),
+    [
+        (streams.OfAList, slice(1, None), "a = type(a).merge([a, b])"),
+        (streams.OfAList, slice(2), "a = type(a).merge([a, b, c])"),
+        (streams.OfAnyNumber, slice(2), "a = type(a).merge(a, b, c)"),
+        (streams.OfAPair, slice(1), "a = type(a).merge(a, b)"),
+    ],
+)
+def test_a_static_merge_that_loses_a_shard_fails_and_so_does_its_pasted_test(right, kept, call):
+    class Loses(right):
+        @classmethod
+        def summed(cls, shards):
+            return super().summed(shards[kept])
+
+    failure = failure_of(Loses, MSE, "streaming.merged_shards")
+    assert call in failure.calls
+    with pytest.raises((AssertionError, ZeroDivisionError)):
+        run_pasted_test(failure.test, Loses)
+    run_pasted_test(failure.test, right)
+
+
+def test_a_merge_of_any_number_of_others_is_given_several():
+    class TakesOne(streams.Squares):
+        def merge_state(self, *others):
+            super().merge_state(others[:1])
+
+    assert "a.merge_state(b, c)" in failure_of(TakesOne, MSE, "streaming.merged_shards").calls
+
+
+def unsupported(self, other):
+    raise RuntimeError("``merge_state`` is not supported for metrics with full_state_update")
+
+
+def unsupported_for_each(self, others):
+    for _ in others:
+        raise NotImplementedError
+
+
+def misspelled(self, other):
+    self.total += other.totl
+
+
+def misspelled_behind_a_guard(self, others):
+    if not isinstance(others, list):
+        raise RuntimeError("give a list")
+    others.totl()
+
+
+def reworded(self, other):
+    try:
+        misspelled(self, other)
+    except AttributeError as error:
+        raise RuntimeError("cannot merge") from error
+
+
+def refused_by_a_library(self, other):
+    np.average([1.0, 2.0], weights=[0, 0])
+
+
+def only_of_one_size(self, others):
+    if any(other.weight != self.weight for other in others):
+        raise NotImplementedError("cannot merge")
+    streams.Squares.merge_state(self, others)
+
+
+def only_of_empty_shards(self, other):
+    if other.weight:
+        raise RuntimeError("cannot merge")
+
+
+def merged_shards_with(merge):
+    kind = type("Mine", (streams.Squares,), {"merge_state": merge})
+    return quick_result(kind, MSE, "values.small_inputs", "streaming.merged_shards").checks[-1]
+
+
+@pytest.mark.parametrize("merge", [unsupported, unsupported_for_each, staticmethod(unsupported)])
+def test_a_merge_that_always_refuses_is_skipped(merge):
+    check = merged_shards_with(merge)
+    assert check.status == "skipped"
+    assert "always refuses" in check.reason
+
+
+@pytest.mark.parametrize(
+    "merge",
+    [
+        misspelled,
+        misspelled_behind_a_guard,
+        reworded,
+        refused_by_a_library,
+        only_of_one_size,
+        only_of_empty_shards,
+    ],
+)
+def test_a_merge_that_crashes_or_refuses_only_sometimes_fails(merge):
+    assert merged_shards_with(merge).status == "fail"
 
 
 def test_each_law_but_their_mixture_has_a_fault_that_it_finds():

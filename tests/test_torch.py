@@ -40,6 +40,19 @@ def test_mean_squared_error_passes_in_float32(library, cli):
     assert checks["streaming.merged_shards"] == checks["streaming.reset"] == "pass"
 
 
+@pytest.mark.parametrize(("is_full", "status"), [(None, "skipped"), (False, "pass")])
+def test_a_subclass_merges_only_if_it_sets_full_state_update(is_full, status):
+    import torchmetrics
+
+    class Mine(torchmetrics.MeanSquaredError):
+        full_state_update = is_full
+
+    result = quick_result(
+        Mine, MSE, "values.small_inputs", "*.merged_shards", arrays="torch", float32=True
+    )
+    assert result.checks[-1].status == status
+
+
 def test_torchmetrics_keeps_a_result_over_a_merge(cli):
     flags = "--arrays torch --float32 --strict --only streaming.compute_before_merge"
     ran = cli(f"check torchmetrics:MeanSquaredError --as {MSE} {flags}")

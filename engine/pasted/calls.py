@@ -89,8 +89,11 @@ class _Instance:
                 script.lines.append(f"batch = [{', '.join([*arguments, *keywords.values()])}]")
                 keywords = {k: f"batch[{at}]" for at, k in enumerate(keywords, len(arguments))}
                 arguments = [f"batch[{at}]" for at in range(len(arguments))]
-            line = _call(f"{self._name}.{method}", arguments, keywords)
-            is_kept = method == script.methods.merge and script.methods.merge_returns
+            is_merge = method == script.methods.merge
+            is_static = is_merge and script.methods.merge_is_static
+            owner = f"type({self._name})" if is_static else self._name
+            line = _call(f"{owner}.{method}", arguments, keywords)
+            is_kept = is_merge and script.methods.merge_returns
             script.lines.append(f"{self._name} = {line}" if is_kept else line)
             return self
 

@@ -36,11 +36,15 @@ def fed(new, methods, batches, twists=(), other=None, refill=refill):
     def merge(metric, *shards):
         if "computed before a merge" in twists:
             peek(metric)
-        for given in [list(shards)] if methods["merges_a_list"] else shards:
-            result = call(metric, "merge", given)
+        way = methods["merge_ways"][0]
+        for some in [[shard] for shard in shards] if way == "one at a time" else [shards]:
+            given = [metric, *some] if methods["merge_is_static"] else [*some]
+            result = call(metric, "merge", *([given] if way == "in a list" else given))
             metric = result if methods["merge_returns"] else metric
         return metric
 
+    if methods["probe"]:
+        return methods["probe"](new, batches)
     metric = new()
     if "after a reset" in twists:
         call(metric, "update", *other()[0], **other()[1])

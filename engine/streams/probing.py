@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from ...model.case import Case
@@ -10,6 +11,8 @@ from ...model.observation import Observation
 from ...model.value import Bound, excess
 from ..adapter import Adapter
 from ..signature import Interview
+from .protocol import LIST
+from .refusing import AlwaysRefuses, try_merges
 
 Ask = Callable[[Adapter, Case], Observation]
 ALIKE = Bound({}, share=1e-4)  # threads may add in another order each time
@@ -19,29 +22,34 @@ def probed(interview: Interview, adapter: Adapter) -> tuple[Adapter, bool]:
     """The adapter that merges as the class does, and whether the class leaks."""
     one, other, *_ = [*islice(interview.all_answered(adapter), 2), *[interview.sample] * 2]
     leaks = _leaks(adapter, interview.ask, interview.caller.restart, one, other)
-    return _with_merging(adapter, interview.ask, one), leaks
+    return _with_merging(adapter, interview.ask, one, other), leaks
 
 
-def _with_merging(adapter: Adapter, ask: Ask, case: Case) -> Adapter:
-    """A merge takes a list of shards or a single one, and works in place or returns the sum."""
+def _with_merging(adapter: Adapter, ask: Ask, *cases: Case) -> Adapter:
+    """A merge takes its shards in one of several ways, and works in place or returns the sum."""
     methods = adapter.methods
     if not methods or not methods.merge:
         return adapter
-    halves, refusals = case.fed(Feeding((case.rows // 2,), MERGES[:1])), []
-    for merges_a_list in (True, False):
-        in_place = methods._replace(merges_a_list=merges_a_list)
-        returning = in_place._replace(merge_returns=True)
-        own, returned = (ask(replace(adapter, methods=m), halves) for m in (in_place, returning))
-        if returned.value and not _is_alike(own, returned):
-            return replace(adapter, methods=returning)
+    halves, errors = [case.fed(Feeding((case.rows // 2,), MERGES[:1])) for case in cases], {}
+    for way in methods.merge_ways:
+        in_place = replace(adapter, methods=methods._replace(merge_ways=(way,)))
+        returning = replace(
+            adapter, methods=methods._replace(merge_ways=(way,), merge_returns=True)
+        )
+        own, returned = ask(in_place, halves[0]), ask(returning, halves[0])
+        if returned.value and (methods.merge_is_static or not _is_alike(own, returned)):
+            return returning
         if own.value:
-            return replace(adapter, methods=in_place)
-        refusals.append(own)
-    if any(got.raised_a(NotImplementedError) for got in refusals):
-        return replace(adapter, methods=methods._replace(merge=""))
-    # It fails either way. The failure to show is the one that is not about our argument.
-    said = refusals[0].raised.message if refusals[0].raised else ""
-    return replace(adapter, methods=methods._replace(merges_a_list="list" not in said))
+            return in_place
+        errors[way] = own.raised.message if own.raised else ""
+    trying = replace(adapter, methods=methods._replace(probe=partial(try_merges, methods)))
+    if all(ask(trying, case).raised_a(AlwaysRefuses) for case in halves):
+        return replace(adapter, methods=methods._replace(merge="", refusing_merge=methods.merge))
+    # It fails every way. The failure to show is the first that is not about our list.
+    ways = sorted(errors, key=lambda way: way == LIST and "list" in errors[way])
+    # A static merge has nowhere to put the sum but its result.
+    failing = methods._replace(merge_ways=(ways[0],), merge_returns=methods.merge_is_static)
+    return replace(adapter, methods=failing)
 
 
 def _leaks(adapter: Adapter, ask: Ask, restart: Callable[[], bool], one: Case, other: Case) -> bool:

@@ -1,5 +1,6 @@
 """The names under which a streaming class is updated, computed, reset and merged."""
 
+import inspect
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
@@ -11,6 +12,9 @@ SPELLINGS = {
     "reset": ("reset", "reset_state", "reset_states"),
     "merge": ("merge_state", "merge"),
 }
+# How a merge takes its shards. `fed` in engine/pasted/streams.py acts on these words.
+LIST, ONE, SEVERAL = "in a list", "one at a time", "as arguments"
+STATIC = (classmethod, staticmethod)
 NO_STREAM = "has no `update` and `compute`, nor `update_state` and `result`"
 
 
@@ -21,8 +25,11 @@ class Methods(NamedTuple):
     compute: str
     reset: str
     merge: str
-    merges_a_list: bool = True  # of shards, and not one at a time
+    merge_ways: tuple[str, ...] = (LIST,)  # that its signature allows. The first is the one in use
+    merge_is_static: bool = False  # or a class method, so its own instance is one of the shards
     merge_returns: bool = False  # a new instance, and leaves its own as it was
+    refusing_merge: str = ""  # in place of `merge`, if that says that the class cannot merge
+    probe: Callable[..., Any] | None = None  # is given the class and the batches, which are not fed
     settings: frozenset[str] = frozenset()  # the keywords that go to the constructor
 
 
@@ -41,7 +48,22 @@ def methods_of(function: Callable[..., Any]) -> Methods | None:
     }
     if not (found["update"] and found["compute"]):
         return None
-    return Methods(found["update"], found["compute"], found["reset"], found["merge"])
+    methods = Methods(found["update"], found["compute"], found["reset"], found["merge"])
+    if not methods.merge:
+        return methods
+    is_static = isinstance(inspect.getattr_static(kind, methods.merge, None), STATIC)
+    ways = _ways(getattr(kind, methods.merge), is_static)
+    return methods._replace(merge_ways=ways, merge_is_static=is_static)
+
+
+def _ways(merge: Callable[..., Any], is_static: bool) -> tuple[str, ...]:
+    """The likeliest first. Its code is read, since a signature may evaluate annotations."""
+    if not (code := getattr(inspect.unwrap(merge), "__code__", None)):
+        return LIST, ONE
+    if code.co_flags & inspect.CO_VARARGS:
+        return SEVERAL, LIST, ONE
+    required = code.co_argcount - len(inspect.unwrap(merge).__defaults__ or ())
+    return (ONE,) if is_static and required - inspect.ismethod(merge) > 1 else (LIST, ONE)
 
 
 def why_unusable(target: object) -> str:

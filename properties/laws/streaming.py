@@ -50,6 +50,8 @@ def _layout(case: Case) -> list[tuple[str, tuple[int, ...]]]:
 
 
 def _only_with(scope: Scope, role: str) -> None:
+    if scope.setting.has_method(f"refusing_{role}"):
+        raise NotApplicable(f"the class always refuses to {role}, with an error of its own")
     if not scope.setting.has_method(role):
         raise NotApplicable(f"the class has no method to {role}")
 
