@@ -73,7 +73,7 @@ def run(args: argparse.Namespace) -> int:
             curve, f"{args.file.name}, {args.method} calibration", costs, arrays.get("times")
         )
         with writing(args.plot):
-            figure.savefig(args.plot)
+            plot.save(figure, args.plot)
     print(text.render(curve, args.method, history, costs))
     return 0
 

@@ -1,6 +1,7 @@
 """A learning curve as a picture: the planned cost, both Brier arms, and the refused steps."""
 
 import math
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -8,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from ..._outputs import PLOT_MARK
 from ...kernels._inputs import Array
 from ...kernels.curve._report import Costs
 from ...kernels.curve._steps import Curve, Step
@@ -15,6 +17,12 @@ from .text import HEADLINES, costs_without_a_score
 
 TRAIN, AHEAD, REFUSED = "#0072b2", "#d55e00", "#555555"  # told apart with any colour vision
 MOST_DATES = 5
+
+
+def save(figure: Figure, path: Path) -> None:
+    """With the mark by which a later run knows that it may overwrite the file."""
+    key = "Software" if path.suffix.lower() == ".png" else "Creator"
+    figure.savefig(path, metadata={key: PLOT_MARK})
 
 
 def draw(
