@@ -1,10 +1,13 @@
 """The command line. Exit status: 0 passed, 1 failed, 2 could not be run."""
 
 import argparse
+import os
 import signal
 import sys
 import traceback
 from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout
+from typing import Any, TextIO, cast
 
 from ._commands import check, curve, gate, listing, mutate, scan, vendor
 from .model.errors import CannotRun
@@ -26,8 +29,35 @@ OUT_OF_MEMORY = (
 )
 
 
+class _Output:
+    """A stream whose reader may leave, as `head` does. The command still runs on to its status."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        try:
+            self._stream.write(text)
+            self._stream.flush()  # or the error would come as Python exits
+        except OSError as error:
+            os.dup2(nowhere := os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
+            os.close(nowhere)
+            if not isinstance(error, BrokenPipeError):
+                raise
+        return len(text)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if arguments is None else arguments)
+    # A stream is None if the shell has closed it.
+    out, err = (stream and cast(TextIO, _Output(stream)) for stream in (sys.stdout, sys.stderr))
+    with redirect_stdout(out), redirect_stderr(err):
+        return _run(list(sys.argv[1:] if arguments is None else arguments))
+
+
+def _run(words: list[str]) -> int:
     parsed = _parser().parse_args(words, argparse.Namespace(words=words))
     # Unwind on SIGTERM as on Ctrl-C, so that child processes are ended.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -37,7 +67,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 raise CannotRun(f"The argument {word!r} holds a NUL character.")
         return int(COMMANDS[parsed.command].run(parsed))
     except (CannotRun, OSError) as error:
-        print(f"metricgate: {error}", file=sys.stderr)
+        is_of_a_reader = type(error) is OSError and isinstance(error.__context__, BrokenPipeError)
+        if not is_of_a_reader:  # who left a report unread, as after `--json /dev/stdout | head`
+            print(f"metricgate: {error}", file=sys.stderr)
     except MemoryError:
         print(OUT_OF_MEMORY, file=sys.stderr)
     except KeyboardInterrupt:

@@ -9,6 +9,8 @@ from ..mutation.fates import OF_MUTANTS
 from . import check_text
 from .printable import printable
 
+COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+
 
 def render(
     results: Sequence[Result],
@@ -31,8 +33,9 @@ def render(
                 SubElement(case, "failure", message=lines[0]).text = "\n".join(lines)
     root.set("time", f"{seconds + sum(result.seconds for result in results):.3f}")
     for parent in (root, *root):
-        for count, tag in (("tests", "testcase"), ("failures", "failure"), ("skipped", "skipped")):
+        for count, tag in COUNTS.items():
             parent.set(count, str(len(parent.findall(f".//{tag}"))))
+    del root.attrib["skipped"]  # Jenkins's schema, junit-10.xsd, has it only for a suite
     ElementTree.indent(root)
     return ElementTree.tostring(root, "unicode", xml_declaration=True) + "\n"
 
