@@ -33,4 +33,5 @@ def values(rows: Array) -> Any:
 
 
 def dtype_name(rows: Array) -> str:
-    return "longdouble" if rows.dtype == np.longdouble else str(rows.dtype)
+    """By its code, since on Apple silicon the dtypes float64 and longdouble compare equal."""
+    return "longdouble" if rows.dtype.char == "g" else str(rows.dtype)

@@ -28,7 +28,7 @@ class Family:
             return True
         # A new fork's resident pages are mostly its parent's. Finding out is slow, so it comes
         # last. The first figure misses pages that new processes share only with each other.
-        private = self._each(lambda p: 0 if p.pid in before else p.memory_full_info().uss)
+        private = self._each(lambda p: 0 if p.pid in before else _private(p))
         shares = self._each(lambda p: getattr(p.memory_full_info(), "pss", 0))
         in_all = sum(shares.values()) - sum(before.values())
         return max(growth + sum(private.values()), in_all) > limit
@@ -56,6 +56,13 @@ class Family:
             with suppress(psutil.Error):
                 sizes[member.pid] = measure(member)
         return sizes
+
+
+def _private(process: psutil.Process) -> int:
+    try:
+        return int(process.memory_full_info().uss)
+    except psutil.AccessDenied:  # as on macOS. Counting shared pages is better than counting none
+        return _resident(process)
 
 
 def _resident(process: psutil.Process) -> int:
