@@ -15,9 +15,15 @@ jobs:
         env:
           METRICGATE: ${{ vars.METRICGATE }}
       - run: metricgate gate --check
-      - uses: actions/cache@v5
+      - uses: actions/cache/restore@v5
         with:
           path: .metricgate/mutants
-          key: metricgate-${{ github.sha }}
+          key: metricgate-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: metricgate-
       - run: metricgate gate --markdown "$GITHUB_STEP_SUMMARY"
+      # A step of its own, since actions/cache saves nothing after a red gate.
+      - uses: actions/cache/save@v5
+        if: always()
+        with:
+          path: .metricgate/mutants
+          key: metricgate-${{ github.run_id }}-${{ github.run_attempt }}
