@@ -38,7 +38,8 @@ ROWS = "cat,dog\ndog,dog\ncat,cat\n"
 SAVED = {
     "clean": f"y_true,y_pred\n{ROWS}",
     "titles": f"Pets, by kind, in May\nModel,forest\n\ny_true,y_pred\n{ROWS}",
-    "a title of the same names": "Label, prediction\nlabel;prediction\n" + ROWS.replace(",", ";"),
+    "a title of the same names": "Label, prediction\nMay\nlabel;prediction\n"
+    + ROWS.replace(",", ";"),
     "two headers": f"Truth,Prediction\ny_true,y_pred\n{ROWS}",
     "index": ",y_true,y_pred\na,cat,dog\nb,dog,dog\nc,cat,cat\n",
     "commas in notes": "y;note;y_pred\ncat;a, b, c, d;dog\ndog;e, f, g, h;dog\ncat;i, j, k, l;cat",
@@ -84,8 +85,10 @@ def test_without_the_names_that_are_needed_the_columns_are_listed(read, text, na
         ("y,y_pred\ny,n\nn,n\ny,y_pred\ny,y\n", 4),
         ("id,y_true,y_pred\n1,cat,dog\ny_true,y_pred,id\ncat,cat,2\n", 3),
         (",y_true,y_pred\n0,cat,dog\n1,y_true,y_pred\n2,cat,cat\n", 3),
+        ("y_true,y_pred\n+,+\n-,+\ny_true,y_pred\na,a\n", 4),
+        ("y_true,y_pred\n" * 3, 2),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_second_header_is_no_row_of_labels(read, text, row):
     with pytest.raises(CannotRun, match=f"row {row}: names the columns again"):

@@ -38,8 +38,9 @@ LOAD = f"""
         {{wanted}}
         row_number() OVER ()::INTEGER AS number,
         regexp_matches(whole, $filled) AS is_filled,
-        regexp_matches(whole, $one_name) AS has_one_name,
-        regexp_matches(whole, $other_name) AS has_other_name,
+        if(regexp_matches(concat_ws(chr(31), {{wanted}} ''), $one_name || '|' || $other_name),
+            regexp_matches(whole, $one_name)::INTEGER
+            + 2 * regexp_matches(whole, $other_name)::INTEGER, 0)::TINYINT AS names,
         {{last}} IS NULL AS is_short,
         coalesce(regexp_matches(spare, $filled), false) AS is_long,
         if(contains(whole, chr(10)), strlen(whole) - strlen(replace(whole, chr(10), '')), 0)
@@ -50,12 +51,11 @@ RAGGED = """
     SELECT number, is_short FROM cells WHERE is_filled AND (is_short OR is_long)
     ORDER BY number LIMIT 1
 """
-# A row with the names of two needed columns is a header, unless such rows are most of the file
-# or each name also occurs without the other. Then they are labels, as under the header `A,B`.
+# `names` is 1 or 2 where a row holds the name of the first or the second column that is needed,
+# and 3 for both. That is a header, unless each also occurs alone, as labels under `A,B` do.
 SECOND_HEADER = """
-    SELECT min(number) FILTER (has_one_name AND has_other_name) FROM cells WHERE is_filled
-    HAVING 2 * count_if(has_one_name AND has_other_name) BETWEEN 1 AND count(*)
-        AND NOT (bool_or(has_one_name > has_other_name) AND bool_or(has_other_name > has_one_name))
+    SELECT min(number) FILTER (names = 3) FROM cells
+    HAVING bool_or(names = 3) AND NOT (bool_or(names = 1) AND bool_or(names = 2))
 """
 KEPT = """
     CREATE VIEW kept AS

@@ -11,6 +11,7 @@ from .cell_text import key_of
 from .contents import Wanted
 
 SEPARATORS = ",;\t|"
+FILLED = re.compile(rf'[^\s"{SEPARATORS}]')
 NUMBER = re.compile(r"[-+.,]*\d")
 
 
@@ -30,7 +31,7 @@ class Line(NamedTuple):
 
 def header_of(texts: list[str], path: Path, wanted: Wanted) -> Line:
     """The first line that names every column that is needed. The lines above it are titles."""
-    filled = [(at, text) for at, text in enumerate(texts) if re.search(r"\w", text)]
+    filled = [(at, text) for at, text in enumerate(texts) if FILLED.search(text)]
     if not filled:
         raise CannotRun(f"{path} is empty. It needs a row of column names, then the data.")
     splits = {s: [Line(at, s, cells_of(text, s)) for at, text in filled] for s in SEPARATORS}
@@ -61,18 +62,17 @@ def cells_of(text: str, separator: str) -> list[str]:
 
 
 def _naming(splits: dict[str, list[Line]], wanted: Wanted) -> Line | None:
+    """A title may list the names too. It gives way to a line with them that comes before data."""
     found = None
     for place, ways in enumerate(zip(*splits.values(), strict=True)):
         naming = [line for line in ways if wanted.is_met_by(line.keys)]
         line = max(naming, key=lambda line: len(line.cells), default=None)
-        if found and line:
-            # A title may hold the same names, just above. But names that recur below are labels.
-            names = set(filter(wanted, line.keys))
-            if any(names & each.keys for each in splits[line.separator][place + 1 :]):
+        if found and len(cells := splits[found.separator][place].cells) >= min(2, len(found.cells)):
+            names = set(filter(wanted, map(key_of, cells)))
+            # Names that recur below are labels, as under the header `A,B`.
+            if not line or any(names & each.keys for each in splits[found.separator][place + 1 :]):
                 break
-        elif found:
-            break
-        found = line
+        found = line or found
     return found
 
 

@@ -178,10 +178,11 @@ class Table:
 
     def _labels(self, name: str, are_words: bool, spelled: Callable[[str], str]) -> Array:
         cells, codes = self._spellings(name)
+        cells = list(map(spelled, cells)) if are_words else cells
         # Among words, "none" may well be a class.
         empty = ~_each(bool, cells) if are_words else _each(cell_text.is_missing, cells)
         self.refuse(name, empty[codes], "is not a label. Fill it in, or remove the row")
-        return np.asarray(list(map(spelled, cells)) if are_words else _as_integers(cells))[codes]
+        return np.asarray(cells if are_words else _as_integers(cells))[codes]
 
     def _refuse_two_spellings(self, names: Sequence[str]) -> None:
         seen: dict[str, str] = {}
