@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -16,8 +16,9 @@ def writing(path: Path) -> Iterator[None]:
 
 def write_report(path: Path, text: str) -> None:
     """In place, since the user may name a link, a pipe or /dev/stdout."""
-    with writing(path):
-        path.write_text(text, "utf-8")
+    mode = "a" if path.is_relative_to("/dev") else "w"  # the shell may be appending to a log
+    with writing(path), suppress(BrokenPipeError), path.open(mode, encoding="utf-8") as file:
+        file.write(text)
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

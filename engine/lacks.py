@@ -1,6 +1,5 @@
 """The calls to the reference that a function cannot take over, though it may pass its checks."""
 
-from collections.abc import Iterator
 from inspect import Parameter
 
 from ..model.outcome import Demand, Differs
@@ -35,17 +34,21 @@ def takes_of(trial: Trial, interview: Interview) -> Takes:
     return Takes(
         count if is_known and Parameter.VAR_POSITIONAL not in kinds else None,
         named if is_known and Parameter.VAR_KEYWORD not in kinds else None,
-        tuple(_refused(trial, interview)),
+        _refused(trial, interview),
     )
 
 
-def _refused(trial: Trial, interview: Interview) -> Iterator[str]:
-    """Of the metric's keywords. One that it takes by position may still have that name."""
-    adapter = trial.adapter
-    for name in interview.metric.keywords:
-        is_by_position = name == adapter.third and name in interview.parameters
-        if not (name in adapter.by_name or name in interview.constants or is_by_position):
-            yield name
+def _refused(trial: Trial, interview: Interview) -> dict[str, object]:
+    """Of the metric's keywords. An argument that goes by position may have such a name too."""
+    adapter, metric = trial.adapter, interview.metric
+    by_position = {*interview.parameters}.difference(interview.named()) | {adapter.third}
+    taken = {
+        *adapter.by_name,
+        *interview.constants,
+        *by_position.intersection(interview.parameters),
+    }
+    defaults = dict.fromkeys(metric.columns) | {each.name: each.default for each in metric.options}
+    return {name: defaults[name] for name in metric.keywords if name not in taken}
 
 
 def _refuses_some(trial: Trial, check: Check) -> bool:

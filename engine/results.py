@@ -86,7 +86,7 @@ class Takes(NamedTuple):
 
     positional: int | None = None  # arguments at most. None for any number
     keywords: Sequence[str] | None = None  # None for any
-    refused: Sequence[str] = ()  # on purpose
+    refused: Mapping[str, object] = {}  # at any value but this, their default
 
     def has(self, name: str) -> bool:
         return name not in self.refused and (self.keywords is None or name in self.keywords)
@@ -115,7 +115,7 @@ class Result:
     limits: Sequence[str] = ()  # what a slow reference has left untried
     hints: Sequence[Hint] = ()
     lacks: Lacks = field(default_factory=Lacks)
-    takes: Takes = field(default_factory=Takes)
+    takes: Takes | None = None  # a class is not called as its metric is
 
     @property
     def passed(self) -> bool:

@@ -137,6 +137,9 @@ class Run:
             self._data[check.id] = gathered(self.trial, check)
         return [*self._own(check, self.suite.items(check)), *self._data.get(check.id, [])]
 
+    def is_the_users(self, case: Case) -> bool:
+        return case.digest in self._origins
+
     def _is_not_asked(self, check: Check) -> bool:
         self.suite.made(check)
         return check.id in self.suite.left_out
@@ -204,7 +207,7 @@ class Run:
             answers.limits() if isinstance(answers, Rival) else [],
             hints,
             lacks,
-            takes_of(self.trial, self.interview),
+            None if self.trial.adapter.methods else takes_of(self.trial, self.interview),
         )
 
     def judged(self, check: Check) -> CheckResult:

@@ -40,7 +40,8 @@ class _Output:
 
     def write(self, text: str) -> int:
         try:
-            self._stream.write(text)
+            encoding = self._stream.encoding or "utf-8"  # a label need not fit the terminal's
+            self._stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
             self._stream.flush()  # or the error would come as Python exits
         except OSError as error:
             os.dup2(nowhere := os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
@@ -67,9 +68,7 @@ def _run(words: list[str]) -> int:
                 raise CannotRun(f"The argument {word!r} holds a NUL character.")
         return int(COMMANDS[parsed.command].run(parsed))
     except (CannotRun, OSError) as error:
-        is_of_a_reader = type(error) is OSError and isinstance(error.__context__, BrokenPipeError)
-        if not is_of_a_reader:  # who left a report unread, as after `--json /dev/stdout | head`
-            print(f"metricgate: {error}", file=sys.stderr)
+        print(f"metricgate: {error}", file=sys.stderr)
     except MemoryError:
         print(OUT_OF_MEMORY, file=sys.stderr)
     except KeyboardInterrupt:

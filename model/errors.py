@@ -16,6 +16,10 @@ class CannotTell(NotApplicable):
     """The input should have been judged, and could not be. Such a run is never a pass."""
 
 
+class NotInstalled(CannotRun):
+    """The function needs a module that is not here."""
+
+
 class NoAnswer(CannotRun):
     """The reference ran out of memory or the like, which says nothing about the input."""
 

@@ -35,3 +35,4 @@ class Candidate:
     is_asked: bool = True
     sources: frozenset[Path] = frozenset()
     against: Target | None = None  # the user's own reference
+    is_recorded: bool = False  # for a certificate

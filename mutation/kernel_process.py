@@ -13,11 +13,13 @@ from ..engine.code.digests import digest
 from ..engine.process.forks import Mark, ending_of, forked, serve
 from ..engine.process.isolation import wanted_early
 from ..engine.process.traced import Traced
+from ..engine.recorded import Seen, repeated
 from ..engine.results import Result
 from ..model.errors import CannotRun
 from .candidate import Candidate
 from .copies import Copies
 from .reach import Reach, reach_of
+from .recording import chosen_calls
 from .results import Used
 from .subject import Input, Subject
 
@@ -27,6 +29,7 @@ class Checked(NamedTuple):
     reach: Reach
     inputs: Sequence[Input]
     lack: str  # how it failed without the modules that it is better without, if it did
+    seen: Seen  # what a new process made of a few of the calls
 
 
 class _Lacks(Exception):
@@ -97,13 +100,21 @@ class _Checking:
             reach = self._with_the_rival(reach)
         subject = Subject(self._run, result)
         if not result.passed:
-            return Checked(result, reach, [], self.lack)
+            return Checked(result, reach, [], self.lack, Seen())
         candidate = self.candidate
         subject.prepare(candidate.memory.is_empty, bool(candidate.show and candidate.defects))
+        seen = self._seen(subject) if candidate.is_recorded else Seen()
         if isinstance(rival := self._run.suite.answers, Rival):
             rival.close()  # a fork that needs it starts its own
         self.copies = Copies(candidate, subject, reach, self._hidden)
-        return Checked(result, reach, [each for each, _, _ in subject.inputs], self.lack)
+        return Checked(result, reach, [each for each, _, _ in subject.inputs], self.lack, seen)
+
+    def _seen(self, subject: Subject) -> Seen:
+        """In the very way in which `gate --check` will look."""
+        target = self.candidate.target
+        options = replace(self.candidate.options, without=self._hidden)
+        with closing(Traced(target, target.text, options)) as caller:
+            return repeated(chosen_calls(subject), caller, target, options)
 
     def _with_the_rival(self, reach: Reach) -> Reach:
         """The proof rests on the reference's code and files too, though they are not mutated."""

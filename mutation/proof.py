@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..engine.code.digests import digest, file_digest
+from ..engine.code.digests import digest, environment_digest, file_digest
 from ..engine.code.ownership import shown
 from ..engine.process.channel import cores
 from ..engine.run import Progress
@@ -150,8 +150,10 @@ class _Proving:
         ]
         inputs = sorted(each.name for each in prover.checked.inputs)
         hashes = [file_digest(file) for file in others if file.resolve() not in reach.sources]
+        variables = sorted(reach.used.environment)
+        behaviour = prover.checked.seen, environment_digest(variables), sorted(reach.used.missing)
         prover.candidate.memory.recall(
-            digest([reach.code, hashes, listed, inputs, bool(prover.checked.lack)]),
+            digest([reach.code, hashes, listed, inputs, bool(prover.checked.lack), behaviour]),
             (f"{shown(file, project)}:{name}" for file, name in reach.functions),
         )
         self._checked.append(prover)
@@ -226,6 +228,9 @@ def _unbroken(prover: Prover) -> KernelProof:
         candidate.waiver,
         unreached=reach.unreached,
         unmutated=reach.unmutated,
+        unseen=reach.unseen,
+        passed_over=reach.passed_over,
+        seen=checked.seen,
         used=reach.used,
         mutated=frozenset(file for file, _ in reach.functions),
         lack=checked.lack,

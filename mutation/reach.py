@@ -18,11 +18,13 @@ from ..engine.code.files_used import (
     is_source,
 )
 from ..engine.code.ownership import OwnCode, real_path, shown, source_of
+from ..engine.code.surroundings import ENVIRONMENT, MISSING
 from ..engine.code.targets import Target
 from ..engine.code.trail import MODULE, RAN, Named
 from .mutants import mutable_functions
 from .reached_code import Function, ReachedCode, named_from
 from .results import Used
+from .unseen import Unseen, passed_over, unseen_code
 
 INSIDE = ".<locals>."
 WHOLE_FUNCTION = range(2**31)
@@ -38,6 +40,8 @@ class Reach(NamedTuple):
     code: str  # a digest of what the kernel reaches in them
     used: Used
     libraries: list[str]  # modules to import before forking, so that no copy waits for them
+    unseen: list[Unseen]
+    passed_over: list[str]
 
 
 def reach_of(target: Target, named: Named, is_waived: bool) -> Reach:
@@ -65,6 +69,9 @@ def reach_of(target: Target, named: Named, is_waived: bool) -> Reach:
     loaded = {Path(file) for [file] in facts[LOADED]} & used.files
     compiled = named.compiled | {shown(f, own.project) for f in loaded if own.project in f.parents}
     unreached += [f"{name} is compiled" for name in compiled]
+    unseen = list(unseen_code(target, facts, files))
+    unreached += [each.what for each in unseen]
+    failed = {shown(each.file, own.project) for each in unseen if each.file}
     nothing = [] if functions else [f"{target.attribute} has no Python source in this project"]
     unwatched = {(file, _holder(name)) for file, name in _with_real_files(named.unwatched)}
     unwatched |= sealed
@@ -79,6 +86,8 @@ def reach_of(target: Target, named: Named, is_waived: bool) -> Reach:
         code.digest,
         used._replace(files=used.files | sources.keys()),
         [name for name, _ in facts[MODULE] if name in modules and name not in owned],
+        unseen,
+        sorted({*passed_over(target, code, modules, functions)} - failed),
     )
 
 
@@ -155,6 +164,8 @@ def _used(own: OwnCode, facts: Mapping[str, list[tuple[str, ...]]], modules: lis
         frozenset(file for file in absent | links if file.is_relative_to(own.project)),
         frozenset(folder for folder in listed if folder.is_dir()),
         frozenset(file for file in read & written if file.is_file()) - files,
+        frozenset(name for [name] in facts[ENVIRONMENT]),
+        frozenset(name for [name] in facts[MISSING]),
     )
 
 

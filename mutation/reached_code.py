@@ -62,6 +62,31 @@ class ReachedCode:
                 if isinstance(node, ast.Constant) and isinstance(node.value, str):
                     yield file, node.value
 
+    def choices(self) -> Iterator[tuple[Path, ast.AST]]:
+        """The imports and functions from which top-level code takes a name that the kernel uses."""
+        nodes = [
+            (file, node) for file, tree in self._trees.items() for node in _run_on_import(tree)
+        ]
+        wanted, offered, seen = set().union(*self._used.values()), set[str](), set[ast.AST]()
+        while new := [
+            (file, node)
+            for file, node in nodes
+            if node not in seen
+            and _bound(node) & (offered if type(node) is ast.FunctionDef else wanted)
+        ]:
+            for file, node in new:
+                seen.add(node)
+                called = {id(each.func) for each in ast.walk(node) if isinstance(each, ast.Call)}
+                names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
+                wanted |= _names([node])
+                offered |= {each.id for each in names if isinstance(each.ctx, ast.Load)}
+                passed_on = {each.id for each in names if id(each) not in called}
+                yield from (
+                    (f, n) for f, n in nodes if type(n) is ast.FunctionDef and n.name in passed_on
+                )
+                imports = (n for n in ast.walk(node) if isinstance(n, ast.Import | ast.ImportFrom))
+                yield from ((file, each) for each in imports)
+
     def constants(self) -> Iterator[tuple[Path, str]]:
         """What the kernel's functions use of the values that top-level code has worked out."""
         own = {file: _constants(tree) for file, tree in self._trees.items()}
@@ -117,6 +142,28 @@ def _defined(file: Path, holder: ast.AST, prefix: str) -> Iterator[_Defined]:
                 yield from _defined(file, node, f"{prefix}{node.name}.")
             elif isinstance(node, ast.stmt | ast.ExceptHandler | ast.match_case):
                 yield from _defined(file, node, prefix)
+
+
+def _run_on_import(holder: ast.AST) -> Iterator[ast.AST]:
+    """Simple statements and defs, also under an `if` or a `try`."""
+    for node in ast.iter_child_nodes(holder):
+        if isinstance(node, ast.If) and _names([node.test]) & {"TYPE_CHECKING", "__name__"}:
+            yield from _run_on_import(ast.Module(node.orelse, []))
+        elif isinstance(node, ast.If | ast.Try | ast.ExceptHandler | ast.With):
+            yield from _run_on_import(node)
+        elif isinstance(node, ast.stmt):
+            yield node
+
+
+def _bound(node: ast.AST) -> set[str]:
+    match node:
+        case ast.Import() | ast.ImportFrom():
+            return {(each.asname or each.name).partition(".")[0] for each in node.names}
+        case ast.FunctionDef():
+            return {node.name}
+        case ast.Assign():
+            return _names(node.targets)
+    return _names([node.target]) if isinstance(node, ast.AnnAssign) else set()
 
 
 def _top_level(holder: ast.AST) -> Iterator[ast.AST]:

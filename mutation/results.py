@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..engine.recorded import Seen
 from ..engine.results import Result
 from .catalogue import Acceptance, Change
 from .fates import OF_MUTANTS, SURVIVED, UNCHECKED
+from .unseen import Unseen
 
 OPEN = {SURVIVED: "survived", UNCHECKED: "was not checked"}
 
@@ -40,6 +42,8 @@ class Used(NamedTuple):
     places: frozenset[Path] = frozenset()  # links that it followed, and files that it did not find
     listed: frozenset[Path] = frozenset()  # folders
     rewritten: frozenset[Path] = frozenset()  # files that it writes as well as reads
+    environment: frozenset[str] = frozenset()  # the variables that it read
+    missing: frozenset[str] = frozenset()  # modules that it looked for in vain
 
     def changed_since(self, moment: float) -> list[Path]:
         now = time.time()
@@ -93,6 +97,9 @@ class KernelProof:
     kills: Counter[str] = field(default_factory=Counter)  # by the check that was first
     unreached: Sequence[str] = ()  # functions that cannot be mutated, and so need a waiver
     unmutated: Sequence[str] = ()  # other code that ran
+    unseen: Sequence[Unseen] = ()  # among `unreached`, what also needs an entry in `sources`
+    passed_over: Sequence[str] = ()  # code that never ran, and may be chosen elsewhere
+    seen: Seen = field(default_factory=Seen)  # for the certificate
     defects: Sequence[Breakage] = ()
     perturbations: Sequence[Breakage] = ()
     used: Used = field(default_factory=Used)
@@ -101,6 +108,7 @@ class KernelProof:
     notes: Sequence[str] = ()
     # The gate adds these.
     objections: Sequence[str] = ()  # why a pass says too little
+    broken_calls: Sequence[str] = ()  # of the project's own, to the kernel
     uncertified: Sequence[str] = ()  # why what ran is not what would be certified
     limits: Sequence[str] = ()  # what is allowed, narrowed, waived or not covered
 
@@ -119,7 +127,7 @@ class KernelProof:
 
     @property
     def passed(self) -> bool:
-        problems = [*self.unproven, *self.objections, *self.uncertified]
+        problems = [*self.unproven, *self.objections, *self.broken_calls, *self.uncertified]
         return self.result.passed and not problems and not any(f.is_open for f in self.fates)
 
 
@@ -174,6 +182,7 @@ class Proof:
                 for check in kernel.result.failures
             ],
             "the checks judge the kernel": self._of_kernels("objections"),
+            "the project's calls fit the kernel": self._of_kernels("broken_calls"),
         }
         if not self.ran:
             return demands

@@ -147,6 +147,7 @@ def test_standard_output_is_writable_when_it_goes_to_a_log(write):
     with write("log", "earlier lines").open("a") as log:
         command = [sys.executable, "-m", "metricgate", "scan", "--json", "/dev/stdout"]
         assert subprocess.run(command, stdout=log).returncode == 0
+    assert Path(log.name).read_text().startswith("earlier lines{")
 
 
 def test_junit_has_the_attributes_that_the_schema_of_jenkins_asks_for(cli):
@@ -159,7 +160,7 @@ def test_junit_has_the_attributes_that_the_schema_of_jenkins_asks_for(cli):
 @pytest.mark.parametrize("is_buffered", [True, False])
 @pytest.mark.parametrize(
     ("words", "status"),
-    [("list", 0), ("--help", 0), ("gate --check", 1), ("scan --json /dev/stdout", 2)],
+    [("list", 0), ("--help", 0), ("gate --check", 1), ("scan --json /dev/stdout", 0)],
 )
 def test_a_reader_that_leaves_early_causes_no_message(write, words, status, is_buffered):
     write("pyproject.toml", KERNEL)

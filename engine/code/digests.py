@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -37,6 +38,12 @@ def file_digest(file: Path) -> str | None:
     content = file.read_bytes()
     is_text = b"\0" not in content  # as git decides before it changes line endings
     return hashlib.sha256(content.replace(b"\r\n", b"\n") if is_text else content).hexdigest()
+
+
+def environment_digest(names: Sequence[str]) -> str:
+    """Of these variables, or with "*" of all. It is short, so that it gives no secret away."""
+    wanted = sorted(os.environ) if "*" in names else names
+    return digest([(name, os.environ.get(name)) for name in wanted])[:6]
 
 
 def checks_digest() -> str:

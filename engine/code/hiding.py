@@ -15,22 +15,22 @@ class Hidden:
     """Inside a `with` block. Outside it they are back, since a fork also asks the reference."""
 
     def __init__(self, modules: Sequence[str]) -> None:
-        self._modules = tuple(modules)
+        self.modules = tuple(modules)
         self.wanted: set[str] = set()  # those that some code has looked for
         self._loaded: list[str] = []
         self._modules_seen = 0
         self._set_aside: dict[str, ModuleType] = {}
 
     def __enter__(self) -> None:
-        if not self._modules:
+        if not self.modules:
             return
         if len(sys.modules) != self._modules_seen:
-            self._loaded = [name for name in sys.modules if is_within(name, self._modules)]
+            self._loaded = [name for name in sys.modules if is_within(name, self.modules)]
         self._set_aside = {n: sys.modules.pop(n) for n in self._loaded if n in sys.modules}
-        sys.meta_path[:] = [_Blind(finder, self._modules, self.wanted) for finder in sys.meta_path]
+        sys.meta_path[:] = [_Blind(finder, self.modules, self.wanted) for finder in sys.meta_path]
 
     def __exit__(self, *error: object) -> None:
-        if not self._modules:
+        if not self.modules:
             return
         sys.meta_path[:] = [f.finder if isinstance(f, _Blind) else f for f in sys.meta_path]
         sys.modules.update(self._set_aside)

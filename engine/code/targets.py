@@ -11,7 +11,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from ...model.errors import CannotRun
+from ...model.errors import CannotRun, NotInstalled
 from ..streams.protocol import why_unusable
 from .ownership import OwnCode, is_installed, real_path
 
@@ -90,7 +90,8 @@ class Target:
             problem = f"{type(error).__name__}: {error}"
             if self.file and "relative import" in problem:
                 problem += ". Its folder has no __init__.py, so write package.module:function."
-            raise CannotRun(f"Cannot import {self.text.rpartition(':')[0]}: {problem}") from None
+            kind = NotInstalled if isinstance(error, ModuleNotFoundError) else CannotRun
+            raise kind(f"Cannot import {self.text.rpartition(':')[0]}: {problem}") from None
         try:
             return reduce(getattr, self.attribute.split("."), module)
         except AttributeError as error:

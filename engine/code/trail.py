@@ -13,6 +13,7 @@ from .files_used import FilesUsed
 from .hiding import Hidden, is_within
 from .line_log import Line, LineLog
 from .ownership import OwnCode
+from .surroundings import CHILD, Surroundings
 from .survey import Survey, starts_processes
 from .watch import Watch, name_of
 
@@ -43,7 +44,7 @@ class Named(NamedTuple):
 
 
 class TrailWatch(Watch):
-    def __init__(self, own: OwnCode, log: LineLog) -> None:
+    def __init__(self, own: OwnCode, log: LineLog, hidden: Hidden) -> None:
         super().__init__()
         self._own, self._log = own, log
         self.facts: set[Fact] = set()
@@ -51,6 +52,7 @@ class TrailWatch(Watch):
         self._of_numpy: set[object] = set()
         self.lines_left = 0
         self.files = FilesUsed(own, lambda *fact: self.facts.add(fact))
+        self.surroundings = Surroundings(own, hidden.modules, lambda *fact: self.facts.add(fact))
         self._tracers: dict[int, Tracer | None] = {}
         self._trace = self._on_entry  # one bound method, which can be told by identity
 
@@ -63,12 +65,14 @@ class TrailWatch(Watch):
         for numbers in list(self.lines.values()):
             numbers.clear()
         self.files.__enter__()
+        self.surroundings.__enter__()
         sys.settrace(self._trace)
 
     def __exit__(self, *error: object) -> None:
         was_displaced = sys.gettrace() is not self._trace
         sys.settrace(None)
         self.files.__exit__()
+        self.surroundings.__exit__()
         if was_displaced or self.lines_left <= 0:
             self.lines_left = 0
             self._log.give_up()
@@ -112,15 +116,16 @@ class TrailSurvey(Survey):
 
     def __init__(self, own: OwnCode, log: LineLog, hidden: Hidden) -> None:
         super().__init__(own, log)
-        self.watch = TrailWatch(own, log)
+        self.watch = TrailWatch(own, log, hidden)
         self._lines, self._hidden = log, hidden
         self._modules = set(sys.modules)
         self._module_count = 0
+        self._told: set[Fact] = set()
         self._paths: set[frozenset[Line]] = set()
 
     @contextmanager
     def loading(self) -> Iterator[None]:
-        with self.watch.files:
+        with self.watch.files, self.watch.surroundings:
             yield
 
     def trail(self) -> Trail:
@@ -134,8 +139,11 @@ class TrailSurvey(Survey):
         return Trail(lines if self.watch.lines_left > 0 else None, self._new_facts())
 
     def named(self, function: Callable[..., Any], name: str) -> Named:
-        with self.watch.files:
+        with self.loading():
             graph = self._graph(function, name, importing=True)
+        # A fork of a pool would start it unheard.
+        if graph.uses(["subprocess"]) and not any(fact[0] == CHILD for fact in self._told):
+            self.watch.facts.add((CHILD, "through subprocess"))
         places = {key: (c.co_filename, c.co_qualname) for key, (c, _) in graph.functions.items()}
         unwatched = places if starts_processes(graph) else graph.hidden
         ran = (
@@ -150,8 +158,12 @@ class TrailSurvey(Survey):
             self._new_facts(),
         )
 
+    def facts(self, function: Callable[..., Any]) -> set[Fact]:
+        return self._new_facts()
+
     def _new_facts(self) -> set[Fact]:
         facts, self.watch.facts = self.watch.facts, set()
+        self._told |= facts
         if len(sys.modules) != self._module_count:
             self._module_count = len(sys.modules)
             for name in [name for name in list(sys.modules) if name not in self._modules]:

@@ -3,7 +3,7 @@
 A path has a step for each key, label or index, and `@name` for an attribute.
 """
 
-# mypy: disable-error-code="no-untyped-def, no-untyped-call"
+# mypy: disable-error-code="no-untyped-def, no-untyped-call, var-annotated"
 
 import numpy as np
 

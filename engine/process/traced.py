@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ...model.errors import CannotRun
 from ...model.observation import Observation
 from ..code.hiding import misses
+from ..code.surroundings import CHILD, CHILD_OF_THE_IMPORT
 from ..code.trail import WANTED, Fact, Lines, Named
 from ..options import Options
 from .isolation import Isolated
@@ -30,7 +31,14 @@ class Traced(Isolated):
         named: Named | None = self._about_the_code(Question("named", (name,)), otherwise=None)
         if not named:
             raise CannotRun(f"The process of {self._name} ended before it told which code ran.")
-        return named._replace(facts=named.facts | self.facts)
+        facts = named.facts | self.facts
+        if self._worker and self._worker.supervisor.family.has_children():  # so it may be at work
+            facts |= {(CHILD, *rest) for kind, *rest in facts if kind == CHILD_OF_THE_IMPORT}
+        return named._replace(facts=facts)
+
+    def all_facts(self) -> set[Fact]:
+        self.facts |= self._about_the_code(Question("facts"), otherwise=set())
+        return self.facts
 
     def lack_of(self, modules: Sequence[str]) -> str:
         """How it failed without these modules, if it cannot do without them."""

@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
             )
         return _prove(read_config(project), project, args)
     if any(outputs_from(args).values()):
-        raise CannotRun("--check runs nothing, so it writes no report.")
+        raise CannotRun("--check runs no gate, so it writes no report.")
     if args.targets or args.fresh or args.write_accept or _is_partial(args):
         raise CannotRun("--check looks at the whole certificate, and takes no option of a run.")
     return _check(read_kernels(project), project, args)
@@ -140,8 +140,13 @@ def _check(kernels: list[Kernel], project: Path, args: argparse.Namespace) -> in
     is_refused = (args.same_versions and (versions or checks)) or (args.same_checks and checks)
     if problems or is_refused:
         return _not_covered([*problems, *versions, *checks])
+    from .._gate.behaviour import as_they_run
+
+    standings = as_they_run(standings)
+    if problems := [why for each in standings for why in each.problems]:
+        return _not_covered([*problems, *versions, *checks])
     limits = [f"{s.kernel.job.target.text}: {limit}" for s in standings for limit in s.limits]
-    for line in [*versions, *checks, *limits]:
+    for line in dict.fromkeys([*versions, *checks, *limits]):
         print(printable(line))
     within = ", with the limits above" if limits else ""
     print(f"COVERED. {certificate.NAME} holds for the present code{within}.")

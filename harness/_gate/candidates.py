@@ -19,10 +19,9 @@ from ..mutation.candidate import Candidate
 from ..mutation.memory import Memory
 from ..mutation.named_defects import applied
 from ..properties import metrics
-from .config import Kernel
+from .config import LEFT_AT_THE_SWITCH, Kernel
 from .fingerprints import refuse_uncoverable
 
-LEFT_AT_THE_SWITCH = ("sklearn",)
 OF_NO_MUTANT = ("accept", "waiver", "defects", "sources", "exclude", "json", "junit", "verbose")
 
 
@@ -60,6 +59,7 @@ def of_kernels(
             is_asked,
             frozenset() if is_asked else frozenset(map(real_path, source_files(job.target))),
             job.against,
+            is_recorded=True,
         )
         candidates.append(candidate)
     return candidates

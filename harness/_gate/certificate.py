@@ -34,7 +34,21 @@ def write(path: Path, entries: Sequence[Entry]) -> None:
             "accepted": list(accepted.values()),
         },
     }
-    write_atomically(path, json.dumps(document | {"digest": digest(document)}, indent=2) + "\n")
+    write_atomically(path, _text(document | {"digest": digest(document)}))
+
+
+def _text(document: dict[str, Any]) -> str:
+    """Each recorded call takes one line. It stands in as a text that no other can be like."""
+    mark, calls = document["digest"], list[str]()
+
+    def marked(entry: Entry) -> Entry:
+        own = entry.get("calls", [])
+        calls.extend(map(json.dumps, own))
+        return entry | {"calls": [f"call {mark}"] * len(own)} if own else entry
+
+    text = json.dumps(document | {"kernels": list(map(marked, document["kernels"]))}, indent=2)
+    first, *rest = text.split(f'"call {mark}"')
+    return first + "".join(map(str.__add__, calls, rest)) + "\n"
 
 
 def read(path: Path) -> list[Entry] | str:

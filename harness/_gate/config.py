@@ -17,6 +17,7 @@ from .shared import inherited_names, merged, several
 
 T = TypeVar("T")
 ACCEPT_FILE = "metricgate.accept.toml"
+LEFT_AT_THE_SWITCH = ("sklearn",)
 OPTIONS = list(Options().as_given())
 COLUMNS = [field.name for field in fields(DataFile) if field.name != "path"]
 REPORTS = ("json", "junit")

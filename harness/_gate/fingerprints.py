@@ -9,15 +9,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .._outputs import CERTIFICATE
-from ..engine.code.digests import digest, file_digest
+from ..engine.code.digests import digest, environment_digest, file_digest
 from ..engine.code.files_used import is_source
 from ..engine.code.ownership import real_path, shown
-from ..engine.code.sources import installed_as, source_files
+from ..engine.code.sources import installed_as, module_file, source_files
+from ..engine.code.surroundings import WHOLE_ENVIRONMENT
 from ..model.errors import CannotRun
 from .config import Kernel
 
 if TYPE_CHECKING:
     from ..mutation.results import Used
+    from ..mutation.unseen import Unseen
 
 HASHED = ("sources", "data", "catalogues")
 Fingerprint = dict[str, Any]
@@ -30,7 +32,7 @@ def fingerprint(
     job, project = kernel.job, kernel.job.target.project
     found = {*job.files, *_matching(kernel.sources, project)}
     files = {
-        "sources": {f for f in found if not _is_left_out(kernel, f)} | {project / n for n in also},
+        "sources": {f for f in found if not is_left_out(kernel, f)} | {project / n for n in also},
         "data": {project / file.path for file in job.data},
         "catalogues": set(kernel.catalogues),
     }
@@ -50,14 +52,18 @@ def fingerprint(
 
 
 def again(kernel: Kernel, old: Mapping[str, Any]) -> Fingerprint:
-    return fingerprint(kernel, old["sources"], old.get("surroundings", ()))
+    """A module that it looked for in vain counts once the project has it."""
+    target = kernel.job.target
+    found = (module_file(name, target.roots) for name in old.get("missing", ()))
+    new = [shown(file, target.project) for file in found if file and not is_left_out(kernel, file)]
+    return fingerprint(kernel, [*old["sources"], *new], old.get("surroundings", ()))
 
 
 def after_a_run(kernel: Kernel, used: "Used", mutated: Collection[Path]) -> Fingerprint:
     """With all that it was seen to use. What cannot be hashed is listed as `uncovered`."""
     project = kernel.job.target.project
     named = partial(shown, project=project)
-    excluded = {f for f in used.files if _is_left_out(kernel, f) and real_path(f) not in mutated}
+    excluded = {f for f in used.files if is_left_out(kernel, f) and real_path(f) not in mutated}
     kept = used.files - excluded
     inside = {f for f in kept if f.is_relative_to(project) and is_source(f, project)}
     sources = fingerprint(kernel, map(named, inside))["sources"]
@@ -65,7 +71,7 @@ def after_a_run(kernel: Kernel, used: "Used", mutated: Collection[Path]) -> Fing
     installed = {file for file in elsewhere if not is_source(file, project)}
     around = [
         *map(named, elsewhere - installed),
-        *(named(place) for place in used.places if not _is_left_out(kernel, place)),
+        *(named(place) for place in used.places if not is_left_out(kernel, place)),
         *(f"{named(folder)}/" for folder in used.listed),
     ]
     uncovered = [
@@ -73,7 +79,23 @@ def after_a_run(kernel: Kernel, used: "Used", mutated: Collection[Path]) -> Fing
         *(f"{Path(*file.parts[-2:])} (installed, and not in sources)" for file in installed),
         *(f"{f.name} (the kernel writes it too)" for f in used.rewritten),
     ]
-    return fingerprint(kernel, sources, around) | {"uncovered": sorted(uncovered)}
+    names = (
+        [WHOLE_ENVIRONMENT] if WHOLE_ENVIRONMENT in used.environment else sorted(used.environment)
+    )
+    return fingerprint(kernel, sources, around) | {
+        "uncovered": sorted(uncovered),
+        "environment": {"names": names, "digest": environment_digest(names)},
+        "missing": sorted(used.missing),
+    }
+
+
+def unlisted(kernel: Kernel, unseen: Iterable["Unseen"]) -> Iterator[str]:
+    """What the gate cannot see must at least be hashed."""
+    listed = set(map(real_path, _matching(kernel.sources, kernel.job.target.project)))
+    for what, file in unseen:
+        if not (file in listed if file else listed):
+            which = "it" if file else "what that runs"
+            yield f"{what}. Name {which} in `sources`, with a `waiver`."
 
 
 def differences(old: Mapping[str, Any], new: Fingerprint) -> Iterator[str]:
@@ -107,7 +129,7 @@ def refuse_uncoverable(kernel: Kernel) -> None:
         if not any(_matching([pattern], target.project)):
             raise CannotRun(f"In sources, {pattern!r} matches no file.")
     own = [*source_files(target), *_matching(kernel.sources, target.project)]
-    if all(_is_left_out(kernel, file) for file in own):
+    if all(is_left_out(kernel, file) for file in own):
         raise CannotRun(
             f"Cannot find the source of {target.text} in this folder or in src/. Name its file, as "
             'in "lib/mypkg/metrics.py:function", or list its files: sources = ["rust/"].'
@@ -138,13 +160,13 @@ def _state(kernel: Kernel, name: str) -> str | None:
         return None
     if name.endswith("/"):
         entries = (each for each in path.glob("[!.]*") if is_source(each, project))
-        return digest(sorted(each.name for each in entries if not _is_left_out(kernel, each)))
+        return digest(sorted(each.name for each in entries if not is_left_out(kernel, each)))
     if path.is_symlink():
         return digest([shown(real_path(path), project), file_digest(path)])
     return file_digest(path) or "a folder"
 
 
-def _is_left_out(kernel: Kernel, file: Path) -> bool:
+def is_left_out(kernel: Kernel, file: Path) -> bool:
     patterns = (*kernel.exclude, CERTIFICATE, *map(str, kernel.reports.values()))
     return any(fnmatchcase(shown(file, kernel.job.target.project), each) for each in patterns)
 

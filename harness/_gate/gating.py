@@ -17,7 +17,8 @@ from ..engine.run import Progress
 from ..mutation.proof import prove
 from ..mutation.results import KernelProof, Mistake, Proof
 from ..mutation.share import Share
-from . import candidates, certificate, coverage, fingerprints
+from . import candidates, certificate, coverage, fingerprints, project_calls
+from .behaviour import as_they_run
 from .certificate import Entry
 from .config import Config, Kernel
 from .copies import with_copies_accepted
@@ -49,6 +50,11 @@ def gate(
     to_prove = candidates.of_kernels(kernels, asked, fresh, is_reported)
     proof = with_copies_accepted(prove(to_prove, progress, complain, share), project)
     reviewed = [_reviewed(each, kernels, before[each.number], began) for each in proof.kernels]
+    fitting = project_calls.fits([(kernels[each.number], entry) for each, entry in reviewed])
+    reviewed = [
+        (replace(each, broken_calls=fit.broken, limits=[*each.limits, *fit.limits]), entry)
+        for (each, entry), fit in zip(reviewed, fitting, strict=True)
+    ]
     proof = replace(
         proof,
         kernels=[each for each, _ in reviewed],
@@ -65,7 +71,9 @@ def gate(
     kept = [_with_new_lenders(e, proved) for e in _without_stale_lenders(kept, proved, others)]
     entries = [*proved, *kept]
     standings = coverage.standings(entries, kernels)
-    unproved = list(dict.fromkeys(problem for each in standings for problem in each.problems))
+    earlier = [each for each in standings if not any(each.entry is new for new in proved)]
+    problems = (why for each in [*standings, *as_they_run(earlier)] for why in each.problems)
+    unproved = list(dict.fromkeys(problems))
     if proof.passed and not unproved:
         certificate.write(project / certificate.NAME, [s.entry for s in standings if s.entry])
         (project / certificate.KEPT).unlink(missing_ok=True)
@@ -124,7 +132,7 @@ def _reviewed(
         *(f"during the run, {why}" for why in dict.fromkeys(moved)),
         *fingerprints.stale_copies(proof.used.files, project, entry["sources"]),
     ]
-    found = list(objections(proof))
+    found = [*objections(proof), *fingerprints.unlisted(kernel, proof.unseen)]
     return replace(proof, objections=found, uncertified=uncertified, limits=limits), entry
 
 

@@ -29,6 +29,12 @@ def limits_of(kernel: Kernel, entry: Mapping[str, Any]) -> list[str]:
     limits += [*entry.get("lacks", ()), *entry.get("untried", ())]
     if entry["waiver"]:
         limits.append(f"waived: {entry['waiver']}")
+    if names := entry.get("environment", {}).get("names"):
+        limits.append(f"reads the environment: {', '.join(names).replace('*', 'all of it')}")
+    if names := entry.get("missing"):
+        limits.append(f"ran without what it looks for: {', '.join(names)}")
+    if names := entry.get("passed_over"):
+        limits.append(f"never ran, though top-level code may choose it: {', '.join(names)}")
     if unjudged := entry.get("unjudged"):
         limits.append(f"keywords not judged: {', '.join(unjudged)}")
     if count := sum(each["reason"] == COPIED for each in entry["accepted"]):

@@ -43,11 +43,17 @@ def evidence(kernel: KernelProof) -> dict[str, Any]:
         "waiver": kernel.waiver or None,
         "unjudged": list(result.unjudged),
         "lacks": lacks(result),
-        "takes": plain(result.takes._asdict()),
+        "takes": result.takes
+        and plain(result.takes._asdict() | {"lacks_some": bool(result.lacks.keywords)}),
         **({"untried": list(result.limits)} if result.limits else {}),
         "needs_scikit_learn": bool(kernel.lack),
         "notes": list(kernel.notes),
         "not_mutated": [*kernel.unreached, *kernel.unmutated],
+        "passed_over": list(kernel.passed_over),
+        "loaded": dict(kernel.seen.modules),
+        "read": list(kernel.seen.read),
+        "missing_in_the_calls": list(kernel.seen.missing),
+        "calls": list(kernel.seen.calls),
         "mutants": len(kernel.fates),
         "accepted": [
             {

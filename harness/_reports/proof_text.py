@@ -63,6 +63,7 @@ def findings(kernel: KernelProof) -> list[str]:
 
 def _remarks(kernel: KernelProof) -> list[str]:
     lines = [f"NOT GREEN {why}" for why in (*kernel.objections, *kernel.unproven)]
+    lines += [f"BROKEN CALL {call}" for call in kernel.broken_calls]
     lines += [f"NOT CERTIFIED {why}" for why in kernel.uncertified]
     lines += [f"NOT MUTATED {what}" for what in kernel.unreached]
     lines += [f"WAIVER {kernel.waiver}"] if kernel.waiver else []

@@ -1,0 +1,114 @@
+"""Hold the calls that a project makes, to a kernel or to what it replaces, to what it takes."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from .._switch.calls import ProjectCall, calls_to, literal
+from ..engine.code.ownership import shown
+from ..engine.code.targets import Target
+from ..properties.option import same_value
+from .certificate import Entry
+from .config import Kernel
+
+MOST_PLACES = 3
+UNKNOWN = object()
+
+
+class Fit(NamedTuple):
+    broken: list[str]  # calls to the kernel that cannot work
+    limits: list[str]
+
+
+def fits(proved: Sequence[tuple[Kernel, Entry]]) -> list[Fit]:
+    """Of each kernel. An earlier release did not record what one takes, and a class has none."""
+    known = [kernel for kernel, entry in proved if entry.get("takes")]
+    if not known:
+        return [Fit([], []) for _ in proved]
+    names = [name for kernel in known for name in _names(kernel)]
+    calls, unread = calls_to(known[0].job.target.project, names)
+    skipped = _some([f"{file} ({why})" for file, why in unread])
+    limits = [f"calls to it were not looked for in {skipped}"] * bool(unread)
+    calls = [call for call in calls if not call.may_raise]
+    found = (_fit(k, entry, calls, known) if entry.get("takes") else None for k, entry in proved)
+    return [Fit(fit.broken, [*fit.limits, *limits]) if fit else Fit([], []) for fit in found]
+
+
+def _names(kernel: Kernel) -> tuple[str, str]:
+    """Its own, and that of the function which it replaces."""
+    job = kernel.job
+    return _dotted(job.target), _dotted(
+        job.against
+    ) if job.against else f"sklearn.metrics.{job.metric}"
+
+
+def _dotted(target: Target) -> str:
+    """A lone file goes by its path, since another folder may hold one of the same name."""
+    module = target.module
+    if target.file and target.file.parent == target.roots[0]:
+        parts = shown(target.file.with_suffix(""), target.project).split("/")
+        module = ".".join(parts) if all(map(str.isidentifier, parts)) else module
+    return f"{module}.{target.attribute}"
+
+
+def _fit(kernel: Kernel, entry: Entry, calls: Sequence[ProjectCall], all_: Sequence[Kernel]) -> Fit:
+    (ours, theirs), takes = _names(kernel), entry["takes"]
+    own, replaced = ([call for call in calls if call.name == name] for name in (ours, theirs))
+    broken = [f"{call.place} {why}" for call in own for why in _misfits(call, takes)]
+    later = [f"{call.place}, which {why}" for call in replaced for why in _misfits(call, takes)]
+    tables = [each for each in all_ if _names(each)[0] == ours]
+    unchecked = [f"{call.place} ({what})" for call in own for what in _unclaimed(call, tables)]
+    hidden = [call.place for call in own if not call.is_called or "**" in call.keywords]
+    limits = {
+        f"cannot replace the call to {theirs} at": later,
+        "was not checked at the value that is passed at": unchecked,
+        "lacks keywords, and it could not be told which are passed at": hidden
+        * takes["lacks_some"],
+    }
+    return Fit(broken, [f"{words} {_some(places)}" for words, places in limits.items() if places])
+
+
+def _misfits(call: ProjectCall, takes: dict[str, Any]) -> Iterator[str]:
+    count = sum(not isinstance(each, ast.Starred) for each in call.arguments)
+    if takes["positional"] is not None and count > takes["positional"]:
+        yield f"passes {count} arguments by position, and the kernel takes {takes['positional']}"
+    for name, node in call.keywords.items():
+        is_named = takes["keywords"] is None or name in takes["keywords"]
+        is_refused = name in takes["refused"] and not same_value(
+            _value(node), takes["refused"][name]
+        )
+        if name != "**" and (is_refused or not is_named):
+            yield f"passes {name}, a keyword that the kernel does not take"
+
+
+def _unclaimed(call: ProjectCall, tables: Sequence[Kernel]) -> Iterator[str]:
+    for name, node in call.keywords.items():
+        value = _value(node)
+        if value is not UNKNOWN and not any(_claims(each, name, value) for each in tables):
+            yield f"{name}={value!r}"
+
+
+def _claims(kernel: Kernel, name: str, value: Any) -> bool:
+    options = kernel.job.options
+    if name in options.with_:
+        return same_value(value, options.with_[name])
+    values, ranges = options.option.get(name, ()), options.ranges.get(name, ())
+    is_listed = any(
+        str(value) == str(each) or same_value(value, each) for each in (*values, values)
+    )
+    is_within = type(value) in (int, float) and any(each.holds(value) for each in ranges)
+    return not (values or ranges) or is_listed or is_within
+
+
+def _value(node: ast.expr) -> Any:
+    try:
+        value = literal(node)
+    except ValueError:
+        return UNKNOWN
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _some(places: Sequence[str]) -> str:
+    places = list(dict.fromkeys(places))
+    more = f"; and {len(places) - MOST_PLACES} more" * (len(places) > MOST_PLACES)
+    return "; ".join(places[:MOST_PLACES]) + more

@@ -1,0 +1,45 @@
+"""Code that a kernel may rest on, and that the gate can neither run nor break."""
+
+import ast
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ..engine.code.ownership import real_path, shown
+from ..engine.code.sources import imported_names, module_file
+from ..engine.code.surroundings import CHILD, FAILED
+from ..engine.code.targets import Target
+from .reached_code import Function, ReachedCode
+
+Facts = Mapping[str, Sequence[tuple[str, ...]]]
+
+
+class Unseen(NamedTuple):
+    """It needs a waiver, and an entry in `sources`."""
+
+    what: str
+    file: Path | None = None  # if it is known which one
+
+
+def unseen_code(target: Target, facts: Facts, loaded: Collection[Path]) -> Iterator[Unseen]:
+    for file, error in {real_path(name): error for name, error in facts[FAILED]}.items():
+        if file not in loaded:  # a later try may have succeeded
+            said = error.replace(f"{target.project}/", "").partition("\n")[0]
+            yield Unseen(f"{shown(file, target.project)} could not be imported ({said})", file)
+    for [program] in facts[CHILD]:
+        yield Unseen(f"it hands work to another process ({program})")
+
+
+def passed_over(
+    target: Target, code: ReachedCode, modules: Mapping[str, Path], reached: Collection[Function]
+) -> Iterator[str]:
+    """What top-level code may choose in place of what ran, such as an optional backend."""
+    names = {real_path(file): name for name, file in modules.items()}
+    for file, node in code.choices():
+        if isinstance(node, ast.FunctionDef) and (file, node.name) not in reached:
+            yield f"{node.name} in {shown(file, target.project)}"
+        name = names.get(file, "")
+        package = name if file.stem == "__init__" else name.rpartition(".")[0]
+        for module, _ in imported_names(node, package):
+            if module not in modules and (other := module_file(module, target.roots)):
+                yield shown(other, target.project)

@@ -1,0 +1,224 @@
+"""The certificate vouches only for what ran, and `gate --check` looks at what a kernel does."""
+
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from projects import LOCK, append, edit, mutation
+
+TABLE = """
+[[tool.metricgate.kernel]]
+target = "shop.errors:mean_absolute_error"
+contract = "kernel"
+budget = "quick"
+only = "values"
+"""
+KERNEL = """
+import numpy as np
+{}
+
+def mean_absolute_error(y_true, y_pred):
+    return mean(np.abs(y_true - y_pred))
+"""
+MEDIAN = "from numpy import median as mean\n"
+OPTIONAL = "try:\n    from {} import mean\nexcept ImportError:\n    from numpy import mean"
+WAIVER = 'waiver = "it is tested elsewhere"\n'
+
+
+@pytest.fixture
+def shop(cli, write):
+    def make(head="from numpy import mean", more=""):
+        write("pyproject.toml", TABLE + more)
+        write("shop/__init__.py", "")
+        write("shop/errors.py", KERNEL.format(head))
+
+    return make
+
+
+@pytest.fixture
+def library(write, tmp_path_factory, monkeypatch):
+    """A folder outside the project from which modules can be imported."""
+    folder = tmp_path_factory.mktemp("outside") / "site-packages"
+    folder.mkdir()
+    monkeypatch.setenv("PYTHONPATH", f"{folder}{os.pathsep}{os.environ.get('PYTHONPATH', '')}")
+    monkeypatch.syspath_prepend(folder)
+    return folder
+
+
+FOUND_LATER = {
+    "by name": """
+import importlib
+try:
+    mean = importlib.import_module("shop._" + "fast").mean
+except ImportError:
+    mean = np.mean
+""",
+    "by pattern": """
+import glob, runpy
+found = glob.glob("shop/*/../_f*.py") + glob.glob("sho?/_fas" + "t.py")
+mean = runpy.run_path(found[0])["mean"] if found else np.mean
+""",
+}
+
+
+@pytest.mark.parametrize("way", FOUND_LATER)
+def test_a_new_file_that_the_kernel_finds_voids_it(cli, shop, write, way):
+    shop(FOUND_LATER[way])
+    assert cli("gate").status == cli("gate --check").status == 0
+    write("shop/_fast.py", MEDIAN)
+    assert cli("gate --check").status == 1
+    write("shop/_fast.py", "from numpy import mean\n")  # right, but nobody has gated it
+    assert cli("gate --check").status == 1
+
+
+def test_a_result_that_moves_voids_it_whatever_moved_it(cli, shop, library):
+    (library / "means.py").write_text("from numpy import mean\n")
+    shop("from means import mean")
+    assert cli("gate").status == cli("gate --check").status == 0
+    (library / "means.py").write_text("import numpy\nmean = lambda x: numpy.mean(x[::-1]) + 0\n")
+    assert cli("gate --check").status == 0
+    (library / "means.py").write_text("import numpy\nmean = lambda x: numpy.mean(x) * 1.000001\n")
+    ran = cli("gate --check")
+    assert ran.status == 1 and "recorded calls otherwise" in ran.out
+    shutil.rmtree(library)
+    ran = cli("gate --check")
+    assert ran.status == 0 and "only its hashes were compared" in ran.out
+
+
+def test_a_path_for_large_input_is_among_the_recorded_calls(cli, shop, library):
+    (library / "means.py").write_text("from numpy import mean\n")
+    shop("from means import mean")
+    edit("pyproject.toml", '"values"', '["values", "extremes.combined"]')
+    assert cli("gate").status == 0
+    wrong = "import numpy\nmean = lambda x: numpy.mean(x) if len(x) < 500 else numpy.median(x)\n"
+    (library / "means.py").write_text(wrong)
+    assert cli("gate --check").status == 1
+
+
+def test_in_another_environment_the_checks_run_again(cli, shop, monkeypatch):
+    shop("import os\nFAST = os.getenv('SHOP_FAST')\nmean = eval(FAST or 'np.mean')")
+    ran = cli("gate")
+    assert ran.status == 0 and "reads the environment: SHOP_FAST" in ran.out
+    assert "run again" not in cli("gate --check").out
+    monkeypatch.setenv("SHOP_FAST", "np.average")
+    ran = cli("gate --check")
+    assert ran.status == 0 and "its checks were run again" in ran.out
+    monkeypatch.setenv("SHOP_FAST", "lambda x: np.mean(x[:100])")  # no recorded call is so long
+    ran = cli("gate --check")
+    assert ran.status == 1 and "fails values." in ran.out
+
+
+def test_a_fate_does_not_outlive_a_variable_that_the_kernel_reads(cli, shop, monkeypatch):
+    shop("import os\nUNIT = float(os.environ.get('UNIT', 1))\nmean = np.mean")
+    edit("shop/errors.py", "y_pred))", "y_pred) / UNIT) * UNIT")
+    monkeypatch.setenv("UNIT", "2")
+    assert cli("gate").status == 0
+    monkeypatch.setenv("UNRELATED", "2")
+    assert cli("gate --json out.json").status == 0 < mutation()["reused"]
+    monkeypatch.delenv("UNIT")
+    assert cli("gate").status == 1
+
+
+def test_a_backend_that_could_not_be_imported_needs_sources_and_a_waiver(cli, shop, write, library):
+    write("shop/_fast.py", "from means import mean\n")
+    for more in ("", WAIVER, 'sources = "shop/_fast.py"\n'):
+        shop(OPTIONAL.format("shop._fast"), more)
+        ran = cli("gate")
+        assert ran.status == 1 and "shop/_fast.py could not be imported" in ran.out
+    append("pyproject.toml", WAIVER)
+    assert cli("gate").status == cli("gate --check").status == 0
+    (library / "means.py").write_text("from numpy import mean\n")
+    ran = cli("gate --check")
+    assert ran.status == 1 and "now loads shop/_fast.py" in ran.out
+
+
+def test_a_backend_that_needs_scikit_learn_does_not_ship_and_needs_no_waiver(cli, shop, write):
+    write("shop/_old.py", "import sklearn.metrics\nfrom numpy import mean\n")
+    shop(OPTIONAL.format("shop._old"))
+    assert cli("gate").status == 0
+
+
+@pytest.mark.parametrize(
+    ("head", "named"),
+    [
+        (OPTIONAL.format("means"), "ran without what it looks for: means"),
+        ("mean = np.mean\nif np.pi < 3:\n    from ._fast import mean", "choose it: shop/_fast.py"),
+        ("def _fast(x): pass\nmean = _fast if np.pi < 3 else np.mean", "_fast in shop/errors.py"),
+    ],
+)
+def test_code_that_could_take_the_place_of_what_ran_is_a_limit(cli, shop, write, head, named):
+    write("shop/_fast.py", MEDIAN)
+    shop(head)
+    assert named in cli("gate").out and named in cli("gate --check").out
+
+
+IN_A_CHILD = {
+    "for each call": """
+import subprocess
+def mean(x):
+    return float(subprocess.check_output(["awk", "-f", "mean.awk"], text=True, input=lines(x)))
+""",
+    "for all calls": """
+import os
+to, back = os.pipe(), os.pipe()
+ends = [(os.POSIX_SPAWN_DUP2, to[0], 0), (os.POSIX_SPAWN_DUP2, back[1], 1)]
+os.posix_spawn(PYTHON, [PYTHON, "-u", "mean.py"], {}, file_actions=ends)
+def mean(x):
+    os.write(to[1], f"{x.sum()} {x.size}\\n".encode())
+    return float(os.read(back[0], 99))
+""",
+}
+
+
+@pytest.mark.parametrize("way", [pytest.param(w, marks=pytest.mark.slow) for w in IN_A_CHILD])
+def test_work_in_a_child_process_needs_sources_and_a_waiver(cli, shop, write, way):
+    write("mean.awk", '{ sum += $1 } END { printf "%.17g", sum / NR }')
+    write("mean.py", "while True:\n    a, b = input().split()\n    print(float(a) / int(b))\n")
+    head = f"PYTHON = {sys.executable!r}\ndef lines(x): return '\\n'.join(map(repr, x.tolist()))"
+    shop(head + IN_A_CHILD[way], WAIVER)
+    ran = cli("gate")
+    assert ran.status == 1 and "hands work to another process" in ran.out
+    shop(head + IN_A_CHILD[way], 'sources = "mean.*"\n')
+    assert "and there is no waiver" in cli("gate").out
+
+
+def test_a_program_that_only_the_import_runs_needs_no_waiver(cli, shop, write):
+    shop()
+    write("shop/__init__.py", "import subprocess\nVERSION = subprocess.check_output('date')\n")
+    assert cli("gate").status == 0
+
+
+def test_it_holds_none_of_the_users_data(cli, shop, write):
+    write("d.csv", "y_true,y_pred\n" + "0.918273645,1\n" * 8)
+    shop(more='data = "d.csv"\n')
+    assert cli("gate").status == 0
+    [entry] = json.loads(LOCK.read_text())["kernels"]
+    assert len(entry["calls"]) > 2 and "918273645" not in LOCK.read_text()
+
+
+def test_a_call_that_passes_what_the_kernel_does_not_take_is_red(cli, shop, write):
+    shop()
+    old = "from sklearn.metrics import mean_absolute_error as mae\nmae(1, 2, sample_weight=3)\n"
+    write("shop/report.py", old)
+    limit = "sklearn.metrics.mean_absolute_error at shop/report.py:2, which passes sample_weight"
+    for ran in (cli("gate"), cli("gate --check")):
+        assert ran.status == 0 and limit in ran.out
+    edit("shop/report.py", "sklearn.metrics", ".errors")
+    for ran in (cli("gate --check"), cli("gate")):
+        assert ran.status == 1 and "shop/report.py:2 passes sample_weight" in ran.out
+    assert not Path(LOCK).exists()
+    write("shop/report.py", "from . import errors\nerrors.mean_absolute_error(1, 2, **{}.copy())\n")
+    ran = cli("gate")
+    assert ran.status == 0 and "could not be told which are passed at shop/report.py:2" in ran.out
+
+
+def test_a_value_that_the_table_leaves_out_is_a_limit(cli, write):
+    table = 'target = "k.py:loss"\nmetric = "mean_pinball_loss"\noption = { alpha = 0.25 }\n'
+    write("pyproject.toml", TABLE.replace('target = "shop.errors:mean_absolute_error"\n', table))
+    loss = "return (alpha * (y - p).clip(0) + (1 - alpha) * (p - y).clip(0)).mean()"
+    write("k.py", f"def loss(y, p, alpha):\n    {loss}\n")
+    write("use.py", "import k\nk.loss(1, 2, alpha=0.25)\nk.loss(1, 2, alpha=0.9)\n")
+    assert "is passed at use.py:3 (alpha=0.9)\n" in cli("gate").out
