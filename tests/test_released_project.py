@@ -1,6 +1,7 @@
 """A project gated by release 0.1.0 still works, and its reports keep their fields.
 
-That release wrote the certificate and the reports in released/. They are never regenerated.
+That release wrote the certificate and the reports in released/, and the second release the
+certificate in released/second/. They are never regenerated.
 """
 
 import json
@@ -26,6 +27,7 @@ JSON_TYPES = {
 @pytest.fixture(autouse=True)
 def project(tmp_path):
     shutil.copytree(RELEASED / "project", tmp_path, dirs_exist_ok=True)
+    return tmp_path
 
 
 def read(path):
@@ -87,9 +89,14 @@ def test_the_comparison_of_reports_sees_a_loss(today, lost):
     assert list(losses([{"rows": [{"id": 1}]}], [today])) == lost
 
 
-def test_the_certificate_covers_the_unchanged_project(cli):
+@pytest.fixture(params=["project", "second"])
+def of_each_release(request, project):
+    shutil.copy(RELEASED / request.param / CERTIFICATE, project)
+
+
+def test_the_certificate_covers_the_unchanged_project(cli, of_each_release):
     ran = cli("gate --check")
-    assert ran.status == 0, ran
+    assert ran.status == 0 and "only its hashes were compared" in ran.out, ran
     assert ran.out.splitlines()[-1].startswith("COVERED")
 
 
@@ -111,7 +118,7 @@ def test_the_certificate_ignores_an_excluded_file(cli):
         (CERTIFICATE, "drops missing", "fills missing", CERTIFICATE),
     ],
 )
-def test_the_certificate_notices_an_edit(name, old, new, named, cli):
+def test_the_certificate_notices_an_edit(name, old, new, named, cli, of_each_release):
     edit(name, old, new)
     ran = cli("gate --check")
     assert ran.status == 1
