@@ -30,7 +30,8 @@ def _parts(case: Case, number: Arithmetic) -> Iterator[tuple[Case, Any]]:
     if case.y_true.ndim == 1 and given("multi_class") == "ovo":
         for one, other in permutations(range(is_of.shape[1]), 2):
             rows = is_of[:, one] | is_of[:, other]
-            yield binary(is_of[rows, one], scores[rows, one]), rows.sum() ** (average == "weighted")
+            part = binary(is_of[rows, one], scores[rows, one], case.weights[rows])
+            yield part, total(rows.astype(int), case, number) if average == "weighted" else 1
     elif average == "micro":
         yield binary(is_of.ravel(), scores.ravel(), np.repeat(case.weights, is_of.shape[1])), 1
     elif average == "samples":

@@ -186,15 +186,15 @@ def top_k(
     return (mean if normalize else total)((_ahead(case, ties) < k).astype(int), case, number)
 
 
-def _no_tie_decides(case: Case) -> bool:
+def no_tie_decides(case: Case) -> bool:
     k = case.options.get("k", 2)
     best, worst = (_ahead(case, ties) < k for ties in (lambda a, b: a < 0, np.not_equal))
-    return bool((best == worst).all()) and k <= indicators(case).shape[1]
+    return bool((best == worst).all())
 
 
 TOP_K = from_definition(
     metrics.top_k_accuracy_score,
     top_k,
     lambda case, *known: 1.0 if case.options.get("normalize", True) else case.weights.sum(),
-    _no_tie_decides,
+    lambda case: no_tie_decides(case) and case.options.get("k", 2) <= indicators(case).shape[1],
 )

@@ -2,11 +2,12 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from ..model.case import Case
+from ..model.errors import NotApplicable
 from ..model.outcome import Demand
 from ..model.value import Bound, Value
 from .groups import GROUPS
@@ -60,6 +61,18 @@ class Check:
     def matches(self, pattern: str) -> bool:
         return pattern == self.group or fnmatchcase(self.id, pattern)
 
+    def provided(self, condition: Callable[[Case], bool], words: str) -> "Check":
+        """The same law, for a metric that obeys it only under a condition, which it then states."""
+
+        def cases(scope: Scope) -> Iterator[Item]:
+            return (item for item in self.cases(scope) if all(map(condition, cases_of(item))))
+
+        return replace(self, law=f"{self.law.removesuffix('.')}, provided {words}.", cases=cases)
+
+
+def _law_of(cases: Generator) -> str:
+    return " ".join((inspect.getdoc(cases) or "").split())
+
 
 class Checklist:
     """Checks by id. Each is a function named for its law, which its docstring states."""
@@ -79,8 +92,24 @@ class Checklist:
         self, group: str, demand: Demand, strict: bool = False
     ) -> Callable[[Generator], Generator]:
         def register(cases: Generator) -> Generator:
-            law = " ".join((inspect.getdoc(cases) or "").split())
-            self.extend([Check(f"{group}.{cases.__name__}", law, cases, demand, strict)])
+            self.extend([Check(f"{group}.{cases.__name__}", _law_of(cases), cases, demand, strict)])
+            return cases
+
+        return register
+
+    def add_unusual(self, group: str) -> Callable[[Generator], Generator]:
+        """For odd input that the reference takes. A function may refuse it, unless it is strict."""
+
+        def register(cases: Generator) -> Generator:
+            def of_a_drop_in(scope: Scope) -> Iterable[Item]:
+                if not scope.setting.is_drop_in:
+                    raise NotApplicable("it lies outside the kernel contract")
+                return cases(scope)
+
+            name, law = f"{group}.{cases.__name__}", _law_of(cases)
+            lenient = f"{law} Such input may be refused."
+            self.extend([Check(name, lenient, of_a_drop_in, Demand.RIGHT_IF_ANSWERED)])
+            self.extend([Check(f"{name}_answered", law, of_a_drop_in, Demand.RIGHT_VALUE, True)])
             return cases
 
         return register
@@ -94,6 +123,10 @@ class Checklist:
     def without(self, *patterns: str) -> "Checklist":
         dropped = self.only(*patterns)
         return Checklist(check for check in self if check.id not in dropped)
+
+    def amended(self, check_id: str, change: Callable[[Check], Check]) -> "Checklist":
+        """For a metric that obeys a shared law in another form."""
+        return Checklist({**self._checks, check_id: change(self._checks[check_id])}.values())
 
     def __contains__(self, check_id: str) -> bool:
         return check_id in self._checks

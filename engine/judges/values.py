@@ -1,25 +1,25 @@
 """Judges of the value that a function returns."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 
 from ...model.case import LARGE, WEIGHTS, Case
-from ...model.errors import NotApplicable
+from ...model.errors import CannotRun, NotApplicable
 from ...model.outcome import REFUSES_VALID, WRONG_VALUE, Demand, Differs
 from ...model.value import WHOLE, Bound, Value, each_number, excess, is_finite, parts_of
 from ...oracles.bounds import FLOAT32, FLOAT64, float_type, relative_error
-from ...properties.checks import Item, Pair, Rule
+from ...properties.checks import Item, Pair, Rule, cases_of
 from ..answers import has_nan
 from ..trial import Trial, Trouble
 
 PARITY, NARROW_PARITY = 1e-10, 1e-6
 PARITY_ULPS = 4
 CONVERGED = 1e-9
-MARGIN = 16  # times the reference's own error
+MARGIN = 16  # times an error, beyond which another one is clearly greater
 UNSETTLED = "Exact arithmetic cannot tell here which side is right."
 
 
@@ -130,32 +130,87 @@ def parity(trial: Trial, case: Case) -> Differs | None:
 
 
 def obeys(trial: Trial, item: Item) -> Differs | None:
-    """A broken law blames one input, which is then saved, shrunk and judged alone."""
+    """A broken law blames one input, which is then saved, shrunk and judged alone.
+
+    If the function is right on each input, the law itself may be false, and that is never a pass.
+    """
+    if isinstance(item, Case):
+        return exactly_right(trial, item)
+    if obey_together(trial, item):
+        return None
+    for case in cases_of(item):
+        if differs := exactly_right(trial, case):
+            note = item.holds.__doc__ if isinstance(item, Rule) else ""
+            return replace(differs, note=note or differs.note)
+    if right_values_obey(trial, item):
+        return None
+    if _is_as_stated(trial, item) and not right_values_obey(trial, item, MARGIN):
+        raise CannotRun(_false_law(trial, item))
+    raise NotApplicable
+
+
+def obey_together(trial: Trial, item: Pair | Rule) -> bool:
+    """Whether the function's results obey the law."""
+    bounds = [trial.bound(case) for case in cases_of(item)]
+    values = [trial.observe(case).value for case in cases_of(item)]
     if isinstance(item, Pair):
-        if obey_together(trial, item):
-            return None
-        return exactly_right(trial, item.case) or exactly_right(trial, item.twin)
+        # NaN on both sides obeys any law, so it counts only where the definition has no value.
+        one = parts_of(values[0], item.fields)
+        is_no_number = has_nan(one) or (WHOLE in one and not is_finite(one))
+        if is_no_number and trial.answers.defined(item.case):
+            return False
+    return _holds(item, values, bounds)
+
+
+def right_values_obey(trial: Trial, item: Pair | Rule, margin: float = 1) -> bool:
+    """Whether the law is true on these inputs, within so many times their bounds."""
+    answers, cases = trial.answers, cases_of(item)
+    bounds = [trial.bound(case) * margin for case in cases]
+    values = [answers.exact(c) or answers.quick(c) or answers.reference(c).value for c in cases]
+    in_floats = [each_number(value, lambda number: number) for value in values]
+    if all(values) and _holds(item, in_floats, bounds):
+        return True
+    if not all(answers.reference(case).value for case in cases):
+        raise NotApplicable  # no law is about invalid input
+    return False
+
+
+def _holds(item: Pair | Rule, values: Sequence[Value], bounds: Sequence[Bound]) -> bool:
     if isinstance(item, Rule):
-        bound = trial.bound(item.case)
-        if item.holds(trial.observe(item.case).value, item.case, bound):
-            return None
-        differs = exactly_right(trial, item.case)
-        return differs and replace(differs, note=item.holds.__doc__ or differs.note)
-    return exactly_right(trial, item)
-
-
-def obey_together(trial: Trial, pair: Pair) -> bool:
-    bounds = trial.bound(pair.case) * abs(pair.factor), trial.bound(pair.twin)
-    one, twin = (parts_of(trial.observe(case).value, pair.fields) for case in pair[:2])
-    if not one or has_nan(one) or (WHOLE in one and not is_finite(one)):
+        return item.holds(values[0], item.case, bounds[0])
+    one, twin = (parts_of(value, item.fields) for value in values)
+    if not one:
         return False
-    if (pair.factor, pair.offset) != (1, 0):
-        one = each_number(one, lambda number: pair.factor * number + pair.offset)
-    if excess(twin, one, bounds[0] + Bound.of(pair.slack)) <= 1:
+    if (item.factor, item.offset) != (1, 0):
+        one = each_number(one, lambda number: item.factor * number + item.offset)
+    own = bounds[0] * abs(item.factor) + Bound.of(item.slack)
+    if excess(twin, one, own) <= 1:
         return True
     # Two bounds of different shapes cannot be added, and belong to results that differ anyway.
     shapes = [[np.shape(size) for size in bound.sizes.values()] for bound in bounds]
-    return shapes[0] == shapes[1] and excess(twin, one, sum(bounds, Bound.of(pair.slack))) <= 1
+    return shapes[0] == shapes[1] and excess(twin, one, own + bounds[1]) <= 1
+
+
+def _is_as_stated(trial: Trial, item: Pair | Rule) -> bool:
+    """Whether these inputs are the law's own, and the definition has a value on them.
+
+    The user's settings change inputs after a law has made them. Rounding to float32 can tie two
+    scores, and an option can turn a mean into a sum.
+    """
+    options = trial.suite.options
+    is_changed = options.float32 or options.option or options.ranges
+    return not is_changed and all(map(trial.answers.defined, cases_of(item)))
+
+
+def _false_law(trial: Trial, item: Pair | Rule) -> str:
+    suite = trial.suite
+    laws = (check for check in suite.checks if check.demand is Demand.OBEYS)
+    law = next(check for check in laws if any(each is item for each in suite.items(check)))
+    return (
+        f"The law {law.id} of {suite.metric.name} is false, so there is no verdict: the right "
+        f'values break "{law.law}" The fault is in metricgate\'s specification, and not in your '
+        f"function. Please report it, with the seed {suite.seed} and the budget {suite.budget}."
+    )
 
 
 def first_opinion(trial: Trial, case: Case) -> Value | None:

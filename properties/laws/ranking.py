@@ -43,8 +43,7 @@ def increasing_maps(scope: Scope) -> Pairs:
     """A strictly increasing map of the scores changes nothing."""
     for case in scope.ordinary(80):
         steps = np.cumsum(scope.random.uniform(0.01, 1, case.size))
-        # The third part of a curve is its thresholds, which move with the scores.
-        yield Pair(case, case.but(y_pred=steps[ranks(case)] / steps[-1]), fields="^(?!2$)")
+        yield Pair(case, case.but(y_pred=steps[ranks(case)] / steps[-1]))
 
 
 @checks.add("extremes", Demand.EXACTLY_RIGHT)

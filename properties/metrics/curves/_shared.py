@@ -1,6 +1,8 @@
 """What the curves of binary truth have in common."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +11,7 @@ from ....model.case import Case
 from ....model.outcome import Demand
 from ....oracles.oracle import Oracle
 from ... import wrong
-from ...checks import Cases, Check, Checklist
+from ...checks import Cases, Check, Checklist, Pair, Pairs
 from ...domains.binary_scores import POS_LABEL, ranked
 from ...laws import binary
 from ...laws.every_metric import invalid
@@ -28,14 +30,29 @@ def _a_point_a_row(right: Right, case: Case) -> Any:
     return *parts, scores[np.where(np.isinf(places), case.rows, -places).astype(int)]
 
 
+def _but_for_thresholds(oracle: Oracle, check: Check) -> Check:
+    """They are the last part of any curve, and move with the scores."""
+
+    def pairs(scope: Scope) -> Pairs:
+        *others, _ = range(len(oracle.quick(Case.of([0, 1], [0.25, 0.75]))))
+        fields = f"^({'|'.join(map(str, others))})$"
+        return (p._replace(fields=fields) for p in check.cases(scope) if isinstance(p, Pair))
+
+    return replace(check, law=f"{check.law.removesuffix('.')} but the thresholds.", cases=pairs)
+
+
 def curve(
     name: str, oracle: Oracle, drops: bool | None, *laws: Iterable[Check], formulas: WrongFormulas
 ) -> Metric:
     """`drops` is the default of `drop_intermediate`, if it has that option."""
     dropping = Option("drop_intermediate", drops, (False, True), invalid=("no",), group="values")
+    domain = ranked((-1, 1))
+    shared = domain.checks.amended(
+        "invariants.increasing_maps", partial(_but_for_thresholds, oracle)
+    )
     return Metric(
         name,
-        ranked((-1, 1)),
+        replace(domain, checks=shared),
         oracle,
         ("y_true", "y_score"),
         options=[POS_LABEL, *[dropping] * (drops is not None)],

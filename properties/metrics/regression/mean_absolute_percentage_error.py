@@ -33,10 +33,15 @@ def _floored(small: float, y: Array, predicted: Array) -> Array:
     return np.asarray(np.maximum(np.abs(y), small))
 
 
+# A smaller truth is not the divisor: the floor is, and that does not scale.
+HOMOGENEITY = [
+    check.provided(PERCENTAGE.defined, "no truth is within 2.2e-16 of 0")
+    for check in amounts.homogeneity(0, is_shifted=False)
+]
 METRIC = of_amounts(
     "mean_absolute_percentage_error",
     PERCENTAGE,
-    laws=[amounts.homogeneity(0, is_shifted=False), *OF_A_KERNEL],
+    laws=[HOMOGENEITY, *OF_A_KERNEL],
     wrong_formulas={
         **wrong.PERCENT,
         "the divisor keeps the sign of the truth.": partial(_over, lambda y, predicted: y),

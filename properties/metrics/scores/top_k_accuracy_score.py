@@ -1,5 +1,6 @@
 """Top-k accuracy: the share of rows whose class is among the k with the highest scores."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from ....model.case import Case
 from ....model.outcome import Demand
 from ....oracles.arithmetic import FLOATS
-from ....oracles.class_scores import TOP_K, top_k
+from ....oracles.class_scores import TOP_K, no_tie_decides, top_k
 from ... import wrong
 from ...checks import Cases
 from ...domains import layouts
@@ -18,9 +19,14 @@ from ...option import main
 from ...scope import Scope
 from ._shared import LABELS, NORMALIZE
 
+DOMAIN = scores_by_class(layouts.TABLE, are_margins=True, fewest=3)
+CHECKS = DOMAIN.checks.amended(
+    "invariants.class_order",  # a tie goes by the order of the columns
+    lambda check: check.provided(no_tie_decides, "no tie decides whether a row is right"),
+)
 METRIC = Metric(
     "top_k_accuracy_score",
-    scores_by_class(layouts.TABLE, are_margins=True, fewest=3),
+    replace(DOMAIN, checks=CHECKS),
     TOP_K,
     ("y_true", "y_score"),
     options=[main("k", 2, (1, 2, 3), more_values=(5,), invalid=(0, -1, 1.5)), NORMALIZE, LABELS],
