@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._classes import Labels, Totals, both_columns, places, totals
+from ._classes import Labels, Totals, both_columns, label_list, totals, totals_of
 from ._inputs import Array, UndefinedMetricWarning, one_of
 from ._labels import Label
 
@@ -44,8 +44,10 @@ class _Classes(NamedTuple):
         """What F divides by: the predictions at beta 0, and the true rows at infinity."""
         if not beta >= 0:
             raise ValueError(f"beta must be 0 or more, not {beta}.")
-        share = 1 / (1 + beta**2)
-        return share * self.counts.predicted + (1 - share) * self.counts.true
+        if beta == math.inf:
+            return self.counts.true
+        square = float(beta) ** 2
+        return (self.counts.predicted + square * self.counts.true) / (1 + square)
 
 
 def _classes(
@@ -64,11 +66,11 @@ def _classes(
     if average == "binary":
         if len(present) > 2:
             raise ValueError(f"average='binary' takes two classes, and there are {len(present)}.")
-        if len(present) == 2 and pos_label not in present:
-            raise ValueError(f"pos_label={pos_label!r} is not one of the labels {present}.")
-        labels = [pos_label]
-    if labels is not None:
-        counts = Totals(*(np.append(side, 0)[places(labels, present)] for side in counts))
+        if len(present) == 2 and pos_label not in (both := present.tolist()):
+            raise ValueError(f"pos_label={pos_label!r} is not one of the labels {both}.")
+        counts = totals_of(label_list([pos_label], "pos_label"), present, counts)
+    elif labels is not None:
+        counts = totals_of(label_list(labels), present, counts)
     if average == "micro":
         counts = Totals(*(side.sum(keepdims=True) for side in counts))
     return _Classes(counts, average, zero_division)

@@ -5,12 +5,13 @@ import warnings
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._classes import Labels, true_columns
+from ._classes import Labels, label_list, true_columns
 from ._inputs import BOOLEANS, array, as_float, one_of, optional_weights
 
 NARROW = (np.float16, np.float32)
 ROW_SUMS = "ij->i"  # on short rows, several times as fast as `sum`
 NOT_ONE = "The y_prob values do not sum to one. Make sure to pass probabilities."
+UNORDERED = "labels do not ascend. The columns of y_proba are read as those of the sorted labels."
 
 
 def log_loss(
@@ -30,6 +31,9 @@ def log_loss(
     name = "y_proba"
     given = array(y_proba, name)
     proba = as_float(given.ravel() if given.shape[1:] == (1,) else np.atleast_1d(given), name)
+    if labels is not None and not np.array_equal(ordered := np.sort(label_list(labels)), labels):
+        warnings.warn(UNORDERED)
+        labels = ordered
     columns = true_columns(y_true, labels, proba, name)
     low, high = proba.min(), proba.max()
     if not (low >= 0 and high <= 1):

@@ -20,7 +20,7 @@ def r2_score(
     y_pred: ArrayLike,
     *,
     sample_weight: ArrayLike | None = None,
-    multioutput: Multioutput = UNIFORM,
+    multioutput: Multioutput | None = UNIFORM,
     force_finite: bool = True,
 ) -> Any:
     """1 minus the mean squared error over the variance of the truth.
@@ -41,5 +41,5 @@ def r2_score(
     is_divided = (variance != 0) | (not force_finite)
     scores = 1 - np.divide(error, variance, out=np.sign(error), where=is_divided)
     if not (isinstance(multioutput, str) and multioutput == BY_VARIANCE):
-        return averaged(scores, multioutput)
+        return averaged(scores, UNIFORM if multioutput is None else multioutput)
     return float(np.average(scores, weights=variance if variance.any() else None))

@@ -19,7 +19,7 @@ from .arithmetic import (
 )
 from .bounds import FloatType, share_magnitude
 from .definitions import from_definition
-from .labels import Labels, coded, places_of, share_of_a_class, totals
+from .labels import Labels, coded, share_of_a_class, totals
 from .libraries import metrics
 
 FEW_ROWS = 300  # for exact arithmetic on a table, which may have a class for each row
@@ -64,10 +64,13 @@ BALANCED_ACCURACY = from_definition(
 
 
 def table(case: Case, number: Arithmetic, labels: Labels = None) -> Array:
+    """A class counts at its last place in `labels`. The others share a line, which is cut off."""
     present, true, predicted = coded(case)
-    side, chosen = len(present) + 1, places_of(labels, present)
-    cells = sums(true * side + predicted, case.weights, side**2, number).reshape(side, side)
-    return np.asarray(cells[np.ix_(chosen, chosen)])
+    named = labels or present.tolist()
+    known, side = {label: place for place, label in enumerate(named)}, len(named) + 1
+    lines = np.array([known.get(label, len(named)) for label in present.tolist()])
+    cells = sums(lines[true] * side + lines[predicted], case.weights, side**2, number)
+    return np.asarray(cells.reshape(side, side)[:-1, :-1])
 
 
 def _divisors(cells: Array, normalize: str) -> Any:

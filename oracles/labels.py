@@ -44,8 +44,10 @@ def coded(case: Case) -> tuple[Array, Array, Array]:
     return present, places[: case.rows], places[case.rows :]
 
 
-def places_of(labels: Labels, present: Array) -> Array:
-    """One past the end for a label that does not occur."""
+def _places_of(labels: Labels, present: Array) -> Array:
+    """One past the end for a label that does not occur. Beside text, a number is read as text."""
+    if labels and any(isinstance(label, str) for label in (*labels, present[0])):
+        labels, present = list(map(str, labels)), present.astype(str)
     known = {label: place for place, label in enumerate(present.tolist())}
     return np.array([known.get(label, len(known)) for label in labels or known])
 
@@ -53,7 +55,7 @@ def places_of(labels: Labels, present: Array) -> Array:
 def totals(case: Case, number: Arithmetic, labels: Labels = None, by_row: bool = False) -> Totals:
     if case.y_true.ndim == 1:
         present = coded(case)[0]
-        return Totals(*(side[places_of(labels, present)] for side in _totals(case, number)))
+        return Totals(*(side[_places_of(labels, present)] for side in _totals(case, number)))
     same_shape(case)
     true, predicted = (
         (column[:, labels or slice(None)] == 1).astype(int) for column in (case.y_true, case.y_pred)
@@ -85,8 +87,10 @@ def _scored(case: Case, number: Arithmetic, average: Any, labels: Labels, positi
 
 def _f(counts: Totals, beta: float, number: Arithmetic) -> Any:
     """What the hits are divided by. Precision is F at beta 0, and recall is F at infinity."""
-    share = 1 if math.isinf(beta) else number.of(beta) ** 2 / (1 + number.of(beta) ** 2)
-    return share * counts.true + (1 - share) * counts.predicted
+    if math.isinf(beta):
+        return counts.true
+    square = number.of(beta) ** 2
+    return (square * counts.true + counts.predicted) / (1 + square)
 
 
 def _union(counts: Totals, beta: float, number: Arithmetic) -> Any:

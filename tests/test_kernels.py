@@ -300,3 +300,45 @@ def test_further_input_that_the_manual_promises_is_judged_and_not_skipped(metric
     """A refusal of it would only skip its checks, and so pass them."""
     [outcome] = quick_result(getattr(kernels, metric), metric, check).checks
     assert outcome.status == "pass"
+
+
+@pytest.mark.parametrize("name", ["precision_score", "recall_score", "f1_score", "jaccard_score"])
+def test_a_number_names_the_class_that_is_its_text(name):
+    kernel, numbers, text = getattr(kernels, name), [0, 1, 1], ["0", "1", "1"]
+    assert kernel(text, text, labels=[0, 1], average="macro") == 1
+    assert kernel(numbers, numbers, labels=["0", "1"], average="macro") == 1
+    assert kernel(["1", "1"], ["1", "1"]) == kernel([1, 1], [1, 1], pos_label="1") == 1
+
+
+@pytest.mark.parametrize("kernel", [kernels.confusion_matrix, kernels.cohen_kappa_score])
+def test_a_table_refuses_labels_of_the_other_kind(kernel):
+    for y, labels in (([0, 1], ["0", "1"]), (["0", "1"], [0, 1]), ([0, 1], [0, "other"])):
+        with pytest.raises(ValueError, match="At least one of labels must occur"):
+            kernel(y, y, labels=labels)
+
+
+def test_a_repeated_label_counts_at_its_last_place():
+    y_true, y_pred, labels = [0, 1, 0, 0], [1, 1, 0, 1], [0, 1, 0]
+    cells = kernels.confusion_matrix(y_true, y_pred, labels=labels)
+    assert cells.tolist() == [[0, 0, 0], [0, 1, 0], [0, 2, 1]]
+    assert kernels.cohen_kappa_score(y_true, y_pred, labels=labels) == pytest.approx(1 / 5)
+
+
+def test_a_table_of_two_among_many_classes_is_small():
+    y = np.arange(100_000)
+    assert kernels.confusion_matrix(y, y, labels=[0, 1]).tolist() == [[1, 0], [0, 1]]
+    assert kernels.cohen_kappa_score(y, y, labels=[0, 1]) == 1
+
+
+def test_r2_takes_none_for_the_uniform_average():
+    y_true, y_pred = [[0, 0], [1, 1], [2, 2]], [[0, 0], [1, 1], [1, 2]]
+    assert kernels.r2_score(y_true, y_pred, multioutput=None) == 0.75
+
+
+def test_log_loss_sorts_its_labels_and_warns():
+    with pytest.warns(UserWarning, match="labels do not ascend"):
+        assert kernels.log_loss(["a"], [[0.25, 0.75]], labels=["b", "a"]) == np.log(4)
+
+
+def test_a_tiny_beta_leaves_the_f_of_a_class_that_is_never_predicted_at_zero():
+    assert kernels.fbeta_score([0, 1], [0, 0], beta=1e-9, zero_division=1) == 0

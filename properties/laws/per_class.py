@@ -57,6 +57,7 @@ ZERO_DIVISION = Option(
 )
 
 of_f = Checklist()  # where a class without a hit still has a score
+of_beta = Checklist()
 with_support = Checklist()
 SCORES = "^[012]$|(precision|recall|score|accuracy)$"  # the support grows with the rows
 
@@ -87,6 +88,13 @@ def classes_without_hits(scope: Scope) -> Cases:
         if case.y_pred.ndim == 1:
             yield case.but(y_pred=np.where(case.y_pred == 0, case.y_pred.max() + 1, case.y_pred))
         yield case
+
+
+@of_beta.add("extremes", Demand.AS_DEFINED, strict=True)
+def any_beta(scope: Scope) -> Cases:
+    """A tiny or a huge `beta` turns no score into 0 / 0, and one of a narrow type does not wrap."""
+    case = Case.of([0, 0, 0, 1], [0, 2, 2, 0]).given(average=None, zero_division=1)
+    return (case.given(beta=beta) for beta in (1e-9, 1e9, np.int8(20)))
 
 
 @with_support.add("invariants", Demand.OBEYS)
@@ -121,6 +129,20 @@ def of_binary_average(default: Any) -> Checklist:
             for names in (np.array([5, -1]), np.array(["spam", "ham"])):
                 yield renamed(case, names).given(pos_label=scope.pick(names.tolist()))
         yield binary(scope, [scope.sample(140_001)])[0].given(pos_label=0)
+
+    @checks.add_unusual("interface")
+    def pos_label_as_text(scope: Scope) -> Cases:
+        """If there is one class, the `pos_label` 1 names the class "1", and the reverse."""
+        for case in binary(scope, scope.ordinary(5)):
+            yield case.but(y_true=["1", "1"], y_pred=["1", "1"])
+            yield case.but(y_true=[1, 1], y_pred=[1, 1]).given(pos_label="1")
+
+    @checks.add("errors", Demand.REFUSED, strict=True)
+    def no_pos_label(scope: Scope) -> Cases:
+        """The binary average refuses a `pos_label` of None, also if there is one class."""
+        for case in binary(scope, scope.ordinary(1)):
+            lone = case.but(y_true=[1, 1], y_pred=[1, 1])
+            yield invalid(lone.given(pos_label=None), r"\bpos_label ")
 
     @checks.add("errors", Demand.REFUSED)
     def not_binary(scope: Scope) -> Cases:

@@ -14,13 +14,15 @@ from ....oracles.oracle import Oracle
 from ... import wrong
 from ...checks import Check
 from ...domains.class_labels import CLASS_LABELS
-from ...laws import fixed_tolerance, multilabel, per_class, weighted
+from ...laws import fixed_tolerance, multilabel, named_labels, per_class, weighted
 from ...metric import Metric
 from ...option import Option
 from ...wrong import Right, WrongFormulas
 
 ARGUMENTS = ("y_true", "y_pred")
 OF_A_KERNEL = (weighted.refuses_negative, fixed_tolerance.checks)
+OF_TOTALS = (named_labels.shared, named_labels.of_totals)
+OF_A_TABLE = (named_labels.shared, named_labels.of_tables)
 OF_COUNTS = ("interface.returns_a_number", "invariants.replication", "weights.scale")
 COVERED_BY_ABSENT_CLASSES = ("degenerate.one_class",)
 NORMALIZE = Option("normalize", True, (False,), invalid=("all",))
@@ -109,7 +111,7 @@ def score_of_each_class(
         oracle,
         ARGUMENTS,
         [per_class.AVERAGE, per_class.LABELS, per_class.POS_LABEL, zero_division, *options],
-        [*shared, multilabel.checks, *OF_A_KERNEL, *laws],
+        [*shared, multilabel.checks, *OF_TOTALS, *OF_A_KERNEL, *laws],
         without=[*COVERED_BY_ABSENT_CLASSES, *without],
         bounds=(0, 1),
         wrong={**(wrong or {}), **OF_SCORES},

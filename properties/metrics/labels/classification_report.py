@@ -10,7 +10,7 @@ from ...laws import multilabel, per_class
 from ...metric import Metric
 from ...option import Option
 from ...scope import Scope
-from ._shared import ARGUMENTS, COVERED_BY_ABSENT_CLASSES, OF_COUNTS, OF_SCORES
+from ._shared import ARGUMENTS, COVERED_BY_ABSENT_CLASSES, OF_COUNTS, OF_SCORES, OF_TOTALS
 
 METRIC = Metric(
     "classification_report",
@@ -21,7 +21,10 @@ METRIC = Metric(
         *(per_class.LABELS, per_class.ZERO_DIVISION),
         *(Option("target_names", None, is_a_list=True), Option("output_dict", False)),
     ],
-    laws=[per_class.of_zero_division(), per_class.with_support, per_class.of_f, multilabel.checks],
+    laws=[
+        *(per_class.of_zero_division(), per_class.with_support, per_class.of_f),
+        *(multilabel.checks, *OF_TOTALS),
+    ],
     without=OF_COUNTS + COVERED_BY_ABSENT_CLASSES,
     assumed={"output_dict": True},
     labels_option="labels",

@@ -15,7 +15,7 @@ from ...metric import Metric
 from ...option import Option, main
 from ...scope import Scope
 from ...wrong import Right, overflowing
-from ._shared import OF_A_KERNEL, OF_CLASSES, TABLE_LABELS
+from ._shared import OF_A_KERNEL, OF_A_TABLE, OF_CLASSES, TABLE_LABELS
 
 
 def _sorted_as_text(right: Right, case: Case) -> Any:
@@ -42,7 +42,7 @@ METRIC = Metric(
         main("weights", None, (None, "linear", "quadratic")),
         Option("replace_undefined_by", np.nan, (0.0,), (2, -1.5), "degenerate"),
     ],
-    laws=[labels.symmetric, *OF_A_KERNEL],
+    laws=[labels.symmetric, *OF_A_TABLE, *OF_A_KERNEL],
     bounds=(-1, 1),
     labels_option="labels",
     wrong={

@@ -9,7 +9,7 @@ from ...domains.class_labels import CLASS_LABELS
 from ...metric import Metric
 from ...option import Option
 from ...scope import Scope
-from ._shared import ARGUMENTS, OF_A_KERNEL, OF_CLASSES, OF_COUNTS, TABLE_LABELS
+from ._shared import ARGUMENTS, OF_A_KERNEL, OF_A_TABLE, OF_CLASSES, OF_COUNTS, TABLE_LABELS
 
 NORMALIZE = Option("normalize", None, ("true", "pred", "all"), invalid=("rows", True))
 METRIC = Metric(
@@ -18,7 +18,7 @@ METRIC = Metric(
     CONFUSION,
     ARGUMENTS,
     options=[TABLE_LABELS, NORMALIZE],
-    laws=OF_A_KERNEL,
+    laws=[*OF_A_TABLE, *OF_A_KERNEL],
     without=OF_COUNTS,
     labels_option="labels",
     wrong={

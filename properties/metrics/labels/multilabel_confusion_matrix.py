@@ -6,7 +6,7 @@ from ...domains.class_labels import CLASS_LABELS
 from ...laws import multilabel, per_class
 from ...metric import Metric
 from ...option import Option
-from ._shared import ARGUMENTS, OF_COUNTS, OF_SCORES
+from ._shared import ARGUMENTS, OF_COUNTS, OF_SCORES, OF_TOTALS
 
 METRIC = Metric(
     "multilabel_confusion_matrix",
@@ -22,7 +22,7 @@ METRIC = Metric(
             prepares=lambda value: [Step(multilabel.as_indicators, {})] * bool(value),
         ),
     ],
-    laws=[multilabel.checks],
+    laws=[multilabel.checks, *OF_TOTALS],
     without=OF_COUNTS,
     labels_option="labels",
     wrong={

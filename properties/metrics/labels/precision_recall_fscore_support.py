@@ -36,7 +36,8 @@ METRIC = Metric(
     ],
     laws=[
         *(per_class.of_binary_average(None), per_class.of_zero_division(), per_class.with_support),
-        *(per_class.of_f, multilabel.checks, *_shared.OF_A_KERNEL),
+        *(per_class.of_f, per_class.of_beta, multilabel.checks),
+        *(*_shared.OF_TOTALS, *_shared.OF_A_KERNEL),
     ],
     without=_shared.OF_COUNTS + _shared.COVERED_BY_ABSENT_CLASSES,
     labels_option="labels",

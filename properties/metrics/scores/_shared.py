@@ -12,7 +12,8 @@ from ... import wrong
 from ...checks import Cases, Check, Checklist
 from ...domains import layouts
 from ...domains.class_scores import scores_by_class
-from ...laws.class_scores import first_row_given, is_true
+from ...laws.class_scores import first_row_given, is_true, width, with_labels
+from ...laws.every_metric import invalid
 from ...metric import Metric
 from ...option import Option
 from ...scope import Scope
@@ -36,6 +37,30 @@ def certain_mistakes(scope: Scope) -> Cases:
         yield case
         if scope.setting.passes("interface.float32") and not scope.setting.float32:
             yield case.but(y_pred=case.y_pred.astype(np.float32))
+
+
+@of_log_loss.add_unusual("interface")
+def unordered_labels(scope: Scope) -> Cases:
+    """`labels` may come in any order. The columns are still those of the ascending labels."""
+    for case in with_labels(scope, 10):
+        yield case.given(labels=np.roll(range(width(case)), 1).tolist())
+
+
+@of_log_loss.add("warnings", Demand.SOME_WARNING, strict=True)
+def unordered_labels_warning(scope: Scope) -> Cases:
+    """`labels` that do not ascend come with a warning."""
+    return scope.judged_by(Demand.RIGHT_IF_ANSWERED, among=["interface.unordered_labels"])
+
+
+@of_log_loss.add("errors", Demand.REFUSED, strict=True)
+def unfit_labels(scope: Scope) -> Cases:
+    """`labels` that repeat a class, or cannot be compared with the truth, are refused."""
+    two, many = Case.of([0, 1], np.eye(2)), Case.of(np.arange(40), np.eye(40))
+    yield invalid(two.given(labels=[0, 1, 1]), r"\blabels ")
+    # Beside a long list, numpy takes a number for its text.
+    yield invalid(many.but(y_true=many.y_true.astype(str)).given(labels=list(range(40))), "labels ")
+    ids = [2**53, 2**53 + 1]
+    yield invalid(two.but(y_true=np.array(ids, np.uint64)).given(labels=ids), "same dtype")
 
 
 @of_any_rows.add("degenerate", Demand.SAME_CONVENTION)
