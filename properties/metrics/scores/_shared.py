@@ -43,7 +43,8 @@ def certain_mistakes(scope: Scope) -> Cases:
 def unordered_labels(scope: Scope) -> Cases:
     """`labels` may come in any order. The columns are still those of the ascending labels."""
     for case in with_labels(scope, 10):
-        yield case.given(labels=np.roll(range(width(case)), 1).tolist())
+        rolled = case.given(labels=np.roll(range(width(case)), 1).tolist())
+        yield from (rolled, rolled.take(case.y_true > 0))
 
 
 @of_log_loss.add("warnings", Demand.SOME_WARNING, strict=True)
