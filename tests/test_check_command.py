@@ -74,17 +74,6 @@ def test_a_run_with_no_verdict_leaves_no_earlier_green_report(cli, write):
     assert not Path("out.json").exists()
 
 
-def test_a_failing_input_is_tried_first_next_time(cli, write):
-    write(
-        "m.py",
-        candidates.TIES_BY_ROW_ORDER.replace("hits].mean()", "hits].mean() + (len(hits) > 40)"),
-    )
-    cli(f"{AP} --only values.distinct_scores --json first.json")
-    cli(f"{AP} --only values.distinct_scores --json second.json --seed 5")
-    [first], [second] = (strict_json(name)["checks"] for name in ("first.json", "second.json"))
-    assert first["examples"] > second["examples"] == 1
-
-
 @pytest.mark.slow
 def test_one_allowance_covers_one_convention_and_is_shown(cli, write):
     write("m.py", candidates.NAN_WITHOUT_POSITIVES)

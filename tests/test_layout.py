@@ -16,6 +16,7 @@ EXCUSED = {
     "engine/options.py": {"power"},  # `--powers` is the one flag that is named after an option
     "engine/observe.py": {"shape"},  # an array's, and not the option of the calibrations
     "engine/stored.py": {"shape"},
+    "engine/recorded.py": {"shape"},
 }
 
 

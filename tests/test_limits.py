@@ -67,7 +67,7 @@ def test_a_call_within_the_timeout_is_never_a_hang(isolated):
     for _ in range(2):
         caller(call())
         assert caller(call(600)).trouble == HANG
-    assert caller(call(0.3)).trouble == "cut short"
+    assert caller(call(0.45)).trouble == "cut short"
 
 
 def test_a_function_that_always_hangs_is_soon_left_alone(isolated, tmp_path):

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+WHOLE_ENVIRONMENT = "*"  # in place of the name of a variable
 PACKAGE = Path(__file__).parents[2]
 SPECIFICATION = ("model/", "oracles/", "properties/")
 # The code that a right answer depends on, and the code that a mutant's fate depends on.
@@ -41,8 +42,8 @@ def file_digest(file: Path) -> str | None:
 
 
 def environment_digest(names: Sequence[str]) -> str:
-    """Of these variables, or with "*" of all. It is short, so that it gives no secret away."""
-    wanted = sorted(os.environ) if "*" in names else names
+    """Of the values of these variables. It is short, so that it gives no secret away."""
+    wanted = sorted(os.environ) if WHOLE_ENVIRONMENT in names else names
     return digest([(name, os.environ.get(name)) for name in wanted])[:6]
 
 

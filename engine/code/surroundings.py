@@ -11,12 +11,12 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+from .digests import WHOLE_ENVIRONMENT
 from .hiding import is_within
 from .ownership import OwnCode, real_path
 
 ENVIRONMENT, MISSING, FAILED = "environment", "missing", "failed"
 CHILD, CHILD_OF_THE_IMPORT = "child", "child of the import"
-WHOLE_ENVIRONMENT = "*"
 # Audit events, each with the place of the argument that names the other process.
 STARTS = {"subprocess.Popen": 0, "os.system": 0, "os.posix_spawn": 0, "os.spawn": 1}
 CONNECTS = "socket.connect"

@@ -20,7 +20,7 @@ from ...model.outcome import (
     Differs,
 )
 from ...model.value import Bound, excesses
-from ...properties.checks import Item, Pair, Rule, cases_of
+from ...properties.checks import Item, cases_of
 from ..against import neighbours
 from ..against.checks import NO_NUMBER, OF_VALUES, REFUSED_INPUT
 from ..against.rival import ANSWERS, GIVES_NO_NUMBER, REFUSES, UNTRIED, Rival
@@ -109,12 +109,8 @@ def same_with_weights_too(trial: Trial, case: Case) -> Differs | None:
 
 def obeys(trial: Trial, item: Item) -> Differs | None:
     """The rival obeys this law. A function that breaks it differs on one of the inputs."""
-    if isinstance(item, Pair) and values.obey_together(trial, item):
+    if not isinstance(item, Case) and values.obey_together(trial, item):
         return None
-    if isinstance(item, Rule):
-        bound = trial.bound(item.case)
-        if item.holds(trial.observe(item.case).value, item.case, bound):
-            return None
     found = (same_value(trial, case, is_valid=True) for case in cases_of(item))
     return next(filter(None, found), None)
 

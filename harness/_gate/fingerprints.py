@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .._outputs import CERTIFICATE
-from ..engine.code.digests import digest, environment_digest, file_digest
+from ..engine.code.digests import WHOLE_ENVIRONMENT, digest, environment_digest, file_digest
 from ..engine.code.files_used import is_source
 from ..engine.code.ownership import real_path, shown
 from ..engine.code.sources import installed_as, module_file, source_files
-from ..engine.code.surroundings import WHOLE_ENVIRONMENT
 from ..model.errors import CannotRun
 from .config import Kernel
 

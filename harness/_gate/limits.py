@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
+from ..engine.code.digests import WHOLE_ENVIRONMENT
 from ..engine.options import KERNEL, NUMPY, covers
 from .config import Kernel
 
@@ -30,7 +31,8 @@ def limits_of(kernel: Kernel, entry: Mapping[str, Any]) -> list[str]:
     if entry["waiver"]:
         limits.append(f"waived: {entry['waiver']}")
     if names := entry.get("environment", {}).get("names"):
-        limits.append(f"reads the environment: {', '.join(names).replace('*', 'all of it')}")
+        which = "all of it" if WHOLE_ENVIRONMENT in names else ", ".join(names)
+        limits.append(f"reads the environment: {which}")
     if names := entry.get("missing"):
         limits.append(f"ran without what it looks for: {', '.join(names)}")
     if names := entry.get("passed_over"):
