@@ -227,10 +227,14 @@ class Interview:
         is_refused = False
         for plain in self._of_each_size():
             for case in self.with_each(name, plain):
-                raised = self.ask(taking, case).raised
-                if raised and raised == self.ask(adapter, case.without(name)).raised:
+                if not (raised := self.ask(taking, case).raised):
+                    return False
+                is_meant = self._is_meant(raised, taking.call(case), name)
+                if is_meant and is_refused:
+                    continue  # spares a slow function the call below on large input
+                if raised == self.ask(adapter, case.without(name)).raised:
                     continue  # that is about something else
-                if not raised or not self._is_meant(raised, taking.call(case), name):
+                if not is_meant:
                     return False
                 is_refused = True
         return is_refused
