@@ -73,7 +73,9 @@ class Case:
 
     @property
     def rows(self) -> int:
-        return self.recipe.rows if self.recipe else len(next(iter(self.arrays.values()), [0]))
+        if self.recipe:
+            return self.recipe.rows
+        return len(np.atleast_1d(next(iter(self.arrays.values()), 0)))
 
     @cached_property
     def size(self) -> int:

@@ -103,3 +103,7 @@ def test_input_counts_as_changed_by_its_bits_at_any_size(rows, form):
     call = Call((np.append(np.full(rows - 1, np.nan), 0.0),), {}, form)
     assert not observe(len, call).changed_input
     assert observe(lambda values: values.put(-1, -0.0), call).changed_input
+
+
+def test_a_scalar_in_place_of_a_column_is_one_row():
+    assert Case.of(np.array(1.0), np.array(0.5)).rows == 1
