@@ -17,6 +17,7 @@ from ..oracles.oracle import Oracle
 from ..properties.checks import Check, Item
 from ..properties.metric import Metric
 from .observe import Call, Probe, observe, plain
+from .result_types import Traits
 from .shelf import Shelf
 
 LARGEST_KEPT = 20_000  # cells of a result; of larger ones only the last few stay in memory
@@ -35,6 +36,7 @@ class Answers:
         self.takes = frozenset(metric.keywords)
         # The parameters that the function lacks, or that belong at this place and are elsewhere.
         self.lost: dict[str, int | None] = {}
+        self.passed_on: list[str] = []  # such as `**options`, if the function has no such thing
         self.shelf: Shelf | None = None
         self._known: dict[tuple[object, ...], Any] = {}
         self._recent: OrderedDict[tuple[object, ...], Any] = OrderedDict()
@@ -53,16 +55,8 @@ class Answers:
         """On plain arrays and float64 copies of narrower floats, unless `as_given`."""
 
         def ask() -> Observation:
-            flat = case.flat()
-            keeps_types = as_given or self.heeds_types(case)
-            columns = dict(flat.arrays if keeps_types else flat.each_array(_widened).arrays)
-            arguments = tuple(
-                columns.pop(name) for name in self.metric.positional if name in columns
-            )
-            form = case.delivery.form if as_given else None
-            call = Call(arguments, columns | dict(case.options), form, self.probe(case))
             with default_configuration():
-                got = observe(self.oracle.reference.function, call)
+                got = observe(self.oracle.reference.function, self._call(case, as_given))
                 if got.raised and got.raised_a(CannotRun):  # as a refusal, it would excuse anything
                     raise CannotRun(got.raised.message)
                 if got.trouble or (got.raised and _is_of_the_machine(got.raised)):
@@ -77,6 +71,26 @@ class Answers:
         observation: Observation = self._once(ask, "reference", key)
         return observation
 
+    def _call(self, case: Case, as_given: bool) -> Call:
+        flat = case.flat()
+        keeps_types = as_given or self.heeds_types(case)
+        columns = dict(flat.arrays if keeps_types else flat.each_array(_widened).arrays)
+        arguments = tuple(columns.pop(name) for name in self.metric.positional if name in columns)
+        form = case.delivery.form if as_given else None
+        return Call(arguments, columns | dict(case.options), form, self.probe(case))
+
+    def traits(self, case: Case) -> Traits:
+        """Of the reference's result. A definition of ours has no callers, and so none."""
+
+        def ask() -> Traits:
+            call = self._call(case, as_given=True)._replace(for_traits=True)
+            with default_configuration():
+                return observe(self.oracle.reference.function, call).result or {}
+
+        if not isinstance(self.oracle.reference.source, Deferred) or self.reference(case).is_number:
+            return {}
+        return dict(self._once(ask, "traits", case.digest))
+
     def parameters(self) -> dict[str, bool]:
         """The reference's keywords, and whether each has a default."""
 
@@ -84,7 +98,8 @@ class Answers:
             source = self.oracle.reference.source
             own = _keywords_of(source.found()) if isinstance(source, Deferred) else {}
             later = dict(list(own.items())[len(self.metric.positional) :])
-            return later | {name: own.get(name, True) for name in self.metric.keywords}
+            every = later | {name: own.get(name, True) for name in self.metric.keywords}
+            return {name: each for name, each in every.items() if name not in self.metric.fixed}
 
         return dict(self._once(read, "parameters"))
 

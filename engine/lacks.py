@@ -1,12 +1,20 @@
 """The calls to the reference that a function cannot take over, though it may pass its checks."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from inspect import Parameter
+from itertools import islice
 
+from ..model.case import Case
 from ..model.outcome import Demand, Differs
-from ..properties.checks import Check, cases_of
+from ..model.value import Bound, excess
+from ..properties.checks import Check, Item, cases_of
+from .result_types import lost_traits
 from .results import Lacks, Takes
 from .signature import NAMED, POSITIONAL, Interview
 from .trial import Trial
+
+FURTHER_CALLS = 8
+ROUGHLY = Bound.of(1e-9) + Bound({}, share=1e-3)
 
 
 def lacking_keywords(trial: Trial, interview: Interview) -> tuple[str, ...]:
@@ -14,15 +22,52 @@ def lacking_keywords(trial: Trial, interview: Interview) -> tuple[str, ...]:
     return tuple(name for name in trial.answers.parameters() if not takes.has(name))
 
 
-def lacks_of(trial: Trial, interview: Interview, checks: list[Check]) -> Lacks:
+def lacks_of(trial: Trial, interview: Interview, checks: Mapping[Check, Sequence[Item]]) -> Lacks:
     has_default, tried = trial.answers.parameters(), trial.suite.profile.tried
     return Lacks(
-        lacking_keywords(trial, interview),
+        (*lacking_keywords(trial, interview), *trial.answers.passed_on),
         tuple(sorted(name for name in trial.adapter.required if has_default.get(name))),
         tuple(name for name, outcome in tried.items() if isinstance(outcome, Differs)),
         tuple(check.id for check in checks if _refuses_some(trial, check)),
         tuple(sorted(trial.suite.unasked - tried.keys())),
+        errors=tuple(sorted(set(_other_errors(trial, checks)))),
     )
+
+
+def with_further_calls(lacks: Lacks, trial: Trial, interview: Interview) -> Lacks:
+    """What no check asks: a call without a keyword that the user has set, and the result's type."""
+    answers, adapter = trial.answers, trial.adapter
+    answered = (case for case in interview.all_answered(adapter) if answers.reference(case).value)
+    cases = list(islice(answered, FURTHER_CALLS))
+    optional = (name for name in trial.suite.claims.names if answers.parameters().get(name))
+    required = {n for n in optional if any(_differs(trial, case.without(n)) for case in cases)}
+    traits = [
+        trait
+        for case in cases
+        if (old := answers.traits(case))
+        for trait in lost_traits(
+            old, trial.send(adapter.call(case)._replace(for_traits=True)).result or {}
+        )
+    ]
+    return lacks._replace(
+        required=tuple(sorted({*lacks.required, *required})), traits=tuple(dict.fromkeys(traits))
+    )
+
+
+def _differs(trial: Trial, case: Case) -> bool:
+    right = trial.answers.reference(case).value
+    return bool(right) and excess(trial.ask(case).value, right, ROUGHLY) > 1
+
+
+def _other_errors(trial: Trial, checks: Mapping[Check, Sequence[Item]]) -> Iterator[str]:
+    """scikit-learn's classes have a check of their own."""
+    refusals = (check for check in checks if check.demand is Demand.REFUSED)
+    items = (item for check in refusals for item in checks[check] if trial.suite.options.against)
+    for case in (case for item in items for case in cases_of(item)):
+        got = trial.observed.get(case.key)
+        theirs = got and got.raised and trial.answers.reference(case).raised
+        if got and got.raised and theirs and theirs.is_deliberate:
+            yield from {theirs.lineage[0]}.difference(got.raised.lineage)
 
 
 def takes_of(trial: Trial, interview: Interview) -> Takes:
@@ -35,6 +80,11 @@ def takes_of(trial: Trial, interview: Interview) -> Takes:
         count if is_known and Parameter.VAR_POSITIONAL not in kinds else None,
         named if is_known and Parameter.VAR_KEYWORD not in kinds else None,
         _refused(trial, interview),
+        {
+            p.name: place if p.kind in POSITIONAL else None
+            for place, p in enumerate(parameters)
+            if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+        },
     )
 
 

@@ -25,6 +25,7 @@ from .code.ownership import is_installed
 from .pasted.helpers import picked
 from .pasted.parts import parts
 from .pasted.streams import fed
+from .result_types import traits_of
 from .streams.protocol import Methods
 
 LONGEST_TEXT = 1000
@@ -53,6 +54,7 @@ class Call(NamedTuple):
     methods: Methods | None = None  # of a streaming class
     feeding: Feeding | None = None
     reads_all: bool = False  # of the result, since no definition says which parts count
+    for_traits: bool = False  # they are wanted in place of the result
 
     @property
     def arrays(self) -> list[Array]:
@@ -122,6 +124,8 @@ def _outcome(function: Callable[..., Any], call: Call) -> Observation:
     result = _result(function, call, arguments, keywords)
     if call.pick:
         result = picked(result, call.pick)  # type: ignore[no-untyped-call]
+    if call.for_traits:
+        return Observation(traits_of(result))
     if before and callable(result):  # a later fit must not change this map
         _unheeded(lambda: _result(function, before, *_converted(call, *_handed(before))))
     probe = call.probe and call.probe._replace(at=call.probe.at.copy())

@@ -37,6 +37,7 @@ class Seen(NamedTuple):
     modules: Mapping[str, str] = {}  # of the user's, each with its file if that is the project's
     read: Sequence[str] = ()  # other files of the project
     missing: Sequence[str] = ()  # modules that the user's code looked for in vain
+    read_elsewhere: Sequence[str] = ()  # files outside the project
 
 
 def record_of(call: Call, bound: Bound) -> Record:
@@ -96,6 +97,7 @@ def repeated(records: Sequence[Record], caller: Traced, target: Target, options:
         {name: shown(file, project) * is_inside(file) for name, file in modules.items()},
         sorted(shown(file, project) for file in read if is_inside(file) and file.suffix != ".py"),
         sorted(fact[1] for fact in facts if fact[0] == MISSING),
+        sorted(shown(f, project) for f in read if f.is_file() and not f.is_relative_to(project)),
     )
 
 

@@ -75,10 +75,12 @@ class Lacks(NamedTuple):
     """The calls to the reference that the function cannot take over."""
 
     keywords: tuple[str, ...] = ()  # that it does not take
-    required: tuple[str, ...] = ()  # that it needs, and the reference does not
+    required: tuple[str, ...] = ()  # that a call to the reference may leave out, and one to it not
     forms: tuple[str, ...] = ()  # of input, which it does not get right
     inputs: tuple[str, ...] = ()  # the checks whose inputs it may refuse, and does
     unasked: tuple[str, ...] = ()  # forms that its contract leaves out
+    traits: tuple[str, ...] = ()  # of the reference's result, such as its type
+    errors: tuple[str, ...] = ()  # that the reference raises on purpose, where it raises others
 
 
 class Takes(NamedTuple):
@@ -87,6 +89,7 @@ class Takes(NamedTuple):
     positional: int | None = None  # arguments at most. None for any number
     keywords: Sequence[str] | None = None  # None for any
     refused: Mapping[str, object] = {}  # at any value but this, their default
+    required: Mapping[str, int | None] = {}  # each with its place, if it has one
 
     def has(self, name: str) -> bool:
         return name not in self.refused and (self.keywords is None or name in self.keywords)

@@ -30,7 +30,7 @@ from .explaining import explained
 from .grouping import ONE_STATE, grouped
 from .judges import OF_OTHERS, first_failure, outcome_of
 from .judges.ahead import Ahead
-from .lacks import lacking_keywords, lacks_of, takes_of
+from .lacks import lacking_keywords, lacks_of, takes_of, with_further_calls
 from .options import Options
 from .pasted.regression import Import
 from .process.caller import Caller
@@ -165,14 +165,15 @@ class Run:
         inputs, samples = len(self.trial.observed), list(self.trial.samples.values())
         unjudged, unreached = self._unjudged(), self.caller.unreached()
         calls_reference = self.caller.has_called(answers.names)
-        lacks = lacks_of(self.trial, self.interview, self.checks)
         checks = list(map(self.with_saved_failures, self.checks))
         if all(check.status == SKIPPED for check in checks):
             raise CannotRun(f"No check could run: {checks[0].reason}.")
         self.demand_some_value()
+        lacks = lacks_of(self.trial, self.interview, {c: self.items(c) for c in self.checks})
         if all(check.status != FAIL for check in checks):
             for check in self.checks:
                 self.demand_an_end(check)
+            lacks = with_further_calls(lacks, self.trial, self.interview)
         for done, check in enumerate(self.checks if explain else ()):
             if checks[done].failure:
                 progress(f"shrinking {check.id}", done, len(checks))

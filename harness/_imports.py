@@ -9,7 +9,7 @@ import warnings
 from importlib.util import find_spec
 from pathlib import Path
 
-from .engine.code.sources import imported_names
+from .engine.code.imports import imported_names
 
 WALKER = Path(__file__).with_name("_import_walker.py")
 

@@ -57,7 +57,7 @@ def roc_curve(
     kept = np.full(len(scores), True)
     if drop_intermediate:  # a point that the next step leaves just as the last one came
         kept[1:-1] = (hits[1:-1] != hits[2:]) | (misses[1:-1] != misses[2:])
-    return _rate(misses, kept), _rate(hits, kept), np.append(np.inf, scores[kept])
+    return _rate(misses, kept), _rate(hits, kept), np.append([np.inf], scores[kept])
 
 
 def _rate(steps: Array, kept: Array) -> Array:

@@ -95,7 +95,10 @@ class _Checking:
         with closing(self._stack):
             result = replace(self._result(), seconds=time.perf_counter() - began)
             reach = reach_of(
-                target, self._caller.named(target.attribute), bool(self.candidate.waiver)
+                target,
+                self._caller.named(target.attribute),
+                bool(self.candidate.waiver),
+                self._hidden,
             )
             reach = self._with_the_rival(reach)
         subject = Subject(self._run, result)
@@ -121,7 +124,8 @@ class _Checking:
         rival, against = self._run.suite.answers, self.candidate.against
         if not (against and isinstance(rival, Rival) and isinstance(rival.calling.caller, Traced)):
             return reach
-        theirs = reach_of(against, rival.calling.caller.named(against.attribute), is_waived=True)
+        named = rival.calling.caller.named(against.attribute)
+        theirs = reach_of(against, named, is_waived=True, hidden=())
         used = Used(*map(operator.or_, reach.used, theirs.used))
         return reach._replace(code=digest([reach.code, theirs.code]), used=used)
 

@@ -24,6 +24,7 @@ from .prover import Prover, provers_for
 from .reached_code import Function
 from .results import Breakage, Fate, KernelProof, Mistake, Proof
 from .share import Share
+from .untested import untested_lines
 
 T = TypeVar("T")
 SECONDS_A_SAVE = 3
@@ -84,6 +85,7 @@ class _Proving:
                 killed_none=not share and not await run.kills_one(prover, killed),
                 defects=[d for (p, _), d in zip(named, defects, strict=True) if p is prover],
                 perturbations=spoiled,
+                untested_lines=list(untested_lines(prover, checked, run.mutants)),
                 kills=Counter(
                     f.check
                     for f in fates
@@ -230,6 +232,7 @@ def _unbroken(prover: Prover) -> KernelProof:
         unmutated=reach.unmutated,
         unseen=reach.unseen,
         passed_over=reach.passed_over,
+        variables=reach.variables,
         seen=checked.seen,
         used=reach.used,
         mutated=frozenset(file for file, _ in reach.functions),

@@ -3,7 +3,7 @@
 import ast
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,9 +42,10 @@ class Reach(NamedTuple):
     libraries: list[str]  # modules to import before forking, so that no copy waits for them
     unseen: list[Unseen]
     passed_over: list[str]
+    variables: list[str]
 
 
-def reach_of(target: Target, named: Named, is_waived: bool) -> Reach:
+def reach_of(target: Target, named: Named, is_waived: bool, hidden: Collection[str]) -> Reach:
     own, facts = target.own, defaultdict[str, list[tuple[str, ...]]](list)
     for kind, *rest in sorted(named.facts):
         facts[kind].append(tuple(rest))
@@ -87,7 +88,8 @@ def reach_of(target: Target, named: Named, is_waived: bool) -> Reach:
         used._replace(files=used.files | sources.keys()),
         [name for name, _ in facts[MODULE] if name in modules and name not in owned],
         unseen,
-        sorted({*passed_over(target, code, modules, functions)} - failed),
+        sorted({*passed_over(target, code, modules, functions, hidden)} - failed),
+        code.variables(),
     )
 
 

@@ -81,11 +81,31 @@ class ReachedCode:
                 wanted |= _names([node])
                 offered |= {each.id for each in names if isinstance(each.ctx, ast.Load)}
                 passed_on = {each.id for each in names if id(each) not in called}
+                offers = passed_on - _own_variables(node)
                 yield from (
-                    (f, n) for f, n in nodes if type(n) is ast.FunctionDef and n.name in passed_on
+                    (f, n) for f, n in nodes if type(n) is ast.FunctionDef and n.name in offers
                 )
                 imports = (n for n in ast.walk(node) if isinstance(n, ast.Import | ast.ImportFrom))
                 yield from ((file, each) for each in imports)
+
+    def set_in_several_ways(self, hidden: Collection[str]) -> Iterator[tuple[Path, str]]:
+        """The names that the kernel uses, and that a top-level branch may bind otherwise."""
+        wanted = set().union(*self._used.values())
+        for file, tree in self._trees.items():
+            ways = [node for node in _run_on_import(tree) if _is_a_way(node, hidden)]
+            for name in sorted(wanted.intersection(n for node in ways for n in _bound(node))):
+                own = [node for node in ways if name in _bound(node)]
+                has_branches = len(own) > 1 and any(node not in tree.body for node in own)
+                if has_branches or any(type(getattr(n, "value", n)) is ast.IfExp for n in own):
+                    yield file, name
+
+    def variables(self) -> list[str]:
+        """The top-level ones that the kernel's functions use."""
+        nodes = (node for tree in self._trees.values() for node in _top_level(tree))
+        assigned = (node for node in nodes if isinstance(node, ast.Assign | ast.AnnAssign))
+        return sorted(
+            {n for node in assigned for n in _bound(node)} & set().union(*self._used.values())
+        )
 
     def constants(self) -> Iterator[tuple[Path, str]]:
         """What the kernel's functions use of the values that top-level code has worked out."""
@@ -153,6 +173,24 @@ def _run_on_import(holder: ast.AST) -> Iterator[ast.AST]:
             yield from _run_on_import(node)
         elif isinstance(node, ast.stmt):
             yield node
+
+
+def _is_a_way(node: ast.AST, hidden: Collection[str]) -> bool:
+    """A flag only leads to a branch, which has mutants. A hidden module is never the choice."""
+    match node:
+        case ast.Assign(value=ast.Constant(None | True | False)):
+            return False
+        case ast.ImportFrom(module=str(module)) | ast.Import([ast.alias(module), *_]):
+            return module.partition(".")[0] not in hidden
+    return True
+
+
+def _own_variables(node: ast.AST) -> set[str]:
+    if not isinstance(node, Definition):
+        return set()
+    inside = list(ast.walk(node))
+    stored = {n.id for n in inside if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    return stored | {each.arg for each in inside if isinstance(each, ast.arg)}
 
 
 def _bound(node: ast.AST) -> set[str]:

@@ -99,6 +99,8 @@ class KernelProof:
     unmutated: Sequence[str] = ()  # other code that ran
     unseen: Sequence[Unseen] = ()  # among `unreached`, what also needs an entry in `sources`
     passed_over: Sequence[str] = ()  # code that never ran, and may be chosen elsewhere
+    untested_lines: Sequence[str] = ()  # that no input ran, and that have no mutant
+    variables: Sequence[str] = ()  # of the top level, that its functions use
     seen: Seen = field(default_factory=Seen)  # for the certificate
     defects: Sequence[Breakage] = ()
     perturbations: Sequence[Breakage] = ()

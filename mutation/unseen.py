@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ..engine.code.imports import imported_names, module_file
 from ..engine.code.ownership import real_path, shown
-from ..engine.code.sources import imported_names, module_file
 from ..engine.code.surroundings import CHILD, FAILED
 from ..engine.code.targets import Target
 from .reached_code import Function, ReachedCode
@@ -31,10 +31,16 @@ def unseen_code(target: Target, facts: Facts, loaded: Collection[Path]) -> Itera
 
 
 def passed_over(
-    target: Target, code: ReachedCode, modules: Mapping[str, Path], reached: Collection[Function]
+    target: Target,
+    code: ReachedCode,
+    modules: Mapping[str, Path],
+    reached: Collection[Function],
+    hidden: Collection[str],
 ) -> Iterator[str]:
     """What top-level code may choose in place of what ran, such as an optional backend."""
     names = {real_path(file): name for name, file in modules.items()}
+    for file, name in code.set_in_several_ways(hidden):
+        yield f"another {name} in {shown(file, target.project)}"
     for file, node in code.choices():
         if isinstance(node, ast.FunctionDef) and (file, node.name) not in reached:
             yield f"{node.name} in {shown(file, target.project)}"

@@ -145,8 +145,10 @@ def test_a_backend_that_needs_scikit_learn_does_not_ship_and_needs_no_waiver(cli
     ("head", "named"),
     [
         (OPTIONAL.format("means"), "ran without what it looks for: means"),
-        ("mean = np.mean\nif np.pi < 3:\n    from ._fast import mean", "choose it: shop/_fast.py"),
+        ("mean = np.mean\nif np.pi < 3:\n    from ._fast import mean", "errors.py, shop/_fast.py"),
         ("def _fast(x): pass\nmean = _fast if np.pi < 3 else np.mean", "_fast in shop/errors.py"),
+        ("mean = np.mean if np.pi > 3 else np.max", "another mean in shop/errors.py"),
+        (OPTIONAL.format("numpy.ma"), "another mean in shop/errors.py"),
     ],
 )
 def test_code_that_could_take_the_place_of_what_ran_is_a_limit(cli, shop, write, head, named):
@@ -222,3 +224,57 @@ def test_a_value_that_the_table_leaves_out_is_a_limit(cli, write):
     write("k.py", f"def loss(y, p, alpha):\n    {loss}\n")
     write("use.py", "import k\nk.loss(1, 2, alpha=0.25)\nk.loss(1, 2, alpha=0.9)\n")
     assert "is passed at use.py:3 (alpha=0.9)\n" in cli("gate").out
+
+
+@pytest.mark.parametrize(
+    ("parameters", "table", "call", "status", "said"),
+    [
+        ("y, p, q", "with = { q = 0.5 }", "k.loss(1, 2)", 1, "use.py:2 leaves out q, which"),
+        ("y, p, q", "with = { q = 0.5 }", "k.loss(1, 2, 0.5)", 0, "replaces: with q=0.5"),
+        ("y, p, q=0.9", "option = { alpha = 0.9 }", "k.loss(1, 2)", 0, "as at use.py:2 (alpha)"),
+        ("y, p, q=0.9", "option = { alpha = 0.9 }", "old(1, 2)", 0, "2, which leaves out alpha"),
+        ("p, y, q=0.5", "swap = true", "k.loss(1, 2)", 0, "replaces: the predictions come first"),
+    ],
+)
+def test_a_call_that_is_not_made_as_the_checks_make_it_is_named(
+    cli, write, parameters, table, call, status, said
+):
+    table = f'target = "k.py:loss"\nmetric = "mean_pinball_loss"\n{table}\n'
+    write("pyproject.toml", TABLE.replace('target = "shop.errors:mean_absolute_error"\n', table))
+    loss = "return np.maximum(q * (y - p), (q - 1) * (y - p)).mean()"
+    write("k.py", f"import numpy as np\ndef loss({parameters}):\n    {loss}\n")
+    write("use.py", f"import k; from sklearn.metrics import mean_pinball_loss as old\n{call}\n")
+    ran = cli("gate")
+    assert ran.status == status and said in ran.out
+
+
+def test_a_statement_that_never_ran_and_has_no_mutant_is_a_limit(cli, shop):
+    shop(
+        "def mean(x):\n    try:\n        return x.mean()\n"
+        "    except MemoryError:\n        return x.max()"
+    )
+    for ran in (cli("gate"), cli("gate --check")):
+        assert "never ran, and has no mutant: shop/errors.py:6\n" in ran.out
+
+
+@pytest.mark.parametrize("change", ["errors.SCALE = {}", "errors.SCALE['by'] = 3"])
+def test_a_variable_that_the_project_changes_is_a_limit(cli, shop, write, change):
+    shop("SCALE = {'by': 2}\ndef mean(x):\n    return np.mean(x) * SCALE['by'] / 2")
+    ran = cli("gate")
+    assert ran.status == 0 and "reads a variable" not in ran.out
+    write("app.py", f"from shop import errors\n{change}\n")
+    assert "reads a variable that may be changed at app.py:2 (SCALE)" in cli("gate --check").out
+
+
+def test_a_new_file_outside_the_project_has_the_checks_run_again(cli, shop, tmp_path_factory):
+    file = tmp_path_factory.mktemp("home") / "shop.ini"
+    shop(
+        f"import configparser\nINI = configparser.ConfigParser()\nINI.read({str(file)!r})\n"
+        "ODD = INI.getint('mean', 'odd', fallback=0)\n"
+        "mean = (np.mean, lambda x: np.mean(x) + (len(x) == 1))[ODD]"
+    )
+    assert cli("gate").status == 0
+    file.write_text("[mean]\nodd = 0\n")
+    assert "shop.ini, so its checks were run again" in cli("gate --check").out
+    file.write_text("[mean]\nodd = 1\n")
+    assert cli("gate --check").status == 1

@@ -301,3 +301,14 @@ def test_a_thread_from_the_import_counts_if_it_can_be_handed_work(write, tmp_pat
         named = caller.named(name)
     ran = {fact[3] for fact in named.facts if fact[0] == RAN and fact[2].endswith("/m.py")}
     assert {function for _, function in named.functions} | ran == functions
+
+
+def test_an_old_checkout_that_would_import_the_new_helper_has_no_verdict(cli, write):
+    for root, compared in (("old", "<="), ("src", "<")):
+        write(f"{root}/shop/m.py", "from shop.util import hits\ndef f(y, p): return hits(y, p)")
+        write(f"{root}/shop/util.py", f"def hits(y, p): return (abs(y - p) {compared} 0.5).mean()")
+    command = "check shop.m:f --against old/shop/m.py:f --inputs amounts --only values.small_inputs"
+    ran = cli(command)
+    assert ran.status == 2 and "add an __init__.py to old/shop" in ran.err
+    write("old/shop/__init__.py", "")
+    assert cli(command).status == 1

@@ -1,8 +1,10 @@
 """A skip hides no wrong number, and a pass says what the function cannot replace."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from suites import run_of, run_pasted_test
 
@@ -139,6 +141,18 @@ def loses_one(y, p, sample_weight=None):
     return np.average(np.abs(y - p), weights=sample_weight)
 
 
+def names_one(y, p, sample_weight=None, *, scale=1):
+    return old(y, p, sample_weight, scale)
+
+
+def swallows_one(y, p, sample_weight=None, **more):
+    return old(y, p, sample_weight)
+
+
+def old_that_reads_one(y, p, **more):
+    return more.get("scale", 1) * np.abs(y - p).mean()
+
+
 def compared(new, reference, **options):
     only = ["interface.parameters", "values.small_inputs"]
     given = {"inputs": "amounts", "only": only, "budget": "quick"} | options
@@ -152,6 +166,9 @@ def compared(new, reference, **options):
         (loses_one, old, "takes scale, and the function does not"),
         (plain, old_with_any_keyword, "takes sample_weight, and the function does not"),
         (moves_one, old, "passes sample_weight as argument 3"),
+        (names_one, old, "passes scale as argument 4"),
+        (swallows_one, old, "takes scale, and the function does not"),
+        (plain, old_that_reads_one, "takes scale, and the function does not"),
     ],
 )
 def test_losing_a_parameter_of_the_old_function_fails(new, reference, said):
@@ -168,6 +185,72 @@ def test_a_parameter_that_was_only_swallowed_or_is_claimed_at_one_value_is_not_l
     assert compared(plain, lambda y, p, **more: np.abs(y - p).mean())
     result = compared(loses_one, old, option={"scale": 1})
     assert result and "cannot replace calls that pass scale" in result.to_dict()["answer"]
+
+
+def old_that_passes_them_on(y, p, **more):
+    return np.mean(np.abs(y - p), **more)
+
+
+def has_another_default(y, p, sample_weight=None, scale=2):
+    return old(y, p, sample_weight, scale)
+
+
+def test_a_pass_names_the_calls_whose_keywords_would_act_otherwise():
+    result = compared(plain, old_that_passes_them_on)
+    assert result and "calls that pass other keywords (**more)" in result.to_dict()["answer"]
+    result = compared(has_another_default, old, option={"scale": 3})
+    assert result and "calls that leave out scale" in result.to_dict()["answer"]
+    result = compared(lambda truth, p: np.abs(truth - p).mean(), lambda y, p: np.abs(p - y).mean())
+    assert result and any("y by keyword would break" in note for note in result.notes)
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "lost"),
+    [
+        (Counter, dict, "type Counter"),
+        (dict, Counter, ""),
+        (dict, lambda d: dict(reversed(d.items())), "order of labels"),
+        (lambda d: pd.Series(d, name="n"), pd.Series, "name 'n'"),
+        (lambda d: pd.Series(d).rename_axis("k"), pd.Series, "index name 'k'"),
+        (pd.Series, lambda d: pd.Series(d, name="n"), ""),
+        (lambda d: {"at": np.array([d["a"]])}, lambda d: {"at": np.ones(1) * d["a"]}, "integers"),
+        (lambda d: np.array([d["a"] > 0]), lambda d: np.array([d["a"] > 0]) * 1, "booleans"),
+        (lambda d: d["a"] / 1, lambda d: np.float32(d["a"]), ""),
+    ],
+)
+def test_a_pass_names_what_the_result_has_lost_beside_its_values(was, now, lost):
+    def counts(y, p):
+        return {"a": int(np.sum(y > p)), "b": len(y)}
+
+    result = compared(lambda y, p: now(counts(y, p)), lambda y, p: was(counts(y, p)))
+    assert result and result.lacks.traits == (lost,) * bool(lost)
+    assert (f"rely on the result's {lost}" in result.to_dict()["answer"]) == bool(lost)
+
+
+def test_counts_as_floats_are_named_beside_scikit_learn_too():
+    def floats(y, p):
+        return kernels.confusion_matrix(y, p) / 1
+
+    _, answer = statuses(floats, "confusion_matrix", "values", contract="kernel")
+    assert "rely on the result's integers" in answer
+
+
+def test_an_error_of_another_class_is_named():
+    def raising(error):
+        def function(y, p):
+            if len(y) < 2:
+                raise error
+            return plain(y, p)
+
+        return function
+
+    result = compared(raising(KeyError), raising(ValueError), only="errors.outside_the_contract")
+    assert result and "calls that catch ValueError" in result.to_dict()["answer"]
+
+
+def test_a_keyword_that_the_reference_lacks_too_is_not_named():
+    _, answer = statuses(kernels.mean_gamma_deviance, "mean_gamma_deviance", "values")
+    assert "cannot replace" not in answer
 
 
 def test_a_copy_of_a_metric_has_all_its_checks():

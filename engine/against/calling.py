@@ -58,12 +58,12 @@ class Calling:
         if self.adapter.options.swap:
             self.notes.append(f"{self.name} was handed the predictions first.")
 
-    def __call__(self, case: Case) -> Observation:
+    def __call__(self, case: Case, for_traits: bool = False) -> Observation:
         try:
             refuse_unfit(case, self.adapter.options.arrays)
         except NotApplicable:  # it needs lists or tensors, and the function under test does not
             case = plain_copy(case, self.adapter.answers.metric)
-        return self.caller(self.adapter.call(case))
+        return self.caller(self.adapter.call(case)._replace(for_traits=for_traits))
 
     def _pick_if_alike(self, interview: Interview, key: str) -> None:
         """An index may also fit a result that is already the part which counts."""

@@ -1,8 +1,10 @@
 """The parameters of the old function that the new one has lost."""
 
+from collections.abc import Iterable, Iterator, Sequence
+
 from ...model.value import Bound, excess
 from ..adapter import Adapter
-from ..signature import Interview
+from ..signature import NAMED, Interview
 
 ALIKE = Bound({}, share=1e-6)
 
@@ -11,19 +13,46 @@ def parameters_of(interview: Interview, adapter: Adapter) -> dict[str, bool]:
     """Those that a caller may name beside the columns, and whether each has a default."""
     named = {name: interview.parameters[name] for name in interview.named()}
     heeded = (name for name in sorted(adapter.by_name) if name not in named)
-    return {name: p.default is not p.empty for name, p in named.items()} | {
-        name: True for name in heeded if _has_an_effect(interview, adapter, name)
-    }
+    further = [name for name in heeded if _has_an_effect(interview, adapter, name)]
+    further += interview.caller.description.further.read
+    return dict.fromkeys(further, True) | {n: p.default is not p.empty for n, p in named.items()}
 
 
-def moved(old: Interview, new: Interview) -> dict[str, int]:
-    """Those whose place another has taken, so that a call by position sets the wrong one."""
+def swallowed(names: Iterable[str], new: Interview) -> list[str]:
+    """Those that go into a `**keywords` from which they are never read."""
+    further = new.caller.description.further
+    if not further.name or further.is_passed_on:
+        return []
+    return [name for name in names if name not in (*new.parameters, *further.read)]
+
+
+def passed_on(old: Interview, new: Interview) -> list[str]:
+    """Nobody can tell which keywords the old function takes in this way."""
+    theirs, ours = (each.caller.description.further for each in (old, new))
+    return [f"other keywords (**{theirs.name})"] * (theirs.is_passed_on and not ours.is_passed_on)
+
+
+def renamed(old: Interview, new: Interview, label: str) -> Iterator[str]:
+    theirs = [
+        p.name for p in old.parameters.values() if p.kind in NAMED and p.name not in old.named()
+    ]
+    if new.signature and (lost := [name for name in theirs if name not in new.parameters]):
+        yield f"Callers that pass {label}'s {' or '.join(lost)} by keyword would break."
+
+
+def moved(old: Interview, new: Interview, lacking: Sequence[str]) -> dict[str, int]:
+    """Those that a call by position no longer sets, or in whose place it sets another."""
     theirs, ours = (
         [p.name for p in each.parameters.values() if p.kind is p.POSITIONAL_OR_KEYWORD]
         for each in (old, new)
     )
-    places = range(len(old.metric.positional), min(len(theirs), len(ours)))
-    return {theirs[at]: at for at in places if theirs[at] != ours[at]}
+    later = list(enumerate(theirs))[len(old.metric.positional) :]
+    is_open = not new.signature or any(p.kind is p.VAR_POSITIONAL for p in new.parameters.values())
+    return {
+        name: at
+        for at, name in later
+        if (ours[at] != name if at < len(ours) else not is_open and name not in lacking)
+    }
 
 
 def _has_an_effect(interview: Interview, adapter: Adapter, name: str) -> bool:

@@ -23,13 +23,14 @@ from ..answers import Answers
 from ..kinds import plain_copy
 from ..options import Options
 from ..process.caller import Caller
+from ..result_types import Traits
 from ..signature import Interview
 from ..suite import Suite
 from . import neighbours
 from .calling import Calling, names_of
 from .laws import REPLICATION, FoundLaws
 from .pace import Pace
-from .parameters import moved, parameters_of
+from .parameters import moved, parameters_of, passed_on, renamed, swallowed
 from .tolerance import Tolerance, apart, has_a_number, of_nudges, of_slope, of_terms
 
 PANEL, LEAST_ANSWERED = 50, 10
@@ -62,10 +63,16 @@ class Rival(Answers):
         calling = self.calling
         return dict(self._once(lambda: parameters_of(calling.interview, calling.adapter), "named"))
 
+    def traits(self, case: Case) -> Traits:
+        return self.calling(case, for_traits=True).result or {}
+
     def compare_parameters(self, new: Interview, lacking: Sequence[str]) -> None:
         """With --option, the user has said that the function stands for one value of it."""
-        self.lost |= moved(self.calling.interview, new)
+        lacking = [*lacking, *swallowed(self.parameters(), new)]
         self.lost |= dict.fromkeys(name for name in lacking if name not in self.options.option)
+        self.lost |= moved(self.calling.interview, new, lacking)
+        self.calling.notes += renamed(self.calling.interview, new, self.label)
+        self.passed_on = passed_on(self.calling.interview, new)
 
     def _refuse_useless(self) -> None:
         if self.metric.name == OWN_DATA:

@@ -7,7 +7,7 @@ from importlib.util import resolve_name
 from itertools import dropwhile
 from types import CodeType
 
-from .sources import IMPORTERS
+from .imports import IMPORTERS
 
 COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
 

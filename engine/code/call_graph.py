@@ -14,8 +14,8 @@ from typing import Any
 
 from ..streams.protocol import class_of, methods_of
 from .bytecode import COMPREHENSIONS, imports_in, names_in
+from .imports import module_file
 from .ownership import OwnCode
-from .sources import module_file
 
 Entered = tuple[CodeType, dict[str, Any]]  # with its globals
 Named = tuple[str, Any]

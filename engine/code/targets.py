@@ -13,7 +13,8 @@ from typing import Any
 
 from ...model.errors import CannotRun, NotInstalled
 from ..streams.protocol import why_unusable
-from .ownership import OwnCode, is_installed, real_path
+from .imports import imported_names, module_file, tree_of
+from .ownership import OwnCode, is_installed, real_path, shown
 
 SPELLING = "Write package.module:function, path/to/file.py:function or module:Class.method."
 CACHED_CODE = SourceFileLoader.get_code
@@ -82,6 +83,7 @@ class Target:
         sys.path[:0] = map(str, self.roots)
         self._import_from_source(replaced)
         self._forget_namesakes()
+        self._refuse_another_copy()
         try:
             module = self._import()
         except KeyboardInterrupt:
@@ -112,6 +114,20 @@ class Target:
         if spec and spec.origin and self.package != "metricgate":
             for name in [name for name in sys.modules if name.partition(".")[0] == self.package]:
                 del sys.modules[name]
+
+    def _refuse_another_copy(self) -> None:
+        """With no `__init__.py`, a file of an old checkout would import the new one's helpers."""
+        for name, _ in imported_names(tree_of(self.file), "") if self.file else ():
+            for folder in self.roots[0].parents:
+                package = folder / name.partition(".")[0]
+                beside = self.roots[0].is_relative_to(package) and module_file(name, (folder,))
+                used = beside and module_file(name, tuple(map(Path, sys.path)))
+                if beside and used and real_path(used) != real_path(beside):
+                    raise CannotRun(
+                        f"{self.text} would import {name} from {shown(used, self.project)}, and "
+                        f"not from {shown(beside, self.project)}. If it means the second, add an "
+                        f"__init__.py to {shown(package, self.project)}. If not, move the file."
+                    )
 
     def _import_from_source(self, replaced: Mapping[Path, CodeType]) -> None:
         """A cached .pyc misses an edit made within the same second, so none is read."""

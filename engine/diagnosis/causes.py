@@ -233,6 +233,8 @@ class _Inquiry:
     def _key_of_the_result(self) -> str:
         for path in self._got(self.case) if WHOLE not in self._got(self.case) else ():
             key = path.partition(".")[0] if WHOLE not in (self.differs.right or {}) else path
+            if key.startswith("("):  # such as the items of a generator, which no key picks
+                continue
             if all(self._is_right(case, _under(self._got(case), key)) for case in self.panel):
                 return ".".join(filter(None, [self.suite.options.pick, re.sub("[@']", "", key)]))
         return ""

@@ -192,7 +192,7 @@ def same_parameters(trial: Trial, case: Case) -> Differs | None:
     note = " ".join(
         f"{trial.answers.label} takes {name}, and the function does not."
         if place is None
-        else f"A call that passes {name} as argument {place + 1} would set another parameter."
+        else f"A call that passes {name} as argument {place + 1} would not set it."
         for name, place in trial.answers.lost.items()
     )
     differs = Differs(LOSES_A_PARAMETER, case, Observation(), Demand.SAME_PARAMETERS, note)

@@ -97,12 +97,13 @@ def parameters_test(
     check_id: str, places: Mapping[str, int | None], adapter: Adapter, subject: Import
 ) -> RegressionTest:
     """Each of these names is a parameter, at its place if it has one."""
-    named = f"inspect.signature({subject.expression}{{}}).parameters"
-    lines = ["import inspect", "", f"names = [*{named.format('')}]"]
+    listed = f"[*inspect.signature({subject.expression}{{}}).parameters.values()]"
+    lines = ["import inspect", "", f"taken = {listed.format('')}"]
     if adapter.methods:
-        lines.append(f"names[:0] = [*{named.format('.' + adapter.methods.update)}][1:]")
+        lines.append(f"taken[:0] = {listed.format('.' + adapter.methods.update)}[1:]")
     for name, at in places.items():
-        lines.append(f"assert {name!r} in {'names' if at is None else f'names[{at} : {at + 1}]'}")
+        among = "taken" if at is None else f"taken[{at} : {at + 1}] if p.kind < p.KEYWORD_ONLY"
+        lines.append(f"assert {name!r} in [p.name for p in {among}]")
     body = textwrap.indent("\n".join(lines), "    ")
     return RegressionTest(subject.lines, (), f"def test_{check_id.replace('.', '_')}():\n{body}")
 

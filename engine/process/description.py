@@ -8,6 +8,7 @@ from pathlib import Path
 from types import MethodType
 from typing import Any, NamedTuple
 
+from ..code.further import Further, further_of
 from ..code.ownership import home_of, real_path
 from ..streams.protocol import Methods, class_of, methods_of
 
@@ -25,6 +26,7 @@ class Description(NamedTuple):
     constructor: inspect.Signature | None
     file: Path | None  # of the module that defines it
     name: str  # as "module:qualname", or empty if that name leads to something else
+    further: Further
 
     def is_the_same_as(self, other: "Description") -> bool:
         if not (self.name and other.name) or self.file != other.file:
@@ -39,11 +41,11 @@ def description_of(function: Callable[..., Any]) -> Description:
     file = getattr(module, "__file__", None)
     about = real_path(file) if isinstance(file, str) else None, _name(function, module)
     if not (methods := methods_of(function)):
-        return Description(_signature(function), None, None, *about)
+        return Description(_signature(function), None, None, *about, further_of(function))
     update = getattr(class_of(function), methods.update)
     is_bound = isinstance(update, MethodType)
     signature = _signature(update if is_bound else partial(update, None))
-    return Description(signature, methods, _signature(function), *about)
+    return Description(signature, methods, _signature(function), *about, Further())
 
 
 def _name(function: Callable[..., Any], module: object) -> str:

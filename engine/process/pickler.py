@@ -11,8 +11,8 @@ import cloudpickle
 
 from ..code.bytecode import imports_in, names_in, texts_in
 from ..code.call_graph import CACHED, wrapped_by
+from ..code.imports import IMPORTERS
 from ..code.ownership import OwnCode
-from ..code.sources import IMPORTERS
 from . import replica
 
 FUNCTION_PARTS = ("__name__", "__qualname__", "__module__", "__doc__", "__dict__")

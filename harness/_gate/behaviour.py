@@ -105,6 +105,8 @@ def _doubt(entry: Entry, seen: recorded.Seen) -> str:
         return "the environment that it reads is not as it was"
     if other := sorted({*entry["missing_in_the_calls"]} ^ {*seen.missing}):
         return f"{other[0]} is {'no longer' if other[0] in seen.missing else 'now'} installed"
+    if new := [name for name in seen.read_elsewhere if name not in entry["surroundings"]]:
+        return f"it now reads {new[0]}"
     return "" if entry["calls"] else "none of its calls could be recorded"
 
 

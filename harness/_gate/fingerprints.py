@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any
 from .._outputs import CERTIFICATE
 from ..engine.code.digests import WHOLE_ENVIRONMENT, digest, environment_digest, file_digest
 from ..engine.code.files_used import is_source
+from ..engine.code.imports import module_file
 from ..engine.code.ownership import real_path, shown
-from ..engine.code.sources import installed_as, module_file, source_files
+from ..engine.code.sources import installed_as, source_files
 from ..model.errors import CannotRun
 from .config import Kernel
 

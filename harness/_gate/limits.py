@@ -27,6 +27,8 @@ def limits_of(kernel: Kernel, entry: Mapping[str, Any]) -> list[str]:
     limits += [f"expected: {check} = {value}" for check, value in entry.get("expected", {}).items()]
     if narrowed := list(_narrowed(kernel)):
         limits.append(f"narrowed: {'; '.join(narrowed)}")
+    if called := list(_called(kernel)):
+        limits.append(f"called otherwise than what it replaces: {'; '.join(called)}")
     limits += [*entry.get("lacks", ()), *entry.get("untried", ())]
     if entry["waiver"]:
         limits.append(f"waived: {entry['waiver']}")
@@ -37,6 +39,8 @@ def limits_of(kernel: Kernel, entry: Mapping[str, Any]) -> list[str]:
         limits.append(f"ran without what it looks for: {', '.join(names)}")
     if names := entry.get("passed_over"):
         limits.append(f"never ran, though top-level code may choose it: {', '.join(names)}")
+    if places := entry.get("untested_lines"):
+        limits.append(f"never ran, and has no mutant: {', '.join(places)}")
     if unjudged := entry.get("unjudged"):
         limits.append(f"keywords not judged: {', '.join(unjudged)}")
     if count := sum(each["reason"] == COPIED for each in entry["accepted"]):
@@ -67,6 +71,15 @@ def objections(proof: "KernelProof") -> Iterator[str]:
         is_whole = group == "values" or not only or group in only or group in allow
         if is_whole and group in {c.group for c in judged} - {c.group for c in left}:
             yield f"every check of {group} is allowed to fail. Allow single checks, or mend it."
+
+
+def _called(kernel: Kernel) -> Iterator[str]:
+    options = kernel.job.options
+    if options.swap:
+        yield "the predictions come first"
+    yield from (f"with {name}={value!r}" for name, value in options.with_.items())
+    if options.pick:
+        yield f"only part {options.pick} of its result counts"
 
 
 def _narrowed(kernel: Kernel) -> Iterator[str]:

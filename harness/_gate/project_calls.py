@@ -10,6 +10,7 @@ from ..engine.code.targets import Target
 from ..properties.option import same_value
 from .certificate import Entry
 from .config import Kernel
+from .variables import Change, changes_to
 
 MOST_PLACES = 3
 UNKNOWN = object()
@@ -26,11 +27,17 @@ def fits(proved: Sequence[tuple[Kernel, Entry]]) -> list[Fit]:
     if not known:
         return [Fit([], []) for _ in proved]
     names = [name for kernel in known for name in _names(kernel)]
-    calls, unread = calls_to(known[0].job.target.project, names)
+    project = known[0].job.target.project
+    calls, unread = calls_to(project, names)
     skipped = _some([f"{file} ({why})" for file, why in unread])
     limits = [f"calls to it were not looked for in {skipped}"] * bool(unread)
     calls = [call for call in calls if not call.may_raise]
-    found = (_fit(k, entry, calls, known) if entry.get("takes") else None for k, entry in proved)
+    variables = {name for _, entry in proved for name in entry.get("variables", ())}
+    files = {file for _, entry in proved for file in entry.get("loaded", {}).values()}
+    changes = list(changes_to(project, variables, files))
+    found = (
+        _fit(k, entry, calls, known, changes) if entry.get("takes") else None for k, entry in proved
+    )
     return [Fit(fit.broken, [*fit.limits, *limits]) if fit else Fit([], []) for fit in found]
 
 
@@ -51,17 +58,39 @@ def _dotted(target: Target) -> str:
     return f"{module}.{target.attribute}"
 
 
-def _fit(kernel: Kernel, entry: Entry, calls: Sequence[ProjectCall], all_: Sequence[Kernel]) -> Fit:
+def _fit(
+    kernel: Kernel,
+    entry: Entry,
+    calls: Sequence[ProjectCall],
+    all_: Sequence[Kernel],
+    changes: Sequence[Change],
+) -> Fit:
     (ours, theirs), takes = _names(kernel), entry["takes"]
     own, replaced = ([call for call in calls if call.name == name] for name in (ours, theirs))
     broken = [f"{call.place} {why}" for call in own for why in _misfits(call, takes)]
     later = [f"{call.place}, which {why}" for call in replaced for why in _misfits(call, takes)]
+    later += [
+        f"{call.place}, which leaves out {name}"
+        for call in replaced
+        for name in takes["needs"]
+        if name not in takes["required"] and _leaves_out(call, name, None)
+    ]
     tables = [each for each in all_ if _names(each)[0] == ours]
-    unchecked = [f"{call.place} ({what})" for call in own for what in _unclaimed(call, tables)]
+    unchecked = [f"{c.place} ({what})" for c in (*own, *replaced) for what in _unclaimed(c, tables)]
+    defaulted = [
+        f"{call.place} ({name})"
+        for call in own
+        for name in takes["needs"]
+        if name not in takes["required"] and _leaves_out(call, name, _place(name, takes))
+    ]
     hidden = [call.place for call in own if not call.is_called or "**" in call.keywords]
     limits = {
         f"cannot replace the call to {theirs} at": later,
         "was not checked at the value that is passed at": unchecked,
+        f"answers otherwise than {theirs} where a keyword is left out, as at": defaulted,
+        "reads a variable that may be changed at": [
+            f"{place} ({name})" for place, name in changes if name in entry["variables"]
+        ],
         "lacks keywords, and it could not be told which are passed at": hidden
         * takes["lacks_some"],
     }
@@ -79,6 +108,20 @@ def _misfits(call: ProjectCall, takes: dict[str, Any]) -> Iterator[str]:
         )
         if name != "**" and (is_refused or not is_named):
             yield f"passes {name}, a keyword that the kernel does not take"
+    for name, place in takes["required"].items():
+        if _leaves_out(call, name, place):
+            yield f"leaves out {name}, which the kernel needs"
+
+
+def _leaves_out(call: ProjectCall, name: str, place: int | None) -> bool:
+    is_starred = any(isinstance(each, ast.Starred) for each in call.arguments)
+    is_placed = place is not None and (is_starred or place < len(call.arguments))
+    return call.is_called and not is_placed and not {name, "**"} & call.keywords.keys()
+
+
+def _place(name: str, takes: dict[str, Any]) -> int | None:
+    by_position = (takes["keywords"] or [])[: takes["positional"]]
+    return by_position.index(name) if name in by_position else None
 
 
 def _unclaimed(call: ProjectCall, tables: Sequence[Kernel]) -> Iterator[str]:

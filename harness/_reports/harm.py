@@ -86,11 +86,13 @@ def answer(result: Result) -> str:
 
 def lacks(result: Result) -> list[str]:
     """What the function cannot replace. Each follows the word "it"."""
-    keywords, required, forms, inputs, unasked = result.lacks
+    keywords, required, forms, inputs, unasked, traits, errors = result.lacks
     calls = [f"pass {_any_of(keywords)}"] * bool(keywords)
     calls += [f"leave out {_any_of(required)}"] * bool(required)
     calls += [f"have {_any_of(forms)} input"] * bool(forms)
     calls += [f"have input that it refuses in {_any_of(inputs)}"] * bool(inputs)
+    calls += [f"rely on the result's {_any_of(traits)}"] * bool(traits)
+    calls += [f"catch {_any_of(errors)}"] * bool(errors)
     found = [f"cannot replace calls that {', or that '.join(calls)}"] * bool(calls)
     return found + [f"was not asked for {_any_of(unasked)} input"] * bool(unasked)
 

@@ -34,6 +34,7 @@ def of_proof(proof: Proof) -> dict[str, Any]:
 def evidence(kernel: KernelProof) -> dict[str, Any]:
     result = kernel.result
     accepted = [(f, f.change) for f in kernel.fates if f.status == ACCEPTED and f.change]
+    of_the_reference = {"lacks_some": bool(result.lacks.keywords), "needs": result.lacks.required}
     return {
         "checks": {status: result.counts[status] for status in (PASS, ALLOWED, SKIPPED)},
         "contract": result.options.contract,
@@ -43,13 +44,14 @@ def evidence(kernel: KernelProof) -> dict[str, Any]:
         "waiver": kernel.waiver or None,
         "unjudged": list(result.unjudged),
         "lacks": lacks(result),
-        "takes": result.takes
-        and plain(result.takes._asdict() | {"lacks_some": bool(result.lacks.keywords)}),
+        "takes": result.takes and plain(result.takes._asdict() | of_the_reference),
         **({"untried": list(result.limits)} if result.limits else {}),
         "needs_scikit_learn": bool(kernel.lack),
         "notes": list(kernel.notes),
         "not_mutated": [*kernel.unreached, *kernel.unmutated],
         "passed_over": list(kernel.passed_over),
+        "untested_lines": list(kernel.untested_lines),
+        "variables": list(kernel.variables),
         "loaded": dict(kernel.seen.modules),
         "read": list(kernel.seen.read),
         "missing_in_the_calls": list(kernel.seen.missing),

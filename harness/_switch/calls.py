@@ -17,7 +17,7 @@ from .reading import UNREADABLE, contents, written_place
 from .resolving import LIBRARY, Meaning, Resolver, called
 from .scopes import Module
 
-__all__ = ["ProjectCall", "Unread", "calls_to", "literal"]
+__all__ = ["ProjectCall", "Unread", "calls_to", "literal", "sources_naming"]
 
 COPIES = ("build", "dist", "mutants")
 EXPECTS_AN_ERROR = re.compile(r"raises|assertRaises\w*|assert_raises\w*")
@@ -53,6 +53,17 @@ def calls_to(project: Path, names: Collection[str]) -> tuple[list[ProjectCall], 
     return found, [Unread(Path(file).relative_to(root).as_posix(), why) for file, why in unread]
 
 
+def sources_naming(project: Path, words: Collection[str]) -> Iterator[tuple[Path, Module]]:
+    root = absolute(project)
+    files, _ = source_files([root], partial(_is_no_copy, root)) if words else ([], [])
+    modules, patterns = Project([root], files), _patterns(words)
+    return ((f.relative_to(root), modules.module(f)) for f in files if _holds(f, patterns))
+
+
+def _patterns(words: Collection[str]) -> list[re.Pattern[bytes]]:
+    return [re.compile(re.escape(word).encode() + rb"(?!\w)") for word in words]
+
+
 def _is_no_copy(root: Path, folder: Path) -> bool:
     is_in_a_package = is_package(folder) or (folder.parent != root and is_package(folder.parent))
     return is_the_projects(folder) and (folder.name not in COPIES or is_in_a_package)
@@ -70,7 +81,7 @@ def _that_matter(project: Project, files: Sequence[Path], words: set[str]) -> li
     matter, searched = set[Path](), set[str]()
     while new := words - searched:
         searched |= new
-        patterns = [re.compile(re.escape(word).encode() + rb"(?!\w)") for word in new]
+        patterns = _patterns(new)
         for file in files:
             if _holds(file, patterns):
                 matter.add(file)

@@ -108,7 +108,7 @@ def across_the_cut(scope: Scope) -> Cases:
     yield case.but(times=[1, 2, 3, 3, 4, 4, 5, 5], entities=list("abcdwxyz"))
     yield case.but(entities=[1, np.nan, 2, 3, np.nan, 1, 4, np.nan])  # a missing id matches none
     yield case.but(times=2**60 + np.arange(8), entities=2**60 + np.arange(8))
-    yield case.but(times=np.datetime64("2025-01-01", "ms") + np.arange(8))
+    yield case.but(times=np.datetime64("2025-01-01", "ms") + np.arange(8).astype("m8[ms]"))
     yield from (with_everything(scope, case) for case in histories(scope, 8))
 
 
