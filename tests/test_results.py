@@ -163,6 +163,18 @@ def test_a_part_that_only_a_call_could_read_gives_no_verdict(new, old, part):
         compared(new, old)
 
 
+def test_properties_that_make_new_objects_without_end_are_read_to_an_end():
+    class Pair:
+        def __init__(self, a, b):
+            self.a, self.b = a, b
+
+        swapped = property(lambda self: Pair(self.b, self.a))
+        doubled = property(lambda self: Pair(2 * self.a, 2 * self.b))
+
+    assert compared(Pair, lambda a, b: Pair(a, b))[0]
+    assert not compared(lambda a, b: Pair(a + 1, b), Pair)[0]
+
+
 def test_what_lies_under_a_mask_is_no_answer():
     def masked(y_true, y_pred):
         return np.ma.array(np.abs(y_true - y_pred).mean(), mask=True)

@@ -31,7 +31,8 @@ class Unread:
     def __call__(self, result: object, path: str, methods: Sequence[str]) -> None:
         for name in methods:
             step = f"{path}.@{name}" if path else f"@{name}"
-            self._follow(inspect.getattr_static(result, name), step, result)
+            method = inspect.getattr_static(result, name)
+            self._follow(getattr(method, "fget", method), step, result)
         if not methods:
             self._follow(result, path, None)
 

@@ -9,6 +9,8 @@ from numbers import Integral, Real
 from types import ModuleType
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from .bytecode import instructions, nested
 from .call_graph import CallGraph
 from .ownership import OwnCode
@@ -132,5 +134,6 @@ def _is_finite(number: Any) -> bool:
     if isinstance(number, bool):
         return False
     with suppress(OverflowError):
-        return isinstance(number, Real) and math.isfinite(number)
+        is_duration = isinstance(number, np.timedelta64)  # numpy counts it among the integers
+    return isinstance(number, Real) and not is_duration and math.isfinite(number)
     return False

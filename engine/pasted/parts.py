@@ -26,6 +26,10 @@ def parts(result, unread=None, path="", above=()):
         return {path: "(holds itself)"}
     content = content_of(result) if len(above) < 20 else NotImplemented
     names, methods = attributes_of(result) if len(above) < 20 else ([], [])
+    getters = ("property", "cached_property", "getset_descriptor")
+    computed = {n for n in names if type(getattr(type(result), n, None)).__name__ in getters}
+    if sum(each is property for each in above) > 2:  # each may make a new object, without end
+        names, methods = [n for n in names if n not in computed], sorted({*methods, *computed})
     if unread and (methods or (content is NotImplemented and not names)):
         unread(result, path, methods)
     leaves, inner = {}, content if isinstance(content, dict) else {}
@@ -37,7 +41,8 @@ def parts(result, unread=None, path="", above=()):
         except Exception as error:
             inner[f"@{name}"] = f"(raises {type(error).__name__})"
     for step, each in inner.items():
-        leaves |= parts(each, unread, f"{path}.{step}" if path else step, (*above, result))
+        way = (*above, result, *[property] * (step[:1] == "@" and step[1:] in computed))
+        leaves |= parts(each, unread, f"{path}.{step}" if path else step, way)
     return leaves or {path: np.empty(0)}
 
 
@@ -142,6 +147,7 @@ def attributes_of(result):
     import enum
     import inspect
     import sys
+    from pathlib import Path
 
     def is_standard(kind):
         return kind.__module__.partition(".")[0] in sys.stdlib_module_names and (
@@ -150,7 +156,10 @@ def attributes_of(result):
         )
 
     def is_installed(kind):
-        return "-packages" in str(getattr(sys.modules.get(kind.__module__), "__file__", ""))
+        package = kind.__module__.partition(".")[0]
+        file = str(getattr(sys.modules.get(package), "__file__", ""))
+        records = Path(file).parent.parent.glob(f"{package}-*.dist-info") if is_array else ()
+        return "-packages" in file or any(records)
 
     if inspect.isroutine(result) or isinstance(result, type | enum.Enum):
         return [], []
