@@ -105,7 +105,7 @@ def series(scope: Scope) -> Cases:
 def columns(scope: Scope) -> Cases:
     """A column of shape (n, 1) is read as a vector, and does not broadcast against one."""
     for case in scope.ordinary(8):
-        y_true, y_pred = case.y_true[:, np.newaxis], case.y_pred[:, np.newaxis]
+        y_true, y_pred = (rows.reshape(len(rows), -1) for rows in (case.y_true, case.y_pred))
         yield from (case.but(y_pred=y_pred), case.but(y_true=y_true))
         yield case.but(y_true=y_true, y_pred=y_pred)
 
