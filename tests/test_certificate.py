@@ -266,6 +266,20 @@ def test_a_variable_that_the_project_changes_is_a_limit(cli, shop, write, change
     assert "reads a variable that may be changed at app.py:2 (SCALE)" in cli("gate --check").out
 
 
+def test_a_setter_beside_the_kernel_is_a_limit(cli, shop):
+    shop("WAYS = {'f': np.mean}\ndef mean(x): return WAYS['f'](x)\ndef use(**k): WAYS.update(k)")
+    assert "reads a variable that may be changed at shop/errors.py:4 (WAYS)" in cli("gate").out
+
+
+def test_a_function_in_a_librarys_registry_is_mutated(cli, shop):
+    shop(
+        "import functools\nmean = functools.singledispatch(np.mean)\n"
+        "@mean.register(range)\ndef of_a_range(x): return x[0] + 1"
+    )
+    ran = cli("gate")
+    assert ran.status == 1 and "in of_a_range" in ran.out
+
+
 def test_a_new_file_outside_the_project_has_the_checks_run_again(cli, shop, tmp_path_factory):
     file = tmp_path_factory.mktemp("home") / "shop.ini"
     shop(

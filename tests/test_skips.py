@@ -149,6 +149,10 @@ def swallows_one(y, p, sample_weight=None, **more):
     return old(y, p, sample_weight)
 
 
+def drops_one(y, p, *others, **more):
+    return old(y, p, more.get("sample_weight"), more.get("scale", 1))
+
+
 def old_that_reads_one(y, p, **more):
     return more.get("scale", 1) * np.abs(y - p).mean()
 
@@ -167,6 +171,7 @@ def compared(new, reference, **options):
         (plain, old_with_any_keyword, "takes sample_weight, and the function does not"),
         (moves_one, old, "passes sample_weight as argument 3"),
         (names_one, old, "passes scale as argument 4"),
+        (drops_one, old, "passes sample_weight as argument 3"),
         (swallows_one, old, "takes scale, and the function does not"),
         (plain, old_that_reads_one, "takes scale, and the function does not"),
     ],
@@ -200,6 +205,7 @@ def test_a_pass_names_the_calls_whose_keywords_would_act_otherwise():
     assert result and "calls that pass other keywords (**more)" in result.to_dict()["answer"]
     result = compared(has_another_default, old, option={"scale": 3})
     assert result and "calls that leave out scale" in result.to_dict()["answer"]
+    assert "The default of scale is 2" in str(result)
     result = compared(lambda truth, p: np.abs(truth - p).mean(), lambda y, p: np.abs(p - y).mean())
     assert result and any("y by keyword would break" in note for note in result.notes)
 
@@ -246,6 +252,22 @@ def test_an_error_of_another_class_is_named():
 
     result = compared(raising(KeyError), raising(ValueError), only="errors.outside_the_contract")
     assert result and "calls that catch ValueError" in result.to_dict()["answer"]
+
+
+def test_inputs_that_only_the_new_function_answers_are_never_passed_over_in_silence():
+    def up_to(error):
+        def function(y, p):
+            if len(y) > 500:
+                raise error
+            return np.abs(y - p).sum() / len(y)
+
+        return function
+
+    given = {"contract": "kernel", "only": ["values.small_inputs", "extremes.large_inputs"]}
+    result = compared(plain, up_to(ValueError), **given)
+    assert result and "raises on some valid inputs, so nothing was compared there" in str(result)
+    with pytest.raises(metricgate.CannotRun, match="raised RecursionError"):
+        compared(plain, up_to(RecursionError), **given)
 
 
 def test_a_keyword_that_the_reference_lacks_too_is_not_named():

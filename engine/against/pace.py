@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from ...model.case import Case
-from ...model.observation import HANG, Observation
+from ...model.observation import CRASH, HANG, Observation
 
 STEPS = (128, 600, 1100, 3100, 5100, 21_000, 70_000, 160_000, 1_200_000, 5_100_000)  # cells
 A_CALL, A_STEP = 1 / 3, 1.5  # shares of the timeout: for one call, and for all those of a step
@@ -22,6 +22,7 @@ class Pace:
         self._spent = Counter[int]()
         self._granted: dict[bytes, bool] = {}
         self._fewest_left_out = math.inf
+        self.excuse = "is slow"
         self.hung: list[Case] = []  # where its earlier times did not foretell it
 
     def can_wait_for(self, cells: int) -> bool:
@@ -71,6 +72,8 @@ class Pace:
         case, got = self._timed(STEPS[step])
         if got.trouble == HANG and expected < self._timeout * QUICK * 10:
             self.hung.append(case)
+        if got.trouble == CRASH:
+            self.excuse = f"{got.detail:.200} on {case.size:,} values"
         return math.inf if got.trouble else got.seconds
 
     def _foretold(self, step: int) -> float:

@@ -1,8 +1,10 @@
 """The parameters of the old function that the new one has lost."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from inspect import Parameter
 
 from ...model.value import Bound, excess
+from ...properties.option import same_value
 from ..adapter import Adapter
 from ..signature import NAMED, Interview
 
@@ -32,7 +34,14 @@ def passed_on(old: Interview, new: Interview) -> list[str]:
     return [f"other keywords (**{theirs.name})"] * (theirs.is_passed_on and not ours.is_passed_on)
 
 
-def renamed(old: Interview, new: Interview, label: str) -> Iterator[str]:
+def notes_on(old: Interview, new: Interview, label: str) -> Iterator[str]:
+    for name in (name for name in old.named() if name in new.parameters):
+        was, now = (each.parameters[name].default for each in (old, new))
+        if not {was, now} & {None, Parameter.empty} and not same_value(was, now):
+            yield f"The default of {name} is {now!r}, and in {label} it is {was!r}."
+    placed = (n for n in old.named() if old.parameters[n].kind is Parameter.POSITIONAL_OR_KEYWORD)
+    if _takes_any_by_position(new) and (hidden := [n for n in placed if n not in new.parameters]):
+        yield f"No call was tried that passes {' or '.join(hidden)} by position, as {label} allows."
     theirs = [
         p.name for p in old.parameters.values() if p.kind in NAMED and p.name not in old.named()
     ]
@@ -47,12 +56,17 @@ def moved(old: Interview, new: Interview, lacking: Sequence[str]) -> dict[str, i
         for each in (old, new)
     )
     later = list(enumerate(theirs))[len(old.metric.positional) :]
-    is_open = not new.signature or any(p.kind is p.VAR_POSITIONAL for p in new.parameters.values())
+    is_open = _takes_any_by_position(new)
     return {
         name: at
         for at, name in later
         if (ours[at] != name if at < len(ours) else not is_open and name not in lacking)
     }
+
+
+def _takes_any_by_position(new: Interview) -> bool:
+    gathers = any(p.kind is p.VAR_POSITIONAL for p in new.parameters.values())
+    return not new.signature or (gathers and not new.caller.description.further.drops_arguments)
 
 
 def _has_an_effect(interview: Interview, adapter: Adapter, name: str) -> bool:

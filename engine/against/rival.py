@@ -30,7 +30,7 @@ from . import neighbours
 from .calling import Calling, names_of
 from .laws import REPLICATION, FoundLaws
 from .pace import Pace
-from .parameters import moved, parameters_of, passed_on, renamed, swallowed
+from .parameters import moved, notes_on, parameters_of, passed_on, swallowed
 from .tolerance import Tolerance, apart, has_a_number, of_nudges, of_slope, of_terms
 
 PANEL, LEAST_ANSWERED = 50, 10
@@ -46,6 +46,8 @@ class Rival(Answers):
         self.pace = Pace(options.timeout, self._timed)
         self.laws = FoundLaws(self)
         self.of_two_minds = ""  # input on which it answers otherwise than on a plain copy
+        self.has_refused_some = False  # valid input, which the function need not refuse too
+        self._largest = 0  # values in an input that it has answered
         self._domain = Answers(metric)
         self._suite = Suite(self._domain, options)
 
@@ -71,7 +73,7 @@ class Rival(Answers):
         lacking = [*lacking, *swallowed(self.parameters(), new)]
         self.lost |= dict.fromkeys(name for name in lacking if name not in self.options.option)
         self.lost |= moved(self.calling.interview, new, lacking)
-        self.calling.notes += renamed(self.calling.interview, new, self.label)
+        self.calling.notes += notes_on(self.calling.interview, new, self.label)
         self.passed_on = passed_on(self.calling.interview, new)
 
     def _refuse_useless(self) -> None:
@@ -111,6 +113,7 @@ class Rival(Answers):
         def find() -> str:
             got = self.reference(case)
             if got.value:
+                self._largest = max(self._largest, case.size)
                 return ANSWERS if has_a_number(got.value) else GIVES_NO_NUMBER
             # Running out of memory on a large input is its limit, and no part of its contract.
             is_limit = got.trouble == CUT_SHORT or (
@@ -187,7 +190,7 @@ class Rival(Answers):
     def kept(self, check: Check, items: Sequence[Item]) -> list[Item]:
         kept = [item for item in items if all(map(self._affords, cases_of(item)))]
         if items and not kept:
-            raise NotApplicable(f"{self.label} is too slow for its inputs")
+            raise NotApplicable(f"its inputs are too large for {self.label}")
         if check.demand is Demand.OBEYS and not self.laws.hold(check, kept):
             raise NotApplicable(f"{self.label} does not obey this law")
         return kept
@@ -208,7 +211,12 @@ class Rival(Answers):
 
     def limits(self) -> list[str]:
         limit = self.pace.limit()
-        return [f"{self.label} is slow, so it was asked about {limit}"] if limit else []
+        refusal = (
+            f"{self.label} raises on some valid inputs, so nothing was compared there. The largest "
+            f"that it answered has {self._largest:,} values"
+        )
+        found = [f"{self.label} {self.pace.excuse}, so it was asked about {limit}"] * bool(limit)
+        return found + [refusal] * self.has_refused_some
 
     def close(self) -> None:
         self.calling.close()

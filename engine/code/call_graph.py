@@ -84,7 +84,8 @@ class CallGraph:
             if self.own.has_code(value.__code__, value.__globals__):
                 self._enter(value.__code__, value.__globals__, held, hidden)
             else:  # a library's decorator holds the user's function, among things of its own
-                parts += [(name, part) for _, part in held if callable(part)]
+                inside = (each for _, part in held for each in (part, *_items(part)))
+                parts += [(name, each) for each in inside if callable(each)]
         elif self._is_instance(value):
             self._instances[id(value)] = value
             parts += _picked(self.names, _attributes(value))

@@ -1,16 +1,18 @@
-"""What a function does with the keywords that its `**` parameter gathers."""
+"""What a function does with the arguments that its `*` and `**` parameters gather."""
 
 import ast
 import inspect
 import textwrap
+from collections import Counter
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 
 class Further(NamedTuple):
-    name: str = ""  # of the parameter, if it has one
+    name: str = ""  # of the `**` parameter, if it has one
     read: tuple[str, ...] = ()  # the keys that its code spells out
     is_passed_on: bool = False  # or is used in another way that hides which keys count
+    drops_arguments: bool = False  # its `*` parameter is never used
 
 
 def further_of(function: Callable[..., Any]) -> Further:
@@ -18,17 +20,22 @@ def further_of(function: Callable[..., Any]) -> Further:
         parameters = inspect.getfullargspec(inspect.unwrap(function))
     except (TypeError, NameError):  # compiled, or annotated with what only a type checker imports
         return Further()
-    if not (name := parameters.varkw):
+    if not (name := parameters.varkw or "") and not parameters.varargs:
         return Further()
     try:
         tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
     except (OSError, SyntaxError, TypeError):
-        return Further(name, (), True)
+        return Further(name, (), bool(name))
     nodes = list(ast.walk(tree))
     keys = [key for node in nodes if (key := _key(node, name))]
-    uses = sum(isinstance(node, ast.Name) and node.id == name for node in nodes)
+    uses = Counter(node.id for node in nodes if isinstance(node, ast.Name))
     is_wrapped = hasattr(function, "__wrapped__")  # the wrapper may read some itself
-    return Further(name, tuple(dict.fromkeys(keys)), uses > len(keys) or is_wrapped)
+    return Further(
+        name,
+        tuple(dict.fromkeys(keys)),
+        bool(name) and (uses[name] > len(keys) or is_wrapped),
+        bool(parameters.varargs and not uses[parameters.varargs]) and not is_wrapped,
+    )
 
 
 def _key(node: ast.AST, name: str) -> str:

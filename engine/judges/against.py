@@ -122,17 +122,23 @@ def untouched(trial: Trial, case: Case) -> Differs | None:
 
 
 def _doubt_if_it_ran_out(trial: Trial, case: Case) -> None:
-    """Of memory or time. The sizes that a slow rival is spared are among the stated limits."""
+    """Of memory, stack or time. What it refuses, or is too slow for, is among the stated limits."""
     rival = _rival(trial)
     theirs = rival.reference(case)
     must_raise = rival.stance(case) == REFUSES and trial.suite.is_drop_in  # by another check
-    if not theirs.trouble or theirs is UNTRIED or must_raise or not rival.is_valid(case):
+    has_no_value = theirs.trouble or theirs.raised
+    if not has_no_value or theirs is UNTRIED or must_raise or not rival.is_valid(case):
+        return
+    if not theirs.trouble and not theirs.raised_a(RecursionError):
+        rival.has_refused_some = True
         return
     with suppress(Trouble):
         if trial.observe(case).value:
+            did = theirs.detail or f"raised {theirs.raised}"
             raise CannotTell(
-                f"{rival.label} {theirs.detail:.200} on an input of {case.size:,} values, which "
-                "the function answers. Raise --memory or --timeout, or allow the check"
+                f"{rival.label} {did:.200} on an input of {case.size:,} values, which "
+                "the function answers. Give it more room, as with --memory or --timeout, or allow "
+                "the check"
             )
 
 

@@ -56,15 +56,17 @@ def _name(function: Callable[..., Any], module: object) -> str:
     return f"{home_of(function)}:{qualname}" if found is function else ""
 
 
+def _plain(default: object) -> object:
+    is_plain = default is inspect.Parameter.empty or type(default) in (bool, int, float, str)
+    return default if is_plain else None
+
+
 def _signature(function: Callable[..., Any]) -> inspect.Signature | None:
-    """Without annotations and default values, which another process may be unable to read."""
+    """Without annotations and objects, which another process may be unable to read."""
     try:
         parameters = inspect.signature(function, **UNEVALUATED).parameters.values()
     except (TypeError, ValueError):
         return None
     return inspect.Signature(
-        [
-            inspect.Parameter(p.name, p.kind, default=p.empty if p.default is p.empty else None)
-            for p in parameters
-        ]
+        [inspect.Parameter(p.name, p.kind, default=_plain(p.default)) for p in parameters]
     )

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from .._switch.calls import ProjectCall, calls_to, literal
@@ -101,7 +102,7 @@ def _misfits(call: ProjectCall, takes: dict[str, Any]) -> Iterator[str]:
     count = sum(not isinstance(each, ast.Starred) for each in call.arguments)
     if takes["positional"] is not None and count > takes["positional"]:
         yield f"passes {count} arguments by position, and the kernel takes {takes['positional']}"
-    for name, node in call.keywords.items():
+    for name, node in _given(call, takes).items():
         is_named = takes["keywords"] is None or name in takes["keywords"]
         is_refused = name in takes["refused"] and not same_value(
             _value(node), takes["refused"][name]
@@ -119,9 +120,17 @@ def _leaves_out(call: ProjectCall, name: str, place: int | None) -> bool:
     return call.is_called and not is_placed and not {name, "**"} & call.keywords.keys()
 
 
+def _given(call: ProjectCall, takes: dict[str, Any]) -> dict[str, ast.expr]:
+    plain = takewhile(lambda each: not isinstance(each, ast.Starred), call.arguments)
+    return dict(zip(_by_position(takes), plain, strict=False)) | call.keywords
+
+
+def _by_position(takes: dict[str, Any]) -> list[str]:
+    return list(takes["keywords"] or [])[: takes["positional"]]
+
+
 def _place(name: str, takes: dict[str, Any]) -> int | None:
-    by_position = (takes["keywords"] or [])[: takes["positional"]]
-    return by_position.index(name) if name in by_position else None
+    return _by_position(takes).index(name) if name in _by_position(takes) else None
 
 
 def _unclaimed(call: ProjectCall, tables: Sequence[Kernel]) -> Iterator[str]:

@@ -12,11 +12,12 @@ Change = tuple[str, str]  # the place, and the variable
 
 
 def changes_to(project: Path, names: Collection[str], own: Collection[str]) -> Iterator[Change]:
-    """`own` are the kernel's files, in which filling a table is the kernel's own work."""
+    """`own` are the kernel's files, whose top-level code has run before any check."""
     for file, module in sources_naming(project, names):
-        for node in module.scopes:
-            changed = node.names if isinstance(node, ast.Global) else []
-            changed = changed if file.as_posix() in own else _changed(node)
+        for node, scope in module.scopes.items():
+            is_own = file.as_posix() in own
+            changed = node.names if isinstance(node, ast.Global) and is_own else _changed(node)
+            changed = [] if is_own and not scope.is_local else changed
             for name in (name for name in changed if name in names):
                 yield written_place(file, *module.source.place(getattr(node, "lineno", 1))), name
 

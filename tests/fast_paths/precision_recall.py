@@ -244,7 +244,8 @@ def confusion_matrix_in_chunks(task):
 @corpus.right()
 @validated
 def one_mask_a_label_when_few(task):
-    if len(task.labels) > 8 or task.w is not None:
+    is_mixed = (task.labels.dtype.kind == "U") != (task.true.dtype.kind == "U")
+    if len(task.labels) > 8 or task.w is not None or is_mixed:
         return careful(task)
     masks = [(task.true == label, task.pred == label) for label in task.labels]
     found = [[np.count_nonzero(m) for m in (true & pred, pred, true)] for true, pred in masks]
