@@ -145,5 +145,5 @@ def _excess(got: Leaf, right: Leaf, bound: Bound, path: str) -> float:
     got, right = float(got), float(right)
     if got == right or (math.isnan(got) and math.isnan(right)):
         return 0.0
-    gap, size = abs(got - right), bound.at(path, right)
-    return gap / float(size) if size and math.isfinite(gap) else math.inf
+    gap, size = abs(got - right), float(np.max(bound.at(path, right), initial=0))
+    return gap / size if size and math.isfinite(gap) else math.inf

@@ -233,6 +233,7 @@ def _unbroken(prover: Prover) -> KernelProof:
         unseen=reach.unseen,
         passed_over=reach.passed_over,
         variables=reach.variables,
+        holders=reach.holders,
         seen=checked.seen,
         used=reach.used,
         mutated=frozenset(file for file, _ in reach.functions),

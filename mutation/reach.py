@@ -43,6 +43,7 @@ class Reach(NamedTuple):
     unseen: list[Unseen]
     passed_over: list[str]
     variables: list[str]
+    holders: list[str]
 
 
 def reach_of(target: Target, named: Named, is_waived: bool, hidden: Collection[str]) -> Reach:
@@ -89,7 +90,8 @@ def reach_of(target: Target, named: Named, is_waived: bool, hidden: Collection[s
         [name for name, _ in facts[MODULE] if name in modules and name not in owned],
         unseen,
         sorted({*passed_over(target, code, modules, functions, hidden)} - failed),
-        code.variables(),
+        sorted({*code.variables(), *code.holders()}),
+        code.holders(),
     )
 
 

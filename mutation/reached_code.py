@@ -14,6 +14,7 @@ ONLY_WRAP = {
     *("njit", "overload", "property", "staticmethod", "vectorize"),
 }
 FINDS_ANY = {"__dict__", "dir", "eval", "exec", "getmembers", "globals", "locals", "vars"}
+MUTABLE = ast.Call | ast.Dict | ast.DictComp | ast.List | ast.ListComp | ast.Set | ast.SetComp
 DOCUMENTED = ast.Module | ast.ClassDef | Definition
 
 
@@ -107,6 +108,22 @@ class ReachedCode:
             {n for node in assigned for n in _bound(node)} & set().union(*self._used.values())
         )
 
+    def holders(self) -> list[str]:
+        """Its mutable variables, and the functions that return one or may be registries."""
+        nodes = [node for tree in self._trees.values() for node in _run_on_import(tree)]
+        values = (node for node in nodes if isinstance(node, ast.Assign | ast.AnnAssign))
+        made = (
+            n for n in values if n.value and any(isinstance(p, MUTABLE) for p in ast.walk(n.value))
+        )
+        mutable = {name for node in made for name in _bound(node)}.intersection(self.variables())
+        used = set().union(*self._used.values())
+        for node in (n for n in nodes if isinstance(n, ast.FunctionDef) and n.name in used):
+            results = (each.value for each in ast.walk(node) if isinstance(each, ast.Return))
+            gives_one = any(isinstance(each, ast.Name) and each.id in mutable for each in results)
+            if gives_one or _decorators(node) - ONLY_WRAP:
+                mutable.add(node.name)
+        return sorted(mutable)
+
     def constants(self) -> Iterator[tuple[Path, str]]:
         """What the kernel's functions use of the values that top-level code has worked out."""
         own = {file: _constants(tree) for file, tree in self._trees.items()}
@@ -137,10 +154,13 @@ def definitions_in(source: str) -> dict[str, list[ast.AST]]:
 def _may_run(node: Definition, names: set[str], defined: list[_Defined]) -> bool:
     """On import, where no call is watched."""
     own = {each.node.name for each in defined}
-    called = (getattr(each, "func", each) for each in node.decorator_list)
-    decorators = {ast.unparse(each).rpartition(".")[2] for each in called}
-    is_registered = bool(decorators - (ONLY_WRAP - own))
+    is_registered = bool(_decorators(node) - (ONLY_WRAP - own))
     return is_registered or node.name in names or "__" in node.name or bool(names & FINDS_ANY)
+
+
+def _decorators(node: Definition) -> set[str]:
+    called = (getattr(each, "func", each) for each in node.decorator_list)
+    return {ast.unparse(each).rpartition(".")[2] for each in called}
 
 
 def _constants(tree: ast.AST) -> list[str]:

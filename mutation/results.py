@@ -101,6 +101,7 @@ class KernelProof:
     passed_over: Sequence[str] = ()  # code that never ran, and may be chosen elsewhere
     untested_lines: Sequence[str] = ()  # that no input ran, and that have no mutant
     variables: Sequence[str] = ()  # of the top level, that its functions use
+    holders: Sequence[str] = ()  # those through which other code can change something
     seen: Seen = field(default_factory=Seen)  # for the certificate
     defects: Sequence[Breakage] = ()
     perturbations: Sequence[Breakage] = ()

@@ -271,6 +271,28 @@ def test_a_setter_beside_the_kernel_is_a_limit(cli, shop):
     assert "reads a variable that may be changed at shop/errors.py:4 (WAYS)" in cli("gate").out
 
 
+@pytest.mark.parametrize(
+    ("head", "use", "name"),
+    [
+        ("W = {'f': np.mean}\ndef get(): return W\ndef mean(x): return get()['f'](x)", "", "get"),
+        ("W = {'f': np.mean}\ndef mean(x): return W['f'](x)", "fill(errors.W)", "W"),
+        ("import functools\n@functools.singledispatch\ndef mean(x): return np.mean(x)", "", "mean"),
+    ],
+)
+def test_a_file_that_gets_hold_of_the_kernels_state_is_a_limit(cli, shop, write, head, use, name):
+    shop(head)
+    write("app.py", f"from shop import errors\n{use or f'from shop.errors import {name}'}\n")
+    assert f"reads a variable that may be changed at app.py:2 ({name})" in cli("gate").out
+
+
+def test_a_call_that_only_has_the_kernels_name_is_a_limit_if_it_would_break(cli, shop, write):
+    shop()
+    calls = ["it.backend.mean_absolute_error(1, 2)", "it.backend.mean_absolute_error(1, 2, k=3)"]
+    write("app.py", "\n".join(["def f(it):", *(f"    {call}" for call in calls)]))
+    ran = cli("gate")
+    assert ran.status == 0 and "may be what is called at app.py:3, which passes k," in ran.out
+
+
 def test_a_function_in_a_librarys_registry_is_mutated(cli, shop):
     shop(
         "import functools\nmean = functools.singledispatch(np.mean)\n"

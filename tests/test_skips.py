@@ -1,5 +1,6 @@
 """A skip hides no wrong number, and a pass says what the function cannot replace."""
 
+import functools
 from collections import Counter
 from dataclasses import replace
 
@@ -153,6 +154,11 @@ def drops_one(y, p, *others, **more):
     return old(y, p, more.get("sample_weight"), more.get("scale", 1))
 
 
+@functools.wraps(old)
+def hides_one(y, p, sample_weight=None):
+    return old(y, p, sample_weight)
+
+
 def old_that_reads_one(y, p, **more):
     return more.get("scale", 1) * np.abs(y - p).mean()
 
@@ -190,6 +196,17 @@ def test_a_parameter_that_was_only_swallowed_or_is_claimed_at_one_value_is_not_l
     assert compared(plain, lambda y, p, **more: np.abs(y - p).mean())
     result = compared(loses_one, old, option={"scale": 1})
     assert result and "cannot replace calls that pass scale" in result.to_dict()["answer"]
+
+
+def test_a_wrapper_takes_only_what_it_names():
+    assert "takes scale, and the function does not" in str(compared(hides_one, old))
+
+
+def test_a_number_in_place_of_one_for_each_output_is_explained_without_a_crash():
+    def pooled(y_true, y_pred, **more):
+        return float(np.average(np.abs(y_true - y_pred), weights=more.get("sample_weight")))
+
+    assert not metricgate.check(pooled, MAE, contract="kernel", budget="quick", isolate=False)
 
 
 def old_that_passes_them_on(y, p, **more):

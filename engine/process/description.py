@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from types import MethodType
+from types import FunctionType, MethodType
 from typing import Any, NamedTuple
 
 from ..code.further import Further, further_of
@@ -61,10 +61,21 @@ def _plain(default: object) -> object:
     return default if is_plain else None
 
 
+def _names_all(function: object) -> bool:
+    """A wrapper with no `*` or `**` parameter takes only its own, whatever it wraps."""
+    gathers = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
+    return type(function) is FunctionType and not function.__code__.co_flags & gathers
+
+
 def _signature(function: Callable[..., Any]) -> inspect.Signature | None:
     """Without annotations and objects, which another process may be unable to read."""
     try:
-        parameters = inspect.signature(function, **UNEVALUATED).parameters.values()
+        outermost = inspect.unwrap(function, stop=_names_all)
+        is_plain = _names_all(outermost)
+        found = inspect.signature(
+            outermost if is_plain else function, follow_wrapped=not is_plain, **UNEVALUATED
+        )
+        parameters = found.parameters.values()
     except (TypeError, ValueError):
         return None
     return inspect.Signature(

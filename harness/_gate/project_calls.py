@@ -29,13 +29,16 @@ def fits(proved: Sequence[tuple[Kernel, Entry]]) -> list[Fit]:
         return [Fit([], []) for _ in proved]
     names = [name for kernel in known for name in _names(kernel)]
     project = known[0].job.target.project
-    calls, unread = calls_to(project, names)
+    calls, unread = calls_to(project, names, with_untraced=True)
     skipped = _some([f"{file} ({why})" for file, why in unread])
     limits = [f"calls to it were not looked for in {skipped}"] * bool(unread)
     calls = [call for call in calls if not call.may_raise]
     variables = {name for _, entry in proved for name in entry.get("variables", ())}
     files = {file for _, entry in proved for file in entry.get("loaded", {}).values()}
-    changes = list(changes_to(project, variables, files))
+    holders = {name for _, entry in proved for name in entry.get("holders", ())}
+    changes = list(
+        changes_to(project, variables, holders - {n.rpartition(".")[2] for n in names}, files)
+    )
     found = (
         _fit(k, entry, calls, known, changes) if entry.get("takes") else None for k, entry in proved
     )
@@ -67,6 +70,13 @@ def _fit(
     changes: Sequence[Change],
 ) -> Fit:
     (ours, theirs), takes = _names(kernel), entry["takes"]
+    doubtful = [
+        f"{call.place}, which {why}"
+        for call in calls
+        if call.name == ours and not call.is_traced
+        for why in _misfits(call, takes)
+    ]
+    calls = [call for call in calls if call.is_traced]
     own, replaced = ([call for call in calls if call.name == name] for name in (ours, theirs))
     broken = [f"{call.place} {why}" for call in own for why in _misfits(call, takes)]
     later = [f"{call.place}, which {why}" for call in replaced for why in _misfits(call, takes)]
@@ -87,6 +97,7 @@ def _fit(
     hidden = [call.place for call in own if not call.is_called or "**" in call.keywords]
     limits = {
         f"cannot replace the call to {theirs} at": later,
+        "may be what is called at": doubtful,
         "was not checked at the value that is passed at": unchecked,
         f"answers otherwise than {theirs} where a keyword is left out, as at": defaulted,
         "reads a variable that may be changed at": [

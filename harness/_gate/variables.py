@@ -7,19 +7,38 @@ from pathlib import Path
 from .._switch.calls import sources_naming
 from .._switch.reading import written_place
 
-CHANGING = {"append", "clear", "extend", "pop", "setdefault", "update"}
+CHANGING = {"append", "clear", "extend", "pop", "register", "set", "setdefault", "update"}
 Change = tuple[str, str]  # the place, and the variable
 
 
-def changes_to(project: Path, names: Collection[str], own: Collection[str]) -> Iterator[Change]:
-    """`own` are the kernel's files, whose top-level code has run before any check."""
+def changes_to(
+    project: Path, names: Collection[str], holders: Collection[str], own: Collection[str]
+) -> Iterator[Change]:
+    """`own` are the kernel's files, whose top-level code has run before any check.
+
+    Of the names, `holders` give access to something mutable, so whoever gets one may change it.
+    """
+    stems = {
+        Path(file).with_suffix("").as_posix().removesuffix("/__init__").rpartition("/")[2]
+        for file in own
+    }
     for file, module in sources_naming(project, names):
         for node, scope in module.scopes.items():
             is_own = file.as_posix() in own
-            changed = node.names if isinstance(node, ast.Global) and is_own else _changed(node)
+            changed = [*node.names] if isinstance(node, ast.Global) and is_own else _changed(node)
             changed = [] if is_own and not scope.is_local else changed
+            changed += [] if is_own else [name for name in _taken(node, stems) if name in holders]
             for name in (name for name in changed if name in names):
                 yield written_place(file, *module.source.place(getattr(node, "lineno", 1))), name
+
+
+def _taken(node: ast.AST, modules: Collection[str]) -> list[str]:
+    match node:
+        case ast.ImportFrom(names=aliases):
+            return [alias.name for alias in aliases]
+        case ast.Attribute(holder, name) if {*_last_word(holder)}.intersection(modules):
+            return [name]
+    return []
 
 
 def _changed(node: ast.AST) -> list[str]:

@@ -52,6 +52,7 @@ def evidence(kernel: KernelProof) -> dict[str, Any]:
         "passed_over": list(kernel.passed_over),
         "untested_lines": list(kernel.untested_lines),
         "variables": list(kernel.variables),
+        "holders": list(kernel.holders),
         "loaded": dict(kernel.seen.modules),
         "read": list(kernel.seen.read),
         "missing_in_the_calls": list(kernel.seen.missing),

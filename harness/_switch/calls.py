@@ -31,9 +31,12 @@ class ProjectCall(NamedTuple):
     arguments: list[ast.expr]  # the positional ones, which may be starred
     keywords: dict[str, ast.expr]  # a mapping that cannot be read has the key "**"
     may_raise: bool  # the code around it expects an error
+    is_traced: bool = True  # or else it only has the name, as in `backend.f1(y, p)`
 
 
-def calls_to(project: Path, names: Collection[str]) -> tuple[list[ProjectCall], list[Unread]]:
+def calls_to(
+    project: Path, names: Collection[str], with_untraced: bool = False
+) -> tuple[list[ProjectCall], list[Unread]]:
     """`names` are dotted, as in `shop.metrics.f1`. Also gives what may hide more calls."""
     root = absolute(project)
     files, unread = source_files([root], partial(_is_no_copy, root))
@@ -49,6 +52,11 @@ def calls_to(project: Path, names: Collection[str]) -> tuple[list[ProjectCall], 
     for file in _that_matter(modules, files, words):
         module = modules.module(file)
         found += _calls_in(modules, module, file.relative_to(root), words, wanted)
+        found += (
+            _untraced(modules, module, file.relative_to(root), names, wanted)
+            if with_untraced
+            else ()
+        )
         unread += module.source.unread(words)
     return found, [Unread(Path(file).relative_to(root).as_posix(), why) for file, why in unread]
 
@@ -143,6 +151,26 @@ def _calls_in(
             call = ProjectCall(name, written_place(file, at.cell, at.line), *given)
             found[node, name, meaning.arguments, meaning.keywords] = at, call
     return (call for _, call in sorted(found.values(), key=lambda pair: position(pair[0])))
+
+
+def _untraced(
+    project: Project,
+    module: Module,
+    file: Path,
+    names: Collection[str],
+    wanted: Collection[Identity],
+) -> Iterator[ProjectCall]:
+    """Calls of an attribute of that name, on something that is not known to be another module."""
+    resolver = Resolver(project)
+    for node in (node for node in module.scopes if isinstance(node, ast.Attribute)):
+        for name in (name for name in names if name.endswith(f".{node.attr}")):
+            holders = resolver.of(module, node.value)
+            is_a_module = holders and all(not (each.home and each.dotted) for each in holders)
+            is_traced = any(_identity(each) in wanted for each in resolver.of(module, node))
+            at = mention(file, module, node, Meaning(""))
+            if at.is_called and not is_a_module and not is_traced:
+                given = at.arguments, at.keywords, _may_raise(module, node)
+                yield ProjectCall(name, written_place(file, at.cell, at.line), True, *given, False)
 
 
 def _may_raise(module: Module, node: ast.AST) -> bool:
