@@ -132,6 +132,7 @@ def test_mappings_are_spelled_out_where_they_can_be(in_shop):
         ("self.assertRaises(E, lambda: f1())", True),
         ("try: f1()\nexcept (KeyError, TypeError): pass", True),
         ("with suppress(TypeError): f1()", True),
+        ("try: f1()\nexcept TypeError: raise RuntimeError", False),
         ("try: f1()\nexcept Exception: pass", False),
         ("try: pass\nexcept TypeError: f1()", False),
         ("try:\n    def g(): f1()\nexcept TypeError: pass", False),

@@ -347,3 +347,17 @@ def test_a_missing_path_and_a_report_over_a_source_file_are_refused(cli, write):
 
 def test_with_no_use_the_json_is_an_empty_list(cli):
     assert scanned(cli)[1] == {"schema": 1, "uses": []}
+
+
+@pytest.mark.parametrize(
+    ("call", "is_covered"),
+    [
+        ("root_mean_squared_error(y, p, multioutput=[1.0])", False),
+        ("root_mean_squared_error(y, p, multioutput=[0.3, 0.7])", True),
+        ("confusion_matrix(y, p, labels=['0', '1'])", False),
+        ("confusion_matrix(y, p, labels=[0, 1, 2])", True),
+    ],
+)
+def test_a_list_that_the_kernel_refuses_on_some_data_is_in_doubt(cli, write, call, is_covered):
+    write("app.py", f"from sklearn import metrics\nmetrics.{call}\n")
+    assert ("could not tell" not in cli("scan app.py").out) == is_covered

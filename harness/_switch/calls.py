@@ -181,7 +181,8 @@ def _may_raise(module: Module, node: ast.AST) -> bool:
                 if any(_expects_an_error(item.context_expr) for item in items):
                     return True
             case ast.Try(body, handlers) | ast.TryStar(body, handlers) if child in body:
-                if any(_names_type_error(handler.type) for handler in handlers):
+                going_on = (each for each in handlers if not isinstance(each.body[-1], ast.Raise))
+                if any(_names_type_error(handler.type) for handler in going_on):
                     return True
             case ast.Call(args=given) if isinstance(child, ast.Lambda) and child in given:
                 if _expects_an_error(node):

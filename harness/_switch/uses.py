@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -92,7 +93,18 @@ def _of_unseen_data(name: str, given: dict[str, ast.expr]) -> tuple[str, str]:
         return CHECK, f"the kernel refuses these options: {refused.message}"
     if forms := refused_data(name, given | constants):
         return KERNEL, f"could not tell if it gets {' or '.join(forms)}, which the kernel refuses"
+    for key, value in _lists(given):
+        refused = refusal(name, ORDINARY, options | {key: value})
+        if refused and not refused.is_shared:
+            return KERNEL, f"could not tell, since on some data the kernel refuses this {key}"
     return KERNEL, ""
+
+
+def _lists(given: dict[str, ast.expr]) -> Iterator[tuple[str, object]]:
+    for key, node in given.items():
+        with suppress(ValueError):
+            if not isinstance(node, ast.Constant):
+                yield key, literal(node)
 
 
 def _written(value: ast.expr) -> str:
