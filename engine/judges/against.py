@@ -137,8 +137,8 @@ def _doubt_if_it_ran_out(trial: Trial, case: Case) -> None:
             did = theirs.detail or f"raised {theirs.raised}"
             raise CannotTell(
                 f"{rival.label} {did:.200} on an input of {case.size:,} values, which "
-                "the function answers. Mend that, as by raising --memory or --timeout if it ran out, "
-                "or allow the check"
+                "the function answers. Mend that, as by raising --memory or --timeout if it ran "
+                "out, or allow the check"
             )
 
 
