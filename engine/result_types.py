@@ -1,6 +1,8 @@
 """What a caller may rely on in a result beside its values: types, names and the order of labels."""
 
+import copy
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -9,11 +11,13 @@ import numpy as np
 from .pasted import parts as pasted
 
 # By path. Each trait comes with those that it can stand in for, as a subclass does for its bases.
+# What follows a line break in one is compared, but not shown.
 Traits = dict[str, list[tuple[str, ...]]]
+parts: Callable[[Any], object] = pasted.parts
 step_of: Callable[[Any], str] = pasted.step_of
 attributes_of: Callable[[Any], tuple[list[str], list[str]]] = pasted.attributes_of
 MOST_ITEMS, DEEPEST = 20, 4
-KINDS = {"b": "booleans", "i": "integers", "u": "integers"}
+KINDS = {"b": "booleans", "i": "integers", "u": "unsigned integers"}  # of single numbers
 ORDER = "order of labels"
 
 
@@ -37,9 +41,11 @@ def lost_traits(old: Traits, new: Traits) -> Iterator[str]:
 
 def _kind(result: Any) -> Iterator[tuple[str, ...]]:
     """A mask or an index does not work as one once it is of another kind."""
-    is_array = np.isscalar(result) or (hasattr(result, "dtype") and hasattr(result, "__array__"))
-    if is_array and not hasattr(result, "detach") and np.asarray(result).dtype.kind in KINDS:
-        yield (KINDS[np.asarray(result).dtype.kind],)
+    if np.isscalar(result):
+        if kind := KINDS.get(np.asarray(result).dtype.kind):
+            yield (kind,)
+    elif hasattr(result, "dtype") and getattr(result.dtype, "kind", "") not in ("S", "U"):
+        yield (f"dtype {result.dtype}",)
 
 
 def _labels(result: Any) -> Iterator[tuple[str, ...]]:
@@ -48,6 +54,11 @@ def _labels(result: Any) -> Iterator[tuple[str, ...]]:
         yield (f"name {result.name!r}",)
     for axis in axes:
         yield from ((f"index name {name!r}",) for name in axis.names if name is not None)
+    if axes:
+        yield from ((f"attrs[{key!r}]\n{value!r}",) for key, value in result.attrs.items())
+    if isinstance(result, Mapping) and hasattr(result, "__missing__"):
+        with suppress(Exception):
+            yield (f"default for other keys\n{parts(copy.copy(result)[object()])}",)
     for labels in [result] if isinstance(result, Mapping) else axes:
         yield ("\n".join([ORDER, *map(step_of, labels)]),)
 

@@ -97,7 +97,7 @@ class ReachedCode:
             for name in sorted(wanted.intersection(n for node in ways for n in _bound(node))):
                 own = [node for node in ways if name in _bound(node)]
                 has_branches = len(own) > 1 and any(node not in tree.body for node in own)
-                if has_branches or any(type(getattr(n, "value", n)) is ast.IfExp for n in own):
+                if has_branches or any(_is_a_choice(getattr(n, "value", None)) for n in own):
                     yield file, name
 
     def variables(self) -> list[str]:
@@ -203,6 +203,16 @@ def _is_a_way(node: ast.AST, hidden: Collection[str]) -> bool:
         case ast.ImportFrom(module=str(module)) | ast.Import([ast.alias(module), *_]):
             return module.partition(".")[0] not in hidden
     return True
+
+
+def _is_a_choice(value: ast.AST | None) -> bool:
+    match value:
+        case ast.IfExp() | ast.BoolOp() | ast.Call(ast.Name("getattr"), [_, _, _]):
+            return True
+        case ast.Subscript(table, key) | ast.Call(ast.Attribute(table, "get"), [key, *_]):
+            is_written_out = isinstance(table, ast.Dict | ast.List | ast.Tuple)
+            return is_written_out and not isinstance(key, ast.Constant)
+    return False
 
 
 def _own_variables(node: ast.AST) -> set[str]:

@@ -147,6 +147,8 @@ def test_a_backend_that_needs_scikit_learn_does_not_ship_and_needs_no_waiver(cli
         (OPTIONAL.format("means"), "ran without what it looks for: means"),
         ("mean = np.mean\nif np.pi < 3:\n    from ._fast import mean", "errors.py, shop/_fast.py"),
         ("def _fast(x): pass\nmean = _fast if np.pi < 3 else np.mean", "_fast in shop/errors.py"),
+        ("mean = {3: np.mean}.get(int(np.pi), np.max)", "another mean in shop/errors.py"),
+        ("mean = getattr(np, 'mean', np.max)", "another mean in shop/errors.py"),
         ("mean = np.mean if np.pi > 3 else np.max", "another mean in shop/errors.py"),
         (OPTIONAL.format("numpy.ma"), "another mean in shop/errors.py"),
     ],
@@ -291,6 +293,21 @@ def test_a_call_that_only_has_the_kernels_name_is_a_limit_if_it_would_break(cli,
     write("app.py", "\n".join(["def f(it):", *(f"    {call}" for call in calls)]))
     ran = cli("gate")
     assert ran.status == 0 and "may be what is called at app.py:3, which passes k," in ran.out
+
+
+@pytest.mark.parametrize(
+    ("use", "said"),
+    [
+        ("vars(errors).update(settings)", "may be changed at app.py:2 (errors)"),
+        ("errors.mean_absolute_error = abs", "may be changed at app.py:2 (errors)"),
+        ("with suppress(TypeError): errors.mean_absolute_error(1)", "is caught at app.py:2"),
+    ],
+)
+def test_a_patch_or_a_swallowed_error_is_a_limit(cli, shop, write, use, said):
+    shop()
+    write("app.py", f"from shop import errors\n{use}\n")
+    ran = cli("gate")
+    assert ran.status == 0 and said in ran.out
 
 
 def test_a_function_in_a_librarys_registry_is_mutated(cli, shop):

@@ -1,7 +1,7 @@
 """A skip hides no wrong number, and a pass says what the function cannot replace."""
 
 import functools
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -213,6 +213,11 @@ def old_that_passes_them_on(y, p, **more):
     return np.mean(np.abs(y - p), **more)
 
 
+def with_attrs(series):
+    series.attrs["n"] = 1
+    return series
+
+
 def has_another_default(y, p, sample_weight=None, scale=2):
     return old(y, p, sample_weight, scale)
 
@@ -236,8 +241,16 @@ def test_a_pass_names_the_calls_whose_keywords_would_act_otherwise():
         (lambda d: pd.Series(d, name="n"), pd.Series, "name 'n'"),
         (lambda d: pd.Series(d).rename_axis("k"), pd.Series, "index name 'k'"),
         (pd.Series, lambda d: pd.Series(d, name="n"), ""),
-        (lambda d: {"at": np.array([d["a"]])}, lambda d: {"at": np.ones(1) * d["a"]}, "integers"),
-        (lambda d: np.array([d["a"] > 0]), lambda d: np.array([d["a"] > 0]) * 1, "booleans"),
+        (
+            lambda d: {"at": np.array([d["a"]])},
+            lambda d: {"at": np.ones(1) * d["a"]},
+            "dtype int64",
+        ),
+        (lambda d: np.array([d["a"] > 0]), lambda d: np.array([d["a"] > 0]) * 1, "dtype bool"),
+        (lambda d: np.array([d["a"]]), lambda d: np.array([d["a"]], np.uint32), "dtype int64"),
+        (lambda d: d["a"], lambda d: d["a"] / 1, "integers"),
+        (lambda d: defaultdict(list, d), lambda d: defaultdict(int, d), "default for other keys"),
+        (lambda d: with_attrs(pd.Series(d)), pd.Series, "attrs['n']"),
         (lambda d: d["a"] / 1, lambda d: np.float32(d["a"]), ""),
     ],
 )
@@ -255,7 +268,7 @@ def test_counts_as_floats_are_named_beside_scikit_learn_too():
         return kernels.confusion_matrix(y, p) / 1
 
     _, answer = statuses(floats, "confusion_matrix", "values", contract="kernel")
-    assert "rely on the result's integers" in answer
+    assert "rely on the result's dtype int64" in answer
 
 
 def test_an_error_of_another_class_is_named():
@@ -285,6 +298,8 @@ def test_inputs_that_only_the_new_function_answers_are_never_passed_over_in_sile
     assert result and "raises on some valid inputs, so nothing was compared there" in str(result)
     with pytest.raises(metricgate.CannotRun, match="raised RecursionError"):
         compared(plain, up_to(RecursionError), **given)
+    with pytest.raises(metricgate.CannotRun, match="raised ModuleNotFoundError"):
+        compared(plain, up_to(ModuleNotFoundError), **given)
 
 
 def test_a_keyword_that_the_reference_lacks_too_is_not_named():

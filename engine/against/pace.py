@@ -72,6 +72,8 @@ class Pace:
         case, got = self._timed(STEPS[step])
         if got.trouble == HANG and expected < self._timeout * QUICK * 10:
             self.hung.append(case)
+        if got.raised:  # such as for a missing module, which is no limit of its size
+            return got.seconds or TOO_SHORT_TO_TELL
         if got.trouble == CRASH:
             self.excuse = f"{got.detail:.200} on {case.size:,} values"
         return math.inf if got.trouble else got.seconds

@@ -11,7 +11,7 @@ from ..engine.code.targets import Target
 from ..properties.option import same_value
 from .certificate import Entry
 from .config import Kernel
-from .variables import Change, changes_to
+from .variables import Change, changes_to, module_name
 
 MOST_PLACES = 3
 UNKNOWN = object()
@@ -32,9 +32,9 @@ def fits(proved: Sequence[tuple[Kernel, Entry]]) -> list[Fit]:
     calls, unread = calls_to(project, names, with_untraced=True)
     skipped = _some([f"{file} ({why})" for file, why in unread])
     limits = [f"calls to it were not looked for in {skipped}"] * bool(unread)
-    calls = [call for call in calls if not call.may_raise]
+    calls = [call for call in calls if not (call.may_raise and "test" in call.place)]
     variables = {name for _, entry in proved for name in entry.get("variables", ())}
-    files = {file for _, entry in proved for file in entry.get("loaded", {}).values()}
+    files = {file for _, entry in proved for file in entry.get("loaded", {}).values() if file}
     holders = {name for _, entry in proved for name in entry.get("holders", ())}
     changes = list(
         changes_to(project, variables, holders - {n.rpartition(".")[2] for n in names}, files)
@@ -76,7 +76,15 @@ def _fit(
         if call.name == ours and not call.is_traced
         for why in _misfits(call, takes)
     ]
-    calls = [call for call in calls if call.is_traced]
+    caught = [
+        f"{call.place}, which {why}"
+        for call in calls
+        if call.name == ours and call.is_traced and call.may_raise
+        for why in _misfits(call, takes)
+    ]
+    calls = [
+        call for call in calls if call.is_traced and not (call.may_raise and call.name == ours)
+    ]
     own, replaced = ([call for call in calls if call.name == name] for name in (ours, theirs))
     broken = [f"{call.place} {why}" for call in own for why in _misfits(call, takes)]
     later = [f"{call.place}, which {why}" for call in replaced for why in _misfits(call, takes)]
@@ -94,14 +102,16 @@ def _fit(
         for name in takes["needs"]
         if name not in takes["required"] and _leaves_out(call, name, _place(name, takes))
     ]
+    used = {*entry["variables"], *map(module_name, entry["loaded"].values())}
     hidden = [call.place for call in own if not call.is_called or "**" in call.keywords]
     limits = {
         f"cannot replace the call to {theirs} at": later,
         "may be what is called at": doubtful,
+        "would raise an error that is caught at": caught,
         "was not checked at the value that is passed at": unchecked,
         f"answers otherwise than {theirs} where a keyword is left out, as at": defaulted,
         "reads a variable that may be changed at": [
-            f"{place} ({name})" for place, name in changes if name in entry["variables"]
+            f"{place} ({name})" for place, name in changes if name in used
         ],
         "lacks keywords, and it could not be told which are passed at": hidden
         * takes["lacks_some"],

@@ -8,7 +8,7 @@ from .._switch.calls import sources_naming
 from .._switch.reading import written_place
 
 CHANGING = {"append", "clear", "extend", "pop", "register", "set", "setdefault", "update"}
-Change = tuple[str, str]  # the place, and the variable
+Change = tuple[str, str]  # the place, and the variable or its module
 
 
 def changes_to(
@@ -18,18 +18,33 @@ def changes_to(
 
     Of the names, `holders` give access to something mutable, so whoever gets one may change it.
     """
-    stems = {
-        Path(file).with_suffix("").as_posix().removesuffix("/__init__").rpartition("/")[2]
-        for file in own
-    }
-    for file, module in sources_naming(project, names):
+    stems = set(map(module_name, own))
+    for file, module in sources_naming(project, {*names, *stems}):
         for node, scope in module.scopes.items():
             is_own = file.as_posix() in own
             changed = [*node.names] if isinstance(node, ast.Global) and is_own else _changed(node)
             changed = [] if is_own and not scope.is_local else changed
             changed += [] if is_own else [name for name in _taken(node, stems) if name in holders]
-            for name in (name for name in changed if name in names):
+            changed = [name for name in changed if name in names]
+            for name in changed or [
+                name for name in _patched(node) if name in stems and not is_own
+            ]:
                 yield written_place(file, *module.source.place(getattr(node, "lineno", 1))), name
+
+
+def module_name(file: str) -> str:
+    return Path(file.removesuffix("/__init__.py")).stem
+
+
+def _patched(node: ast.AST) -> list[str]:
+    match node:
+        case (
+            ast.Attribute(holder, _, ast.Store())
+            | ast.Attribute(holder, "__dict__")
+            | ast.Call(ast.Name("setattr" | "vars"), [holder, *_])
+        ):
+            return _last_word(holder)
+    return []
 
 
 def _taken(node: ast.AST, modules: Collection[str]) -> list[str]:

@@ -81,6 +81,7 @@ def answer(result: Result) -> str:
         allowed = result.counts[ALLOWED]
         rest = [f"No check fails{f', beyond the {allowed} allowed to' * bool(allowed)}."]
         rest += [f"It {limit}." for limit in lacks(result)]
+        rest += ["Some valid input was not compared: see the last line."] * bool(result.limits)
     return printable(" ".join([_of_ordinary_input(result), *rest]))
 
 
