@@ -190,7 +190,9 @@ class Rival(Answers):
     def kept(self, check: Check, items: Sequence[Item]) -> list[Item]:
         kept = [item for item in items if all(map(self._affords, cases_of(item)))]
         if items and not kept:
-            raise NotApplicable(f"its inputs are too large for {self.label}")
+            raise NotApplicable(
+                f"{self.label} is too slow, or needs too much memory, for its inputs"
+            )
         if check.demand is Demand.OBEYS and not self.laws.hold(check, kept):
             raise NotApplicable(f"{self.label} does not obey this law")
         return kept
