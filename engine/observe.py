@@ -126,7 +126,7 @@ def _outcome(function: Callable[..., Any], call: Call) -> Observation:
         result = picked(result, call.pick)  # type: ignore[no-untyped-call]
     if call.for_traits:
         return Observation(traits_of(result))
-    if before and callable(result):  # a later fit must not change this map
+    if before and not np.isscalar(result):  # a later call must not change it
         _unheeded(lambda: _result(function, before, *_converted(call, *_handed(before))))
     probe = call.probe and call.probe._replace(at=call.probe.at.copy())
     data, unread = _all_of(result) if call.reads_all else (plain(result, probe), NO_VALUE)

@@ -198,6 +198,24 @@ def test_a_parameter_that_was_only_swallowed_or_is_claimed_at_one_value_is_not_l
     assert result and "cannot replace calls that pass scale" in result.to_dict()["answer"]
 
 
+def test_a_result_that_the_next_call_overwrites_fails():
+    shared = {}
+
+    def fresh(y, p):
+        return {"error": plain(y, p)}
+
+    def refills(y, p):
+        shared["error"] = np.abs(y - p).mean()
+        return shared
+
+    [failed] = compared(refills, fresh, only="interface.repeated_calls").failures
+    assert "keeps state" in failed.failure.cause
+    test = failed.failure.test._replace(imports="")
+    with pytest.raises(AssertionError):
+        run_pasted_test(test, refills, "function")
+    run_pasted_test(test, fresh, "function")
+
+
 def test_a_wrapper_takes_only_what_it_names():
     assert "takes scale, and the function does not" in str(compared(hides_one, old))
 
@@ -225,6 +243,8 @@ def has_another_default(y, p, sample_weight=None, scale=2):
 def test_a_pass_names_the_calls_whose_keywords_would_act_otherwise():
     result = compared(plain, old_that_passes_them_on)
     assert result and "calls that pass other keywords (**more)" in result.to_dict()["answer"]
+    result = compared(plain, lambda y, p, *more: np.mean(np.abs(y - p), *more))
+    assert result and "calls that pass more arguments" in result.to_dict()["answer"]
     result = compared(has_another_default, old, option={"scale": 3})
     assert result and "calls that leave out scale" in result.to_dict()["answer"]
     assert "The default of scale is 2" in str(result)

@@ -29,9 +29,11 @@ def swallowed(names: Iterable[str], new: Interview) -> list[str]:
 
 
 def passed_on(old: Interview, new: Interview) -> list[str]:
-    """Nobody can tell which keywords the old function takes in this way."""
+    """Nobody can tell which arguments the old function takes in this way."""
     theirs, ours = (each.caller.description.further for each in (old, new))
-    return [f"other keywords (**{theirs.name})"] * (theirs.is_passed_on and not ours.is_passed_on)
+    keywords = theirs.is_passed_on and not ours.is_passed_on
+    arguments = old.signature and _takes_any_by_position(old) and not _takes_any_by_position(new)
+    return [f"other keywords (**{theirs.name})"] * keywords + ["more arguments"] * bool(arguments)
 
 
 def notes_on(old: Interview, new: Interview, label: str) -> Iterator[str]:

@@ -86,6 +86,8 @@ def regression_test(
             ["def calls():", *(f"    {c}" for c in calls), f"    return {last}"],
             "calls()",
         )
+    elif earlier and failure.bound and not (failure.probe or failure.got.is_number):
+        calls, last = [*calls, f"kept = {last}", *earlier], "kept"
     lines += [*calls, *assertion(failure, last, arrays, adapter, script.helpers, earlier)]
     fixtures = "capfd" if any("capfd" in line for line in lines) else ""
     body = textwrap.indent("\n".join(lines), "    ")

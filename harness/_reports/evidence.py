@@ -57,6 +57,7 @@ def input_lines(case: Case, arguments: Mapping[str, str]) -> list[str]:
     elif before:
         earlier = ", ".join(f"{name} = {text}" for name, text in _inputs(before, arguments))
         lines.append(f"(after a call with {earlier})")
+        lines.append("(a result that is no single number is read after that call is made again)")
     return lines
 
 

@@ -132,7 +132,7 @@ def byte_order(scope: Scope) -> Cases:
 
 @checks.add("interface", Demand.OBEYS)
 def repeated_calls(scope: Scope) -> Pairs:
-    """No state is kept: an earlier call, even in the same buffers, changes nothing."""
+    """No state is kept: another call, even in the same buffers, changes no result."""
     for case in scope.ordinary(20):
         rows = np.arange(case.rows)
         others = [case, case.but(y_pred=case.y_pred[::-1]), case.but(y_true=case.y_true[::-1])]
