@@ -87,7 +87,8 @@ class Answers:
             with default_configuration():
                 return observe(self.oracle.reference.function, call).result or {}
 
-        if not isinstance(self.oracle.reference.source, Deferred) or self.reference(case).is_number:
+        is_theirs = isinstance(self.oracle.reference.source, Deferred) and not self.oracle.reading
+        if not is_theirs or self.reference(case).is_number:
             return {}
         return dict(self._once(ask, "traits", case.digest))
 

@@ -103,7 +103,7 @@ class ReachedCode:
     def variables(self) -> list[str]:
         """The top-level ones that the kernel's functions use."""
         nodes = (node for tree in self._trees.values() for node in _top_level(tree))
-        assigned = (node for node in nodes if isinstance(node, ast.Assign | ast.AnnAssign))
+        assigned = (n for n in nodes if isinstance(n, ast.Assign | ast.AnnAssign) and n.value)
         return sorted(
             {n for node in assigned for n in _bound(node)} & set().union(*self._used.values())
         )

@@ -268,6 +268,13 @@ def test_a_variable_that_the_project_changes_is_a_limit(cli, shop, write, change
     assert "reads a variable that may be changed at app.py:2 (SCALE)" in cli("gate --check").out
 
 
+def test_a_field_of_a_class_is_no_variable(cli, shop, write):
+    shop("class Box:\n    rows: list\ndef mean(rows): return np.mean(rows)")
+    write("app.py", "rows = []\nrows.append(1)\n")
+    ran = cli("gate")
+    assert ran.status == 0 and "reads a variable" not in ran.out
+
+
 def test_a_setter_beside_the_kernel_is_a_limit(cli, shop):
     shop("WAYS = {'f': np.mean}\ndef mean(x): return WAYS['f'](x)\ndef use(**k): WAYS.update(k)")
     assert "reads a variable that may be changed at shop/errors.py:4 (WAYS)" in cli("gate").out
