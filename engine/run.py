@@ -169,11 +169,12 @@ class Run:
         if all(check.status == SKIPPED for check in checks):
             raise CannotRun(f"No check could run: {checks[0].reason}.")
         self.demand_some_value()
-        lacks = lacks_of(self.trial, self.interview, {c: self.items(c) for c in self.checks})
+        items = {check: self.items(check) for check in self.checks}
+        lacks = lacks_of(self.trial, self.interview, items)
         if all(check.status != FAIL for check in checks):
             for check in self.checks:
                 self.demand_an_end(check)
-            lacks = with_further_calls(lacks, self.trial, self.interview)
+            lacks = with_further_calls(lacks, self.trial, self.interview, items)
         for done, check in enumerate(self.checks if explain else ()):
             if checks[done].failure:
                 progress(f"shrinking {check.id}", done, len(checks))

@@ -216,6 +216,23 @@ def test_a_result_that_the_next_call_overwrites_fails():
     run_pasted_test(test, fresh, "function")
 
 
+def test_an_option_that_counts_only_as_a_list_is_named():
+    def only_lists(y_true, y_pred, labels=None):
+        return kernels.confusion_matrix(y_true, y_pred, labels=labels or None)
+
+    given = {"contract": "kernel"}
+    assert "labels as an array" in statuses(only_lists, "confusion_matrix", **given)[1]
+    assert "as an array" not in statuses(kernels.confusion_matrix, "confusion_matrix", **given)[1]
+
+
+def test_columns_that_are_only_taken_by_position_move_no_parameter():
+    def by_position(y, p, /, sample_weight=None, scale=1):
+        return scale * np.average(np.abs(y - p), weights=sample_weight)
+
+    result = compared(by_position, old)
+    assert result and any("y or p by keyword would break" in note for note in result.notes)
+
+
 def test_a_wrapper_takes_only_what_it_names():
     assert "takes scale, and the function does not" in str(compared(hides_one, old))
 

@@ -8,6 +8,7 @@ from ...properties.option import same_value
 from ..adapter import Adapter
 from ..signature import NAMED, Interview
 
+PLACED = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 ALIKE = Bound({}, share=1e-6)
 
 
@@ -47,15 +48,15 @@ def notes_on(old: Interview, new: Interview, label: str) -> Iterator[str]:
     theirs = [
         p.name for p in old.parameters.values() if p.kind in NAMED and p.name not in old.named()
     ]
-    if new.signature and (lost := [name for name in theirs if name not in new.parameters]):
+    ours = [p.name for p in new.parameters.values() if p.kind in NAMED]
+    if new.signature and (lost := [name for name in theirs if name not in ours]):
         yield f"Callers that pass {label}'s {' or '.join(lost)} by keyword would break."
 
 
 def moved(old: Interview, new: Interview, lacking: Sequence[str]) -> dict[str, int]:
     """Those that a call by position no longer sets, or in whose place it sets another."""
     theirs, ours = (
-        [p.name for p in each.parameters.values() if p.kind is p.POSITIONAL_OR_KEYWORD]
-        for each in (old, new)
+        [p.name for p in each.parameters.values() if p.kind in PLACED] for each in (old, new)
     )
     later = list(enumerate(theirs))[len(old.metric.positional) :]
     is_open = _takes_any_by_position(new)
