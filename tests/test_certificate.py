@@ -317,6 +317,14 @@ def test_a_patch_or_a_swallowed_error_is_a_limit(cli, shop, write, use, said):
     assert ran.status == 0 and said in ran.out
 
 
+def test_only_a_test_may_expect_an_error_in_silence(cli, shop, write):
+    shop()
+    for file in ("backtest.py", "tests/errors.py"):
+        write(file, "import shop.errors as e\nwith suppress(TypeError): e.mean_absolute_error(1)\n")
+    said = cli("gate").out
+    assert "is caught at backtest.py:2" in said and "tests/errors.py" not in said
+
+
 def test_a_function_in_a_librarys_registry_is_mutated(cli, shop):
     shop(
         "import functools\nmean = functools.singledispatch(np.mean)\n"

@@ -233,6 +233,14 @@ def test_columns_that_are_only_taken_by_position_move_no_parameter():
     assert result and any("y or p by keyword would break" in note for note in result.notes)
 
 
+def test_an_integer_too_large_for_a_float_in_the_source_is_no_crash():
+    def capped(y_true, y_pred, most=10**400):
+        return np.abs(y_true[:most] - y_pred).mean()
+
+    found, _ = statuses(capped, MAE, "values", contract="kernel")
+    assert "pass" in found.values() and "fail" not in found.values()
+
+
 def test_a_wrapper_takes_only_what_it_names():
     assert "takes scale, and the function does not" in str(compared(hides_one, old))
 

@@ -131,9 +131,8 @@ def _feeds_arithmetic(steps: Sequence[dis.Instruction], index: int, depth: int =
 
 
 def _is_finite(number: Any) -> bool:
-    if isinstance(number, bool):
+    if isinstance(number, bool | np.timedelta64):  # both count among the integers
         return False
     with suppress(OverflowError):
-        is_duration = isinstance(number, np.timedelta64)  # numpy counts it among the integers
-    return isinstance(number, Real) and not is_duration and math.isfinite(number)
+        return isinstance(number, Real) and math.isfinite(number)
     return False

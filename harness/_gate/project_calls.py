@@ -1,6 +1,7 @@
 """Hold the calls that a project makes, to a kernel or to what it replaces, to what it takes."""
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from .config import Kernel
 from .variables import Change, changes_to, module_name
 
 MOST_PLACES = 3
+OF_A_TEST = re.compile(r"(^|/)(tests?[/_.]|conftest\.)|_test\.py")
 UNKNOWN = object()
 
 
@@ -32,7 +34,7 @@ def fits(proved: Sequence[tuple[Kernel, Entry]]) -> list[Fit]:
     calls, unread = calls_to(project, names, with_untraced=True)
     skipped = _some([f"{file} ({why})" for file, why in unread])
     limits = [f"calls to it were not looked for in {skipped}"] * bool(unread)
-    calls = [call for call in calls if not (call.may_raise and "test" in call.place)]
+    calls = [call for call in calls if not (call.may_raise and OF_A_TEST.search(call.place))]
     variables = {name for _, entry in proved for name in entry.get("variables", ())}
     files = {file for _, entry in proved for file in entry.get("loaded", {}).values() if file}
     holders = {name for _, entry in proved for name in entry.get("holders", ())}
