@@ -27,7 +27,8 @@ everything: lint test verify mutmut sweep corpus matrix torch
 # `matrix` runs what is left out here.
 test: $(INSTALLED)
 	$(BIN)/pytest -q -n auto --dist loadfile --slow-shard $(SHARD) --budget quick \
-		--deselect tests/test_parity.py::test_kernel_passes --ignore tests/test_metrics.py
+		--deselect tests/test_parity.py::test_kernel_passes --ignore tests/test_metrics.py \
+		--ignore tests/test_installed_commands.py
 
 sweep: $(INSTALLED)
 	$(BIN)/pytest -q -n auto -m slow --budget quick

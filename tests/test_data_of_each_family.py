@@ -42,6 +42,7 @@ def check(cli, write):
         pytest.param("euclidean_distances", f"--truth cat {SCORES}", marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow
 def test_a_right_function_passes_and_a_spoiled_one_fails(check, metric, flags):
     assert check(metric, f"--data rows.csv {flags}").status == 0
     assert check(metric, f"--data rows.csv {flags}", " + 0.001").status == 1

@@ -9,6 +9,7 @@ import pytest
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 
 
+@pytest.mark.slow
 def test_a_quick_run_prints_every_table_and_accounts_for_every_peer():
     command = [sys.executable, BENCHMARKS / "speed.py", "--quick"]
     run = subprocess.run(command, capture_output=True, text=True)

@@ -35,6 +35,7 @@ def digests_in_a_process(metric, hash_seed):
 @pytest.mark.parametrize(
     "metric", ["average_precision_score", pytest.param("f1_score", marks=pytest.mark.slow)]
 )
+@pytest.mark.slow
 def test_the_inputs_do_not_depend_on_how_python_hashes_text(metric):
     one, other = (digests_in_a_process(metric, hash_seed) for hash_seed in "12")
     assert len(one) > 1000 and one == other

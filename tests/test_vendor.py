@@ -94,6 +94,7 @@ def test_a_mistake_writes_nothing(cli, words, said):
     assert ran.status == 2 and said in ran.err and not list(Path().iterdir())
 
 
+@pytest.mark.slow
 def test_the_copy_gates_green_with_its_table_until_its_code_is_edited(cli, write):
     write("pyproject.toml", cli("vendor auc --to shop/k.py").out)
     ran = cli("gate")
