@@ -104,6 +104,11 @@ class Answers:
 
         return dict(self._once(read, "parameters"))
 
+    def argument_names(self, columns: Sequence[str]) -> list[str]:
+        """By which callers of the reference may pass these. A definition of ours has no callers."""
+        is_theirs = self.oracle.reference.names[0].startswith("sklearn")
+        return [self.metric.names.get(column, column) for column in columns if is_theirs]
+
     def exact(self, case: Case) -> Value | None:
         def work(read: Case) -> Value | None:
             return None if (result := self.oracle.exact(read)) is None else flattened(result)

@@ -4,12 +4,16 @@ import numpy as np
 
 from ..model.case import DRAW, Array, Case
 from ..model.errors import NotApplicable
+from ..properties import forms
 from ..properties.checks import Check
 from ..properties.metric import Metric
 from .options import KERNEL, Options
 
 OUTSIDE = "it lies outside the kernel contract"
-NOT_ASKED = ("errors", "warnings", "*.other_labels", "*.one_other_label", "*.columns", "*.nan_rows")
+NOT_ASKED = (
+    *("errors", "warnings", "*.other_labels", "*.one_other_label", "*.columns", "*.nan_rows"),
+    *("*.data_frames", "*.lists_of_rows"),
+)
 PLAIN_TYPES = (np.float64, np.int64)
 
 
@@ -28,7 +32,9 @@ def is_plain(case: Case, metric: Metric) -> bool:
     is_column = any(values.shape[1:] == (1,) for values in columns.values())
     if is_column and "interface.columns" in metric.checks and not case.has_axis(DRAW):
         return False
-    if case.delivery.form or any(values.dtype not in PLAIN_TYPES for values in columns.values()):
+    if case.delivery.form not in (None, forms.with_numpy_options):
+        return False
+    if any(values.dtype not in PLAIN_TYPES for values in columns.values()):
         return False
     labels = [columns[name].ravel() for name in metric.domain.labels if name in columns]
     return not labels or _are_from_zero(np.unique(np.concatenate(labels)), metric)

@@ -34,7 +34,7 @@ KEYS = ("name", "dtype", "form", "file", "rows", "drawn", "read_at", "expect")
 FORMS: dict[str, Form] = {
     name.removeprefix("as_"): form
     for name, form in vars(forms).items()
-    if name.startswith("as_") and not name.endswith("tensor")  # `arrays` asks for those
+    if name.startswith(("as_", "with_")) and not name.endswith("tensor")  # `arrays` asks for those
 }
 MOST_ROWS = 5_000_001
 

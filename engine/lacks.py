@@ -4,19 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from inspect import Parameter
 from itertools import islice
 
-import numpy as np
-
 from ..model.case import Case
 from ..model.outcome import Demand, Differs
 from ..model.value import Bound, excess
 from ..properties.checks import Check, Item, cases_of
-from .options import NUMPY
 from .result_types import lost_traits
 from .results import Lacks, Takes
 from .signature import NAMED, POSITIONAL, Interview
 from .trial import Trial
 
-FURTHER_CALLS, SMALL = 8, 1000
+FURTHER_CALLS = 8
 ROUGHLY = Bound.of(1e-9) + Bound({}, share=1e-3)
 
 
@@ -34,50 +31,28 @@ def lacks_of(trial: Trial, interview: Interview, checks: Mapping[Check, Sequence
         tuple(check.id for check in checks if _refuses_some(trial, check)),
         tuple(sorted(trial.suite.unasked - tried.keys())),
         errors=tuple(sorted(set(_other_errors(trial, checks)))),
+        renamed=tuple(interview.renamed(trial.adapter)),
     )
 
 
-def with_further_calls(
-    lacks: Lacks, trial: Trial, interview: Interview, checks: Mapping[Check, Sequence[Item]]
-) -> Lacks:
-    """What no check asks: a keyword left out, a list given as an array, and the result's type."""
+def with_further_calls(lacks: Lacks, trial: Trial, interview: Interview) -> Lacks:
+    """What no check asks: a keyword left out, and the result's type."""
     answers, adapter = trial.answers, trial.adapter
     answered = (case for case in interview.all_answered(adapter) if answers.reference(case).value)
     cases = list(islice(answered, FURTHER_CALLS))
     optional = (name for name in trial.suite.claims.names if answers.parameters().get(name))
     required = {n for n in optional if any(_differs(trial, case.without(n)) for case in cases)}
-    traits = [
-        trait
-        for case in cases
-        if (old := answers.traits(case))
-        for trait in lost_traits(
-            old, trial.send(adapter.call(case)._replace(for_traits=True)).result or {}
-        )
-    ]
-    as_arrays = sorted({name for items in checks.values() for name in _only_as_lists(trial, items)})
+    traits = [trait for case in cases for trait in _lost_traits(trial, case)]
     return lacks._replace(
-        keywords=(*lacks.keywords, *(f"{name} as an array" for name in as_arrays)),
         required=tuple(sorted({*lacks.required, *required})),
         traits=tuple(dict.fromkeys(traits)),
     )
 
 
-def _only_as_lists(trial: Trial, items: Sequence[Item]) -> Iterator[str]:
-    """The options that give another result as an array, such as a classifier's `classes_`."""
-    cases = (case for item in items for case in cases_of(item) if case.size <= SMALL)
-    pairs = (
-        (case, name)
-        for case in cases
-        if not any(case.delivery) and (got := trial.observed.get(case.key)) and got.value
-        for name, value in case.options.items()
-        if isinstance(value, list) and name in trial.adapter.by_name
-    )
-    for case, name in islice(pairs, 0 if trial.adapter.options.arrays != NUMPY else FURTHER_CALLS):
-        call = trial.adapter.call(case)
-        call = call._replace(keywords={**call.keywords, name: np.array(case.options[name])})
-        got = trial.answers.read(trial.send(call))
-        if excess(got.value, trial.observed[case.key].value, ROUGHLY) > 1:
-            yield name
+def _lost_traits(trial: Trial, case: Case) -> Iterator[str]:
+    if old := trial.answers.traits(case):
+        new = trial.send(trial.adapter.call(case)._replace(for_traits=True)).result
+        yield from lost_traits(old, new) if new else ["type, which could not be read"]
 
 
 def _differs(trial: Trial, case: Case) -> bool:

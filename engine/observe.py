@@ -20,6 +20,7 @@ from ..model.case import LARGE, Array, Form
 from ..model.feeding import Feeding
 from ..model.observation import CRASH, Observation, Signal
 from ..model.value import NO_VALUE, WHOLE, Record, Value
+from ..properties import forms
 from .against.unread import Unread
 from .code.ownership import is_installed
 from .pasted.helpers import picked
@@ -181,6 +182,8 @@ def _result(
 def _handed(call: Call, rows: slice | None = None) -> Given:
     def hand(value: Any) -> Any:
         if not isinstance(value, np.ndarray):
+            if call.form is forms.with_numpy_options:
+                return forms.numpy_option(value)
             return copy.deepcopy(value) if isinstance(value, list | dict | tuple) else value
         values = (value if rows is None else value[rows]).copy()
         return call.form(values) if call.form else values
@@ -206,6 +209,8 @@ def _refilled(old: Any, new: Any) -> Any:
 
 
 def _changed(original: Any, handed: Any) -> bool:
+    if isinstance(original, list) and isinstance(handed, np.ndarray):
+        original = np.array(original)
     if isinstance(original, list | dict | tuple):
         return repr(original) != repr(handed)  # it may hold arrays
     if not isinstance(original, np.ndarray) or original.dtype == object:

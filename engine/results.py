@@ -81,6 +81,7 @@ class Lacks(NamedTuple):
     unasked: tuple[str, ...] = ()  # forms that its contract leaves out
     traits: tuple[str, ...] = ()  # of the reference's result, such as its type
     errors: tuple[str, ...] = ()  # that the reference raises on purpose, where it raises others
+    renamed: tuple[str, ...] = ()  # columns, which it does not take under the reference's name
 
 
 class Takes(NamedTuple):

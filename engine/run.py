@@ -174,7 +174,7 @@ class Run:
         if all(check.status != FAIL for check in checks):
             for check in self.checks:
                 self.demand_an_end(check)
-            lacks = with_further_calls(lacks, self.trial, self.interview, items)
+            lacks = with_further_calls(lacks, self.trial, self.interview)
         for done, check in enumerate(self.checks if explain else ()):
             if checks[done].failure:
                 progress(f"shrinking {check.id}", done, len(checks))

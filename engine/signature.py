@@ -148,22 +148,24 @@ class Interview:
         known = {*(p.name for p in by_position), *adapter.takes, *self.constants}
         return [name for name in self.named() if name not in known]
 
-    def notes(self, adapter: Adapter) -> Iterator[str]:
-        reference = self.metric.oracle.reference
-        if not self.signature or adapter.methods or not reference.names[0].startswith("sklearn"):
-            return
-        theirs = [self.metric.names[column] for column in adapter.positional]
-        theirs += [adapter.third] * bool(adapter.third)
-        renamed = [
-            f"{name} is {ours.name}" if ours.name != name else f"{name} has no keyword"
+    def renamed(self, adapter: Adapter) -> dict[str, str]:
+        """For each column that callers may name otherwise, the function's name for it, or ""."""
+        if not self.signature or adapter.methods:
+            return {}
+        theirs = self.suite.answers.argument_names([*adapter.positional, adapter.third])
+        return {
+            name: ours.name * (ours.kind in NAMED)
             for name, ours in zip(theirs, self._positional(), strict=False)
-            if ours.kind is not ours.VAR_POSITIONAL
-            and (ours.name != name or ours.kind not in NAMED)
-        ]
-        if renamed:
+            if name and ours.kind is not ours.VAR_POSITIONAL
+            if ours.name != name or ours.kind not in NAMED
+        }
+
+    def notes(self, adapter: Adapter) -> Iterator[str]:
+        if renamed := self.renamed(adapter):
+            here = (f"{k} is {v}" if v else f"{k} has no keyword" for k, v in renamed.items())
             yield (
-                f"Callers that pass {reference.label}'s arguments by keyword would break: "
-                f"here {', '.join(renamed)}."
+                f"Callers that pass {self.suite.answers.label}'s arguments by keyword would break: "
+                f"here {', '.join(here)}."
             )
 
     def named(self) -> list[str]:

@@ -78,6 +78,7 @@ def reach_of(target: Target, named: Named, is_waived: bool, hidden: Collection[s
     unwatched = {(file, _holder(name)) for file, name in _with_real_files(named.unwatched)}
     unwatched |= sealed
     undecorated = {(file, name) for file, name in functions if not mutable[file][name]}
+    holders = code.holders()
     return Reach(
         functions,
         unwatched,
@@ -90,8 +91,8 @@ def reach_of(target: Target, named: Named, is_waived: bool, hidden: Collection[s
         [name for name, _ in facts[MODULE] if name in modules and name not in owned],
         unseen,
         sorted({*passed_over(target, code, modules, functions, hidden)} - failed),
-        sorted({*code.variables(), *code.holders()}),
-        code.holders(),
+        sorted({*code.variables(), *holders}),
+        holders,
     )
 
 

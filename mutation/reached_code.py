@@ -14,6 +14,7 @@ ONLY_WRAP = {
     *("njit", "overload", "property", "staticmethod", "vectorize"),
 }
 FINDS_ANY = {"__dict__", "dir", "eval", "exec", "getmembers", "globals", "locals", "vars"}
+IMPORTS_BY_NAME = {"__import__", "import_module", "resolve_name", "run_module", "run_path"}
 MUTABLE = ast.Call | ast.Dict | ast.DictComp | ast.List | ast.ListComp | ast.Set | ast.SetComp
 DOCUMENTED = ast.Module | ast.ClassDef | Definition
 
@@ -88,6 +89,14 @@ class ReachedCode:
                 )
                 imports = (n for n in ast.walk(node) if isinstance(n, ast.Import | ast.ImportFrom))
                 yield from ((file, each) for each in imports)
+
+    def computed_imports(self) -> Iterator[tuple[Path, int]]:
+        """The lines that import a module whose name is not written out."""
+        for file, tree in self._trees.items():
+            for node in (each for each in ast.walk(tree) if isinstance(each, ast.Call)):
+                is_written_out = all(isinstance(name, ast.Constant) for name in node.args[:1])
+                if _names([node.func]) & IMPORTS_BY_NAME and not is_written_out:
+                    yield file, node.lineno
 
     def set_in_several_ways(self, hidden: Collection[str]) -> Iterator[tuple[Path, str]]:
         """The names that the kernel uses, and that a top-level branch may bind otherwise."""
@@ -209,9 +218,12 @@ def _is_a_choice(value: ast.AST | None) -> bool:
     match value:
         case ast.IfExp() | ast.BoolOp() | ast.Call(ast.Name("getattr"), [_, _, _]):
             return True
+        case ast.Call(ast.Name("getattr"), [_, key]):
+            return not isinstance(key, ast.Constant)
         case ast.Subscript(table, key) | ast.Call(ast.Attribute(table, "get"), [key, *_]):
             is_written_out = isinstance(table, ast.Dict | ast.List | ast.Tuple)
-            return is_written_out and not isinstance(key, ast.Constant)
+            is_a_scope = isinstance(table, ast.Call) and bool(_names([table.func]) & FINDS_ANY)
+            return (is_written_out or is_a_scope) and not isinstance(key, ast.Constant)
     return False
 
 

@@ -41,6 +41,8 @@ def passed_over(
     names = {real_path(file): name for name, file in modules.items()}
     for file, name in code.set_in_several_ways(hidden):
         yield f"another {name} in {shown(file, target.project)}"
+    for file, line in code.computed_imports():
+        yield f"another module at {shown(file, target.project)}:{line}"
     for file, node in code.choices():
         if isinstance(node, ast.FunctionDef) and (file, node.name) not in reached:
             yield f"{node.name} in {shown(file, target.project)}"

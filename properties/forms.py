@@ -9,6 +9,11 @@ def as_list(values: Any) -> Any:
     return values.tolist()
 
 
+def as_list_of_rows(values: Any) -> Any:
+    """As a loop collects them: each row is an array, or a numpy number."""
+    return list(values)
+
+
 def as_series(values: Any) -> Any:
     import pandas as pd
 
@@ -20,6 +25,29 @@ def as_series_with_own_index(values: Any) -> Any:
 
     index = np.argsort(values.reshape(len(values), -1)[:, 0], kind="stable")[::-1]
     return pd.Series(values, index) if values.ndim == 1 else pd.DataFrame(values, index)
+
+
+def as_frame(values: Any) -> Any:
+    """Its labels follow from its values, so those of two arguments seldom match."""
+    import zlib
+
+    import pandas as pd
+
+    if values.ndim == 1:
+        return pd.Series(values)
+    random = np.random.RandomState(zlib.crc32(repr(values.tolist()).encode()))
+    index = random.permutation(len(values))
+    names = random.permutation(values.shape[1]) if values.shape[1] > 1 else [random.randint(99)]
+    return pd.DataFrame(values, index, [f"column {name}" for name in names])
+
+
+def with_numpy_options(values: Any) -> Any:
+    """The columns stay as they are. `numpy_option` is what happens to each option."""
+    return values
+
+
+def numpy_option(value: Any) -> Any:
+    return np.array(value)[()] if isinstance(value, int | float | str | list) else value
 
 
 def as_strided_view(values: Any) -> Any:
@@ -55,6 +83,15 @@ def as_categories(values: Any) -> Any:
     if values.dtype.kind == "f":
         return values
     return pd.Series(pd.Categorical(values, np.unique(values)[::-1]))
+
+
+def as_own_categories(values: Any) -> Any:
+    """Labels get codes in the order in which they occur, so those of two columns seldom match."""
+    import pandas as pd
+
+    if values.dtype.kind == "f":
+        return values
+    return pd.Series(pd.Categorical(values, pd.unique(values)))
 
 
 def as_tensor(values: Any) -> Any:

@@ -7,8 +7,12 @@ from functools import wraps
 from ..model.case import Case
 from ..model.errors import NotApplicable
 from ..model.outcome import REFUSES_VALID, Differs, Outcome
-from .checks import Generator, Item
+from . import forms
+from .checks import Generator, Item, cases_of
 from .scope import Scope
+
+CONTAINERS = (forms.as_list, forms.as_list_of_rows, forms.as_frame)
+IN_CONTAINERS, MOST_CELLS = 4, 100
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class Further:
                     raise NotApplicable("it lies outside the kernel contract")
                 setting.unpromised.add(scope.name)
             if why := self._why_unclaimed(scope, is_promised):
-                if wrong := setting.answered_wrongly(cases(scope)):
+                if wrong := setting.answered_wrongly(_in_each_container(cases(scope))):
                     return wrong
                 raise NotApplicable(why)
             if self.owner and not setting.passes(self.owner):
@@ -54,3 +58,11 @@ class Further:
             return f"{self.name} input is ruled out by the function's keywords or options"
         is_refused = isinstance(outcome, Differs) and outcome.kind == REFUSES_VALID
         return f"the function refuses {self.name} input" * (is_refused and not is_promised)
+
+
+def _in_each_container(items: Iterable[Item]) -> list[Item]:
+    """A function may refuse an array of some shape, and still answer a list of it."""
+    items = list(items)
+    cases = (case for item in items for case in cases_of(item) if case.size <= MOST_CELLS)
+    largest = sorted(cases, key=lambda case: -case.size)[:IN_CONTAINERS]
+    return [*items, *(case.delivered(form) for case in largest for form in CONTAINERS)]

@@ -24,6 +24,7 @@ from .domains.probabilities import PROBABILITIES
 from .domains.samples import positive_amounts
 from .input_names import OWN_DATA, OWN_STRATEGY
 from .laws import any_function
+from .laws.reused import OF_TABLES
 from .metric import Metric
 from .option import Option, Unknown
 from .scope import Scope
@@ -97,7 +98,8 @@ def _counts_domain() -> Metric:
 
 def _ensembles() -> Metric:
     """The CRPS is the one metric of this domain, and its file holds the inputs."""
-    checks = metrics.load("crps_ensemble").checks.without("*.combined", "invariants.bounds")
+    checks = metrics.load("crps_ensemble").checks
+    checks = checks.without("*.combined", "invariants.bounds", *OF_TABLES)
     return _of("ensembles", replace(ENSEMBLES, checks=checks), "y_pred", columns=())
 
 

@@ -10,7 +10,7 @@ from ..model.outcome import Demand
 from ..oracles.oracle import Oracle
 from .checks import Check, Checklist, Generator
 from .domain import Domain
-from .laws import combined, keywords
+from .laws import combined, keywords, reused
 from .laws.every_metric import within
 from .option import Option
 from .wrong import Symptoms, WrongFormulas
@@ -54,6 +54,10 @@ class Metric:
         for option in self.options:
             if option.name not in self.fixed:
                 checks.extend([c for c in keywords.checks(option) if c.id not in checks])
+        if not self.domain.own:
+            checks.extend(reused.of_tables)
+            judged = [o for o in self.options if o.name not in self.fixed and not o.not_judged]
+            checks.extend(reused.of_options if judged else ())
         checks.extend(combined.checks(self.domain, self.options, WEIGHTS in self.columns))
         return checks.without(*self.without)
 

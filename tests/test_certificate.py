@@ -145,6 +145,11 @@ def test_a_backend_that_needs_scikit_learn_does_not_ship_and_needs_no_waiver(cli
     ("head", "named"),
     [
         (OPTIONAL.format("means"), "ran without what it looks for: means"),
+        (
+            "import importlib\nmean = importlib.import_module(np.__name__).mean",
+            "another module at shop/errors.py:3",
+        ),
+        ("NAME = 'mean'\nmean = getattr(np, NAME)", "another mean in shop/errors.py"),
         ("mean = np.mean\nif np.pi < 3:\n    from ._fast import mean", "errors.py, shop/_fast.py"),
         ("def _fast(x): pass\nmean = _fast if np.pi < 3 else np.mean", "_fast in shop/errors.py"),
         ("mean = {3: np.mean}.get(int(np.pi), np.max)", "another mean in shop/errors.py"),

@@ -216,13 +216,21 @@ def test_a_result_that_the_next_call_overwrites_fails():
     run_pasted_test(test, fresh, "function")
 
 
-def test_an_option_that_counts_only_as_a_list_is_named():
-    def only_lists(y_true, y_pred, labels=None):
-        return kernels.confusion_matrix(y_true, y_pred, labels=labels or None)
+def graded(order, ordered):
+    def grade(y, p):
+        grades = np.where(np.abs(y - p) > 1, "high", "low")
+        return pd.Series(pd.Categorical(grades, order, ordered))
 
-    given = {"contract": "kernel"}
-    assert "labels as an array" in statuses(only_lists, "confusion_matrix", **given)[1]
-    assert "as an array" not in statuses(kernels.confusion_matrix, "confusion_matrix", **given)[1]
+    return grade
+
+
+def test_the_order_of_categories_counts():
+    rising, by_name = ["low", "high"], ["high", "low"]
+    only = {"only": "values"}
+    assert compared(graded(rising, True), graded(rising, True), **only)
+    assert not compared(graded(by_name, True), graded(rising, True), **only)
+    result = compared(graded(by_name, False), graded(rising, False), **only)
+    assert result and "order of categories" in result.to_dict()["answer"]
 
 
 def test_columns_that_are_only_taken_by_position_move_no_parameter():
@@ -230,7 +238,7 @@ def test_columns_that_are_only_taken_by_position_move_no_parameter():
         return scale * np.average(np.abs(y - p), weights=sample_weight)
 
     result = compared(by_position, old)
-    assert result and any("y or p by keyword would break" in note for note in result.notes)
+    assert result and any("y has no keyword, p has no keyword" in note for note in result.notes)
 
 
 def test_an_integer_too_large_for_a_float_in_the_source_is_no_crash():
@@ -274,7 +282,7 @@ def test_a_pass_names_the_calls_whose_keywords_would_act_otherwise():
     assert result and "calls that leave out scale" in result.to_dict()["answer"]
     assert "The default of scale is 2" in str(result)
     result = compared(lambda truth, p: np.abs(truth - p).mean(), lambda y, p: np.abs(p - y).mean())
-    assert result and any("y by keyword would break" in note for note in result.notes)
+    assert result and any("would break: here y is truth." in note for note in result.notes)
 
 
 @pytest.mark.parametrize(

@@ -45,12 +45,12 @@ def notes_on(old: Interview, new: Interview, label: str) -> Iterator[str]:
     placed = (n for n in old.named() if old.parameters[n].kind is Parameter.POSITIONAL_OR_KEYWORD)
     if _takes_any_by_position(new) and (hidden := [n for n in placed if n not in new.parameters]):
         yield f"No call was tried that passes {' or '.join(hidden)} by position, as {label} allows."
-    theirs = [
-        p.name for p in old.parameters.values() if p.kind in NAMED and p.name not in old.named()
-    ]
-    ours = [p.name for p in new.parameters.values() if p.kind in NAMED]
-    if new.signature and (lost := [name for name in theirs if name not in ours]):
-        yield f"Callers that pass {label}'s {' or '.join(lost)} by keyword would break."
+
+
+def column_names(old: Interview) -> list[str]:
+    """With "" for one that is only taken by position."""
+    placed = [p for p in old.parameters.values() if p.kind in PLACED]
+    return [p.name * (p.kind in NAMED) for p in placed[: len(old.metric.positional)]]
 
 
 def moved(old: Interview, new: Interview, lacking: Sequence[str]) -> dict[str, int]:

@@ -30,7 +30,7 @@ from . import neighbours
 from .calling import Calling, names_of
 from .laws import REPLICATION, FoundLaws
 from .pace import Pace
-from .parameters import moved, notes_on, parameters_of, passed_on, swallowed
+from .parameters import column_names, moved, notes_on, parameters_of, passed_on, swallowed
 from .tolerance import Tolerance, apart, has_a_number, of_nudges, of_slope, of_terms
 
 PANEL, LEAST_ANSWERED = 50, 10
@@ -64,6 +64,9 @@ class Rival(Answers):
     def parameters(self) -> dict[str, bool]:
         calling = self.calling
         return dict(self._once(lambda: parameters_of(calling.interview, calling.adapter), "named"))
+
+    def argument_names(self, columns: Sequence[str]) -> list[str]:
+        return column_names(self.calling.interview)
 
     def traits(self, case: Case) -> Traits:
         return self.calling(case, for_traits=True).result or {}

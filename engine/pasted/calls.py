@@ -3,8 +3,11 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+import numpy as np
+
 from ...model.case import Case
 from ...model.feeding import REFILLED, Feeding
+from ...properties import forms
 from ..adapter import Adapter
 from ..streams.protocol import Methods
 from .literals import literal
@@ -50,17 +53,22 @@ def constructor(adapter: Adapter, name: str, case: Case) -> str:
     assert adapter.methods
     given = adapter.call(case).keywords
     settings = {key: value for key, value in given.items() if key in adapter.methods.settings}
-    return _call(
-        name, [], {k: literal(v) for k, v in {**settings, **adapter.options.with_}.items()}
-    )
+    constants = {key: literal(value) for key, value in adapter.options.with_.items()}
+    return _call(name, [], {k: _option(case, v) for k, v in settings.items()} | constants)
 
 
 def of_update(adapter: Adapter, case: Case, columns: Mapping[str, str]) -> Batch:
     """Or of the call, for a function."""
-    given = {**{name: literal(value) for name, value in case.options.items()}, **columns}
+    given = {**{name: _option(case, value) for name, value in case.options.items()}, **columns}
     by_name = adapter.by_name - (adapter.methods.settings if adapter.methods else set())
     arguments = [given[name] for name in (*adapter.positional, adapter.third) if name in given]
     return arguments, {name: given[name] for name in (*columns, *case.options) if name in by_name}
+
+
+def _option(case: Case, value: Any) -> str:
+    if case.delivery.form is not forms.with_numpy_options or value is None:
+        return literal(value)
+    return f"np.array({literal(value)}){'[()]' * np.isscalar(value)}"
 
 
 def _call(name: str, arguments: list[str], keywords: Mapping[str, str]) -> str:

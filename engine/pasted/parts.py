@@ -77,6 +77,8 @@ def content_of(result):
         return {"(members)": ordered}
     if isinstance(result, abc.Iterator):
         return {"(items)": list(itertools.islice(result, 10**7))}
+    if getattr(getattr(result, "dtype", None), "ordered", False):  # `<` reads its categories
+        return {"(cells)": result.astype(object), "(order)": list(result.dtype.categories)}
     if (labelled := labelled_items(result)) is not None:
         return labelled
     if hasattr(result, "__array__") or hasattr(result, "toarray"):

@@ -14,6 +14,7 @@ import numpy as np
 from ...model.case import DRAW, Case, Form, a_row_for_each_draw
 from ...model.feeding import REFILLED
 from ...model.recipe import Step
+from ...properties.forms import with_numpy_options
 from ..adapter import Adapter
 from ..code.targets import Target
 from ..kinds import converter
@@ -70,13 +71,13 @@ def regression_test(
     check_id: str, failure: Failure, adapter: Adapter, subject: Import
 ) -> RegressionTest:
     case, script = failure.case, _Script(adapter, subject)
-    form, before, feeding = case.delivery
+    _, before, feeding = case.delivery
     earlier = []
     if before and not feeding:
         earlier = [*script.inputs(before), *script.calls(before, script.converter)]
     lines = [*earlier, *script.inputs(case, refill=None if feeding else before)]
     arrays = list(script.variables(case).values())
-    for each in () if feeding else filter(None, (form, script.converter)):
+    for each in () if feeding else script.forms(case):
         script.helpers.append(each)
         lines += [f"{name} = {each.__name__}({name})" for name in arrays]
     *calls, last = script.calls(case)
@@ -122,6 +123,11 @@ class _Script:
         """The name of each column in the test."""
         return {name: self.adapter.answers.metric.names.get(name, name) for name in case.arrays}
 
+    def forms(self, case: Case) -> list[Form]:
+        """What each column goes through."""
+        both = (case.delivery.form, self.converter)
+        return [form for form in both if form and form is not with_numpy_options]
+
     def inputs(self, case: Case, refill: Case | None = None) -> list[str]:
         """`refill` is the input of an earlier call, whose buffers are used again if they fit."""
         arrays = self.adapter.handed(case).arrays
@@ -163,7 +169,7 @@ class _Script:
         else:
             span = rows if isinstance(rows, str) else f"{rows.start}:{rows.stop}"
             text = f"{self.variables(case)[name]}[{span}].copy()"
-        for form in filter(None, (case.delivery.form, self.converter)):
+        for form in self.forms(case):
             self.helpers.append(form)
             text = f"{form.__name__}({text})"
         return text

@@ -38,9 +38,11 @@ def limits_of(kernel: Kernel, entry: Mapping[str, Any]) -> list[str]:
     if names := entry.get("missing"):
         limits.append(f"ran without what it looks for: {', '.join(names)}")
     if names := entry.get("passed_over"):
-        limits.append(f"never ran, though top-level code may choose it: {', '.join(names)}")
+        limits.append(f"never ran, though its code may choose it: {', '.join(names)}")
     if places := entry.get("untested_lines"):
         limits.append(f"never ran, and has no mutant: {', '.join(places)}")
+    if entry.get("lines_unwatched"):
+        limits.append("it could not be told which of its lines ran")
     if unjudged := entry.get("unjudged"):
         limits.append(f"keywords not judged: {', '.join(unjudged)}")
     if count := sum(each["reason"] == COPIED for each in entry["accepted"]):

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -72,24 +72,17 @@ def _fit(
     changes: Sequence[Change],
 ) -> Fit:
     (ours, theirs), takes = _names(kernel), entry["takes"]
-    doubtful = [
-        f"{call.place}, which {why}"
-        for call in calls
-        if call.name == ours and not call.is_traced
-        for why in _misfits(call, takes)
-    ]
-    caught = [
-        f"{call.place}, which {why}"
-        for call in calls
-        if call.name == ours and call.is_traced and call.may_raise
-        for why in _misfits(call, takes)
-    ]
-    calls = [
-        call for call in calls if call.is_traced and not (call.may_raise and call.name == ours)
-    ]
-    own, replaced = ([call for call in calls if call.name == name] for name in (ours, theirs))
+    mine = [call for call in calls if call.name == ours]
+    own = [call for call in mine if call.is_traced and not call.may_raise]
+    replaced = [call for call in calls if call.name == theirs and call.is_traced]
+
+    def misfits(among: Iterable[ProjectCall]) -> list[str]:
+        return [f"{call.place}, which {why}" for call in among for why in _misfits(call, takes)]
+
+    doubtful = misfits(call for call in mine if not call.is_traced)
+    caught = misfits(call for call in mine if call.is_traced and call.may_raise)
     broken = [f"{call.place} {why}" for call in own for why in _misfits(call, takes)]
-    later = [f"{call.place}, which {why}" for call in replaced for why in _misfits(call, takes)]
+    later = misfits(replaced)
     later += [
         f"{call.place}, which leaves out {name}"
         for call in replaced

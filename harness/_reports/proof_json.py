@@ -34,7 +34,8 @@ def of_proof(proof: Proof) -> dict[str, Any]:
 def evidence(kernel: KernelProof) -> dict[str, Any]:
     result = kernel.result
     accepted = [(f, f.change) for f in kernel.fates if f.status == ACCEPTED and f.change]
-    of_the_reference = {"lacks_some": bool(result.lacks.keywords), "needs": result.lacks.required}
+    lacks_some = bool(result.lacks.keywords or result.lacks.renamed)
+    of_the_reference = {"lacks_some": lacks_some, "needs": result.lacks.required}
     return {
         "checks": {status: result.counts[status] for status in (PASS, ALLOWED, SKIPPED)},
         "contract": result.options.contract,
@@ -51,6 +52,7 @@ def evidence(kernel: KernelProof) -> dict[str, Any]:
         "not_mutated": [*kernel.unreached, *kernel.unmutated],
         "passed_over": list(kernel.passed_over),
         "untested_lines": list(kernel.untested_lines),
+        **({"lines_unwatched": True} if result.unreached is None else {}),
         "variables": list(kernel.variables),
         "holders": list(kernel.holders),
         "loaded": dict(kernel.seen.modules),

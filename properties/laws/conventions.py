@@ -27,4 +27,5 @@ def many_rows(scope: Scope) -> Cases:
 def categories(scope: Scope) -> Cases:
     """Labels in a categorical Series are refused, or read by their values and not their codes."""
     cases = [*scope.ordinary(10), *map(scope.sample, past_every_threshold(scope))]
-    return (case.delivered(forms.as_categories) for case in cases)
+    for form in (forms.as_categories, forms.as_own_categories):
+        yield from (case.delivered(form) for case in cases)

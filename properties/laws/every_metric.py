@@ -143,7 +143,7 @@ def repeated_calls(scope: Scope) -> Pairs:
 @checks.add("interface", Demand.UNTOUCHED)
 def inputs_untouched(scope: Scope) -> Cases:
     """The caller's arrays are left as they were."""
-    return scope.judged_by(*OF_VALID_INPUT)
+    return scope.judged_by(*OF_VALID_INPUT, Demand.RIGHT_IF_ANSWERED)
 
 
 @checks.add("interface", Demand.IS_NUMBER)

@@ -15,6 +15,7 @@ from ...checks import Cases, Check, Checklist, Pair, Pairs
 from ...domains.binary_scores import POS_LABEL, ranked
 from ...laws import binary
 from ...laws.every_metric import invalid
+from ...laws.reused import ONE_ROW
 from ...metric import Metric
 from ...option import Option
 from ...scope import Scope
@@ -57,7 +58,7 @@ def curve(
         ("y_true", "y_score"),
         options=[POS_LABEL, *[dropping] * (drops is not None)],
         laws=[binary.named_positive, checks, *laws],
-        without=["interface.returns_a_number", "errors.object_labels"]
+        without=["interface.returns_a_number", "errors.object_labels", ONE_ROW]
         + ["invariants.replication", "weights.scale"] * (drops is None),
         wrong={
             "tied scores give a point each. They must form one threshold.": _a_point_a_row,

@@ -12,6 +12,7 @@ from ...checks import Cases, Pair, Pairs
 from ...domains.curves import CURVES
 from ...laws import fixed_tolerance
 from ...laws.every_metric import INTEGER_TYPES, invalid
+from ...laws.reused import ONE_ROW
 from ...metric import Metric
 from ...scope import Scope
 
@@ -22,7 +23,7 @@ METRIC = Metric(
     ("x", "y"),
     columns=(),
     laws=[fixed_tolerance.checks],
-    without=["errors.malformed"],
+    without=["errors.malformed", ONE_ROW],
     wrong={
         "the area is negative where x descends. It does not depend on the direction.": (
             lambda right, case: right(case) * (1 if case.y_true[-1] >= case.y_true[0] else -1)

@@ -4,6 +4,7 @@ from ....model.case import WEIGHTS
 from ....oracles.curve.oracle import ORACLE
 from ...curve.domain import HISTORIES
 from ...laws.calibration import SHAPE
+from ...laws.reused import OF_TABLES
 from ...metric import Metric
 from ...option import Option
 
@@ -13,6 +14,7 @@ METRIC = Metric(
     ORACLE,
     ("y_true", "y_score"),
     columns=(WEIGHTS, "times", "entities"),
+    without=OF_TABLES,
     options=[
         Option("steps", 10, (2,), everywhere=True, data_values=(10,)),
         Option("method", "isotonic", ("platt",)),

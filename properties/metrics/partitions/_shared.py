@@ -8,6 +8,7 @@ from ....oracles.partitions import pairs
 from ... import wrong
 from ...domains.partitions import PARTITIONS
 from ...laws import labels
+from ...laws.reused import OF_TABLES
 from ...metric import Metric
 from ...option import Option, main
 
@@ -31,4 +32,7 @@ def of_partitions(
 ) -> Metric:
     laws = [labels.symmetric] * is_symmetric
     arguments = ("labels_true", "labels_pred")
-    return Metric(name, PARTITIONS, oracle, arguments, options, laws, columns=(), **settings)
+    without = [*OF_TABLES, *settings.pop("without", ())]
+    return Metric(
+        name, PARTITIONS, oracle, arguments, options, laws, without, columns=(), **settings
+    )

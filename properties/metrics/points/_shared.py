@@ -16,6 +16,7 @@ from ...checks import Cases, Checklist
 from ...domain import Domain
 from ...domains.points import PAIRED_CLUSTERS
 from ...further import Further
+from ...laws.reused import ONE_ROW
 from ...metric import Metric
 from ...option import Option, main
 from ...scope import Scope
@@ -48,6 +49,7 @@ def of_points(
         options,
         positional=(PREDICTION, TRUTH),
         columns=(),
+        without=[*settings.pop("without", ()), *[ONE_ROW] * bool(domain.labels)],
         wrong={**formulas, **wrong.OF_REAL_INPUT},
         symptoms=wrong.wrapping(*{PREDICTION, TRUTH}.difference(domain.labels)),
         **settings,

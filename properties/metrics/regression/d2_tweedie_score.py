@@ -11,6 +11,7 @@ from ...checks import Cases, Pair, Pairs
 from ...domains.counts import COUNTS, POWER
 from ...laws import deviances
 from ...laws.amounts import like
+from ...laws.reused import ONE_ROW
 from ...metric import Metric
 from ...scope import Scope
 from ._shared import of_two_rows
@@ -28,6 +29,7 @@ METRIC = Metric(
         ),
         of_two_rows,
     ],
+    without=[ONE_ROW],  # it has no value
     bounds=(-np.inf, 1),
     wrong={
         "this is the share that is not explained.": lambda right, case: 1 - right(case),

@@ -1,0 +1,74 @@
+"""Checks that take the small inputs of passing checks, and hand them over in another way."""
+
+from collections.abc import Callable
+from itertools import chain, islice, zip_longest
+
+from ...model.case import WEIGHTS, Case, Form
+from ...model.outcome import Demand
+from .. import forms
+from ..checks import Cases, Checklist
+from ..scope import Scope
+
+GROUPS = ("values", "interface", "weights")
+OF_VALUES = (Demand.RIGHT_VALUE, Demand.EXACTLY_RIGHT)
+MOST_CELLS, MOST_INPUTS = 100, 50
+
+ONE_ROW = "interface.table_of_one_row"
+OF_TABLES = ("interface.data_frames", "interface.lists_of_rows", ONE_ROW)
+
+of_options, of_tables = Checklist(), Checklist()
+
+
+def _reused(scope: Scope, suits: Callable[[Case], bool]) -> list[Case]:
+    """The largest of each kind first, since on the smallest many mistakes give the right value."""
+    passed = [check for group in GROUPS for check in scope.setting.passed(group, *OF_VALUES)]
+    small = (case for case in scope.judged_by(*OF_VALUES, among=passed) if case.size <= MOST_CELLS)
+    kinds: dict[str, list[Case]] = {}
+    for case in sorted(small, key=lambda case: -case.size):
+        if not any(case.delivery) and suits(case):
+            kinds.setdefault(_kind(case), []).append(case)
+    shuffled = sorted(kinds.values(), key=lambda _: scope.seed())
+    in_turn = filter(None, chain(*zip_longest(*shuffled)))
+    return list(islice(in_turn, len(scope.times(MOST_INPUTS))))
+
+
+def _kind(case: Case) -> str:
+    widths = {name: [min(n, 3) for n in rows.shape[1:]] for name, rows in case.arrays.items()}
+    options = {k: len(v) if isinstance(v, list) else v for k, v in case.options.items()}
+    return repr((widths, options))
+
+
+def _has_a_table(case: Case) -> bool:
+    return any(rows.ndim == 2 for rows in case.arrays.values())
+
+
+def _tables_as(scope: Scope, owner: str, *containers: Form) -> Cases:
+    """`owner` tries such a container on vectors. If it fails, this would only repeat it."""
+    for case in _reused(scope, _has_a_table) if scope.setting.passes(owner) else ():
+        if WEIGHTS not in case.arrays or scope.setting.passes("weights.weight_types"):
+            yield from map(case.delivered, containers)
+
+
+@of_options.add("interface", Demand.RIGHT_IF_ANSWERED)
+def numpy_options(scope: Scope) -> Cases:
+    """Options as numpy values, such as a classifier's `classes_`, are refused or act the same."""
+    cases = _reused(scope, lambda case: any(v is not None for v in case.options.values()))
+    return (case.delivered(forms.with_numpy_options) for case in cases)
+
+
+@of_tables.add("interface", Demand.RIGHT_IF_ANSWERED)
+def data_frames(scope: Scope) -> Cases:
+    """Data frames are refused or give the same number. Columns pair up by position, not by name."""
+    return _tables_as(scope, "interface.series", forms.as_frame)
+
+
+@of_tables.add("interface", Demand.RIGHT_IF_ANSWERED)
+def lists_of_rows(scope: Scope) -> Cases:
+    """A list of rows, each a list or an array, is refused or gives the same number."""
+    return _tables_as(scope, "interface.lists", forms.as_list, forms.as_list_of_rows)
+
+
+@of_tables.add("interface", Demand.RIGHT_IF_ANSWERED)
+def table_of_one_row(scope: Scope) -> Cases:
+    """A table of one row is refused or read as one row, and not as a vector of several."""
+    return (case.take(slice(-1, None)) for case in _reused(scope, _has_a_table))

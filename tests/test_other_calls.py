@@ -1,0 +1,103 @@
+"""Options as numpy values, tables in other containers, and tables of one row."""
+
+import numpy as np
+import pytest
+from suites import failure_of, quick_result, run_of, run_pasted_test
+
+from metricgate import kernels
+from metricgate._reports import harm
+
+pytestmark = pytest.mark.filterwarnings("ignore")
+MAE = "mean_absolute_error"
+
+
+def labels_only_as_a_list(y_true, y_pred, labels=None):
+    labels = labels if isinstance(labels, list | tuple) else None
+    return kernels.confusion_matrix(y_true, y_pred, labels=labels)
+
+
+def compares_by_identity(y_true, y_pred, normalize=True):
+    return kernels.accuracy_score(y_true, y_pred, normalize=normalize is not False)
+
+
+def weighs_outputs_only_by_a_list(y_true, y_pred, multioutput="uniform_average"):
+    multioutput = multioutput if isinstance(multioutput, str | list) else "uniform_average"
+    return kernels.mean_absolute_error(y_true, y_pred, multioutput=multioutput)
+
+
+def pairs_columns_by_name(y_true, y_pred):
+    if hasattr(y_true, "columns") and y_true.shape[1] > 1:
+        y_pred = y_pred[y_true.columns]
+    return kernels.mean_absolute_error(y_true, y_pred)
+
+
+def subtracts_frames(y_true, y_pred):
+    if hasattr(y_true, "columns") and hasattr(y_pred, "columns"):
+        return float((y_true - y_pred).abs().sum().sum() / y_true.size)
+    return kernels.mean_absolute_error(y_true, y_pred)
+
+
+def joins_batches(y_true, y_pred):
+    if isinstance(y_true, list) and isinstance(y_true[0], np.ndarray):
+        y_true, y_pred = np.concatenate(y_true), np.concatenate(y_pred)
+    return kernels.r2_score(y_true, y_pred)
+
+
+def takes_no_table_but_joins_batches(y_true, y_pred):
+    if isinstance(y_true, np.ndarray) and y_true.shape[1:] not in ((), (1,)):
+        raise ValueError("One output.")
+    return joins_batches(y_true, y_pred)
+
+
+def compares_codes(y_true, y_pred):
+    if hasattr(y_true, "cat") and hasattr(y_pred, "cat"):
+        y_true, y_pred = y_true.cat.codes, y_pred.cat.codes
+    return kernels.accuracy_score(y_true, y_pred)
+
+
+def squeezes(y_true, y_pred, multioutput="uniform_average"):
+    y_true, y_pred = (np.atleast_1d(np.squeeze(each)) for each in (y_true, y_pred))
+    multioutput = multioutput if y_true.ndim == 2 else "uniform_average"
+    return kernels.root_mean_squared_error(y_true, y_pred, multioutput=multioutput)
+
+
+@pytest.mark.parametrize(
+    ("function", "metric", "check", "contract"),
+    [
+        (labels_only_as_a_list, "confusion_matrix", "numpy_options", "kernel"),
+        (compares_by_identity, "accuracy_score", "numpy_options", "drop-in"),
+        (weighs_outputs_only_by_a_list, MAE, "numpy_options", "kernel"),
+        (pairs_columns_by_name, MAE, "data_frames", "drop-in"),
+        (subtracts_frames, MAE, "data_frames", "drop-in"),
+        (joins_batches, "r2_score", "lists_of_rows", "drop-in"),
+        (takes_no_table_but_joins_batches, "r2_score", "several_outputs", "drop-in"),
+        (compares_codes, "accuracy_score", "categories", "drop-in"),
+        (squeezes, "root_mean_squared_error", "table_of_one_row", "kernel"),
+    ],
+)
+def test_a_wrong_number_fails_with_a_test_that_shows_it(function, metric, check, contract):
+    failure = failure_of(function, metric, f"interface.{check}", contract=contract)
+    test = failure.test._replace(imports="")
+    with pytest.raises(AssertionError):
+        run_pasted_test(test, function, function.__name__)
+    run_pasted_test(test, getattr(kernels, metric), function.__name__)
+
+
+def test_a_pass_says_that_an_array_of_labels_is_refused():
+    def refuses(y_true, y_pred, labels=None):
+        return kernels.confusion_matrix(y_true, y_pred, labels=labels or None)
+
+    result = run_of(refuses, "confusion_matrix", contract="kernel", budget="quick").result()
+    assert result.passed and "refuses in interface.numpy_options" in harm.answer(result)
+
+
+def test_an_array_of_labels_is_not_changed():
+    def sorts(y_true, y_pred, labels=None):
+        result = kernels.confusion_matrix(y_true, y_pred, labels=labels)
+        if isinstance(labels, np.ndarray):
+            labels.sort()
+        return result
+
+    only = ("interface.numpy_options", "interface.inputs_untouched")
+    assert not quick_result(sorts, "confusion_matrix", *only).passed
+    assert quick_result(kernels.confusion_matrix, "confusion_matrix", *only).passed
