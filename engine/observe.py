@@ -218,6 +218,8 @@ def _changed(original: Any, handed: Any) -> bool:
     now = np.asarray(_detached(handed), dtype=original.dtype)
     if now.shape != original.shape:
         return True
+    if original.dtype.char == "g":  # its bytes include stray padding
+        return not np.array_equal(now, original, equal_nan=True)
     if original.size > LARGE and original.itemsize == 8:  # their bits, with no copy
         return bool((now.view(np.uint64) != original.view(np.uint64)).any())
     return now.tobytes() != original.tobytes()

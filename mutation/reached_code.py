@@ -15,6 +15,7 @@ ONLY_WRAP = {
 }
 FINDS_ANY = {"__dict__", "dir", "eval", "exec", "getmembers", "globals", "locals", "vars"}
 IMPORTS_BY_NAME = {"__import__", "import_module", "resolve_name", "run_module", "run_path"}
+OFFERED = (ast.FunctionDef, ast.ClassDef)
 MUTABLE = ast.Call | ast.Dict | ast.DictComp | ast.List | ast.ListComp | ast.Set | ast.SetComp
 DOCUMENTED = ast.Module | ast.ClassDef | Definition
 
@@ -65,7 +66,7 @@ class ReachedCode:
                     yield file, node.value
 
     def choices(self) -> Iterator[tuple[Path, ast.AST]]:
-        """The imports and functions from which top-level code takes a name that the kernel uses."""
+        """The imports and definitions from which top-level code takes a name of the kernel's."""
         nodes = [
             (file, node) for file, tree in self._trees.items() for node in _run_on_import(tree)
         ]
@@ -73,8 +74,7 @@ class ReachedCode:
         while new := [
             (file, node)
             for file, node in nodes
-            if node not in seen
-            and _bound(node) & (offered if type(node) is ast.FunctionDef else wanted)
+            if node not in seen and _bound(node) & (offered if type(node) in OFFERED else wanted)
         ]:
             for file, node in new:
                 seen.add(node)
@@ -84,9 +84,7 @@ class ReachedCode:
                 offered |= {each.id for each in names if isinstance(each.ctx, ast.Load)}
                 passed_on = {each.id for each in names if id(each) not in called}
                 offers = passed_on - _own_variables(node)
-                yield from (
-                    (f, n) for f, n in nodes if type(n) is ast.FunctionDef and n.name in offers
-                )
+                yield from ((f, n) for f, n in nodes if type(n) in OFFERED and _bound(n) & offers)
                 imports = (n for n in ast.walk(node) if isinstance(n, ast.Import | ast.ImportFrom))
                 yield from ((file, each) for each in imports)
 
@@ -101,12 +99,18 @@ class ReachedCode:
     def set_in_several_ways(self, hidden: Collection[str]) -> Iterator[tuple[Path, str]]:
         """The names that the kernel uses, and that a top-level branch may bind otherwise."""
         wanted = set().union(*self._used.values())
+        nodes = (node for tree in self._trees.values() for node in _run_on_import(tree))
+        tables = {
+            name for n in nodes if _is_a_table(getattr(n, "value", None)) for name in _bound(n)
+        }
         for file, tree in self._trees.items():
             ways = [node for node in _run_on_import(tree) if _is_a_way(node, hidden)]
             for name in sorted(wanted.intersection(n for node in ways for n in _bound(node))):
                 own = [node for node in ways if name in _bound(node)]
                 has_branches = len(own) > 1 and any(node not in tree.body for node in own)
-                if has_branches or any(_is_a_choice(getattr(n, "value", None)) for n in own):
+                if has_branches or any(
+                    _is_a_choice(getattr(n, "value", None), tables) for n in own
+                ):
                     yield file, name
 
     def variables(self) -> list[str]:
@@ -214,16 +218,24 @@ def _is_a_way(node: ast.AST, hidden: Collection[str]) -> bool:
     return True
 
 
-def _is_a_choice(value: ast.AST | None) -> bool:
+def _is_a_choice(value: ast.AST | None, tables: Collection[str]) -> bool:
     match value:
         case ast.IfExp() | ast.BoolOp() | ast.Call(ast.Name("getattr"), [_, _, _]):
             return True
         case ast.Call(ast.Name("getattr"), [_, key]):
             return not isinstance(key, ast.Constant)
         case ast.Subscript(table, key) | ast.Call(ast.Attribute(table, "get"), [key, *_]):
-            is_written_out = isinstance(table, ast.Dict | ast.List | ast.Tuple)
-            is_a_scope = isinstance(table, ast.Call) and bool(_names([table.func]) & FINDS_ANY)
-            return (is_written_out or is_a_scope) and not isinstance(key, ast.Constant)
+            is_a_table = _is_a_table(table) or not _names([table]).isdisjoint({*tables, *FINDS_ANY})
+            return is_a_table and not isinstance(key, ast.Constant | ast.Slice)
+        case ast.Call(chosen) | ast.Attribute(chosen):
+            return _is_a_choice(chosen, tables)
+    return False
+
+
+def _is_a_table(value: ast.AST | None) -> bool:
+    match value:
+        case ast.Dict() | ast.List() | ast.Tuple() | ast.Call(ast.Name("dict")):
+            return True
     return False
 
 
@@ -239,7 +251,7 @@ def _bound(node: ast.AST) -> set[str]:
     match node:
         case ast.Import() | ast.ImportFrom():
             return {(each.asname or each.name).partition(".")[0] for each in node.names}
-        case ast.FunctionDef():
+        case ast.FunctionDef() | ast.ClassDef():
             return {node.name}
         case ast.Assign():
             return _names(node.targets)

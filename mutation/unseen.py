@@ -44,10 +44,18 @@ def passed_over(
     for file, line in code.computed_imports():
         yield f"another module at {shown(file, target.project)}:{line}"
     for file, node in code.choices():
-        if isinstance(node, ast.FunctionDef) and (file, node.name) not in reached:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and _never_ran(file, node, reached):
             yield f"{node.name} in {shown(file, target.project)}"
         name = names.get(file, "")
         package = name if file.stem == "__init__" else name.rpartition(".")[0]
         for module, _ in imported_names(node, package):
             if module not in modules and (other := module_file(module, target.roots)):
                 yield shown(other, target.project)
+
+
+def _never_ran(
+    file: Path, node: ast.FunctionDef | ast.ClassDef, reached: Collection[Function]
+) -> bool:
+    """A class runs by its methods, if it has any."""
+    has_code = any(isinstance(each, ast.FunctionDef) for each in ast.walk(node))
+    return has_code and (file, node.name) not in {(f, n.partition(".")[0]) for f, n in reached}

@@ -149,6 +149,11 @@ def test_a_backend_that_needs_scikit_learn_does_not_ship_and_needs_no_waiver(cli
             "import importlib\nmean = importlib.import_module(np.__name__).mean",
             "another module at shop/errors.py:3",
         ),
+        (
+            "class A:\n    of = staticmethod(np.mean)\nclass B:\n    def of(self, x): pass\n"
+            "WAYS = {3: A, 4: B}\nmean = WAYS[int(np.pi)]().of",
+            "B in shop/errors.py, another mean in shop/errors.py",
+        ),
         ("NAME = 'mean'\nmean = getattr(np, NAME)", "another mean in shop/errors.py"),
         ("mean = np.mean\nif np.pi < 3:\n    from ._fast import mean", "errors.py, shop/_fast.py"),
         ("def _fast(x): pass\nmean = _fast if np.pi < 3 else np.mean", "_fast in shop/errors.py"),
@@ -222,6 +227,17 @@ def test_a_call_that_passes_what_the_kernel_does_not_take_is_red(cli, shop, writ
     write("shop/report.py", "from . import errors\nerrors.mean_absolute_error(1, 2, **{}.copy())\n")
     ran = cli("gate")
     assert ran.status == 0 and "could not be told which are passed at shop/report.py:2" in ran.out
+
+
+def test_a_name_that_the_kernel_s_module_lacks_is_a_limit(cli, shop, write):
+    shop()
+    write(
+        "shop/use.py", "from . import errors as metrics\nmetrics.mean, metrics.np, metrics.__file__"
+    )
+    assert "does not define" not in cli("gate").out
+    append("shop/use.py", "\nmetrics.max_error(1, 2)\nfrom shop.errors import r2_score\n")
+    said = "shop.errors does not define what is taken from it at shop/use.py:3 (max_error); "
+    assert f"{said}shop/use.py:4 (r2_score)\n" in cli("gate --check").out
 
 
 def test_a_value_that_the_table_leaves_out_is_a_limit(cli, write):

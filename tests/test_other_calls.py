@@ -1,4 +1,4 @@
-"""Options as numpy values, tables in other containers, and tables of one row."""
+"""Options as numpy values, other containers, lookalike labels, and tables of one row."""
 
 import numpy as np
 import pytest
@@ -55,6 +55,17 @@ def compares_codes(y_true, y_pred):
     return kernels.accuracy_score(y_true, y_pred)
 
 
+def casts_to_the_type_of_the_truth(y_true, y_pred):
+    y_true = np.asarray(y_true)
+    return kernels.accuracy_score(y_true, np.asarray(y_pred).astype(y_true.dtype))
+
+
+def ignores_case(y_true, y_pred):
+    if np.asarray(y_true).dtype.kind == "U":
+        y_true, y_pred = np.char.lower(y_true), np.char.lower(y_pred)
+    return kernels.accuracy_score(y_true, y_pred)
+
+
 def squeezes(y_true, y_pred, multioutput="uniform_average"):
     y_true, y_pred = (np.atleast_1d(np.squeeze(each)) for each in (y_true, y_pred))
     multioutput = multioutput if y_true.ndim == 2 else "uniform_average"
@@ -72,6 +83,9 @@ def squeezes(y_true, y_pred, multioutput="uniform_average"):
         (joins_batches, "r2_score", "lists_of_rows", "drop-in"),
         (takes_no_table_but_joins_batches, "r2_score", "several_outputs", "drop-in"),
         (compares_codes, "accuracy_score", "categories", "drop-in"),
+        (casts_to_the_type_of_the_truth, "accuracy_score", "string_labels", "drop-in"),
+        (casts_to_the_type_of_the_truth, "accuracy_score", "label_types", "drop-in"),
+        (ignores_case, "accuracy_score", "string_labels", "drop-in"),
         (squeezes, "root_mean_squared_error", "table_of_one_row", "kernel"),
     ],
 )

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from metricgate._switch import importing
-from metricgate._switch.calls import calls_to, literal
+from metricgate._switch.calls import Sources, calls_to, literal
 
 F1 = "shop.metrics.f1"
 SHOP = {
@@ -35,7 +35,7 @@ def found(tmp_path, write):
     def find(files, *names):
         for name, text in files.items():
             write(name, text)
-        calls, unread = calls_to(tmp_path, names)
+        calls, unread = calls_to(Sources(tmp_path), names)
         assert unread == []
         return calls
 
@@ -215,7 +215,7 @@ def test_only_what_may_hold_a_call_is_parsed_or_named_as_unread(tmp_path, write,
     write("k.py", "import helper\ndef kernel(): helper.g()")
     write("helper.py", "print 1")
     write("old.py", "print kernel()")
-    assert [each.file for each in calls_to(tmp_path, ["k.kernel"])[1]] == ["old.py"]
+    assert [each.file for each in calls_to(Sources(tmp_path), ["k.kernel"])[1]] == ["old.py"]
     assert parsed == ["k.py", "old.py"]
 
 
@@ -223,8 +223,8 @@ def test_it_imports_neither_numpy_nor_scikit_learn(tmp_path, write):
     write("u.py", "from sklearn.metrics import auc\nauc([0, 1], [0, 1])")
     script = """if True:
         import pathlib, sys
-        from metricgate._switch.calls import calls_to, literal
-        [call], _ = calls_to(pathlib.Path(), ["sklearn.metrics.auc"])
+        from metricgate._switch.calls import Sources, calls_to, literal
+        [call], _ = calls_to(Sources(pathlib.Path()), ["sklearn.metrics.auc"])
         assert literal(call.arguments[0]) == [0, 1]
         assert not {"numpy", "sklearn"} & set(sys.modules)
     """

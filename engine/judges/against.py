@@ -135,10 +135,11 @@ def _doubt_if_it_ran_out(trial: Trial, case: Case) -> None:
     with suppress(Trouble):
         if trial.observe(case).value:
             did = theirs.detail or f"raised {theirs.raised}"
+            remedy = "Mend that, as by raising --memory or --timeout if it ran out"
+            remedy = "Install it" if theirs.raised_a(ModuleNotFoundError) else remedy
             raise CannotTell(
                 f"{rival.label} {did:.200} on an input of {case.size:,} values, which "
-                "the function answers. Mend that, as by raising --memory or --timeout if it ran "
-                "out, or allow the check"
+                f"the function answers. {remedy}, or allow the check"
             )
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from .._switch.calls import ProjectCall, calls_to, literal
+from .._switch.calls import ProjectCall, Sources, calls_to, literal
+from .._switch.undefined import undefined_in
 from ..engine.code.ownership import shown
 from ..engine.code.targets import Target
 from ..properties.option import same_value
@@ -30,16 +31,19 @@ def fits(proved: Sequence[tuple[Kernel, Entry]]) -> list[Fit]:
     if not known:
         return [Fit([], []) for _ in proved]
     names = [name for kernel in known for name in _names(kernel)]
-    project = known[0].job.target.project
-    calls, unread = calls_to(project, names, with_untraced=True)
+    sources = Sources(known[0].job.target.project)
+    calls, unread = calls_to(sources, names, with_untraced=True)
     skipped = _some([f"{file} ({why})" for file, why in unread])
     limits = [f"calls to it were not looked for in {skipped}"] * bool(unread)
+    for module in dict.fromkeys(_module(kernel.job.target) for kernel in known):
+        if places := list(undefined_in(sources, module)):
+            limits.append(f"{module} does not define what is taken from it at {_some(places)}")
     calls = [call for call in calls if not (call.may_raise and OF_A_TEST.search(call.place))]
     variables = {name for _, entry in proved for name in entry.get("variables", ())}
     files = {file for _, entry in proved for file in entry.get("loaded", {}).values() if file}
     holders = {name for _, entry in proved for name in entry.get("holders", ())}
     changes = list(
-        changes_to(project, variables, holders - {n.rpartition(".")[2] for n in names}, files)
+        changes_to(sources, variables, holders - {n.rpartition(".")[2] for n in names}, files)
     )
     found = (
         _fit(k, entry, calls, known, changes) if entry.get("takes") else None for k, entry in proved
@@ -56,12 +60,16 @@ def _names(kernel: Kernel) -> tuple[str, str]:
 
 
 def _dotted(target: Target) -> str:
+    return f"{_module(target)}.{target.attribute}"
+
+
+def _module(target: Target) -> str:
     """A lone file goes by its path, since another folder may hold one of the same name."""
     module = target.module
     if target.file and target.file.parent == target.roots[0]:
         parts = shown(target.file.with_suffix(""), target.project).split("/")
         module = ".".join(parts) if all(map(str.isidentifier, parts)) else module
-    return f"{module}.{target.attribute}"
+    return module
 
 
 def _fit(

@@ -4,22 +4,22 @@ import ast
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from .._switch.calls import sources_naming
 from .._switch.reading import written_place
+from .._switch.sources import Sources
 
 CHANGING = {"append", "clear", "extend", "pop", "register", "set", "setdefault", "update"}
 Change = tuple[str, str]  # the place, and the variable or its module
 
 
 def changes_to(
-    project: Path, names: Collection[str], holders: Collection[str], own: Collection[str]
+    sources: Sources, names: Collection[str], holders: Collection[str], own: Collection[str]
 ) -> Iterator[Change]:
     """`own` are the kernel's files, whose top-level code has run before any check.
 
     Of the names, `holders` give access to something mutable, so whoever gets one may change it.
     """
     stems = set(map(module_name, own))
-    for file, module in sources_naming(project, {*names, *stems}):
+    for file, module in sources.naming({*names, *stems}):
         for node, scope in module.scopes.items():
             is_own = file.as_posix() in own
             changed = [*node.names] if isinstance(node, ast.Global) and is_own else _changed(node)

@@ -3,23 +3,22 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from functools import partial
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from ..engine.code.ownership import real_path
-from .finding import Unread, is_the_projects, source_files
-from .importing import Project, absolute, is_package
+from .finding import Unread
+from .importing import Project
 from .literals import literal
 from .mentions import Mention, mention, position, references
-from .reading import UNREADABLE, contents, written_place
+from .reading import written_place
 from .resolving import LIBRARY, Meaning, Resolver, called
 from .scopes import Module
+from .sources import Sources
 
-__all__ = ["ProjectCall", "Unread", "calls_to", "literal", "sources_naming"]
+__all__ = ["ProjectCall", "Sources", "Unread", "calls_to", "literal"]
 
-COPIES = ("build", "dist", "mutants")
 EXPECTS_AN_ERROR = re.compile(r"raises|assertRaises\w*|assert_raises\w*")
 Identity = tuple[Path | None, str]
 
@@ -35,12 +34,11 @@ class ProjectCall(NamedTuple):
 
 
 def calls_to(
-    project: Path, names: Collection[str], with_untraced: bool = False
+    sources: Sources, names: Collection[str], with_untraced: bool = False
 ) -> tuple[list[ProjectCall], list[Unread]]:
     """`names` are dotted, as in `shop.metrics.f1`. Also gives what may hide more calls."""
-    root = absolute(project)
-    files, unread = source_files([root], partial(_is_no_copy, root))
-    modules, wanted = Project([root], files), defaultdict[Identity, list[str]](list)
+    root, modules, unread = sources.root, sources.project, list(sources.unread)
+    wanted = defaultdict[Identity, list[str]](list)
     for name in dict.fromkeys(names):
         meanings = Resolver(modules).of_dotted(name, root)
         # A call of the function inside a partial is no call of the partial.
@@ -49,7 +47,7 @@ def calls_to(
             wanted[identity].append(name)
     words = {dotted.rpartition(".")[2] for dotted in (*names, *(each[1] for each in wanted))}
     found = list[ProjectCall]()
-    for file in _that_matter(modules, files, words):
+    for file in _that_matter(sources, words):
         module = modules.module(file)
         found += _calls_in(modules, module, file.relative_to(root), words, wanted)
         found += (
@@ -61,22 +59,6 @@ def calls_to(
     return found, [Unread(Path(file).relative_to(root).as_posix(), why) for file, why in unread]
 
 
-def sources_naming(project: Path, words: Collection[str]) -> Iterator[tuple[Path, Module]]:
-    root = absolute(project)
-    files, _ = source_files([root], partial(_is_no_copy, root)) if words else ([], [])
-    modules, patterns = Project([root], files), _patterns(words)
-    return ((f.relative_to(root), modules.module(f)) for f in files if _holds(f, patterns))
-
-
-def _patterns(words: Collection[str]) -> list[re.Pattern[bytes]]:
-    return [re.compile(re.escape(word).encode() + rb"(?!\w)") for word in words]
-
-
-def _is_no_copy(root: Path, folder: Path) -> bool:
-    is_in_a_package = is_package(folder) or (folder.parent != root and is_package(folder.parent))
-    return is_the_projects(folder) and (folder.name not in COPIES or is_in_a_package)
-
-
 def _identity(meaning: Meaning) -> Identity:
     if meaning.dotted.startswith(f"{LIBRARY}.metrics.") and not meaning.home:
         # It offers the functions of its submodules too.
@@ -84,25 +66,15 @@ def _identity(meaning: Meaning) -> Identity:
     return meaning.home and real_path(meaning.home), meaning.dotted
 
 
-def _that_matter(project: Project, files: Sequence[Path], words: set[str]) -> list[Path]:
+def _that_matter(sources: Sources, words: set[str]) -> list[Path]:
     """Those whose text holds a word. The names that they give to one join the words."""
     matter, searched = set[Path](), set[str]()
     while new := words - searched:
         searched |= new
-        patterns = _patterns(new)
-        for file in files:
-            if _holds(file, patterns):
-                matter.add(file)
-                words |= _aliases(project.module(file), words, are_shared=True)
-    return [file for file in files if file in matter]
-
-
-def _holds(file: Path, patterns: Sequence[re.Pattern[bytes]]) -> bool:
-    try:
-        text = contents(file)
-    except UNREADABLE:
-        return True  # so that it is named as not read
-    return any(pattern.search(text) for pattern in patterns)
+        for file, module in sources.naming(new):
+            matter.add(sources.root / file)
+            words |= _aliases(module, words, are_shared=True)
+    return [file for file in sources.files if file in matter]
 
 
 def _aliases(module: Module, words: set[str], *, are_shared: bool) -> set[str]:

@@ -53,10 +53,17 @@ class Resolver:
     def of_dotted(self, dotted: str, folder: Path) -> Meanings:
         """Of a full name such as `shop.metrics.f1`, in a script in that folder."""
         top, *rest = dotted.split(".")
-        found = self._imported(top, folder)
+        found = self.imported(top, folder)
         for name in rest:
             found = self._attribute(found, name)
         return found
+
+    def lacks(self, owner: Meaning, name: str) -> bool:
+        """Whether this module of the project neither binds the name nor has such a submodule."""
+        if not (module := self._module(owner)) or name.startswith("__"):
+            return False
+        is_bound = name in module.top.bindings or "__getattr__" in module.top.bindings
+        return not (is_bound or self._exported(owner, name) or _submodule(owner, name))
 
     def _gathered(self, meanings: Iterator[Meaning]) -> Meanings:
         self._depth += 1
@@ -81,7 +88,7 @@ class Resolver:
                 yield from self._entry(self.of(module, table), key)
             case ast.Call(args=[ast.Constant(str(name)), *rest]) if called(node) in IMPORTERS:
                 is_top = called(node) == "__import__" and not (rest or node.keywords)
-                yield from self._imported(name.partition(".")[0] if is_top else name, module.folder)
+                yield from self.imported(name.partition(".")[0] if is_top else name, module.folder)
             case ast.Call(args=[function, *rest]) if self._is_partial(module, node):
                 self.followed.add(function)
                 for each in self.of(module, function):
@@ -119,15 +126,15 @@ class Resolver:
                 dotted = binding.node.name + INSTANCE
                 return (Meaning(dotted, module.file, source=(module, binding.node)),)
             case ast.alias(imported) if binding.origin:
-                owners = self._imported(binding.origin, module.folder)
+                owners = self.imported(binding.origin, module.folder)
                 if imported == "*":
                     return self._gathered(m for each in owners for m in self._starred(each, name))
                 return self._attribute(owners, imported)
             case ast.alias(imported, alias):
-                return self._imported(imported if alias else name, module.folder)
+                return self.imported(imported if alias else name, module.folder)
         return ()
 
-    def _imported(self, dotted: str, folder: Path) -> Meanings:
+    def imported(self, dotted: str, folder: Path) -> Meanings:
         """The module of that name, which may start with dots."""
         names = [name for name in dotted.split(".") if name]
         if level := len(dotted) - len(dotted.lstrip(".")):

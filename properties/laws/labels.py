@@ -1,5 +1,6 @@
 """Laws of the metrics whose truth and predictions are both labels."""
 
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -22,6 +23,14 @@ parts = Checklist()  # where it does not
 symmetric = Checklist()
 
 WORDS = ("pear", "apple", "fig", "Plum", "10", "9")
+# Other labels, which become one if they are cut short, tidied up or read as numbers.
+LOOKALIKES = (
+    ("1", "2", "10", "1.0"),
+    ("a", "A", "a ", " a"),
+    ("e", "\u00e9", "e\u0301", ""),
+    tuple(f"{'long name ' * 7}{end}" for end in "abcd"),
+)
+ONLY_PREDICTED = ([0, 1, 0, 1, 0, 1, 0], [0, 1, 2, 1, 3, 0, 1])  # has labels that the truth lacks
 
 
 def renamed(case: Case, names: Array) -> Case:
@@ -36,6 +45,13 @@ def _count(case: Case) -> int:
 def _like(scope: Scope, y_true: object, y_pred: object) -> Case:
     """With the options of an ordinary input."""
     return scope.pick(scope.ordinary(50)).but(y_true=np.array(y_true), y_pred=np.array(y_pred))
+
+
+def _only_in_one_column(scope: Scope, names: Sequence[object]) -> Cases:
+    """Each column has the type that its own labels need, which may not hold the other's."""
+    few, more = ([names[label] for label in column] for column in ONLY_PREDICTED)
+    for _ in range(3):
+        yield from (_like(scope, few, more), _like(scope, more, few))
 
 
 def _of_classes(scope: Scope, rows: int, count: int) -> Case:
@@ -89,6 +105,10 @@ def label_types(scope: Scope) -> Cases:
             yield _of_classes(scope, rows, count).then(Step(steps.all_as_type, {"dtype": dtype}))
     for rows in (6, 600):
         yield _of_classes(scope, rows, 2).each_array(lambda labels: labels.astype(bool))
+    for labels in ([0, 1, 2, 3], [0, 1, 256, -255], [0, 1, 2**32, 2**16 + 1]):
+        for case in _only_in_one_column(scope, labels):
+            yield case.each_array(lambda rows: rows.astype(bool) if rows.max() == 1 else rows)
+            yield case.each_array(lambda rows: rows.astype("uint8") if rows.max() == 1 else rows)
 
 
 @checks.add("interface", Demand.RIGHT_VALUE)
@@ -106,6 +126,8 @@ def string_labels(scope: Scope) -> Cases:
     for case in scope.ordinary(20):
         if _count(case) <= len(WORDS):
             yield from (renamed(case, np.array(WORDS, dtype)) for dtype in (str, object))
+    for words in LOOKALIKES:
+        yield from _only_in_one_column(scope, words)
 
 
 @checks.add("errors", Demand.REFUSED)
