@@ -237,7 +237,7 @@ def _detached(value: Any) -> Any:
 
 
 def _is_number(result: Any) -> bool:
-    if hasattr(result, "shape") and hasattr(result, "item") and tuple(result.shape) == ():
+    if hasattr(type(result), "item") and hasattr(result, "shape") and tuple(result.shape) == ():
         result = result.item()
     return isinstance(result, Real | Decimal) and not isinstance(result, bool)
 

@@ -113,6 +113,20 @@ class ReachedCode:
                 ):
                     yield file, name
 
+    def tables_chosen_from(self) -> Iterator[tuple[Path, str]]:
+        """Top-level tables of code, from which a function takes an entry by a top-level name."""
+        nodes = [(file, n) for file, tree in self._trees.items() for n in _run_on_import(tree)]
+        tables = {
+            name: file
+            for file, node in nodes
+            if isinstance(node, ast.Assign | ast.AnnAssign) and node.value
+            if _is_a_table(node.value) and _names([node.value]) - {"dict"}
+            for name in _bound(node)
+        }
+        inside = (node for tree in self._trees.values() for node in ast.walk(tree))
+        for function in (node for node in inside if isinstance(node, Definition)):
+            yield from ((tables[n], n) for n in sorted(_looked_up_by_setting(function) & {*tables}))
+
     def variables(self) -> list[str]:
         """The top-level ones that the kernel's functions use."""
         nodes = (node for tree in self._trees.values() for node in _top_level(tree))
@@ -230,6 +244,23 @@ def _is_a_choice(value: ast.AST | None, tables: Collection[str]) -> bool:
         case ast.Call(chosen) | ast.Attribute(chosen):
             return _is_a_choice(chosen, tables)
     return False
+
+
+def _looked_up_by_setting(function: Definition) -> set[str]:
+    """What it indexes by a key that no argument decides, so that every input gets one entry."""
+    own, found = _own_variables(function), set[str]()
+    for node in ast.walk(function):
+        match node:
+            case ast.Assign([ast.Name(name)], value) if not _is_literal(value):
+                own -= {name} if _names([value]).isdisjoint(own) else set()
+            case ast.Subscript(table, key) | ast.Call(ast.Attribute(table, "get"), [key, *_]):
+                if not _is_literal(key) and _names([key]).isdisjoint(own):
+                    found |= _names([table])
+    return found
+
+
+def _is_literal(value: ast.AST) -> bool:
+    return not _names([value])
 
 
 def _is_a_table(value: ast.AST | None) -> bool:

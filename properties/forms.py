@@ -14,6 +14,30 @@ def as_list_of_rows(values: Any) -> Any:
     return list(values)
 
 
+def as_tuple(values: Any) -> Any:
+    """As `zip(*rows)` gives it."""
+    return tuple(map(as_tuple, values) if values.ndim > 1 else values.tolist())
+
+
+def as_masked(values: Any) -> Any:
+    """scikit-learn reads the cells under a mask as it reads the others."""
+    return np.ma.array(values, mask=np.arange(values.size).reshape(values.shape) % 3 == 1)
+
+
+def as_index(values: Any) -> Any:
+    import pandas as pd
+
+    return pd.Index(values) if values.ndim == 1 and values.dtype != np.float16 else values
+
+
+def as_nullable(values: Any) -> Any:
+    """With the dtypes of pandas that can hold `pd.NA`, though none does."""
+    import pandas as pd
+
+    held = pd.Series(values) if values.ndim == 1 else pd.DataFrame(values)
+    return held.convert_dtypes(convert_integer=values.dtype.kind != "f")
+
+
 def as_series(values: Any) -> Any:
     import pandas as pd
 

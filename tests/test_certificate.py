@@ -158,6 +158,15 @@ def test_a_backend_that_needs_scikit_learn_does_not_ship_and_needs_no_waiver(cli
         ("mean = np.mean\nif np.pi < 3:\n    from ._fast import mean", "errors.py, shop/_fast.py"),
         ("def _fast(x): pass\nmean = _fast if np.pi < 3 else np.mean", "_fast in shop/errors.py"),
         ("mean = {3: np.mean}.get(int(np.pi), np.max)", "another mean in shop/errors.py"),
+        (
+            "WAYS = {'a': np.mean, 'b': np.max}\nWAY = 'a'\ndef mean(x): return WAYS[WAY](x)",
+            "another entry of WAYS in shop/errors.py",
+        ),
+        (
+            "WAYS = {'linux': np.mean, 'win32': np.max}\nWAY = 'linux'\n"
+            "def mean(x):\n    way = WAY.lower()\n    return WAYS.get(way)(x)",
+            "another entry of WAYS in shop/errors.py",
+        ),
         ("mean = getattr(np, 'mean', np.max)", "another mean in shop/errors.py"),
         ("mean = np.mean if np.pi > 3 else np.max", "another mean in shop/errors.py"),
         (OPTIONAL.format("numpy.ma"), "another mean in shop/errors.py"),

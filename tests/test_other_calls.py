@@ -66,6 +66,24 @@ def ignores_case(y_true, y_pred):
     return kernels.accuracy_score(y_true, y_pred)
 
 
+def compares_tuples_whole(y_true, y_pred):
+    if isinstance(y_true, tuple):
+        return np.mean(y_true == y_pred)
+    return kernels.accuracy_score(y_true, y_pred)
+
+
+def heeds_the_mask(y_true, y_pred):
+    if np.ma.isMaskedArray(y_true):
+        return np.abs(y_true - y_pred).mean()
+    return kernels.mean_absolute_error(y_true, y_pred)
+
+
+def takes_nullable_for_objects(y_true, y_pred):
+    if not isinstance(getattr(y_true, "dtype", np.dtype(int)), np.dtype):
+        y_true = np.asarray(y_true).astype(int)
+    return kernels.mean_absolute_error(y_true, y_pred)
+
+
 def squeezes(y_true, y_pred, multioutput="uniform_average"):
     y_true, y_pred = (np.atleast_1d(np.squeeze(each)) for each in (y_true, y_pred))
     multioutput = multioutput if y_true.ndim == 2 else "uniform_average"
@@ -82,6 +100,9 @@ def squeezes(y_true, y_pred, multioutput="uniform_average"):
         (subtracts_frames, MAE, "data_frames", "drop-in"),
         (joins_batches, "r2_score", "lists_of_rows", "drop-in"),
         (takes_no_table_but_joins_batches, "r2_score", "several_outputs", "drop-in"),
+        (compares_tuples_whole, "accuracy_score", "other_containers", "drop-in"),
+        (heeds_the_mask, MAE, "other_containers", "drop-in"),
+        (takes_nullable_for_objects, MAE, "other_containers", "drop-in"),
         (compares_codes, "accuracy_score", "categories", "drop-in"),
         (casts_to_the_type_of_the_truth, "accuracy_score", "string_labels", "drop-in"),
         (casts_to_the_type_of_the_truth, "accuracy_score", "label_types", "drop-in"),

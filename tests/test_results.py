@@ -130,6 +130,8 @@ SAME = {
     ),
     "copy of a method": (with_method(1), with_method(1)),
     "counter": (lambda a, b: {"x": a}, lambda a, b: Counter(x=a)),
+    "result that holds a module": (lambda a, b: stats.ttest_1samp([a, b, 1], 0.5),) * 2,
+    "time with a zone": (lambda a, b: (a, pd.Timestamp("2020-01-01", tz="UTC")),) * 2,
     "library's result": (lambda a, b: stats.pearsonr([a, b, 1], [1, 2, 4]),) * 2,
 }
 
@@ -161,6 +163,18 @@ def test_results_that_read_the_same_pass(name):
 def test_a_part_that_only_a_call_could_read_gives_no_verdict(new, old, part):
     with pytest.raises(metricgate.CannotRun, match=f"only a call could read {part},"):
         compared(new, old)
+
+
+def test_a_result_that_is_hard_to_read_is_not_taken_for_a_refusal():
+    class Fields:
+        def __init__(self, **fields):
+            self.__dict__.update(fields)
+
+        def __getattr__(self, name):
+            raise KeyError(name)
+
+    result, *_ = compared(lambda a, b: Fields(x=a), lambda a, b: Fields(x=b))
+    assert [check.failure.kind for check in result.failures] == ["differs"]
 
 
 def test_properties_that_make_new_objects_without_end_are_read_to_an_end():

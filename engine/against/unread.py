@@ -92,8 +92,11 @@ class Unread:
     def _read(self, value: object, path: str) -> None:
         if isinstance(value, ModuleType):
             self.leaves[path] = value.__name__
-        else:
+            return
+        try:
             self.leaves |= parts(value, self, path)
+        except Exception:  # it is no error of the function's, and nothing is known of this part
+            self.leaves[path] = uuid.uuid4().hex
 
 
 def _state(value: object) -> object:

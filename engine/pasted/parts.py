@@ -24,10 +24,17 @@ def parts(result, unread=None, path="", above=()):
         return {path: result if result is None else float(result)}
     if any(result is each for each in above):
         return {path: "(holds itself)"}
-    content = content_of(result) if len(above) < 20 else NotImplemented
+    try:
+        content = content_of(result) if len(above) < 20 else NotImplemented
+    except Exception:
+        if hasattr(type(result), "__next__"):  # a generator does the function's work as it is read
+            raise
+        content = NotImplemented
     names, methods = attributes_of(result) if len(above) < 20 else ([], [])
-    getters = ("property", "cached_property", "getset_descriptor")
-    computed = {n for n in names if type(getattr(type(result), n, None)).__name__ in getters}
+    held = {name: each for kind in type(result).__mro__[::-1] for name, each in vars(kind).items()}
+    getters = {n: type(held[n]) for n in names if hasattr(type(held.get(n)), "__get__")}
+    fields = ("member_descriptor", "_tuplegetter")
+    computed = {name for name, kind in getters.items() if kind.__name__ not in fields}
     if sum(each is property for each in above) > 2:  # each may make a new object, without end
         names, methods = [n for n in names if n not in computed], sorted({*methods, *computed})
     if unread and (methods or (content is NotImplemented and not names)):
@@ -146,6 +153,7 @@ def by_place(items):
 
 def attributes_of(result):
     """The names of its data and of its methods, beside those that its kind of container has."""
+    import datetime
     import enum
     import inspect
     import sys
@@ -163,12 +171,12 @@ def attributes_of(result):
         records = Path(file).parent.parent.glob(f"{package}-*.dist-info") if is_array else ()
         return "-packages" in file or any(records)
 
-    if inspect.isroutine(result) or isinstance(result, type | enum.Enum):
+    if inspect.isroutine(result) or isinstance(result, type | enum.Enum | type(sys)):
         return [], []
     kinds = [kind for kind in type(result).__mro__ if not is_standard(kind)]
-    is_array = hasattr(result, "__array__") or hasattr(result, "toarray")
+    is_array = hasattr(type(result), "__array__") or hasattr(type(result), "toarray")
     own = [kind for kind in kinds if not is_installed(kind)]
-    if is_array and not own:
+    if (is_array or isinstance(result, datetime.date | datetime.timedelta)) and not own:
         return [], []
     defined = {name: each for kind in (own or kinds)[::-1] for name, each in vars(kind).items()}
     state = getattr(result, "__dict__", {})

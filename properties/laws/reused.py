@@ -11,12 +11,20 @@ from ..scope import Scope
 
 GROUPS = ("values", "interface", "weights")
 OF_VALUES = (Demand.RIGHT_VALUE, Demand.EXACTLY_RIGHT)
-MOST_CELLS, MOST_INPUTS = 100, 50
+MOST_CELLS, MOST_INPUTS, FEW = 100, 50, 20
 
 ONE_ROW = "interface.table_of_one_row"
 OF_TABLES = ("interface.data_frames", "interface.lists_of_rows", ONE_ROW)
 
-of_options, of_tables = Checklist(), Checklist()
+# Each with the check of its nearest kin. If that fails, it would only repeat the failure.
+OTHER_CONTAINERS = {
+    forms.as_tuple: "interface.lists",
+    forms.as_masked: "interface.read_only",
+    forms.as_index: "interface.series",
+    forms.as_nullable: "interface.series",
+}
+
+of_options, of_tables, of_columns = Checklist(), Checklist(), Checklist()
 
 
 def _reused(scope: Scope, suits: Callable[[Case], bool]) -> list[Case]:
@@ -42,10 +50,14 @@ def _has_a_table(case: Case) -> bool:
     return any(rows.ndim == 2 for rows in case.arrays.values())
 
 
+def _weights_may_move(scope: Scope, case: Case) -> bool:
+    return WEIGHTS not in case.arrays or scope.setting.passes("weights.weight_types")
+
+
 def _tables_as(scope: Scope, owner: str, *containers: Form) -> Cases:
     """`owner` tries such a container on vectors. If it fails, this would only repeat it."""
     for case in _reused(scope, _has_a_table) if scope.setting.passes(owner) else ():
-        if WEIGHTS not in case.arrays or scope.setting.passes("weights.weight_types"):
+        if _weights_may_move(scope, case):
             yield from map(case.delivered, containers)
 
 
@@ -54,6 +66,14 @@ def numpy_options(scope: Scope) -> Cases:
     """Options as numpy values, such as a classifier's `classes_`, are refused or act the same."""
     cases = _reused(scope, lambda case: any(v is not None for v in case.options.values()))
     return (case.delivered(forms.with_numpy_options) for case in cases)
+
+
+@of_columns.add("interface", Demand.RIGHT_IF_ANSWERED)
+def other_containers(scope: Scope) -> Cases:
+    """Tuples, masked arrays, an Index and nullable Series are refused or give the same number."""
+    cases = _reused(scope, lambda case: _weights_may_move(scope, case))[:FEW]
+    for form, owner in OTHER_CONTAINERS.items():
+        yield from (case.delivered(form) for case in cases if scope.setting.passes(owner))
 
 
 @of_tables.add("interface", Demand.RIGHT_IF_ANSWERED)
