@@ -12,7 +12,7 @@ from .options import KERNEL, Options
 OUTSIDE = "it lies outside the kernel contract"
 NOT_ASKED = (
     *("errors", "warnings", "*.other_labels", "*.one_other_label", "*.columns", "*.nan_rows"),
-    *("*.data_frames", "*.lists_of_rows", "*.other_containers"),
+    *("*.data_frames", "*.lists_of_rows", "*.other_containers", "*.partly_negative"),
 )
 PLAIN_TYPES = (np.float64, np.int64)
 

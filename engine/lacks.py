@@ -102,9 +102,13 @@ def _refused(trial: Trial, interview: Interview) -> dict[str, object]:
     return {name: defaults[name] for name in metric.keywords if name not in taken}
 
 
+def refused_by(trial: Trial, check: Check) -> list[Case]:
+    """The inputs that the function refused, of a check that lets it."""
+    items = trial.suite.items(check) if check.demand is Demand.RIGHT_IF_ANSWERED else ()
+    cases = (case for item in items for case in cases_of(item))
+    return [case for case in cases if (got := trial.observed.get(case.key)) and got.raised]
+
+
 def _refuses_some(trial: Trial, check: Check) -> bool:
-    if check.demand is not Demand.RIGHT_IF_ANSWERED:
-        return False
-    cases = (case for item in trial.suite.items(check) for case in cases_of(item))
-    refused = (case for case in cases if (got := trial.observed.get(case.key)) and got.raised)
+    refused = refused_by(trial, check)
     return any(not trial.answers.reference(case, as_given=True).raised for case in refused)

@@ -262,6 +262,10 @@ def plain(result: Any, probe: Probe | None, depth: int = 0) -> Any:
             return f"raised {signal_of(error)}"  # one field of a report, which may not count
     if isinstance(result, list) and result and all(map(_is_plain_number, result)):
         result = np.array([float(_detached(each)) for each in result])
+    if isinstance(result, list) and result and all(isinstance(row, list) for row in result):
+        rows = [plain(row, probe, depth + 1) for row in result]
+        is_a_table = all(isinstance(row, np.ndarray) and row.shape == rows[0].shape for row in rows)
+        return np.stack(rows) if is_a_table else rows
     if hasattr(result, "__array__"):
         if (values := np.asarray(result)).dtype.kind in "biuf":
             return values.astype(np.float64)

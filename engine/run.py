@@ -30,7 +30,7 @@ from .explaining import explained
 from .grouping import ONE_STATE, grouped
 from .judges import OF_OTHERS, first_failure, outcome_of
 from .judges.ahead import Ahead
-from .lacks import lacking_keywords, lacks_of, takes_of, with_further_calls
+from .lacks import lacking_keywords, lacks_of, refused_by, takes_of, with_further_calls
 from .options import Options
 from .pasted.regression import Import
 from .process.caller import Caller
@@ -316,6 +316,8 @@ class Run:
             return "each example falls under a check that has an allowance"
         if len(self.items(check)) < len(self.suite.items(check)):
             return "your own convention takes its place"
+        if refused_by(self.trial, check):
+            return "the function refuses its inputs"
         unfit = None if self.items(check) else self.suite.left_out.get(check.id)
         if unfit or not (label := self.suite.options.against):
             return unfit or NOTHING_TO_JUDGE

@@ -113,19 +113,29 @@ class ReachedCode:
                 ):
                     yield file, name
 
-    def tables_chosen_from(self) -> Iterator[tuple[Path, str]]:
-        """Top-level tables of code, from which a function takes an entry by a top-level name."""
+    def tables_of_code(self) -> Iterator[tuple[Path, str]]:
+        """Those that a function chooses from, and that hold entries with no lines to watch."""
         nodes = [(file, n) for file, tree in self._trees.items() for n in _run_on_import(tree)]
-        tables = {
-            name: file
-            for file, node in nodes
-            if isinstance(node, ast.Assign | ast.AnnAssign) and node.value
-            if _is_a_table(node.value) and _names([node.value]) - {"dict"}
-            for name in _bound(node)
-        }
-        inside = (node for tree in self._trees.values() for node in ast.walk(tree))
-        for function in (node for node in inside if isinstance(node, Definition)):
-            yield from ((tables[n], n) for n in sorted(_looked_up_by_setting(function) & {*tables}))
+        own = {name for _, node in nodes if type(node) in OFFERED for name in _bound(node)}
+        functions = (
+            n for t in self._trees.values() for n in ast.walk(t) if isinstance(n, Definition)
+        )
+        chosen = {name for function in functions for name in _looked_up(function)}
+        chosen |= own & set().union(*self._used.values())
+        for file, node in nodes:
+            match node:
+                case ast.Assign(_, entries) | ast.AnnAssign(_, _, entries) if _is_a_table(entries):
+                    tables = _bound(node)
+                case ast.Assign([ast.Subscript(table)], entries):
+                    tables = _names([table])
+                case ast.Expr(
+                    ast.Call(ast.Attribute(table) | ast.Call(ast.Attribute(table)), [*_, entries])
+                ):
+                    tables = _names([table])
+                case _:
+                    continue
+            if entries and _names([entries]) - {*own, "dict"}:
+                yield from ((file, name) for name in sorted(tables & chosen))
 
     def variables(self) -> list[str]:
         """The top-level ones that the kernel's functions use."""
@@ -246,21 +256,12 @@ def _is_a_choice(value: ast.AST | None, tables: Collection[str]) -> bool:
     return False
 
 
-def _looked_up_by_setting(function: Definition) -> set[str]:
-    """What it indexes by a key that no argument decides, so that every input gets one entry."""
-    own, found = _own_variables(function), set[str]()
+def _looked_up(function: Definition) -> Iterator[str]:
+    """What it indexes by a key that is not written out."""
     for node in ast.walk(function):
         match node:
-            case ast.Assign([ast.Name(name)], value) if not _is_literal(value):
-                own -= {name} if _names([value]).isdisjoint(own) else set()
             case ast.Subscript(table, key) | ast.Call(ast.Attribute(table, "get"), [key, *_]):
-                if not _is_literal(key) and _names([key]).isdisjoint(own):
-                    found |= _names([table])
-    return found
-
-
-def _is_literal(value: ast.AST) -> bool:
-    return not _names([value])
+                yield from _names([table]) if _names([key]) else ()
 
 
 def _is_a_table(value: ast.AST | None) -> bool:

@@ -41,8 +41,8 @@ def passed_over(
     names = {real_path(file): name for name, file in modules.items()}
     for file, name in code.set_in_several_ways(hidden):
         yield f"another {name} in {shown(file, target.project)}"
-    for file, name in code.tables_chosen_from():
-        yield f"another entry of {name} in {shown(file, target.project)}"
+    for file, name in code.tables_of_code():
+        yield f"perhaps an entry of {name} in {shown(file, target.project)}"
     for file, line in code.computed_imports():
         yield f"another module at {shown(file, target.project)}:{line}"
     for file, node in code.choices():

@@ -20,7 +20,7 @@ def as_tuple(values: Any) -> Any:
 
 
 def as_masked(values: Any) -> Any:
-    """scikit-learn reads the cells under a mask as it reads the others."""
+    """scikit-learn reads the truth and predictions under a mask as it reads the others."""
     return np.ma.array(values, mask=np.arange(values.size).reshape(values.shape) % 3 == 1)
 
 
@@ -34,8 +34,9 @@ def as_nullable(values: Any) -> Any:
     """With the dtypes of pandas that can hold `pd.NA`, though none does."""
     import pandas as pd
 
-    held = pd.Series(values) if values.ndim == 1 else pd.DataFrame(values)
-    return held.convert_dtypes(convert_integer=values.dtype.kind != "f")
+    if values.ndim > 1:
+        return pd.DataFrame(dict(enumerate(map(as_nullable, values.T))))
+    return pd.Series(pd.array(values) if values.dtype.char not in "eg" else values)
 
 
 def as_series(values: Any) -> Any:

@@ -23,8 +23,7 @@ from .domains.partitions import PARTITIONS
 from .domains.probabilities import PROBABILITIES
 from .domains.samples import positive_amounts
 from .input_names import OWN_DATA, OWN_STRATEGY
-from .laws import any_function
-from .laws.reused import OF_TABLES
+from .laws import any_function, reused
 from .metric import Metric
 from .option import Option, Unknown
 from .scope import Scope
@@ -99,7 +98,8 @@ def _counts_domain() -> Metric:
 def _ensembles() -> Metric:
     """The CRPS is the one metric of this domain, and its file holds the inputs."""
     checks = metrics.load("crps_ensemble").checks
-    checks = checks.without("*.combined", "invariants.bounds", *OF_TABLES)
+    added = (check.id for check in (*reused.of_columns, *reused.of_tables))  # to every metric
+    checks = checks.without("*.combined", "invariants.bounds", *added)
     return _of("ensembles", replace(ENSEMBLES, checks=checks), "y_pred", columns=())
 
 

@@ -160,12 +160,22 @@ def test_a_backend_that_needs_scikit_learn_does_not_ship_and_needs_no_waiver(cli
         ("mean = {3: np.mean}.get(int(np.pi), np.max)", "another mean in shop/errors.py"),
         (
             "WAYS = {'a': np.mean, 'b': np.max}\nWAY = 'a'\ndef mean(x): return WAYS[WAY](x)",
-            "another entry of WAYS in shop/errors.py",
+            "perhaps an entry of WAYS in shop/errors.py",
         ),
         (
             "WAYS = {'linux': np.mean, 'win32': np.max}\nWAY = 'linux'\n"
             "def mean(x):\n    way = WAY.lower()\n    return WAYS.get(way)(x)",
-            "another entry of WAYS in shop/errors.py",
+            "perhaps an entry of WAYS in shop/errors.py",
+        ),
+        (
+            "import functools\n@functools.singledispatch\ndef mean(x): return np.mean(x)\n"
+            "mean.register(tuple, np.max)",
+            "perhaps an entry of mean in shop/errors.py",
+        ),
+        (
+            "WAYS = {}\nWAYS[np.ndarray] = np.mean\nWAYS[tuple] = np.max\n"
+            "def mean(x): return WAYS[type(x)](x)",
+            "perhaps an entry of WAYS in shop/errors.py",
         ),
         ("mean = getattr(np, 'mean', np.max)", "another mean in shop/errors.py"),
         ("mean = np.mean if np.pi > 3 else np.max", "another mean in shop/errors.py"),

@@ -118,6 +118,22 @@ def test_a_wrong_number_fails_with_a_test_that_shows_it(function, metric, check,
     run_pasted_test(test, getattr(kernels, metric), function.__name__)
 
 
+@pytest.mark.parametrize("mishandled", [np.abs, lambda weights: np.maximum(weights, 0)])
+def test_a_negative_weight_counts_with_its_sign(mishandled):
+    def mse(y_true, y_pred, sample_weight=None):
+        weights = None if sample_weight is None else mishandled(sample_weight)
+        return kernels.mean_squared_error(y_true, y_pred, sample_weight=weights)
+
+    assert failure_of(mse, "mean_squared_error", "weights.partly_negative").kind == "wrong value"
+
+
+def test_a_table_may_be_returned_as_nested_lists():
+    def as_lists(y_true, y_pred):
+        return kernels.confusion_matrix(y_true, y_pred).tolist()
+
+    assert quick_result(as_lists, "confusion_matrix", "values").passed
+
+
 def test_a_pass_says_that_an_array_of_labels_is_refused():
     def refuses(y_true, y_pred, labels=None):
         return kernels.confusion_matrix(y_true, y_pred, labels=labels or None)

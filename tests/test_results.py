@@ -98,6 +98,10 @@ DIFFERENT = {
     "members": (lambda a, b: (a, {"ant"}), lambda a, b: (a, {"ant", "bee"})),
     "set for a list": (lambda a, b: (a, {1, 2}), lambda a, b: (a, [1, 2])),
     "generator": (lambda a, b: (x for x in (a, a)), lambda a, b: (x for x in (a, b))),
+    "names of an IntEnum": (
+        lambda a, b: enum.IntEnum("Grade", ["LOW", "HIGH"])(1 + (a > b)),
+        lambda a, b: enum.IntEnum("Grade", ["HIGH", "LOW"])(1 + (a > b)),
+    ),
     "sparse": (lambda a, b: sparse.csr_array([[a, 0]]), lambda a, b: sparse.csr_array([[0, a]])),
     "enum": (lambda a, b: (a, Grade.LOW), lambda a, b: (a, Grade.HIGH)),
     "date": (lambda a, b: (a, date(2020, 1, 1)), lambda a, b: (a, date(2020, 1, 2))),
@@ -119,6 +123,10 @@ SAME = {
     "Series for a dict": (lambda a, b: pd.Series({3: a, 9: b}), lambda a, b: {9: b, np.int8(3): a}),
     "order of a set": (lambda a, b: (a, {8, 0, "x"}), lambda a, b: (a, {"x", 0, 8})),
     "new fields": (Errors, lambda a, b: (a, b)),
+    "new IntEnum": (
+        lambda a, b: enum.IntEnum("Sign", ["A", "B"])(1 + (a > b)),
+        lambda a, b: 1 + (a > b),
+    ),
     "new attribute": (Score, lambda a, b: a),
     "property for a field": (
         with_property(max),

@@ -57,7 +57,6 @@ def content_of(result):
     """A leaf, or the items by step, or NotImplemented if it is no number, text or container."""
     import datetime
     import decimal
-    import enum
     import hashlib
     import itertools
     import numbers
@@ -72,8 +71,6 @@ def content_of(result):
         return hex(result) if isinstance(result, int) and abs(result) > 1e308 else float(result)
     if isinstance(result, numbers.Complex):
         return {"(real)": result.real, "(imaginary)": result.imag}
-    if isinstance(result, enum.Enum):
-        return {"@name": result.name, "@value": result.value}
     if isinstance(result, str | bytes | datetime.date | datetime.time | np.datetime64):
         text = str(result)
         rest = hashlib.sha256(text.encode(errors="replace")).hexdigest() if len(text) > 200 else ""
@@ -171,7 +168,7 @@ def attributes_of(result):
         records = Path(file).parent.parent.glob(f"{package}-*.dist-info") if is_array else ()
         return "-packages" in file or any(records)
 
-    if inspect.isroutine(result) or isinstance(result, type | enum.Enum | type(sys)):
+    if inspect.isroutine(result) or isinstance(result, type | type(sys)):
         return [], []
     kinds = [kind for kind in type(result).__mro__ if not is_standard(kind)]
     is_array = hasattr(type(result), "__array__") or hasattr(type(result), "toarray")
@@ -180,6 +177,10 @@ def attributes_of(result):
         return [], []
     defined = {name: each for kind in (own or kinds)[::-1] for name, each in vars(kind).items()}
     state = getattr(result, "__dict__", {})
+    if isinstance(result, enum.Enum):  # its class holds the other members, which are no part of it
+        members = type(result).__members__
+        defined = {name: each for name, each in defined.items() if name not in members}
+        state = {"name": result.name, "value": result.value, **state}
     readable = "array bool call contains float getattr getitem int iter len lt str"
     special = {f"__{name}__" for name in readable.split()}
     names = [name for name in {**defined, **state} if name[:1] != "_" or name in special]

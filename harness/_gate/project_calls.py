@@ -39,8 +39,9 @@ def fits(proved: Sequence[tuple[Kernel, Entry]]) -> list[Fit]:
         if places := list(undefined_in(sources, module)):
             limits.append(f"{module} does not define what is taken from it at {_some(places)}")
     calls = [call for call in calls if not (call.may_raise and OF_A_TEST.search(call.place))]
-    variables = {name for _, entry in proved for name in entry.get("variables", ())}
-    files = {file for _, entry in proved for file in entry.get("loaded", {}).values() if file}
+    traced = [entry for _, entry in proved if entry.get("loaded")]  # or its own files are unknown
+    variables = {name for entry in traced for name in entry.get("variables", ())}
+    files = {file for entry in traced for file in entry["loaded"].values() if file}
     holders = {name for _, entry in proved for name in entry.get("holders", ())}
     changes = list(
         changes_to(sources, variables, holders - {n.rpartition(".")[2] for n in names}, files)

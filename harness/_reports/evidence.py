@@ -147,6 +147,7 @@ def _array(rows: Array) -> str:
     remarks = [] if usual else [dtype_name(rows)]
     if rows.size <= MOST_VALUES:
         text = repr(values(rows))
+        remarks += [f"shape {rows.shape}"] * (rows.ndim > 1 and not rows.size)
     else:
         text = f"{repr(values(rows.ravel()[: MOST_VALUES // 2]))[:-1]}, ...]"
         remarks.append(f"{len(rows):,} rows" if rows.ndim == 1 else f"shape {rows.shape}")

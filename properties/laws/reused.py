@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from itertools import chain, islice, zip_longest
 
+import numpy as np
+
 from ...model.case import WEIGHTS, Case, Form
 from ...model.outcome import Demand
 from .. import forms
 from ..checks import Cases, Checklist
 from ..scope import Scope
+from .weighted import fractions
 
 GROUPS = ("values", "interface", "weights")
 OF_VALUES = (Demand.RIGHT_VALUE, Demand.EXACTLY_RIGHT)
@@ -24,7 +27,7 @@ OTHER_CONTAINERS = {
     forms.as_nullable: "interface.series",
 }
 
-of_options, of_tables, of_columns = Checklist(), Checklist(), Checklist()
+of_options, of_tables, of_columns, of_weights = (Checklist() for _ in range(4))
 
 
 def _reused(scope: Scope, suits: Callable[[Case], bool]) -> list[Case]:
@@ -74,6 +77,16 @@ def other_containers(scope: Scope) -> Cases:
     cases = _reused(scope, lambda case: _weights_may_move(scope, case))[:FEW]
     for form, owner in OTHER_CONTAINERS.items():
         yield from (case.delivered(form) for case in cases if scope.setting.passes(owner))
+
+
+@of_weights.add("weights", Demand.RIGHT_IF_ANSWERED)
+def partly_negative(scope: Scope) -> Cases:
+    """A negative weight that takes back half of a row is refused, or counts with its sign."""
+    cases = _reused(scope, lambda case: WEIGHTS not in case.arrays)[:FEW]
+    for case in cases if scope.setting.passes("weights.weighted_value") else ():
+        weights, row = fractions(scope, case), scope.random.randint(case.rows)
+        twice = case.take(np.append(np.arange(case.rows), row))
+        yield twice.but(sample_weight=np.append(weights, -weights[row] / 2))
 
 
 @of_tables.add("interface", Demand.RIGHT_IF_ANSWERED)
