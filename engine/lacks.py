@@ -36,14 +36,17 @@ def lacks_of(trial: Trial, interview: Interview, checks: Mapping[Check, Sequence
 
 
 def with_further_calls(lacks: Lacks, trial: Trial, interview: Interview) -> Lacks:
-    """What no check asks: a keyword left out, and the result's type."""
+    """What no check asks: a keyword left out, columns by name, and the result's type."""
     answers, adapter = trial.answers, trial.adapter
     answered = (case for case in interview.all_answered(adapter) if answers.reference(case).value)
     cases = list(islice(answered, FURTHER_CALLS))
     optional = (name for name in trial.suite.claims.names if answers.parameters().get(name))
     required = {n for n in optional if any(_differs(trial, case.without(n)) for case in cases)}
     traits = [trait for case in cases for trait in _lost_traits(trial, case)]
+    crossed = tuple(name for name in lacks.renamed if name in [*interview.parameters][:2])
+    is_misread = crossed and any(_differs_by_name(trial, case) for case in cases)
     return lacks._replace(
+        misread=crossed if is_misread else (),
         required=tuple(sorted({*lacks.required, *required})),
         traits=tuple(dict.fromkeys(traits)),
     )
@@ -58,6 +61,14 @@ def _lost_traits(trial: Trial, case: Case) -> Iterator[str]:
 def _differs(trial: Trial, case: Case) -> bool:
     right = trial.answers.reference(case).value
     return bool(right) and excess(trial.ask(case).value, right, ROUGHLY) > 1
+
+
+def _differs_by_name(trial: Trial, case: Case) -> bool:
+    """With its first two columns changing places, as they do for a caller who names them."""
+    call = trial.adapter.call(case)
+    crossed = call._replace(arguments=(*call.arguments[1::-1], *call.arguments[2:]))
+    got = trial.answers.read(trial.send(crossed))
+    return excess(got.value, trial.answers.reference(case).value, ROUGHLY) > 1
 
 
 def _other_errors(trial: Trial, checks: Mapping[Check, Sequence[Item]]) -> Iterator[str]:

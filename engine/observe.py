@@ -21,6 +21,7 @@ from ..model.feeding import Feeding
 from ..model.observation import CRASH, Observation, Signal
 from ..model.value import NO_VALUE, WHOLE, Record, Value
 from ..properties import forms
+from .against.entering import Place, enters
 from .against.unread import Unread
 from .code.ownership import is_installed
 from .pasted.helpers import picked
@@ -56,6 +57,7 @@ class Call(NamedTuple):
     feeding: Feeding | None = None
     reads_all: bool = False  # of the result, since no definition says which parts count
     for_traits: bool = False  # they are wanted in place of the result
+    looks_for: Place | None = None  # in place of the result: whether it runs the function there
 
     @property
     def arrays(self) -> list[Array]:
@@ -122,6 +124,10 @@ def _outcome(function: Callable[..., Any], call: Call) -> Observation:
         arguments = [_refilled(old, new) for old, new in zip(earlier, arguments, strict=True)]
         keywords = {name: _refilled(earlier_keywords.get(name), v) for name, v in keywords.items()}
     arguments, keywords = _converted(call, arguments, keywords)
+    if call.looks_for:
+        return Observation(
+            enters(call.looks_for, lambda: _result(function, call, arguments, keywords))
+        )
     result = _result(function, call, arguments, keywords)
     if call.pick:
         result = picked(result, call.pick)  # type: ignore[no-untyped-call]

@@ -54,8 +54,9 @@ def _labels(result: Any) -> Iterator[tuple[str, ...]]:
     axes = result.axes if hasattr(result, "iloc") else []
     if len(axes) == 1 and result.name is not None:
         yield (f"name {result.name!r}",)
-    for axis in axes:
-        yield from ((f"index name {name!r}",) for name in axis.names if name is not None)
+    for at, axis in enumerate(axes):
+        levels = ((level, name) for level, name in enumerate(axis.names) if name is not None)
+        yield from ((f"index name {name!r}\n{at} {level}",) for level, name in levels)
     if axes:
         yield from ((f"attrs[{key!r}]\n{value!r}",) for key, value in result.attrs.items())
     if isinstance(result, Mapping) and hasattr(result, "__missing__"):

@@ -174,6 +174,8 @@ class Run:
         if all(check.status != FAIL for check in checks):
             for check in self.checks:
                 self.demand_an_end(check)
+            if isinstance(answers, Rival):
+                answers.refuse_a_shim(self.caller, self.subject.name)
             lacks = with_further_calls(lacks, self.trial, self.interview)
         for done, check in enumerate(self.checks if explain else ()):
             if checks[done].failure:

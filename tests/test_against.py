@@ -319,7 +319,7 @@ def test_beyond_a_slow_reference_copies_of_a_few_rows_are_still_judged():
         return rivals.gini(y, s)
 
     only = ["extremes.large_inputs", "extremes.replicated_rows", "errors.outside_the_contract"]
-    result = compared(rivals.gini, old, "binary_scores", only, timeout=0.3)
+    result = compared(lambda y, s: rivals.gini(y, s), old, "binary_scores", only, timeout=0.3)
     assert result.passed
     assert "is slow, so it was asked about" in str(result)
     assert "too slow" in status_of(result, only[0]).reason
@@ -367,6 +367,28 @@ def test_what_cannot_be_compared_gets_no_verdict(words, message, cli, pair):
     ran = cli(f"check {words}")
     assert ran.status == 2
     assert message in ran.err
+
+
+SHIM = """
+import numpy as np
+def gap(y, p):
+    if {}:
+        from fast import gap as fast
+        return fast(np.asarray(y), np.asarray(p))
+    return np.mean(y - p)
+"""
+
+
+@pytest.mark.parametrize(
+    ("switch", "status"), [("True", 2), ("len(y) > 5000", 2), ("len(y) < 50", 2), ("False", 0)]
+)
+def test_an_old_function_that_hands_over_to_the_new_one_proves_nothing(switch, status, cli, write):
+    write("fast.py", "def gap(y, p): return (y - p).mean()")
+    write("old.py", SHIM.format(switch))
+    only = "--only values --only extremes.large_inputs --budget quick"
+    ran = cli(f"check fast.py:gap --against old.py:gap --inputs amounts {only}")
+    assert ran.status == status
+    assert ("old.py:gap calls fast.py:gap" in ran.err) == bool(status)
 
 
 def test_a_reference_that_hangs_or_crashes_is_isolated(cli, write):

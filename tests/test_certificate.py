@@ -2,6 +2,7 @@
 
 import json
 import os
+import py_compile
 import shutil
 import sys
 from pathlib import Path
@@ -186,6 +187,31 @@ def test_code_that_could_take_the_place_of_what_ran_is_a_limit(cli, shop, write,
     write("shop/_fast.py", MEDIAN)
     shop(head)
     assert named in cli("gate").out and named in cli("gate --check").out
+
+
+def test_bytecode_that_python_would_run_in_place_of_the_source_gives_no_verdict(cli, shop):
+    def compile_unchecked():
+        mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
+        py_compile.compile("shop/errors.py", invalidation_mode=mode)
+
+    shop("from numpy import median as mean")
+    compile_unchecked()
+    shop()
+    ran = cli("gate")
+    assert ran.status == 2 and "compiled from an older errors.py" in ran.err
+    compile_unchecked()
+    assert cli("gate").status == 0
+
+
+def test_a_call_by_name_to_a_kernel_with_crossed_names_is_red(cli, write):
+    table = '[[tool.metricgate.kernel]]\ntarget = "k:mean_gamma_deviance"\ncontract = "kernel"\n'
+    write("pyproject.toml", table + 'only = ["values"]\nbudget = "quick"')
+    ratio = "y_pred / y_true"
+    body = f"2 * np.mean({ratio} - np.log({ratio}) - 1)"
+    write("k.py", f"import numpy as np\ndef mean_gamma_deviance(y_pred, y_true): return {body}")
+    write("app.py", "import k\nk.mean_gamma_deviance(y_true=y, y_pred=p)")
+    ran = cli("gate")
+    assert ran.status == 1 and "app.py:2 passes y_true by name" in ran.out
 
 
 IN_A_CHILD = {

@@ -286,6 +286,21 @@ def test_a_pass_names_the_calls_whose_keywords_would_act_otherwise():
 
 
 @pytest.mark.parametrize(
+    ("old", "new", "swap", "misread"),
+    [
+        (lambda y, p: np.mean(y - p), lambda p, y: np.mean(p - y), False, ("y", "p")),
+        (lambda y, p: np.mean(y - p), lambda p, x: np.mean(p - x), False, ("p",)),
+        (lambda y, p: np.mean(y - p), lambda p, y: np.mean(y - p), True, ()),
+        (lambda y, p: np.mean(y + p), lambda p, y: np.mean(p + y), False, ()),
+    ],
+)
+def test_a_name_on_the_other_column_is_stated_if_it_changes_the_result(old, new, swap, misread):
+    result = compared(new, old, swap=swap)
+    assert result.passed and result.lacks.misread == misread
+    assert ("by name" in result.to_dict()["answer"]) == bool(misread)
+
+
+@pytest.mark.parametrize(
     ("was", "now", "lost"),
     [
         (Counter, dict, "type Counter"),
@@ -293,6 +308,16 @@ def test_a_pass_names_the_calls_whose_keywords_would_act_otherwise():
         (dict, lambda d: dict(reversed(d.items())), "order of labels"),
         (lambda d: pd.Series(d, name="n"), pd.Series, "name 'n'"),
         (lambda d: pd.Series(d).rename_axis("k"), pd.Series, "index name 'k'"),
+        (
+            lambda d: pd.DataFrame([d]).rename_axis(index="k"),
+            lambda d: pd.DataFrame([d]).rename_axis(columns="k"),
+            "index name 'k'",
+        ),
+        (
+            lambda d: pd.Series({(0, 1): d["a"]}).rename_axis(["k", None]),
+            lambda d: pd.Series({(0, 1): d["a"]}).rename_axis([None, "k"]),
+            "index name 'k'",
+        ),
         (pd.Series, lambda d: pd.Series(d, name="n"), ""),
         (
             lambda d: {"at": np.array([d["a"]])},

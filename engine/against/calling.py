@@ -1,8 +1,9 @@
 """Start the rival, and find out how it is called."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from typing import Any
 
 from ...model.case import Case
 from ...model.errors import CannotRun, NotApplicable
@@ -14,6 +15,7 @@ from ..process.caller import Caller
 from ..process.description import Description
 from ..signature import Interview
 from ..suite import Suite
+from .entering import Place
 
 ANY_TO_ITSELF = "A function against itself has no verdict."
 
@@ -58,12 +60,22 @@ class Calling:
         if self.adapter.options.swap:
             self.notes.append(f"{self.name} was handed the predictions first.")
 
-    def __call__(self, case: Case, for_traits: bool = False) -> Observation:
+    def __call__(self, case: Case, **instead: Any) -> Observation:
+        """`instead` are fields of the `Call` that ask for something other than the result."""
         try:
             refuse_unfit(case, self.adapter.options.arrays)
         except NotApplicable:  # it needs lists or tensors, and the function under test does not
             case = plain_copy(case, self.adapter.answers.metric)
-        return self.caller(self.adapter.call(case)._replace(for_traits=for_traits))
+        return self.caller(self.adapter.call(case)._replace(**instead))
+
+    def refuse_a_shim(self, candidate: Description, name: str, cases: Iterable[Case]) -> None:
+        """An old function that hands its work to the new one agrees with it, right or wrong."""
+        if not (candidate.file and candidate.name):
+            return
+        method = f".{candidate.methods.compute}" if candidate.methods else ""
+        place = Place(candidate.file, candidate.name.partition(":")[2] + method)
+        if any(self(case.fed(None), looks_for=place).result for case in cases):
+            raise CannotRun(f"{self.name} calls {name}. {ANY_TO_ITSELF} Name the old code itself.")
 
     def _pick_if_alike(self, interview: Interview, key: str) -> None:
         """An index may also fit a result that is already the part which counts."""

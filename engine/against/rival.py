@@ -47,7 +47,7 @@ class Rival(Answers):
         self.laws = FoundLaws(self)
         self.of_two_minds = ""  # input on which it answers otherwise than on a plain copy
         self.has_refused_some = False  # valid input, which the function need not refuse too
-        self._largest = 0  # values in an input that it has answered
+        self._largest: Case | None = None  # of the inputs that it has answered
         self._domain = Answers(metric)
         self._suite = Suite(self._domain, options)
 
@@ -66,7 +66,9 @@ class Rival(Answers):
         return dict(self._once(lambda: parameters_of(calling.interview, calling.adapter), "named"))
 
     def argument_names(self, columns: Sequence[str]) -> list[str]:
-        return column_names(self.calling.interview)
+        order, names = self.calling.adapter.positional, column_names(self.calling.interview)
+        by_column = dict(zip(order, names, strict=False))
+        return [by_column.get(column, "") for column in columns]
 
     def traits(self, case: Case) -> Traits:
         return self.calling(case, for_traits=True).result or {}
@@ -78,6 +80,12 @@ class Rival(Answers):
         self.lost |= moved(self.calling.interview, new, lacking)
         self.calling.notes += notes_on(self.calling.interview, new, self.label)
         self.passed_on = passed_on(self.calling.interview, new)
+
+    def refuse_a_shim(self, candidate: Caller, name: str) -> None:
+        """It may hand over only its large inputs, or only its small ones."""
+        ordinary = self._panel[:LEAST_ANSWERED] if self.metric.name != OWN_DATA else []
+        largest = [self._stand_in(self._largest)] if self._largest else []
+        self.calling.refuse_a_shim(candidate.description, name, [*ordinary, *largest])
 
     def _refuse_useless(self) -> None:
         if self.metric.name == OWN_DATA:
@@ -116,7 +124,7 @@ class Rival(Answers):
         def find() -> str:
             got = self.reference(case)
             if got.value:
-                self._largest = max(self._largest, case.size)
+                self._largest = max(self._largest or case, case, key=lambda each: each.size)
                 return ANSWERS if has_a_number(got.value) else GIVES_NO_NUMBER
             # Running out of memory on a large input is its limit, and no part of its contract.
             is_limit = got.trouble == CUT_SHORT or (
@@ -218,7 +226,7 @@ class Rival(Answers):
         limit = self.pace.limit()
         refusal = (
             f"{self.label} raises on some valid inputs, so nothing was compared there. The largest "
-            f"that it answered has {self._largest:,} values"
+            f"that it answered has {self._largest.size if self._largest else 0:,} values"
         )
         found = [f"{self.label} {self.pace.excuse}, so it was asked about {limit}"] * bool(limit)
         return found + [refusal] * self.has_refused_some

@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import os
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from .ownership import OwnCode, is_installed, real_path, shown
 
 SPELLING = "Write package.module:function, path/to/file.py:function or module:Class.method."
 CACHED_CODE = SourceFileLoader.get_code
+UNCHECKED = importlib.util.MAGIC_NUMBER + (1).to_bytes(4, "little")  # how such a .pyc starts
 
 
 @dataclass(frozen=True)
@@ -137,7 +139,19 @@ class Target:
             if file in replaced:
                 return replaced[file]
             if self.own.has_file(name, file) and any(map(file.is_relative_to, self.roots)):
+                _refuse_stale_bytecode(file, self.project)
                 return compile(file.read_bytes(), file, "exec", dont_inherit=True)
             return CACHED_CODE(loader, name)
 
         SourceFileLoader.get_code = get_code  # type: ignore[assignment]
+
+
+def _refuse_stale_bytecode(file: Path, project: Path) -> None:
+    """Python runs an unchecked .pyc whatever its source now says."""
+    cached = Path(importlib.util.cache_from_source(str(file)))
+    start = cached.read_bytes()[:16] if os.access(cached, os.R_OK) else b""
+    if start[:8] == UNCHECKED and start[8:] != importlib.util.source_hash(file.read_bytes()):
+        raise ImportError(
+            f"Python would run {shown(cached, project)}, which was compiled from an older "
+            f"{file.name}. Delete it."
+        )

@@ -36,6 +36,7 @@ def evidence(kernel: KernelProof) -> dict[str, Any]:
     accepted = [(f, f.change) for f in kernel.fates if f.status == ACCEPTED and f.change]
     lacks_some = bool(result.lacks.keywords or result.lacks.renamed)
     of_the_reference = {"lacks_some": lacks_some, "needs": result.lacks.required}
+    of_the_reference |= {"misread": result.lacks.misread} if result.lacks.misread else {}
     return {
         "checks": {status: result.counts[status] for status in (PASS, ALLOWED, SKIPPED)},
         "contract": result.options.contract,
