@@ -13,7 +13,8 @@ from .results import Lacks, Takes
 from .signature import NAMED, POSITIONAL, Interview
 from .trial import Trial
 
-FURTHER_CALLS = 8
+Items = Mapping[Check, Sequence[Item]]
+FURTHER_CALLS, FEW_CELLS = 8, 100
 ROUGHLY = Bound.of(1e-9) + Bound({}, share=1e-3)
 
 
@@ -22,7 +23,7 @@ def lacking_keywords(trial: Trial, interview: Interview) -> tuple[str, ...]:
     return tuple(name for name in trial.answers.parameters() if not takes.has(name))
 
 
-def lacks_of(trial: Trial, interview: Interview, checks: Mapping[Check, Sequence[Item]]) -> Lacks:
+def lacks_of(trial: Trial, interview: Interview, checks: Items) -> Lacks:
     has_default, tried = trial.answers.parameters(), trial.suite.profile.tried
     return Lacks(
         (*lacking_keywords(trial, interview), *trial.answers.passed_on),
@@ -35,7 +36,7 @@ def lacks_of(trial: Trial, interview: Interview, checks: Mapping[Check, Sequence
     )
 
 
-def with_further_calls(lacks: Lacks, trial: Trial, interview: Interview) -> Lacks:
+def with_further_calls(lacks: Lacks, trial: Trial, interview: Interview, checks: Items) -> Lacks:
     """What no check asks: a keyword left out, columns by name, and the result's type."""
     answers, adapter = trial.answers, trial.adapter
     answered = (case for case in interview.all_answered(adapter) if answers.reference(case).value)
@@ -43,10 +44,8 @@ def with_further_calls(lacks: Lacks, trial: Trial, interview: Interview) -> Lack
     optional = (name for name in trial.suite.claims.names if answers.parameters().get(name))
     required = {n for n in optional if any(_differs(trial, case.without(n)) for case in cases)}
     traits = [trait for case in cases for trait in _lost_traits(trial, case)]
-    crossed = tuple(name for name in lacks.renamed if name in [*interview.parameters][:2])
-    is_misread = crossed and any(_differs_by_name(trial, case) for case in cases)
     return lacks._replace(
-        misread=crossed if is_misread else (),
+        misread=dict(sorted(_misread(trial, interview, checks), key=lambda each: each[1])),
         required=tuple(sorted({*lacks.required, *required})),
         traits=tuple(dict.fromkeys(traits)),
     )
@@ -63,15 +62,32 @@ def _differs(trial: Trial, case: Case) -> bool:
     return bool(right) and excess(trial.ask(case).value, right, ROUGHLY) > 1
 
 
-def _differs_by_name(trial: Trial, case: Case) -> bool:
-    """With its first two columns changing places, as they do for a caller who names them."""
-    call = trial.adapter.call(case)
-    crossed = call._replace(arguments=(*call.arguments[1::-1], *call.arguments[2:]))
-    got = trial.answers.read(trial.send(crossed))
-    return excess(got.value, trial.answers.reference(case).value, ROUGHLY) > 1
+def _misread(trial: Trial, interview: Interview, checks: Items) -> Iterator[tuple[str, int]]:
+    """Each column, and its place, from which on a call that names them gets another result."""
+    names = interview.column_keywords(trial.adapter)
+    for case in (case for items in checks.values() for case in _largest_small(trial, items)):
+        call, placed = trial.adapter.call(case), trial.observed[case.key]
+        for first in reversed(range(len(call.arguments))):
+            if first >= len(names) or not names[first]:
+                break
+            named = dict(zip(names[first:], call.arguments[first:], strict=False))
+            by_name = call._replace(
+                arguments=call.arguments[:first], keywords={**named, **call.keywords}
+            )
+            got = trial.answers.read(trial.send(by_name))
+            is_apart = placed.value and excess(got.value, placed.value, ROUGHLY) > 1
+            if is_apart or bool(got.raised) != bool(placed.raised):
+                yield names[first], first
 
 
-def _other_errors(trial: Trial, checks: Mapping[Check, Sequence[Item]]) -> Iterator[str]:
+def _largest_small(trial: Trial, items: Sequence[Item]) -> list[Case]:
+    """Of those that were tried. On the smallest, many mistakes give the right value."""
+    small = (case for item in items for case in cases_of(item) if case.size <= FEW_CELLS)
+    tried = (case for case in small if not case.delivery.before and case.key in trial.observed)
+    return sorted(tried, key=lambda case: case.size)[-2:]
+
+
+def _other_errors(trial: Trial, checks: Items) -> Iterator[str]:
     """scikit-learn's classes have a check of their own."""
     refusals = (check for check in checks if check.demand is Demand.REFUSED)
     items = (item for check in refusals for item in checks[check] if trial.suite.options.against)

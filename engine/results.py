@@ -82,7 +82,7 @@ class Lacks(NamedTuple):
     traits: tuple[str, ...] = ()  # of the reference's result, such as its type
     errors: tuple[str, ...] = ()  # that the reference raises on purpose, where it raises others
     renamed: tuple[str, ...] = ()  # columns, which it does not take under the reference's name
-    misread: tuple[str, ...] = ()  # columns, whose names it gives to other columns
+    misread: Mapping[str, int] = {}  # columns and their places: a call must not start naming there
 
 
 class Takes(NamedTuple):

@@ -176,7 +176,7 @@ class Run:
                 self.demand_an_end(check)
             if isinstance(answers, Rival):
                 answers.refuse_a_shim(self.caller, self.subject.name)
-            lacks = with_further_calls(lacks, self.trial, self.interview)
+            lacks = with_further_calls(lacks, self.trial, self.interview, items)
         for done, check in enumerate(self.checks if explain else ()):
             if checks[done].failure:
                 progress(f"shrinking {check.id}", done, len(checks))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache, partial
 from importlib.util import find_spec
 from inspect import Parameter, Signature
+from itertools import takewhile, zip_longest
 from typing import Any
 
 import numpy as np
@@ -159,6 +160,20 @@ class Interview:
             if name and ours.kind is not ours.VAR_POSITIONAL
             if ours.name != name or ours.kind not in NAMED
         }
+
+    def column_keywords(self, adapter: Adapter) -> list[str]:
+        """By which a call can name each: the reference's name if it has that, its own, or ""."""
+        if adapter.methods:
+            return []
+        theirs = self.suite.answers.argument_names([*adapter.positional, adapter.third])
+        ours = takewhile(lambda p: p.kind is not p.VAR_POSITIONAL, self._positional())
+        own = [p.name * (p.kind in NAMED) for p in ours]
+        named = {p.name for p in self.parameters.values() if p.kind in NAMED}
+        takes_any = not self.signature or self._has(Parameter.VAR_KEYWORD)
+        return [
+            name if name in named or (takes_any and not mine) else mine
+            for name, mine in zip_longest(theirs, own, fillvalue="")
+        ]
 
     def notes(self, adapter: Adapter) -> Iterator[str]:
         if renamed := self.renamed(adapter):

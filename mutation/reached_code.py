@@ -248,6 +248,10 @@ def _is_a_choice(value: ast.AST | None, tables: Collection[str]) -> bool:
             return True
         case ast.Call(ast.Name("getattr"), [_, key]):
             return not isinstance(key, ast.Constant)
+        case ast.Call(ast.Name("next" | "max" | "min"), [among]) | ast.Subscript(
+            ast.Call() | ast.ListComp() as among
+        ) if not _names([among]).isdisjoint({*tables, "__subclasses__"}):
+            return True
         case ast.Subscript(table, key) | ast.Call(ast.Attribute(table, "get"), [key, *_]):
             is_a_table = _is_a_table(table) or not _names([table]).isdisjoint({*tables, *FINDS_ANY})
             return is_a_table and not isinstance(key, ast.Constant | ast.Slice)

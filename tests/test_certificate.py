@@ -178,6 +178,15 @@ def test_a_backend_that_needs_scikit_learn_does_not_ship_and_needs_no_waiver(cli
             "def mean(x): return WAYS[type(x)](x)",
             "perhaps an entry of WAYS in shop/errors.py",
         ),
+        (
+            "WAYS = [np.max, np.mean]\nmean = next(w for w in WAYS if w([0, 2]) == 1)",
+            "another mean in shop/errors.py",
+        ),
+        (
+            "class Way: ...\nclass Plain(Way): mean = np.mean\n"
+            "mean = [way for way in Way.__subclasses__()][-1].mean",
+            "another mean in shop/errors.py",
+        ),
         ("mean = getattr(np, 'mean', np.max)", "another mean in shop/errors.py"),
         ("mean = np.mean if np.pi > 3 else np.max", "another mean in shop/errors.py"),
         (OPTIONAL.format("numpy.ma"), "another mean in shop/errors.py"),

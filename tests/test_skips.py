@@ -285,18 +285,29 @@ def test_a_pass_names_the_calls_whose_keywords_would_act_otherwise():
     assert result and any("would break: here y is truth." in note for note in result.notes)
 
 
+def converting(function):
+    @functools.wraps(function)
+    def wrapper(*columns, **keywords):
+        return function(*(np.asarray(each)[:, None] for each in columns), **keywords)
+
+    return wrapper
+
+
 @pytest.mark.parametrize(
     ("old", "new", "swap", "misread"),
     [
         (lambda y, p: np.mean(y - p), lambda p, y: np.mean(p - y), False, ("y", "p")),
         (lambda y, p: np.mean(y - p), lambda p, x: np.mean(p - x), False, ("p",)),
+        (lambda y, p: np.mean(y - p), lambda *a, **k: np.mean(a[0] - a[1]), False, ("y", "p")),
+        (lambda y, p: np.mean(y - p), lambda *a, p=0: np.mean(a[0] - [*a, p][1]), False, ()),
+        (lambda y, p: np.mean(y * p), converting(lambda y, p: np.mean(y * p)), False, ("p",)),
         (lambda y, p: np.mean(y - p), lambda p, y: np.mean(y - p), True, ()),
-        (lambda y, p: np.mean(y + p), lambda p, y: np.mean(p + y), False, ()),
+        (lambda y, p: np.mean(y + p), lambda p, y: np.mean(p + y), False, ("p",)),
     ],
 )
-def test_a_name_on_the_other_column_is_stated_if_it_changes_the_result(old, new, swap, misread):
+def test_columns_that_act_otherwise_by_name_are_stated(old, new, swap, misread):
     result = compared(new, old, swap=swap)
-    assert result.passed and result.lacks.misread == misread
+    assert result.passed and tuple(result.lacks.misread) == misread
     assert ("by name" in result.to_dict()["answer"]) == bool(misread)
 
 

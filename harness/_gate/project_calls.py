@@ -134,8 +134,9 @@ def _misfits(call: ProjectCall, takes: dict[str, Any]) -> Iterator[str]:
         )
         if name != "**" and (is_refused or not is_named):
             yield f"passes {name}, a keyword that the kernel does not take"
-    for name in (name for name in takes.get("misread", ()) if name in call.keywords):
-        yield f"passes {name} by name, and the kernel has that name on another column"
+    for name, place in takes.get("misread", {}).items():
+        if name in call.keywords and count == place:
+            yield f"passes {name} by name, which the kernel gets right only by position"
     for name, place in takes["required"].items():
         if _leaves_out(call, name, place):
             yield f"leaves out {name}, which the kernel needs"

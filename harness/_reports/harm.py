@@ -89,7 +89,7 @@ def lacks(result: Result) -> list[str]:
     """What the function cannot replace. Each follows the word "it"."""
     keywords, required, forms, inputs, unasked, traits, errors, _, misread = result.lacks
     calls = [f"pass {_any_of(keywords)}"] * bool(keywords)
-    calls += [f"pass {_any_of(misread)} by name"] * bool(misread)
+    calls += [f"pass {_any_of([*misread])} by name"] * bool(misread)
     calls += [f"leave out {_any_of(required)}"] * bool(required)
     calls += [f"have {_any_of(forms)} input"] * bool(forms)
     calls += [f"have input that it refuses in {_any_of(inputs)}"] * bool(inputs)
