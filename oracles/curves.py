@@ -67,7 +67,7 @@ def _rates(case: Case, floats: FloatType, value: Any) -> tuple[float, float, flo
 
 def _loses_a_step(case: Case, floats: FloatType) -> bool:
     """Whether a running sum could hide a light row, and so drop its point."""
-    weights = case.weights[case.weights != 0]
+    weights = np.abs(case.weights[case.weights != 0])
     slack = relative_error(0, FLOAT64) * weights.sum()
     return not sums_are_exact(weights, FLOAT64) and bool(weights.min() <= slack)
 

@@ -244,7 +244,9 @@ def mean(x):
 @pytest.mark.parametrize("way", [pytest.param(w, marks=pytest.mark.slow) for w in IN_A_CHILD])
 def test_work_in_a_child_process_needs_sources_and_a_waiver(cli, shop, write, way):
     write("mean.awk", '{ sum += $1 } END { printf "%.17g", sum / NR }')
-    write("mean.py", "while True:\n    a, b = input().split()\n    print(float(a) / int(b))\n")
+    # In one write, since the kernel reads each answer at once.
+    answer = "print(f'{float(a) / int(b)}\\n', end='')"
+    write("mean.py", f"while True:\n    a, b = input().split()\n    {answer}\n")
     head = f"PYTHON = {sys.executable!r}\ndef lines(x): return '\\n'.join(map(repr, x.tolist()))"
     shop(head + IN_A_CHILD[way], WAIVER)
     ran = cli("gate")

@@ -14,7 +14,7 @@ METRIC = Metric(
     ORACLE,
     ("y_true", "y_score"),
     columns=(WEIGHTS, "times", "entities"),
-    without=OF_TABLES,
+    without=[*OF_TABLES, "weights.partly_negative"],
     options=[
         Option("steps", 10, (2,), everywhere=True, data_values=(10,)),
         Option("method", "isotonic", ("platt",)),

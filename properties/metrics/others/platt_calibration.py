@@ -8,6 +8,7 @@ from ....oracles.calibration.platt import ORACLE
 from ...checks import Cases
 from ...domains.binary_scores import SCORES_TO_CALIBRATE
 from ...laws import calibration
+from ...laws.reused import ONE_ROW
 from ...metric import Metric
 from ...scope import Scope
 
@@ -19,7 +20,8 @@ METRIC = Metric(
     options=[calibration.SHAPE],
     bounds=(0, 1),
     # The smoothed targets depend on how many rows there are, so more copies give another map.
-    without=["invariants.replication", "weights.scale"],
+    # scikit-learn fits none to a single row.
+    without=["invariants.replication", "weights.scale", ONE_ROW],
 )
 
 
