@@ -66,6 +66,25 @@ def as_frame(values: Any) -> Any:
     return pd.DataFrame(values, index, [f"column {name}" for name in names])
 
 
+def as_pandas_or_array(values: Any) -> Any:
+    """Its values decide which, so two arguments often differ."""
+    import zlib
+
+    import pandas as pd
+
+    if zlib.crc32(repr(values.tolist()).encode()) % 7 < 3:
+        return values
+    index = np.arange(len(values))[::-1]
+    return pd.Series(values, index) if values.ndim == 1 else pd.DataFrame(values, index)
+
+
+def in_either_order(values: Any) -> Any:
+    """By rows or by columns in memory. Its values decide which, so two arguments often differ."""
+    import zlib
+
+    return values.copy("F" if zlib.crc32(repr(values.tolist()).encode()) % 7 < 4 else "C")
+
+
 def with_numpy_options(values: Any) -> Any:
     """The columns stay as they are. `numpy_option` is what happens to each option."""
     return values

@@ -1,6 +1,7 @@
 """Options as numpy values, other containers, lookalike labels, and tables of one row."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from suites import failure_of, quick_result, run_of, run_pasted_test
 
@@ -84,6 +85,17 @@ def takes_nullable_for_objects(y_true, y_pred):
     return kernels.mean_absolute_error(y_true, y_pred)
 
 
+def flattens_in_place(y_true, y_pred, multioutput="uniform_average"):
+    y_pred = y_pred.ravel("K").reshape(y_pred.shape, order="F" if np.isfortran(y_true) else "C")
+    return kernels.r2_score(y_true, y_pred, multioutput=multioutput)
+
+
+def wraps_only_an_array(y_true, y_pred):
+    if isinstance(y_true, pd.Series) and isinstance(y_pred, np.ndarray):
+        y_pred = pd.Series(y_pred).reindex(y_true.index)
+    return kernels.mean_absolute_error(y_true, y_pred)
+
+
 def squeezes(y_true, y_pred, multioutput="uniform_average"):
     y_true, y_pred = (np.atleast_1d(np.squeeze(each)) for each in (y_true, y_pred))
     multioutput = multioutput if y_true.ndim == 2 else "uniform_average"
@@ -107,6 +119,8 @@ def squeezes(y_true, y_pred, multioutput="uniform_average"):
         (casts_to_the_type_of_the_truth, "accuracy_score", "string_labels", "drop-in"),
         (casts_to_the_type_of_the_truth, "accuracy_score", "label_types", "drop-in"),
         (ignores_case, "accuracy_score", "string_labels", "drop-in"),
+        (flattens_in_place, "r2_score", "memory_order", "kernel"),
+        (wraps_only_an_array, MAE, "other_containers", "drop-in"),
         (squeezes, "root_mean_squared_error", "table_of_one_row", "kernel"),
     ],
 )

@@ -42,6 +42,7 @@ def of_terms(right: Value, others: Sequence[Value], cells: int, floats: FloatTyp
     return Bound({path: size * share + least for path, size in sizes.items()})
 
 
+@np.errstate(invalid="ignore")  # a result may be infinite
 def of_nudges(right: Value, results: Sequence[Value], cells: int) -> Bound:
     """A multiple of how far the results on nudged inputs lie apart."""
     sizes = {}
@@ -52,6 +53,7 @@ def of_nudges(right: Value, results: Sequence[Value], cells: int) -> Bound:
     return Bound(sizes)
 
 
+@np.errstate(invalid="ignore")
 def of_slope(right: Value, results: Sequence[Value], share: float) -> Bound:
     """`share` of what one step moves the result by. Of two steps the lesser counts, not a jump."""
     sizes = {}

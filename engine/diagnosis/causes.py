@@ -142,9 +142,10 @@ class _Inquiry:
         return list(filter(self._is_alike, self._wider_panel))
 
     def _of_the_call(self) -> str:
-        # Where the metric is symmetric, a swap changes only the rounding and explains nothing.
         is_often_wrong = any(isinstance(self._outcome(c), Differs) for c in self.panel[1:])
-        if is_often_wrong and all(map(self._is_right_when_swapped, self.panel)):
+        is_swapped = is_often_wrong and all(map(self._is_right_when_swapped, self.panel))
+        # Where the metric is symmetric, a swap may hide a fault and explains none.
+        if is_swapped and not all(map(self._is_symmetric, self.panel)):
             return NOT_SWAPPED if self.suite.options.swap else SWAPPED
         if not self.differs.got.value or has_nan(self.differs.got.value):
             return ""
@@ -229,6 +230,10 @@ class _Inquiry:
         options = replace(self.suite.options, swap=not self.suite.options.swap)
         call = replace(self.trial.adapter, options=options).call(case)
         return self._is_right(case, self.answers.read(self.trial.send(call)).value)
+
+    def _is_symmetric(self, case: Case) -> bool:
+        swapped = case.but(y_true=case.y_pred, y_pred=case.y_true)
+        return self._is_right(case, self.answers.reference(swapped).value)
 
     def _key_of_the_result(self) -> str:
         for path in self._got(self.case) if WHOLE not in self._got(self.case) else ():

@@ -1,7 +1,9 @@
 """Checks that take the small inputs of passing checks, and hand them over in another way."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import chain, islice, zip_longest
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +19,7 @@ OF_VALUES = (Demand.RIGHT_VALUE, Demand.EXACTLY_RIGHT)
 MOST_CELLS, MOST_INPUTS, FEW = 100, 50, 20
 
 ONE_ROW = "interface.table_of_one_row"
-OF_TABLES = ("interface.data_frames", "interface.lists_of_rows", ONE_ROW)
+OF_TABLES = ("interface.data_frames", "interface.lists_of_rows", "interface.memory_order", ONE_ROW)
 
 # Each with the check of its nearest kin. If that fails, it would only repeat the failure.
 OTHER_CONTAINERS = {
@@ -30,14 +32,21 @@ OTHER_CONTAINERS = {
 of_options, of_tables, of_columns, of_weights = (Checklist() for _ in range(4))
 
 
-def _reused(scope: Scope, suits: Callable[[Case], bool]) -> list[Case]:
-    """The largest of each kind first, since on the smallest many mistakes give the right value."""
+def _candidates(scope: Scope) -> list[Case]:
     passed = [check for group in GROUPS for check in scope.setting.passed(group, *OF_VALUES)]
     small = (case for case in scope.judged_by(*OF_VALUES, among=passed) if case.size <= MOST_CELLS)
+    return [case for case in small if not any(case.delivery)]
+
+
+def _reused(scope: Scope, suits: Callable[[Case], bool]) -> list[Case]:
+    return _varied(scope, filter(suits, _candidates(scope)))
+
+
+def _varied(scope: Scope, cases: Iterable[Case]) -> list[Case]:
+    """The largest of each kind first, since on the smallest many mistakes give the right value."""
     kinds: dict[str, list[Case]] = {}
-    for case in sorted(small, key=lambda case: -case.size):
-        if not any(case.delivery) and suits(case):
-            kinds.setdefault(_kind(case), []).append(case)
+    for case in sorted(cases, key=lambda case: -case.size):
+        kinds.setdefault(_kind(case), []).append(case)
     shuffled = sorted(kinds.values(), key=lambda _: scope.seed())
     in_turn = filter(None, chain(*zip_longest(*shuffled)))
     return list(islice(in_turn, len(scope.times(MOST_INPUTS))))
@@ -51,6 +60,21 @@ def _kind(case: Case) -> str:
 
 def _has_a_table(case: Case) -> bool:
     return any(rows.ndim == 2 for rows in case.arrays.values())
+
+
+def _mixed(
+    scope: Scope, form: Form, trait: Callable[[Any], object], suits: Callable[[Case], bool]
+) -> Cases:
+    """For a form that goes by the values: some inputs for each way in which it treats them."""
+    kinds: dict[tuple[object, ...], list[Case]] = {}
+
+    def treatment(case: Case) -> tuple[object, ...]:
+        return tuple(trait(form(values)) for values in islice(case.arrays.values(), 2))
+
+    for case in filter(suits, _candidates(scope)):
+        kinds.setdefault(treatment(case), []).append(case)
+    for cases in kinds.values():
+        yield from (case.delivered(form) for case in _varied(scope, cases)[: FEW // 2])
 
 
 def _weights_may_move(scope: Scope, case: Case) -> bool:
@@ -73,10 +97,13 @@ def numpy_options(scope: Scope) -> Cases:
 
 @of_columns.add("interface", Demand.RIGHT_IF_ANSWERED)
 def other_containers(scope: Scope) -> Cases:
-    """Tuples, masked arrays, an Index and nullable Series are refused or give the same number."""
-    cases = _reused(scope, lambda case: _weights_may_move(scope, case))[:FEW]
+    """Tuples, masked arrays, an Index, nullable Series and mixes are refused or give the same."""
+    suits = partial(_weights_may_move, scope)
+    cases = _reused(scope, suits)[:FEW]
     for form, owner in OTHER_CONTAINERS.items():
         yield from (case.delivered(form) for case in cases if scope.setting.passes(owner))
+    if scope.setting.passes("interface.series"):
+        yield from _mixed(scope, forms.as_pandas_or_array, type, suits)
 
 
 @of_weights.add("weights", Demand.RIGHT_IF_ANSWERED)
@@ -99,6 +126,12 @@ def data_frames(scope: Scope) -> Cases:
 def lists_of_rows(scope: Scope) -> Cases:
     """A list of rows, each a list or an array, is refused or gives the same number."""
     return _tables_as(scope, "interface.lists", forms.as_list, forms.as_list_of_rows)
+
+
+@of_tables.add("interface", Demand.RIGHT_IF_ANSWERED)
+def memory_order(scope: Scope) -> Cases:
+    """A table in Fortran order, also beside one in C order, is refused or gives the same number."""
+    return _mixed(scope, forms.in_either_order, np.isfortran, _has_a_table)
 
 
 @of_tables.add("interface", Demand.RIGHT_IF_ANSWERED)
