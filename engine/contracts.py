@@ -13,6 +13,7 @@ OUTSIDE = "it lies outside the kernel contract"
 NOT_ASKED = (
     *("errors", "warnings", "*.other_labels", "*.one_other_label", "*.columns", "*.nan_rows"),
     *("*.data_frames", "*.lists_of_rows", "*.other_containers", "*.partly_negative"),
+    "*.signed_indicators",
 )
 PLAIN_TYPES = (np.float64, np.int64)
 

@@ -90,7 +90,7 @@ def reach_of(target: Target, named: Named, is_waived: bool, hidden: Collection[s
         used._replace(files=used.files | sources.keys()),
         [name for name, _ in facts[MODULE] if name in modules and name not in owned],
         unseen,
-        sorted({*passed_over(target, code, modules, functions, hidden)} - failed),
+        sorted({*passed_over(target, code, modules, functions)} - failed),
         sorted({*code.variables(), *holders}),
         holders,
     )

@@ -96,7 +96,7 @@ class ReachedCode:
                 if _names([node.func]) & IMPORTS_BY_NAME and not is_written_out:
                     yield file, node.lineno
 
-    def set_in_several_ways(self, hidden: Collection[str]) -> Iterator[tuple[Path, str]]:
+    def set_in_several_ways(self) -> Iterator[tuple[Path, str]]:
         """The names that the kernel uses, and that a top-level branch may bind otherwise."""
         wanted = set().union(*self._used.values())
         nodes = (node for tree in self._trees.values() for node in _run_on_import(tree))
@@ -104,7 +104,7 @@ class ReachedCode:
             name for n in nodes if _is_a_table(getattr(n, "value", None)) for name in _bound(n)
         }
         for file, tree in self._trees.items():
-            ways = [node for node in _run_on_import(tree) if _is_a_way(node, hidden)]
+            ways = [node for node in _run_on_import(tree) if _is_a_way(node)]
             for name in sorted(wanted.intersection(n for node in ways for n in _bound(node))):
                 own = [node for node in ways if name in _bound(node)]
                 has_branches = len(own) > 1 and any(node not in tree.body for node in own)
@@ -232,13 +232,11 @@ def _run_on_import(holder: ast.AST) -> Iterator[ast.AST]:
             yield node
 
 
-def _is_a_way(node: ast.AST, hidden: Collection[str]) -> bool:
-    """A flag only leads to a branch, which has mutants. A hidden module is never the choice."""
+def _is_a_way(node: ast.AST) -> bool:
+    """A flag only leads to a branch, which has mutants."""
     match node:
         case ast.Assign(value=ast.Constant(None | True | False)):
             return False
-        case ast.ImportFrom(module=str(module)) | ast.Import([ast.alias(module), *_]):
-            return module.partition(".")[0] not in hidden
     return True
 
 

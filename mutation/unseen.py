@@ -35,11 +35,10 @@ def passed_over(
     code: ReachedCode,
     modules: Mapping[str, Path],
     reached: Collection[Function],
-    hidden: Collection[str],
 ) -> Iterator[str]:
     """What top-level code may choose in place of what ran, such as an optional backend."""
     names = {real_path(file): name for name, file in modules.items()}
-    for file, name in code.set_in_several_ways(hidden):
+    for file, name in code.set_in_several_ways():
         yield f"another {name} in {shown(file, target.project)}"
     for file, name in code.tables_of_code():
         yield f"perhaps an entry of {name} in {shown(file, target.project)}"

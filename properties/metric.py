@@ -57,6 +57,7 @@ class Metric:
         if not self.domain.own:
             checks.extend([*reused.of_columns, *reused.of_tables])
             checks.extend(reused.of_weights if WEIGHTS in self.columns else ())
+            checks.extend(reused.of_indicators if "interface.multilabel" in checks else ())
             judged = [o for o in self.options if o.name not in self.fixed and not o.not_judged]
             checks.extend(reused.of_options if judged else ())
         checks.extend(combined.checks(self.domain, self.options, WEIGHTS in self.columns))

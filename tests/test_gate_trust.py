@@ -41,6 +41,7 @@ def test_a_right_fallback_is_green_and_is_what_is_mutated(cli, write, project):
     edit("pyproject.toml", "pkg.m:", "pkg.dispatch:")
     ran = cli("gate")
     assert (ran.status, "still needs" in ran.out) == (0, False)
+    assert "never ran, though its code may choose it: another chosen" in ran.out
     assert "pkg/helper.py:unit" in json.loads(LOCK.read_text())["kernels"][0]["functions"]
 
 

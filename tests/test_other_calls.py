@@ -141,6 +141,16 @@ def test_a_negative_weight_counts_with_its_sign(mishandled):
     assert failure_of(mse, "mean_squared_error", "weights.partly_negative").kind == "wrong value"
 
 
+def test_minus_one_among_indicators_is_no_label():
+    def accuracy(y_true, y_pred):
+        if np.ndim(y_true) == 2:
+            return np.mean((y_true.astype(bool) == y_pred.astype(bool)).all(axis=1))
+        return kernels.accuracy_score(y_true, y_pred)
+
+    failure = failure_of(accuracy, "accuracy_score", "interface.signed_indicators")
+    assert failure.kind == "wrong value"
+
+
 def test_a_table_may_be_returned_as_nested_lists():
     def as_lists(y_true, y_pred):
         return kernels.confusion_matrix(y_true, y_pred).tolist()

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ...model.case import WEIGHTS, Case, Form
+from ...model.case import WEIGHTS, Array, Case, Form
+from ...model.errors import NotApplicable
 from ...model.outcome import Demand
 from .. import forms
 from ..checks import Cases, Checklist
@@ -29,7 +30,7 @@ OTHER_CONTAINERS = {
     forms.as_nullable: "interface.series",
 }
 
-of_options, of_tables, of_columns, of_weights = (Checklist() for _ in range(4))
+of_options, of_tables, of_columns, of_weights, of_indicators = (Checklist() for _ in range(5))
 
 
 def _candidates(scope: Scope) -> list[Case]:
@@ -114,6 +115,20 @@ def partly_negative(scope: Scope) -> Cases:
         weights, row = fractions(scope, case), scope.random.randint(case.rows)
         twice = case.take(np.append(np.arange(case.rows), row))
         yield twice.but(sample_weight=np.append(weights, -weights[row] / 2))
+
+
+@of_indicators.add("interface", Demand.RIGHT_IF_ANSWERED)
+def signed_indicators(scope: Scope) -> Cases:
+    """Indicators of -1 and 1 are refused, or give the number of 0 and 1, or the reference's."""
+
+    def is_indicator(values: Array) -> bool:
+        return values.dtype.kind == "i" and values.ndim == 2 and values.shape[1] > 1
+
+    if not (cases := _reused(scope, lambda case: is_indicator(case.y_true))):
+        raise NotApplicable("the function refuses those of 0 and 1, or gets them wrong")
+    for case in cases[:FEW]:
+        tables = {name: values for name, values in case.arrays.items() if is_indicator(values)}
+        yield case.but(**{name: 2 * values - 1 for name, values in tables.items()})
 
 
 @of_tables.add("interface", Demand.RIGHT_IF_ANSWERED)

@@ -25,7 +25,8 @@ METRIC = Metric(
         *(per_class.of_zero_division(), per_class.with_support, per_class.of_f),
         *(multilabel.checks, *OF_TOTALS),
     ],
-    without=OF_COUNTS + COVERED_BY_ABSENT_CLASSES,
+    # scikit-learn refuses indicators of -1 and 1 here.
+    without=[*OF_COUNTS, *COVERED_BY_ABSENT_CLASSES, "interface.signed_indicators"],
     assumed={"output_dict": True},
     labels_option="labels",
     wrong=OF_SCORES,
