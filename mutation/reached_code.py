@@ -137,6 +137,14 @@ class ReachedCode:
             if entries and _names([entries]) - {*own, "dict"}:
                 yield from ((file, name) for name in sorted(tables & chosen))
 
+    def choices_within_a_line(self) -> Iterator[tuple[Path, int]]:
+        """In functions. That such a line ran does not tell which way it went."""
+        nodes = (node for tree in self._trees.values() for node in _run_on_import(tree))
+        own = {name for node in nodes if type(node) in OFFERED for name in _bound(node)}
+        for file, tree in self._trees.items():
+            for function in (node for node in ast.walk(tree) if isinstance(node, Definition)):
+                yield from ((file, line) for line in _choices_within_a_line(function, own))
+
     def variables(self) -> list[str]:
         """The top-level ones that the kernel's functions use."""
         nodes = (node for tree in self._trees.values() for node in _top_level(tree))
@@ -264,6 +272,27 @@ def _looked_up(function: Definition) -> Iterator[str]:
         match node:
             case ast.Subscript(table, key) | ast.Call(ast.Attribute(table, "get"), [key, *_]):
                 yield from _names([table]) if _names([key]) else ()
+
+
+def _choices_within_a_line(function: Definition, own: set[str]) -> Iterator[int]:
+    """An `if` with a call on the same line, or a table that holds what has no lines to watch."""
+    seen, looked_up = own | _own_variables(function), set(_looked_up(function))
+    for node in ast.walk(function):
+        match node:
+            case ast.If(test, [first, *_]) if first.lineno == test.end_lineno:
+                has_a_call = any(isinstance(each, ast.Call) for each in ast.walk(first))
+                yield from [first.lineno] * (has_a_call and not isinstance(first, ast.Raise))
+                continue
+            case ast.Assign([ast.Name(name)], table) if name in looked_up:
+                pass
+            case ast.Subscript(table, _) | ast.Call(ast.Attribute(table, "get")):
+                pass
+            case _:
+                continue
+        entries = getattr(table, "values", getattr(table, "elts", ())) if _is_a_table(table) else ()
+        named = (each for each in entries if isinstance(each, ast.Name | ast.Attribute))
+        if any(_names([each]).isdisjoint(seen) for each in named):
+            yield table.lineno
 
 
 def _is_a_table(value: ast.AST | None) -> bool:

@@ -42,6 +42,8 @@ def passed_over(
         yield f"another {name} in {shown(file, target.project)}"
     for file, name in code.tables_of_code():
         yield f"perhaps an entry of {name} in {shown(file, target.project)}"
+    for file, line in code.choices_within_a_line():
+        yield f"perhaps a part of {shown(file, target.project)}:{line}"
     for file, line in code.computed_imports():
         yield f"another module at {shown(file, target.project)}:{line}"
     for file, node in code.choices():

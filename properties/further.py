@@ -61,8 +61,9 @@ class Further:
 
 
 def _in_each_container(items: Iterable[Item]) -> list[Item]:
-    """A function may refuse an array of some shape, and still answer a list of it."""
+    """A function may refuse an array of some shape, and still answer a list or one row of it."""
     items = list(items)
     cases = (case for item in items for case in cases_of(item) if case.size <= MOST_CELLS)
     largest = sorted(cases, key=lambda case: -case.size)[:IN_CONTAINERS]
-    return [*items, *(case.delivered(form) for case in largest for form in CONTAINERS)]
+    rows = (case.take(slice(-1, None)) for case in largest)
+    return [*items, *rows, *(case.delivered(form) for case in largest for form in CONTAINERS)]

@@ -187,6 +187,18 @@ def test_a_backend_that_needs_scikit_learn_does_not_ship_and_needs_no_waiver(cli
             "mean = [way for way in Way.__subclasses__()][-1].mean",
             "another mean in shop/errors.py",
         ),
+        (
+            "FAST = False\ndef mean(x):\n    if FAST: return x.max()\n    return np.mean(x)",
+            "perhaps a part of shop/errors.py:4",
+        ),
+        (
+            "FAST = False\ndef mean(x): return (np.mean, np.max)[FAST](x)",
+            "perhaps a part of shop/errors.py:3",
+        ),
+        (
+            "WAY = 0\ndef mean(x):\n    ways = [np.mean, np.max]\n    return ways[WAY](x)",
+            "perhaps a part of shop/errors.py:4",
+        ),
         ("mean = getattr(np, 'mean', np.max)", "another mean in shop/errors.py"),
         ("mean = np.mean if np.pi > 3 else np.max", "another mean in shop/errors.py"),
         (OPTIONAL.format("numpy.ma"), "another mean in shop/errors.py"),

@@ -96,6 +96,13 @@ def wraps_only_an_array(y_true, y_pred):
     return kernels.mean_absolute_error(y_true, y_pred)
 
 
+def takes_no_table_but_squeezes(y_true, y_pred):
+    y_true, y_pred = (np.atleast_1d(np.squeeze(each)) for each in (y_true, y_pred))
+    if y_true.ndim > 1:
+        raise ValueError("one output only")
+    return kernels.root_mean_squared_error(y_true, y_pred)
+
+
 def squeezes(y_true, y_pred, multioutput="uniform_average"):
     y_true, y_pred = (np.atleast_1d(np.squeeze(each)) for each in (y_true, y_pred))
     multioutput = multioutput if y_true.ndim == 2 else "uniform_average"
@@ -121,6 +128,7 @@ def squeezes(y_true, y_pred, multioutput="uniform_average"):
         (ignores_case, "accuracy_score", "string_labels", "drop-in"),
         (flattens_in_place, "r2_score", "memory_order", "kernel"),
         (wraps_only_an_array, MAE, "other_containers", "drop-in"),
+        (takes_no_table_but_squeezes, "root_mean_squared_error", "several_outputs", "drop-in"),
         (squeezes, "root_mean_squared_error", "table_of_one_row", "kernel"),
     ],
 )

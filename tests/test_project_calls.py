@@ -87,11 +87,21 @@ def test_a_call_is_found_under_any_name(in_shop, name, source):
         IMPORT + "def f1(): ...\nf1()",
         "from .table import TABLE\nTABLE['all'][0](y)",
         "from .metrics import Scores\nScores.f1(y, p)",
-        "import metrics\nmetrics.f1(y, p)",
+        "import measures\nmeasures.f1(y, p)",
     ],
 )
 def test_a_mere_import_and_a_namesake_are_no_call(in_shop, source):
     assert in_shop(source) == []
+
+
+def test_a_script_inside_a_package_imports_its_neighbour_by_name(in_shop):
+    assert [call.is_traced for call in in_shop("from metrics import f1\nf1(y, p)")] == [True]
+
+
+def test_a_neighbour_does_not_hide_a_library_of_its_name(found):
+    name = "sklearn.metrics.f1_score"
+    use = "from sklearn.metrics import f1_score\nf1_score(y, p)"
+    assert len(found(SHOP | {"shop/sklearn.py": "", "shop/use.py": use}, name)) == 1
 
 
 def test_a_bare_reference_is_not_called(in_shop):

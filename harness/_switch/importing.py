@@ -1,10 +1,12 @@
 """Which of the project's files an import leads to. Each is parsed only when it is asked for."""
 
 import os
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from importlib.util import find_spec
 from itertools import takewhile
 from pathlib import Path
 
@@ -33,6 +35,8 @@ class Project:
         """What `import name` means in that folder. The path is unknown, so the nearest counts."""
         found = {root: file for root in self._tops[name] if (file := module_in(root, name))}
         regular = {root: file for root, file in found.items() if is_file(file)}
+        if not found and (sibling := _sibling(folder, name)):
+            return [sibling]
         if not regular:  # the portions of a namespace package
             return list(found.values())
         nearest = min(_distance(folder, root) for root in regular)
@@ -43,6 +47,13 @@ def module_in(folder: Path, name: str) -> Path | None:
     package = folder / name / INIT
     regular = next(filter(is_file, (package, folder / f"{name}.py")), None)
     return regular or (package if os.path.isdir(package.parent) else None)  # noqa: PTH112
+
+
+def _sibling(folder: Path, name: str) -> Path | None:
+    """A script inside a package finds its neighbours by name, unless a library has that name."""
+    file = module_in(folder, name)
+    is_a_library = name in sys.stdlib_module_names or name in sys.modules
+    return file if file and is_file(file) and not is_a_library and not find_spec(name) else None
 
 
 def packages_around(file: Path) -> list[Path]:
