@@ -33,7 +33,7 @@ def is_plain(case: Case, metric: Metric) -> bool:
     is_column = any(values.shape[1:] == (1,) for values in columns.values())
     if is_column and "interface.columns" in metric.checks and not case.has_axis(DRAW):
         return False
-    if case.delivery.form not in (None, forms.with_numpy_options, forms.in_either_order):
+    if case.delivery.form not in (None, forms.with_numpy_options, forms.with_either_memory_order):
         return False
     if any(values.dtype not in PLAIN_TYPES for values in columns.values()):
         return False

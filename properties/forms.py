@@ -78,7 +78,7 @@ def as_pandas_or_array(values: Any) -> Any:
     return pd.Series(values, index) if values.ndim == 1 else pd.DataFrame(values, index)
 
 
-def in_either_order(values: Any) -> Any:
+def with_either_memory_order(values: Any) -> Any:
     """By rows or by columns in memory. Its values decide which, so two arguments often differ."""
     import zlib
 

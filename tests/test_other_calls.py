@@ -1,5 +1,7 @@
 """Options as numpy values, other containers, lookalike labels, and tables of one row."""
 
+import inspect
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,8 @@ from suites import failure_of, quick_result, run_of, run_pasted_test
 
 from metricgate import kernels
 from metricgate._reports import harm
+from metricgate.engine import example_tables
+from metricgate.properties import forms
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 MAE = "mean_absolute_error"
@@ -157,6 +161,12 @@ def test_minus_one_among_indicators_is_no_label():
 
     failure = failure_of(accuracy, "accuracy_score", "interface.signed_indicators")
     assert failure.kind == "wrong value"
+
+
+def test_each_form_can_be_named_in_an_example():
+    defined = {name for name, each in vars(forms).items() if inspect.isfunction(each)}
+    unnamed = defined - {form.__name__ for form in example_tables.FORMS.values()}
+    assert {name for name in unnamed if "tensor" not in name} == {"numpy_option"}
 
 
 def test_a_table_may_be_returned_as_nested_lists():

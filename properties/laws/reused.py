@@ -146,7 +146,7 @@ def lists_of_rows(scope: Scope) -> Cases:
 @of_tables.add("interface", Demand.RIGHT_IF_ANSWERED)
 def memory_order(scope: Scope) -> Cases:
     """A table in Fortran order, also beside one in C order, is refused or gives the same number."""
-    return _mixed(scope, forms.in_either_order, np.isfortran, _has_a_table)
+    return _mixed(scope, forms.with_either_memory_order, np.isfortran, _has_a_table)
 
 
 @of_tables.add("interface", Demand.RIGHT_IF_ANSWERED)
