@@ -174,6 +174,11 @@ class Run:
         if all(check.status != FAIL for check in checks):
             for check in self.checks:
                 self.demand_an_end(check)
+            if unimported := self.caller.unimported():
+                raise CannotRun(
+                    f"{unimported[0]}. That works here only because metricgate has loaded it, so "
+                    "there is no verdict. Add the import."
+                )
             if isinstance(answers, Rival):
                 answers.refuse_a_shim(self.caller, self.subject.name)
             lacks = with_further_calls(lacks, self.trial, self.interview, items)

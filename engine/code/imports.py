@@ -44,9 +44,9 @@ def module_file(name: str, roots: tuple[Path, ...]) -> Path | None:
     return Path(origin) if origin else None
 
 
-def tree_of(file: Path) -> ast.AST:
+def tree_of(file: Path) -> ast.Module:
     """A compiled or broken file imports nothing that can be seen. Its hash still counts."""
     try:
         return ast.parse(file.read_bytes())
-    except (SyntaxError, ValueError):
+    except (OSError, SyntaxError, ValueError):
         return ast.Module([], [])

@@ -12,6 +12,7 @@ from .call_graph import CallGraph
 from .line_log import LineLog
 from .numbers import Numbers, numbers_in
 from .ownership import OwnCode, real_path, shown
+from .plain_python import unimported
 from .watch import LineWatch, Watch
 
 PROCESSES = ("multiprocessing", "concurrent.futures.process", "joblib", "loky", "dask", "ray")
@@ -69,6 +70,13 @@ class Survey:
         is_blind = not self._log or self._log.has_given_up or starts_processes(graph)
         called = self.watch.called | (graph.named if is_blind else set())
         return any(fnmatch.filter(called, name) for name in names)
+
+    def unimported(self, function: Callable[..., Any]) -> list[str]:
+        """Each a sentence, of a submodule that is loaded only because we have imported it."""
+        return [
+            f"{self._shown(str(file))} uses {name} and does not import it"
+            for file, name in unimported(self._own.modules(), self._graph(function).names)
+        ]
 
     def _graph(
         self, function: Callable[..., Any], name: str = "", importing: bool = False

@@ -35,6 +35,9 @@ class Caller(Protocol):
     def has_called(self, names: Sequence[str]) -> bool:
         """Whether it has used one of these functions of a library, each as "module:qualname"."""
 
+    def unimported(self) -> list[str]:
+        """The submodules that it uses, and that a plain Python would not have loaded."""
+
     def restart(self) -> bool:
         """Whether the next call is made in a new process."""
 
@@ -64,6 +67,9 @@ class InProcess:
 
     def has_called(self, names: Sequence[str]) -> bool:
         return self._survey.has_called(self._function, names)
+
+    def unimported(self) -> list[str]:
+        return []  # its caller's process may rightly have loaded them
 
     def restart(self) -> bool:
         return False

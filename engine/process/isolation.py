@@ -100,6 +100,9 @@ class Isolated:
     def has_called(self, names: Sequence[str]) -> bool:
         return bool(self._about_the_code(Question("has_called", (names,)), otherwise=False))
 
+    def unimported(self) -> list[str]:
+        return list(self._about_the_code(Question("unimported"), otherwise=[]))
+
     def restart(self) -> bool:
         self._end_worker()
         return True

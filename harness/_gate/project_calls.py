@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from .._switch.calls import ProjectCall, Sources, calls_to, literal
 from .._switch.undefined import undefined_in
 from ..engine.code.ownership import shown
+from ..engine.code.plain_python import import_cycles
 from ..engine.code.targets import Target
 from ..properties.option import same_value
 from .certificate import Entry
@@ -91,6 +92,7 @@ def _fit(
     doubtful = misfits(call for call in mine if not call.is_traced)
     caught = misfits(call for call in mine if call.is_traced and call.may_raise)
     broken = [f"{call.place} {why}" for call in own for why in _misfits(call, takes)]
+    broken += _cycles(kernel.job.target, entry)
     later = misfits(replaced)
     later += [
         f"{call.place}, which leaves out {name}"
@@ -121,6 +123,13 @@ def _fit(
         * takes["lacks_some"],
     }
     return Fit(broken, [f"{words} {_some(places)}" for words, places in limits.items() if places])
+
+
+def _cycles(target: Target, entry: Entry) -> Iterator[str]:
+    loaded = {name: target.project / file for name, file in entry["loaded"].items() if file}
+    for file, error in import_cycles(target.module, loaded, target.roots):
+        where = shown(file, target.project)
+        yield f"{where} and the kernel import each other, so importing it first raises {error}"
 
 
 def _misfits(call: ProjectCall, takes: dict[str, Any]) -> Iterator[str]:
