@@ -380,6 +380,27 @@ def gap(y, p):
 
 
 @pytest.mark.parametrize(
+    "made", ["partial(general, k=2)", "lambda y, p: general(y, p, 2)", "make(2)", "Metric()"]
+)
+@pytest.mark.parametrize(("called", "status"), [("new.f(y, p)", 2), ("new.general(y, p, 2)", 0)])
+def test_a_new_function_with_no_name_is_recognised_in_the_old_one(cli, write, made, called, status):
+    write(
+        "new.py",
+        f"""
+        from functools import partial
+        def general(y, p, k): return float(k * sum(abs(a - b) for a, b in zip(y, p)))
+        def make(k): return lambda y, p: general(y, p, k)
+        class Metric:
+            def __call__(self, y, p): return general(y, p, 2)
+        f = {made}
+        """,
+    )
+    write("old.py", f"import new\ndef f(y, p): return {called}")
+    ran = cli("check new.py:f --against old.py:f --inputs amounts --only values.small_inputs")
+    assert (ran.status, "old.py:f calls new.py:f" in ran.err) == (status, bool(status))
+
+
+@pytest.mark.parametrize(
     ("switch", "status"), [("True", 2), ("len(y) > 5000", 2), ("len(y) < 50", 2), ("False", 0)]
 )
 def test_an_old_function_that_hands_over_to_the_new_one_proves_nothing(switch, status, cli, write):

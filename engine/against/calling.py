@@ -15,7 +15,6 @@ from ..process.caller import Caller
 from ..process.description import Description
 from ..signature import Interview
 from ..suite import Suite
-from .entering import Place
 
 ANY_TO_ITSELF = "A function against itself has no verdict."
 
@@ -70,11 +69,8 @@ class Calling:
 
     def refuse_a_shim(self, candidate: Description, name: str, cases: Iterable[Case]) -> None:
         """An old function that hands its work to the new one agrees with it, right or wrong."""
-        if not (candidate.file and candidate.name):
-            return
-        method = f".{candidate.methods.compute}" if candidate.methods else ""
-        place = Place(candidate.file, candidate.name.partition(":")[2] + method)
-        if any(self(case.fed(None), looks_for=place).result for case in cases):
+        place = candidate.place
+        if place and any(self(case.fed(None), looks_for=place).result for case in cases):
             raise CannotRun(f"{self.name} calls {name}. {ANY_TO_ITSELF} Name the old code itself.")
 
     def _pick_if_alike(self, interview: Interview, key: str) -> None:

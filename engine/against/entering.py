@@ -2,22 +2,65 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from types import FrameType
 from typing import Any, NamedTuple
 
-from ..code.ownership import real_path
+from ..code.ownership import is_installed, real_path
 
 MOST_EVENTS = 200_000  # a function that hands over its work does so before it loops over the rows
 
 
 class Place(NamedTuple):
+    """Of a function's code, or of a top-level name for what has none, such as a partial."""
+
     file: Path
     qualname: str
+    has_code: bool = True
 
 
 def enters(place: Place, call: Callable[[], object]) -> bool:
+    return (_runs_code if place.has_code else _calls_object)(place, call)
+
+
+def top_level_place(function: object) -> Place | None:
+    """Of the first top-level name that holds it."""
+    for file, names in _namespaces():
+        for name in (name for name, value in list(names.items()) if value is function):
+            return Place(real_path(file), name, has_code=False)
+    return None
+
+
+def _namespaces() -> list[tuple[str, dict[str, Any]]]:
+    """Of the modules that are not installed, in the order in which their imports ended."""
+    scopes = (getattr(module, "__dict__", {}) for module in list(sys.modules.values()))
+    files = ((names.get("__file__"), names) for names in scopes)
+    return [(f, names) for f, names in files if isinstance(f, str) and not is_installed(Path(f))]
+
+
+def _calls_object(place: Place, call: Callable[[], object]) -> bool:
+    """For one call, each top-level name that holds it holds a spy."""
+    namespaces = _namespaces()
+    homes = (names for file, names in namespaces if real_path(file) == place.file)
+    if not callable(function := next(homes, {}).get(place.qualname)):
+        return False
+    calls = []
+
+    def spy(*arguments: Any, **keywords: Any) -> Any:
+        calls.append(True)
+        return function(*arguments, **keywords)
+
+    with ExitStack() as stack, suppress(Exception):
+        for _, names in namespaces:
+            for name in [name for name, value in names.items() if value is function]:
+                names[name] = spy
+                stack.callback(names.__setitem__, name, function)
+        call()
+    return bool(calls)
+
+
+def _runs_code(place: Place, call: Callable[[], object]) -> bool:
     events, is_entered = 0, False
 
     def watch(frame: FrameType, event: str, argument: Any) -> None:

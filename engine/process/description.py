@@ -8,6 +8,7 @@ from pathlib import Path
 from types import FunctionType, MethodType
 from typing import Any, NamedTuple
 
+from ..against.entering import Place, top_level_place
 from ..code.further import Further, further_of
 from ..code.ownership import home_of, real_path
 from ..streams.protocol import Methods, class_of, methods_of
@@ -27,6 +28,7 @@ class Description(NamedTuple):
     file: Path | None  # of the module that defines it
     name: str  # as "module:qualname", or empty if that name leads to something else
     further: Further
+    place: Place | None  # by which a call of it is recognised in another process
 
     def is_the_same_as(self, other: "Description") -> bool:
         if not (self.name and other.name) or self.file != other.file:
@@ -40,12 +42,20 @@ def description_of(function: Callable[..., Any]) -> Description:
     module = sys.modules.get(home_of(function))
     file = getattr(module, "__file__", None)
     about = real_path(file) if isinstance(file, str) else None, _name(function, module)
-    if not (methods := methods_of(function)):
-        return Description(_signature(function), None, None, *about, further_of(function))
+    methods = methods_of(function)
+    place = _place(function, *about, methods)
+    if not methods:
+        return Description(_signature(function), None, None, *about, further_of(function), place)
     update = getattr(class_of(function), methods.update)
     is_bound = isinstance(update, MethodType)
     signature = _signature(update if is_bound else partial(update, None))
-    return Description(signature, methods, _signature(function), *about, Further())
+    return Description(signature, methods, _signature(function), *about, Further(), place)
+
+
+def _place(function: object, file: Path | None, name: str, methods: Methods | None) -> Place | None:
+    if file and name and (methods or isinstance(function, FunctionType)):
+        return Place(file, name.partition(":")[2] + (f".{methods.compute}" if methods else ""))
+    return top_level_place(function)
 
 
 def _name(function: Callable[..., Any], module: object) -> str:
