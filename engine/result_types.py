@@ -47,7 +47,7 @@ def _kind(result: Any) -> Iterator[tuple[str, ...]]:
     elif hasattr(result, "dtype") and getattr(result.dtype, "kind", "") not in ("S", "U"):
         yield (f"dtype {result.dtype}",)
         if (categories := getattr(result.dtype, "categories", None)) is not None:
-            yield ("\n".join(["order of categories", *map(step_of, categories)]),)
+            yield ("\n".join(["list of categories", *map(step_of, categories)]),)
 
 
 def _labels(result: Any) -> Iterator[tuple[str, ...]]:

@@ -55,6 +55,7 @@ class Suite:
         self.checks: list[Check] = [check for check in checks if options.strict or not check.strict]
         self.seed, self.budget = options.seed, options.budget
         self.float32, self.classes = options.float32, options.classes
+        self.takes_ensembles = options.ensemble
         self.names: Mapping[str, str] = self.metric.names
         self.has_labels = bool(self.metric.domain.labels)
         self.own_inputs = len(own.cases) if (own := self.metric.domain.own) else 0

@@ -65,7 +65,7 @@ def ranks(values: ArrayLike, name: str) -> Array:
     """A finite column in its own dtype, since a cast would merge large integers."""
     scores = column(values, name)
     if scores.dtype == object:
-        scores = np.array(scores.tolist())
+        scores = column(scores.tolist(), name)
     if issubclass(scores.dtype.type, np.character):
         raise ValueError(f"{name} must hold numbers, not text.")
     floats = finite(scores, name)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import wraps
 
+import numpy as np
+
 from ..model.case import Case
 from ..model.errors import NotApplicable
 from ..model.outcome import REFUSES_VALID, Differs, Outcome
@@ -65,5 +67,13 @@ def _in_each_container(items: Iterable[Item]) -> list[Item]:
     items = list(items)
     cases = (case for item in items for case in cases_of(item) if case.size <= MOST_CELLS)
     largest = sorted(cases, key=lambda case: -case.size)[:IN_CONTAINERS]
-    rows = (case.take(slice(-1, None)) for case in largest)
-    return [*items, *rows, *(case.delivered(form) for case in largest for form in CONTAINERS)]
+    delivered = (case.delivered(form) for case in largest for form in CONTAINERS)
+    return [*items, *last_rows(largest), *delivered]
+
+
+def last_rows(cases: Iterable[Case]) -> Iterator[Case]:
+    """Some also in whole numbers, on which alone a metric with no value for one row is judged."""
+    for place, case in enumerate(cases):
+        yield (row := case.take(slice(-1, None)))
+        if place < IN_CONTAINERS:
+            yield row.each_array(lambda each: np.ceil(each) if each.dtype.kind == "f" else each)

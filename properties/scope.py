@@ -26,6 +26,7 @@ class Setting(Protocol):
     seed: int
     budget: str
     float32: bool  # the function computes in float32 by design
+    takes_ensembles: bool  # it is handed a column for each draw
     classes: int | None  # its labels are 0 to this, less 1
     has_labels: bool  # the truth is a label
     is_drop_in: bool  # otherwise callers pass only valid, plain arrays

@@ -107,6 +107,13 @@ def takes_no_table_but_squeezes(y_true, y_pred):
     return kernels.root_mean_squared_error(y_true, y_pred)
 
 
+def r2_takes_no_table_but_squeezes(y_true, y_pred):
+    y_true, y_pred = (np.atleast_1d(np.squeeze(each)) for each in (y_true, y_pred))
+    if y_true.ndim > 1:
+        raise ValueError("one output only")
+    return kernels.r2_score(y_true, y_pred)
+
+
 def squeezes(y_true, y_pred, multioutput="uniform_average"):
     y_true, y_pred = (np.atleast_1d(np.squeeze(each)) for each in (y_true, y_pred))
     multioutput = multioutput if y_true.ndim == 2 else "uniform_average"
@@ -133,6 +140,7 @@ def squeezes(y_true, y_pred, multioutput="uniform_average"):
         (flattens_in_place, "r2_score", "memory_order", "kernel"),
         (wraps_only_an_array, MAE, "other_containers", "drop-in"),
         (takes_no_table_but_squeezes, "root_mean_squared_error", "several_outputs", "drop-in"),
+        (r2_takes_no_table_but_squeezes, "r2_score", "several_outputs", "drop-in"),
         (squeezes, "root_mean_squared_error", "table_of_one_row", "kernel"),
     ],
 )
@@ -161,6 +169,19 @@ def test_minus_one_among_indicators_is_no_label():
 
     failure = failure_of(accuracy, "accuracy_score", "interface.signed_indicators")
     assert failure.kind == "wrong value"
+
+
+def test_a_function_that_gets_no_table_passes_no_check_of_its_memory_order():
+    def auc(y_true, y_score):
+        return kernels.roc_auc_score(y_true.reshape(len(y_true)), y_score.reshape(len(y_score)))
+
+    checks = quick_result(auc, "roc_auc_score", "interface.lists", "interface.memory_order").checks
+    assert checks[-1].id == "interface.memory_order" and checks[-1].status == "skipped"
+
+
+def test_scores_in_cells_of_one_element_are_read_as_scikit_learn_reads_them():
+    scores = pd.Series(list(np.array([[0.25], [0.75], [0.5]])))
+    assert kernels.precision_recall_curve([0, 1, 0], scores)[2].tolist() == [0.25, 0.5, 0.75]
 
 
 def test_each_form_can_be_named_in_an_example():

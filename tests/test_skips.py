@@ -230,7 +230,7 @@ def test_the_order_of_categories_counts():
     assert compared(graded(rising, True), graded(rising, True), **only)
     assert not compared(graded(by_name, True), graded(rising, True), **only)
     result = compared(graded(by_name, False), graded(rising, False), **only)
-    assert result and "order of categories" in result.to_dict()["answer"]
+    assert result and "list of categories" in result.to_dict()["answer"]
 
 
 def test_columns_that_are_only_taken_by_position_move_no_parameter():

@@ -75,7 +75,8 @@ def _best(kernel: Kernel, entries: Sequence[Entry]) -> Standing:
         unseen = [f"not covered: {name} (not here)" for name in fingerprints.out_of_sight(now)]
         problems = list(fingerprints.differences(entry, now))
         found.append(Standing(kernel, entry, problems, [*limits_of(kernel, entry), *unseen]))
-    missing = Standing(kernel, None, [f"{job.target.text} has not been gated as {job.metric}."], [])
+    how = f"against {job.against.text}" if job.against else f"as {job.metric}"
+    missing = Standing(kernel, None, [f"{job.target.text} has not been gated {how}."], [])
     return min(found, key=lambda each: bool(each.problems), default=missing)
 
 

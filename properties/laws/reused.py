@@ -1,7 +1,6 @@
 """Checks that take the small inputs of passing checks, and hand them over in another way."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from itertools import chain, islice, zip_longest
 from typing import Any
 
@@ -12,6 +11,7 @@ from ...model.errors import NotApplicable
 from ...model.outcome import Demand
 from .. import forms
 from ..checks import Cases, Checklist
+from ..further import last_rows
 from ..scope import Scope
 from .weighted import fractions
 
@@ -59,12 +59,18 @@ def _kind(case: Case) -> str:
     return repr((widths, options))
 
 
-def _has_a_table(case: Case) -> bool:
-    return any(rows.ndim == 2 for rows in case.arrays.values())
+def _table_shapes(scope: Scope, case: Case) -> list[tuple[int, ...]]:
+    """Draws reach the function as a table only if it takes ensembles."""
+    handed = case if scope.setting.takes_ensembles else case.flat()
+    return [rows.shape for rows in handed.arrays.values() if rows.ndim == 2]
+
+
+def _tables(scope: Scope) -> list[Case]:
+    return _reused(scope, lambda case: bool(_table_shapes(scope, case)))
 
 
 def _mixed(
-    scope: Scope, form: Form, trait: Callable[[Any], object], suits: Callable[[Case], bool]
+    scope: Scope, form: Form, trait: Callable[[Any], object], cases: Iterable[Case]
 ) -> Cases:
     """For a form that goes by the values: some inputs for each way in which it treats them."""
     kinds: dict[tuple[object, ...], list[Case]] = {}
@@ -72,10 +78,10 @@ def _mixed(
     def treatment(case: Case) -> tuple[object, ...]:
         return tuple(trait(form(values)) for values in islice(case.arrays.values(), 2))
 
-    for case in filter(suits, _candidates(scope)):
+    for case in cases:
         kinds.setdefault(treatment(case), []).append(case)
-    for cases in kinds.values():
-        yield from (case.delivered(form) for case in _varied(scope, cases)[: FEW // 2])
+    for alike in kinds.values():
+        yield from (case.delivered(form) for case in _varied(scope, alike)[: FEW // 2])
 
 
 def _weights_may_move(scope: Scope, case: Case) -> bool:
@@ -84,7 +90,7 @@ def _weights_may_move(scope: Scope, case: Case) -> bool:
 
 def _tables_as(scope: Scope, owner: str, *containers: Form) -> Cases:
     """`owner` tries such a container on vectors. If it fails, this would only repeat it."""
-    for case in _reused(scope, _has_a_table) if scope.setting.passes(owner) else ():
+    for case in _tables(scope) if scope.setting.passes(owner) else ():
         if _weights_may_move(scope, case):
             yield from map(case.delivered, containers)
 
@@ -99,12 +105,12 @@ def numpy_options(scope: Scope) -> Cases:
 @of_columns.add("interface", Demand.RIGHT_IF_ANSWERED)
 def other_containers(scope: Scope) -> Cases:
     """Tuples, masked arrays, an Index, nullable Series and mixes are refused or give the same."""
-    suits = partial(_weights_may_move, scope)
-    cases = _reused(scope, suits)[:FEW]
+    suited = [case for case in _candidates(scope) if _weights_may_move(scope, case)]
+    cases = _varied(scope, suited)[:FEW]
     for form, owner in OTHER_CONTAINERS.items():
         yield from (case.delivered(form) for case in cases if scope.setting.passes(owner))
     if scope.setting.passes("interface.series"):
-        yield from _mixed(scope, forms.as_pandas_or_array, type, suits)
+        yield from _mixed(scope, forms.as_pandas_or_array, type, suited)
 
 
 @of_weights.add("weights", Demand.RIGHT_IF_ANSWERED)
@@ -146,10 +152,15 @@ def lists_of_rows(scope: Scope) -> Cases:
 @of_tables.add("interface", Demand.RIGHT_IF_ANSWERED)
 def memory_order(scope: Scope) -> Cases:
     """A table in Fortran order, also beside one in C order, is refused or gives the same number."""
-    return _mixed(scope, forms.with_either_memory_order, np.isfortran, _has_a_table)
+
+    def has_two_orders(case: Case) -> bool:
+        return any(min(shape) > 1 for shape in _table_shapes(scope, case))
+
+    cases = filter(has_two_orders, _candidates(scope))
+    return _mixed(scope, forms.with_either_memory_order, np.isfortran, cases)
 
 
 @of_tables.add("interface", Demand.RIGHT_IF_ANSWERED)
 def table_of_one_row(scope: Scope) -> Cases:
     """A table of one row is refused or read as one row, and not as a vector of several."""
-    return (case.take(slice(-1, None)) for case in _reused(scope, _has_a_table))
+    return last_rows(_tables(scope))

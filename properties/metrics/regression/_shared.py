@@ -17,7 +17,6 @@ from ...domains.amounts import AMOUNTS
 from ...laws import amounts, fixed_tolerance, weighted
 from ...laws.amounts import MULTIOUTPUT, like
 from ...laws.real_predictions import spoiled
-from ...laws.reused import ONE_ROW
 from ...metric import Metric
 from ...option import Option, main
 from ...scope import Scope
@@ -177,7 +176,6 @@ def skill(name: str, oracle: Oracle, *options: Option, **settings: Any) -> Metri
         *options,
         laws=[of_skills, amounts.homogeneity(0), *settings.pop("laws")],
         wrong_formulas=formulas,
-        without=[ONE_ROW],  # it has no value
         bounds=(-np.inf, 1),
         symptoms={**wrong.INTEGERS_WRAP, **CANCELS},
         **settings,
