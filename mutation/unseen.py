@@ -9,6 +9,7 @@ from ..engine.code.imports import imported_names, module_file
 from ..engine.code.ownership import real_path, shown
 from ..engine.code.surroundings import CHILD, FAILED
 from ..engine.code.targets import Target
+from .choices import Choices
 from .reached_code import Function, ReachedCode
 
 Facts = Mapping[str, Sequence[tuple[str, ...]]]
@@ -38,15 +39,16 @@ def passed_over(
 ) -> Iterator[str]:
     """What top-level code may choose in place of what ran, such as an optional backend."""
     names = {real_path(file): name for name, file in modules.items()}
-    for file, name in code.set_in_several_ways():
+    choices = Choices(code)
+    for file, name in choices.set_in_several_ways():
         yield f"another {name} in {shown(file, target.project)}"
-    for file, name in code.tables_of_code():
+    for file, name in choices.tables_of_code():
         yield f"perhaps an entry of {name} in {shown(file, target.project)}"
-    for file, line in code.choices_within_a_line():
+    for file, line in choices.within_a_line():
         yield f"perhaps a part of {shown(file, target.project)}:{line}"
-    for file, line in code.computed_imports():
+    for file, line in choices.computed_imports():
         yield f"another module at {shown(file, target.project)}:{line}"
-    for file, node in code.choices():
+    for file, node in choices.offered():
         if isinstance(node, ast.FunctionDef | ast.ClassDef) and _never_ran(file, node, reached):
             yield f"{node.name} in {shown(file, target.project)}"
         name = names.get(file, "")

@@ -1,0 +1,47 @@
+"""Which statements of a module run on import, and which names a statement binds and uses."""
+
+import ast
+from collections.abc import Iterable, Iterator
+
+Definition = ast.FunctionDef | ast.AsyncFunctionDef
+FINDS_ANY = {"__dict__", "dir", "eval", "exec", "getmembers", "globals", "locals", "vars"}
+
+
+def run_on_import(holder: ast.AST) -> Iterator[ast.AST]:
+    """Simple statements and defs, also under an `if` or a `try`."""
+    for node in ast.iter_child_nodes(holder):
+        if isinstance(node, ast.If) and names_in([node.test]) & {"TYPE_CHECKING", "__name__"}:
+            yield from run_on_import(ast.Module(node.orelse, []))
+        elif isinstance(node, ast.If | ast.Try | ast.ExceptHandler | ast.With):
+            yield from run_on_import(node)
+        elif isinstance(node, ast.stmt):
+            yield node
+
+
+def bound_by(node: ast.AST) -> set[str]:
+    match node:
+        case ast.Import() | ast.ImportFrom():
+            return {(each.asname or each.name).partition(".")[0] for each in node.names}
+        case ast.FunctionDef() | ast.ClassDef():
+            return {node.name}
+        case ast.Assign():
+            return names_in(node.targets)
+    return names_in([node.target]) if isinstance(node, ast.AnnAssign) else set()
+
+
+def top_level(holder: ast.AST) -> Iterator[ast.AST]:
+    for node in ast.iter_child_nodes(holder):
+        if not isinstance(node, Definition):
+            yield node
+            yield from top_level(node)
+
+
+def names_in(trees: Iterable[ast.AST]) -> set[str]:
+    names = set()
+    for node in (node for tree in trees for node in ast.walk(tree)):
+        match node:
+            case ast.Name(id=name) | ast.Attribute(attr=name) | ast.alias(name=name, asname=str()):
+                names.add(name)
+            case ast.Call(func=ast.Name(id="getattr"), args=[_, ast.Constant(value=str(name)), *_]):
+                names.add(name)
+    return names
