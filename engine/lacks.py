@@ -8,6 +8,7 @@ from ..model.case import Case
 from ..model.outcome import Demand, Differs
 from ..model.value import Bound, excess
 from ..properties.checks import Check, Item, cases_of
+from .column_names import column_keywords, renamed
 from .result_types import lost_traits
 from .results import Lacks, Takes
 from .signature import NAMED, POSITIONAL, Interview
@@ -32,7 +33,7 @@ def lacks_of(trial: Trial, interview: Interview, checks: Items) -> Lacks:
         tuple(check.id for check in checks if _refuses_some(trial, check)),
         tuple(sorted(trial.suite.unasked - tried.keys())),
         errors=tuple(sorted(set(_other_errors(trial, checks)))),
-        renamed=tuple(interview.renamed(trial.adapter)),
+        renamed=tuple(renamed(interview, trial.adapter)),
     )
 
 
@@ -64,7 +65,7 @@ def _differs(trial: Trial, case: Case) -> bool:
 
 def _misread(trial: Trial, interview: Interview, checks: Items) -> Iterator[tuple[str, int]]:
     """Each column, and its place, from which on a call that names them gets another result."""
-    names = interview.column_keywords(trial.adapter)
+    names = column_keywords(interview, trial.adapter)
     for case in (case for items in checks.values() for case in _largest_small(trial, items)):
         call, placed = trial.adapter.call(case), trial.observed[case.key]
         for first in reversed(range(len(call.arguments))):

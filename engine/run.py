@@ -22,6 +22,7 @@ from .against.laws import NO_STATE, ROW_ORDER
 from .against.rival import Rival
 from .answers import Answers
 from .code.hiding import misses
+from .column_names import renaming_notes
 from .conventions import YOUR_CONVENTIONS, is_left_to_a_convention, met_by
 from .diagnosis.hints import hints_for
 from .example_tables import YOUR_EXAMPLES, Example, Examples, example_cases
@@ -207,7 +208,7 @@ class Run:
             grouped(checks),
             inputs,
             time.perf_counter() - started,
-            [*notes, *self.interview.notes(self.trial.adapter)],
+            [*notes, *renaming_notes(self.interview, self.trial.adapter)],
             samples,
             unjudged,
             unreached,

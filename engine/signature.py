@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cache, partial
 from importlib.util import find_spec
 from inspect import Parameter, Signature
-from itertools import takewhile, zip_longest
 from typing import Any
 
 import numpy as np
@@ -69,7 +68,7 @@ class Interview:
             if option.also_called and option.name in keywords and option.name not in named:
                 adapter = self._with_place_for(option, adapter)
         self._refuse_unusable(adapter)
-        if not self.signature or self._has(Parameter.VAR_KEYWORD):
+        if not self.signature or self.has(Parameter.VAR_KEYWORD):
             others = {name for name in keywords if name not in adapter.takes}
             accepted = {name for name in sorted(others) if not self._refuses(adapter, name)}
             adapter = replace(adapter, by_name=adapter.by_name | accepted)
@@ -145,57 +144,23 @@ class Interview:
 
     def foreign_keywords(self, adapter: Adapter) -> list[str]:
         """The function's own, which the checks know nothing of."""
-        by_position = self._positional()[: len(adapter.positional) + bool(adapter.third)]
+        by_position = self.positional()[: len(adapter.positional) + bool(adapter.third)]
         known = {*(p.name for p in by_position), *adapter.takes, *self.constants}
         return [name for name in self.named() if name not in known]
 
-    def renamed(self, adapter: Adapter) -> dict[str, str]:
-        """For each column that callers may name otherwise, the function's name for it, or ""."""
-        if not self.signature or adapter.methods:
-            return {}
-        theirs = self.suite.answers.argument_names([*adapter.positional, adapter.third])
-        return {
-            name: ours.name * (ours.kind in NAMED)
-            for name, ours in zip(theirs, self._positional(), strict=False)
-            if name and ours.kind is not ours.VAR_POSITIONAL
-            if ours.name != name or ours.kind not in NAMED
-        }
-
-    def column_keywords(self, adapter: Adapter) -> list[str]:
-        """By which a call can name each: the reference's name if it has that, its own, or ""."""
-        if adapter.methods:
-            return []
-        theirs = self.suite.answers.argument_names([*adapter.positional, adapter.third])
-        ours = takewhile(lambda p: p.kind is not p.VAR_POSITIONAL, self._positional())
-        own = [p.name * (p.kind in NAMED) for p in ours]
-        named = {p.name for p in self.parameters.values() if p.kind in NAMED}
-        takes_any = not self.signature or self._has(Parameter.VAR_KEYWORD)
-        return [
-            name if name in named or (takes_any and not mine) else mine
-            for name, mine in zip_longest(theirs, own, fillvalue="")
-        ]
-
-    def notes(self, adapter: Adapter) -> Iterator[str]:
-        if renamed := self.renamed(adapter):
-            here = (f"{k} is {v}" if v else f"{k} has no keyword" for k, v in renamed.items())
-            yield (
-                f"Callers that pass {self.suite.answers.label}'s arguments by keyword would break: "
-                f"here {', '.join(here)}."
-            )
-
     def named(self) -> list[str]:
-        arguments = [p.name for p in self._positional()[: len(self.metric.positional)]]
+        arguments = [p.name for p in self.positional()[: len(self.metric.positional)]]
         named = (p.name for p in self.parameters.values() if p.kind in NAMED)
         return [name for name in named if name not in arguments]
 
-    def _positional(self) -> list[Parameter]:
+    def positional(self) -> list[Parameter]:
         return [p for p in self.parameters.values() if p.kind in POSITIONAL]
 
     def _third(self) -> Parameter | None:
-        later = self._positional()[len(self.metric.positional) :]
+        later = self.positional()[len(self.metric.positional) :]
         return next((p for p in later if p.kind is not p.VAR_POSITIONAL), None)
 
-    def _has(self, kind: object) -> bool:
+    def has(self, kind: object) -> bool:
         return any(parameter.kind is kind for parameter in self.parameters.values())
 
     def ask(self, adapter: Adapter, case: Case) -> Observation:
@@ -212,9 +177,9 @@ class Interview:
             is_spelling = third.name.lower() in (option.name, *option.also_called)
             if is_free and (is_spelling or self._heeds(as_third, option)):
                 return as_third
-        if self._has(Parameter.VAR_KEYWORD):
+        if self.has(Parameter.VAR_KEYWORD):
             return replace(adapter, by_name=adapter.by_name | {option.name})
-        if third is None and self._has(Parameter.VAR_POSITIONAL):
+        if third is None and self.has(Parameter.VAR_POSITIONAL):
             return as_third
         if len(self.suite.claims.landmarks(option.name)) != 1:
             raise CannotRun(
