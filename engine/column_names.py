@@ -39,7 +39,8 @@ def column_keywords(interview: Interview, adapter: Adapter) -> list[str]:
 def renaming_notes(interview: Interview, adapter: Adapter) -> Iterator[str]:
     if names := renamed(interview, adapter):
         here = (f"{k} is {v}" if v else f"{k} has no keyword" for k, v in names.items())
+        label = interview.suite.answers.label
         yield (
-            f"Callers that pass {interview.suite.answers.label}'s arguments by keyword would break: "
+            f"Callers that pass {label}'s arguments by keyword would break: "
             f"here {', '.join(here)}."
         )
