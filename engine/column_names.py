@@ -41,6 +41,5 @@ def renaming_notes(interview: Interview, adapter: Adapter) -> Iterator[str]:
         here = (f"{k} is {v}" if v else f"{k} has no keyword" for k, v in names.items())
         label = interview.suite.answers.label
         yield (
-            f"Callers that pass {label}'s arguments by keyword would break: "
-            f"here {', '.join(here)}."
+            f"Callers that pass {label}'s arguments by keyword would break: here {', '.join(here)}."
         )
