@@ -246,7 +246,9 @@ class Interview:
     def with_each(self, name: str, case: Case) -> list[Case]:
         """The input with this keyword, at each value that should change the result."""
         if name in self.metric.columns:
-            return [case.but(**{name: np.arange(1.0, case.rows + 1)})]
+            counts = np.arange(1, case.rows + 1)  # it may take only counts, or only shares
+            columns = (counts.astype(float), counts, counts / counts.sum())
+            return [case.but(**{name: column}) for column in columns]
         option = self.metric.option(name)
         choices = self.suite.choices(option, [*option.values, *option.more_values])
         values = [value for value in choices if not same_value(value, option.default)]

@@ -111,8 +111,27 @@ def refuses_by_name(y, p, sample_weight=None):
     return plain(y, p)
 
 
+def takes_only_counts(y, p, sample_weight=None):
+    if sample_weight is not None and sample_weight.dtype.kind != "i":
+        raise TypeError("Weights must be counts.")
+    return np.mean(np.abs(y - p) * (1 if sample_weight is None else sample_weight))
+
+
+def takes_only_shares(y, p, sample_weight=None):
+    if sample_weight is not None and not np.isclose(sample_weight.sum(), 1):
+        raise NotImplementedError("Weights must add up to 1.")
+    return np.mean(np.abs(y - p) * (1 if sample_weight is None else sample_weight))
+
+
 @pytest.mark.parametrize(
-    "function", [has_a_typo, hands_numpy_the_wrong_name, refuses_only_short_input]
+    "function",
+    [
+        has_a_typo,
+        hands_numpy_the_wrong_name,
+        refuses_only_short_input,
+        takes_only_counts,
+        takes_only_shares,
+    ],
 )
 def test_an_accident_is_no_refusal_of_a_keyword(function):
     found, _ = statuses(function, MAE, "values.small_inputs", "weights", contract="kernel")
@@ -271,6 +290,16 @@ def with_attrs(series):
 
 def has_another_default(y, p, sample_weight=None, scale=2):
     return old(y, p, sample_weight, scale)
+
+
+def test_a_default_among_gathered_keywords_is_compared():
+    def capped(y, p, **more):
+        return min(plain(y, p), more.get("cap", 10)) if more.get("clip") else plain(y, p)
+
+    def capped_later(y, p, **more):
+        return min(plain(y, p), more.get("cap", 100)) if more.get("clip") else plain(y, p)
+
+    assert "The default of cap is 100" in str(compared(capped_later, capped, only="values"))
 
 
 def test_a_pass_names_the_calls_whose_keywords_would_act_otherwise():

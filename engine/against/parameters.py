@@ -38,13 +38,20 @@ def passed_on(old: Interview, new: Interview) -> list[str]:
 
 
 def notes_on(old: Interview, new: Interview, label: str) -> Iterator[str]:
-    for name in (name for name in old.named() if name in new.parameters):
-        was, now = (each.parameters[name].default for each in (old, new))
-        if not {was, now} & {None, Parameter.empty} and not same_value(was, now):
+    theirs, ours = _defaults(old), _defaults(new)
+    for name in (name for name in theirs if name in ours):
+        if not same_value(was := theirs[name], now := ours[name]):
             yield f"The default of {name} is {now!r}, and in {label} it is {was!r}."
     placed = (n for n in old.named() if old.parameters[n].kind is Parameter.POSITIONAL_OR_KEYWORD)
     if _takes_any_by_position(new) and (hidden := [n for n in placed if n not in new.parameters]):
         yield f"No call was tried that passes {' or '.join(hidden)} by position, as {label} allows."
+
+
+def _defaults(interview: Interview) -> dict[str, object]:
+    """None also stands for one that cannot be shown."""
+    named = {name: interview.parameters[name].default for name in interview.named()}
+    found = {**interview.caller.description.further.defaults, **named}
+    return {k: v for k, v in found.items() if v is not None and v is not Parameter.empty}
 
 
 def column_names(old: Interview) -> list[str]:

@@ -4,7 +4,8 @@ import ast
 import inspect
 import textwrap
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 
@@ -13,6 +14,7 @@ class Further(NamedTuple):
     read: tuple[str, ...] = ()  # the keys that its code spells out
     is_passed_on: bool = False  # or is used in another way that hides which keys count
     drops_arguments: bool = False  # its `*` parameter is never used
+    defaults: Mapping[str, Any] = {}  # of those keys, where one is written out
 
 
 def further_of(function: Callable[..., Any]) -> Further:
@@ -35,7 +37,15 @@ def further_of(function: Callable[..., Any]) -> Further:
         tuple(dict.fromkeys(keys)),
         bool(name) and (uses[name] > len(keys) or is_wrapped),
         bool(parameters.varargs and not uses[parameters.varargs]) and not is_wrapped,
+        dict(pair for node in nodes if _key(node, name) for pair in _default(node)),
     )
+
+
+def _default(node: ast.AST) -> Iterator[tuple[str, Any]]:
+    match node:
+        case ast.Call(args=[ast.Constant(str(key)), default]):
+            with suppress(ValueError):
+                yield key, ast.literal_eval(default)
 
 
 def _key(node: ast.AST, name: str) -> str:
