@@ -24,7 +24,7 @@ from .prover import Prover, provers_for
 from .reached_code import Function
 from .results import Breakage, Fate, KernelProof, Mistake, Proof
 from .share import Share
-from .untested import untested_lines
+from .untested import unfinished_tries, untested_lines
 
 T = TypeVar("T")
 SECONDS_A_SAVE = 3
@@ -85,6 +85,7 @@ class _Proving:
                 killed_none=not share and not await run.kills_one(prover, killed),
                 defects=[d for (p, _), d in zip(named, defects, strict=True) if p is prover],
                 perturbations=spoiled,
+                passed_over=[*kernels[prover].passed_over, *unfinished_tries(prover)],
                 untested_lines=list(untested_lines(prover, checked, run.mutants)),
                 kills=Counter(
                     f.check

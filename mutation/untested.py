@@ -28,6 +28,24 @@ def untested_lines(
             yield f"{shown(file, prover.candidate.target.project)}:{line}"
 
 
+def unfinished_tries(prover: Prover) -> Iterator[str]:
+    """Each `try` that fell back on a handler in every call. Elsewhere it may run to its end."""
+    paths = {each.lines for each in prover.checked.inputs if each.lines is not None}
+    for file, source in prover.checked.reach.sources.items():
+        tries = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Try)]
+        ran = [{n for name, n in path if real_path(name) == file} for path in paths if tries]
+        for node in tries:
+            handlers = {line for handler in node.handlers for line in _lines(handler.body)}
+            entered = [lines for lines in ran if not lines.isdisjoint(_lines(node.body))]
+            if entered and all(lines & handlers for lines in entered):
+                place = f"{shown(file, prover.candidate.target.project)}:{node.lineno}"
+                yield f"perhaps the end of the try at {place}"
+
+
+def _lines(block: Sequence[ast.stmt]) -> range:
+    return range(block[0].lineno, (block[-1].end_lineno or 0) + 1)
+
+
 def _missed(prover: Prover) -> set[tuple[Path, str, int]]:
     project = prover.candidate.target.project
     return {

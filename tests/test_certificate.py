@@ -348,6 +348,14 @@ def test_a_statement_that_never_ran_and_has_no_mutant_is_a_limit(cli, shop):
         assert "never ran, and has no mutant: shop/errors.py:6\n" in ran.out
 
 
+@pytest.mark.parametrize(("first", "is_named"), [("x.average()", True), ("x.mean()", False)])
+def test_a_try_that_failed_in_every_call_is_a_limit(cli, shop, first, is_named):
+    fallback = "    except AttributeError:\n        return np.mean(x)"
+    shop(f"def mean(x):\n    try:\n        return {first}\n{fallback}")
+    for ran in (cli("gate"), cli("gate --check")):
+        assert ("perhaps the end of the try at shop/errors.py:3" in ran.out) == is_named
+
+
 @pytest.mark.parametrize("change", ["errors.SCALE = {}", "errors.SCALE['by'] = 3"])
 def test_a_variable_that_the_project_changes_is_a_limit(cli, shop, write, change):
     shop("SCALE = {'by': 2}\ndef mean(x):\n    return np.mean(x) * SCALE['by'] / 2")
