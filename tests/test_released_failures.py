@@ -5,19 +5,9 @@ import shutil
 from pathlib import Path
 
 import pytest
+from releases import RELEASED, holds, read
 
-SAVED = Path(__file__).parent / "released" / "saved"
-
-
-def read(path):
-    return json.loads(Path(path).read_text("utf-8"))
-
-
-def holds(today, stored):
-    """Whether they are equal, but for added fields."""
-    if isinstance(stored, dict) and isinstance(today, dict):
-        return all(name in today and holds(today[name], part) for name, part in stored.items())
-    return today == stored
+SAVED = RELEASED / "saved"
 
 
 ENTRIES = [

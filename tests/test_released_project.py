@@ -4,76 +4,21 @@ That release wrote the certificate and the reports in released/, and the second 
 certificate in released/second/. They are never regenerated.
 """
 
-import json
 import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from projects import edit
+from releases import RELEASED, assert_keeps_the_fields_of, losses, read
 
-RELEASED = Path(__file__).parent / "released"
 CERTIFICATE = "metricgate.lock.json"
-JSON_TYPES = {
-    dict: "object",
-    list: "array",
-    str: "string",
-    int: "number",
-    float: "number",
-    bool: "boolean",
-    type(None): "null",
-}
 
 
 @pytest.fixture(autouse=True)
 def project(tmp_path):
     shutil.copytree(RELEASED / "project", tmp_path, dirs_exist_ok=True)
     return tmp_path
-
-
-def read(path):
-    return json.loads(Path(path).read_text("utf-8"))
-
-
-def edit(name, old, new):
-    text = Path(name).read_text("utf-8")
-    assert old in text
-    Path(name).write_text(text.replace(old, new), "utf-8")
-
-
-def json_types(values):
-    return {JSON_TYPES[type(value)] for value in values}
-
-
-def members(values, kind):
-    return [value for value in values if isinstance(value, kind)]
-
-
-def losses(stored, today, path=""):
-    """Both are lists of all the values at one path, since an array's items may come and go."""
-    lost = json_types(stored) - json_types(today)
-    if ".failure." in path or ".gap." in path:
-        lost.discard("null")  # another input may fill what this one left empty
-    if lost:
-        yield f"{path}: no longer {' or '.join(sorted(lost))}"
-        return
-    if items := [item for array in members(stored, list) for item in array]:
-        yield from losses(items, [i for array in members(today, list) for i in array], f"{path}[]")
-    old, new = members(stored, dict), members(today, dict)
-    if path.endswith(".kills"):  # its keys are whichever checks came first
-        old, new = (
-            [{"*": count} for each in side for count in each.values()] for side in (old, new)
-        )
-    for name in sorted({name for each in old for name in each}):
-        was, now = ([each[name] for each in side if name in each] for side in (old, new))
-        if len(was) == len(old) and 0 < len(now) < len(new):
-            yield f"{path}.{name}: no longer always there"
-        yield from losses(was, now, f"{path}.{name}")
-
-
-def assert_keeps_the_fields_of(name, path="report.json"):
-    stored, today = read(RELEASED / "reports" / name), read(path)
-    assert list(losses([stored], [today])) == []
-    assert (today["schema"], today.get("verdict")) == (stored["schema"], stored.get("verdict"))
 
 
 @pytest.mark.parametrize(

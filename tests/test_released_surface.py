@@ -1,4 +1,4 @@
-"""What release 0.1.0 offered is still offered. The lists in released/ are never regenerated."""
+"""What each release offered is still offered. The lists in released/ are never regenerated."""
 
 import inspect
 import json
@@ -13,10 +13,18 @@ import metricgate
 from metricgate import kernels
 
 RELEASED = Path(__file__).parent / "released"
-FLAGS, CHECK_IDS, SIGNATURES = (
-    json.loads((RELEASED / f"{name}.json").read_text("utf-8"))
-    for name in ("flags", "check_ids", "signatures")
-)
+FOLDERS = {"first": RELEASED, "second": RELEASED / "second"}
+
+
+def pinned(name):
+    return {
+        (release, key): value
+        for release, folder in FOLDERS.items()
+        for key, value in json.loads((folder / f"{name}.json").read_text("utf-8")).items()
+    }
+
+
+FLAGS, CHECK_IDS, SIGNATURES = map(pinned, ("flags", "check_ids", "signatures"))
 FLAG_AND_CHOICES = re.compile(r"^  (?:-\w, )?(--[\w-]+)(?: \{(.*?)\})?", re.MULTILINE)
 VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 DEFAULT_OPTIONS = {
@@ -35,14 +43,14 @@ DEFAULT_OPTIONS = {
 }
 
 
-@pytest.mark.parametrize("command", FLAGS)
-def test_a_command_keeps_its_flags_and_their_choices(command, cli, capsys):
+@pytest.mark.parametrize(("release", "command"), FLAGS)
+def test_a_command_keeps_its_flags_and_their_choices(release, command, cli, capsys):
     with pytest.raises(SystemExit) as stopped:
         cli(f"{command} --help")
     assert stopped.value.code == 0
     today = dict(FLAG_AND_CHOICES.findall(capsys.readouterr().out))
-    assert FLAGS[command].keys() <= today.keys()
-    for flag, choices in FLAGS[command].items():
+    assert FLAGS[release, command].keys() <= today.keys()
+    for flag, choices in FLAGS[release, command].items():
         assert set(choices) <= set(today[flag].split(",")), flag
 
 
@@ -77,18 +85,19 @@ def test_an_unknown_flag_exits_with_2(cli):
 
 
 def test_every_metric_is_listed(cli):
-    assert CHECK_IDS.keys() <= set(cli("list").out.split())
-    assert CHECK_IDS.keys() <= set(cli("list --all").out.splitlines())
+    names = {metric for _, metric in CHECK_IDS}
+    assert names <= set(cli("list").out.replace(",", " ").split())
+    assert names <= set(cli("list --all").out.splitlines())
 
 
-@pytest.mark.parametrize("metric", CHECK_IDS)
-def test_no_check_vanishes_or_becomes_strict_only(metric, cli):
+@pytest.mark.parametrize(("release", "metric"), CHECK_IDS)
+def test_no_check_vanishes_or_becomes_strict_only(release, metric, cli):
     ran = cli(f"list {metric}")
     assert ran.status == 0
     laws = dict(re.findall(r"^ +(\w+\.\w+) +(.*)", ran.out, re.MULTILINE))
     always = {check for check, law in laws.items() if "--strict" not in law}
-    assert set(CHECK_IDS[metric]["always"]) - always == set()
-    assert set(CHECK_IDS[metric]["strict_only"]) - laws.keys() == set()
+    assert set(CHECK_IDS[release, metric]["always"]) - always == set()
+    assert set(CHECK_IDS[release, metric]["strict_only"]) - laws.keys() == set()
 
 
 def public(path):
@@ -98,19 +107,19 @@ def public(path):
     return getattr(module, name)
 
 
-@pytest.mark.parametrize("path", [path for path, released in SIGNATURES.items() if not released])
-def test_a_class_or_a_function_without_parameters_is_still_public(path):
-    if SIGNATURES[path] is None:
+@pytest.mark.parametrize(("release", "path"), [key for key, old in SIGNATURES.items() if not old])
+def test_a_class_or_a_function_without_parameters_is_still_public(release, path):
+    if SIGNATURES[release, path] is None:
         assert inspect.isclass(public(path))
     else:
         assert public(path)() is not None
 
 
-@pytest.mark.parametrize("path", [path for path, released in SIGNATURES.items() if released])
-def test_a_function_takes_every_call_that_it_took(path):
+@pytest.mark.parametrize(("release", "path"), [key for key, old in SIGNATURES.items() if old])
+def test_a_function_takes_every_call_that_it_took(release, path):
     today = inspect.signature(public(path)).parameters
     # A catch-all may be spelled out. The keywords that it took are tested below.
-    released = [old for old in SIGNATURES[path] if old["kind"] != "VAR_KEYWORD"]
+    released = [old for old in SIGNATURES[release, path] if old["kind"] != "VAR_KEYWORD"]
     for position, old in enumerate(released):
         new = today[old["name"]]
         assert new.kind.name in (old["kind"], "POSITIONAL_OR_KEYWORD"), new
