@@ -57,6 +57,7 @@ class Options:
     inputs: str = ""  # for that: a domain, or the user's own strategy
     rtol: float | None = None
     atol: float | None = None
+    fail_fast: bool = False
     verbose: bool = False  # of the report alone
     shared: Shared = field(default=Shared(), repr=False)  # not for users to set
 
@@ -96,7 +97,7 @@ class Options:
         return {name.removesuffix("_"): value for name, value in given.items()}
 
     def _check(self) -> None:
-        for name in ("swap", "ensemble", "float32", "strict", "verbose"):
+        for name in ("swap", "ensemble", "float32", "strict", "fail_fast", "verbose"):
             self._demand(name, isinstance(getattr(self, name), bool), "true or false")
         for name in ("timeout", "memory", "output"):
             limit = getattr(self, name)

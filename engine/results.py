@@ -121,6 +121,7 @@ class Result:
     hints: Sequence[Hint] = ()
     lacks: Lacks = field(default_factory=Lacks)
     takes: Takes | None = None  # a class is not called as its metric is
+    not_run: int = 0  # the checks that `fail_fast` left out
 
     @property
     def passed(self) -> bool:

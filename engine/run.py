@@ -25,6 +25,7 @@ from .code.hiding import misses
 from .column_names import renaming_notes
 from .conventions import YOUR_CONVENTIONS, is_left_to_a_convention, met_by
 from .diagnosis.hints import hints_for
+from .events import CheckFailed, Listener, Progressed, unheard
 from .example_tables import YOUR_EXAMPLES, Example, Examples, example_cases
 from .expected import in_words
 from .explaining import explained
@@ -46,13 +47,8 @@ from .suite import Profile, Suite
 from .trial import Send, Trial
 from .user_data import YOUR_DATA, Data, data_cases
 
-Progress = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
 NOTHING_TO_JUDGE = "its law applied to no input"
 WAS_CUT_SHORT = "its calls were cut short, since earlier ones hung. Raise --timeout"
-
-
-def unseen(task: str, done: int, total: int) -> None:
-    """Progress that nobody watches."""
 
 
 def _comes_last(check: Check) -> bool:
@@ -151,20 +147,16 @@ class Run:
             return list(items)
         return [i for i in items if not is_left_to_a_convention(self.suite, check.demand, i)]
 
-    def result(self, progress: Progress = unseen, explain: bool = True) -> Result:
+    def result(self, listener: Listener = unheard, explain: bool = True) -> Result:
         started, answers = time.perf_counter(), self.suite.answers
         # These say whether a reference of the user's can be trusted, so they are always tried.
         for check in self.suite.checks if isinstance(answers, Rival) else ():
             if check.id in (ROW_ORDER, NO_STATE):
                 self.suite.items(check)
-        # Those that look at the others' calls go last, so that a large input is made only once.
-        in_turn = sorted(self.checks, key=_comes_last)
-        for done, check in enumerate(in_turn):
-            progress(check.id, done, len(self.checks))
-            self._plan(in_turn[done : done + 2])
-            self.judged(check)
+        not_run = self._judge_in_turn(listener)
         inputs, samples = len(self.trial.observed), list(self.trial.samples.values())
-        unjudged, unreached = self._unjudged(), self.caller.unreached()
+        # What the checks that were left out would have reached is not known.
+        unjudged, unreached = ([], None) if not_run else (self._unjudged(), self.caller.unreached())
         calls_reference = self.caller.has_called(answers.names)
         checks = list(map(self.with_saved_failures, self.checks))
         if all(check.status == SKIPPED for check in checks):
@@ -185,7 +177,7 @@ class Run:
             lacks = with_further_calls(lacks, self.trial, self.interview, items)
         for done, check in enumerate(self.checks if explain else ()):
             if checks[done].failure:
-                progress(f"shrinking {check.id}", done, len(checks))
+                listener(Progressed("shrinking", done, len(checks), check.id))
                 checks[done] = self.explained(check, checks[done])
         outcomes = zip(self.checks, checks, strict=True)
         failed = [(c, found, self.items(c)) for c, found in outcomes if found.status == FAIL]
@@ -199,7 +191,8 @@ class Run:
             if outcome.status != self.outcome(check).status
         ]
         notes += [*self._unused, *(answers.notes() if isinstance(answers, Rival) else ())]
-        notes += allowance_notes(self.suite, dict(zip(self.checks, checks, strict=True)))
+        if not not_run:
+            notes += allowance_notes(self.suite, dict(zip(self.checks, checks, strict=True)))
         return Result(
             self.subject.name,
             self.suite.metric.name,
@@ -218,7 +211,22 @@ class Run:
             hints,
             lacks,
             None if self.trial.adapter.methods else takes_of(self.trial, self.interview),
+            not_run,
         )
+
+    def _judge_in_turn(self, listener: Listener) -> int:
+        """Drops the checks that `fail_fast` leaves out, and says how many they are."""
+        # Those that look at the others' calls go last, so that a large input is made only once.
+        in_turn = sorted(self.checks, key=_comes_last)
+        for done, check in enumerate(in_turn):
+            listener(Progressed("checks", done, len(in_turn), check.id))
+            self._plan(in_turn[done : done + 2])
+            if (outcome := self.judged(check)).status == FAIL:
+                listener(CheckFailed(self.subject.name, outcome, self.suite.names))
+                if self.suite.options.fail_fast:
+                    self.checks = [each for each in self.checks if each in in_turn[: done + 1]]
+                    break
+        return len(in_turn) - len(self.checks)
 
     def judged(self, check: Check) -> CheckResult:
         """The outcome of a check that was asked for."""

@@ -9,7 +9,6 @@ from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
 from ..engine.against.rival import Rival
-from ..engine.code.digests import digest
 from ..engine.process.forks import Mark, ending_of, forked, serve
 from ..engine.process.isolation import wanted_early
 from ..engine.process.traced import Traced
@@ -127,10 +126,11 @@ class _Checking:
         named = rival.calling.caller.named(against.attribute)
         theirs = reach_of(against, named, is_waived=True, hidden=())
         used = Used(*map(operator.or_, reach.used, theirs.used))
-        return reach._replace(code=digest([reach.code, theirs.code]), used=used)
+        code = {f"the reference's {name}": each for name, each in theirs.code.items()}
+        return reach._replace(code={**reach.code, **code}, used=used)
 
     def _result(self) -> Result:
-        def demand_no_lack(*progress: object) -> None:
+        def demand_no_lack(*event: object) -> None:
             if lack := self._caller.lack_of(self._optional):
                 raise _Lacks(lack)
 

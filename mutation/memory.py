@@ -11,6 +11,8 @@ from ..engine.files import write_atomically
 from .fates import TIMEOUT
 from .results import Gap, Shown
 
+Basis = Mapping[str, str]  # all that a fate depends on: a digest of each part, under its name
+
 
 class Record(NamedTuple):
     caught: str = ""  # KILLED or TIMEOUT
@@ -25,22 +27,32 @@ class Record(NamedTuple):
 class Memory:
     """It can be deleted at any time, so one that cannot be read counts as empty."""
 
-    def __init__(self, path: Path | None = None, settings: str = "", fresh: bool = False) -> None:
-        """`settings` is a digest of the checks, the options and the versions."""
-        self._path, self._settings = path, settings
+    def __init__(
+        self, path: Path | None = None, settings: Basis | None = None, fresh: bool = False
+    ) -> None:
+        """`settings` are the checks, the options and the versions."""
+        self._path, self._settings = path, settings or {}
         self._stored = {} if fresh or not path else _read(path)
         self.is_empty = not self._stored
-        self._basis = ""
+        self._basis: Basis = {}
+        self.changes: list[str] = []  # for which the stored records do not count
         self._saved: object = None
         self.functions: list[str] | None = self._stored.get("functions")  # reached the last time
         self.records: dict[str, Record] = {}
         self.defects: dict[str, tuple[Sequence[str], Shown]] = {}  # for the reports alone
         self.hints: dict[str, str] = {}  # for a mutant, the input that last caught it
 
-    def recall(self, code: str, functions: Iterable[str]) -> None:
-        """Records count only for the same code and settings. Any hint will do: it is run again."""
-        self._basis, self.functions = digest([self._settings, code]), sorted(functions)
-        if self._stored.get("basis") == self._basis:
+    def recall(self, code: Basis, behaviour: Basis, functions: Iterable[str]) -> None:
+        """Records count only on the same basis. Any hint will do, since it is run again.
+
+        An edit may change the `behaviour` too, so that is named only if nothing else has changed.
+        """
+        causes = {**self._settings, **code}
+        self._basis, self.functions = {**causes, **behaviour}, sorted(functions)
+        if (before := self._stored.get("basis")) != self._basis:
+            changed = _changed(before, self._basis) if isinstance(before, dict) else []
+            self.changes = [name for name in changed if name not in behaviour] or changed
+        else:
             records = {name: _record(row) for name, row in self._stored["records"].items()}
             # A busy machine can cause a timeout, so that is tried again, on its one input.
             self.records = {name: each for name, each in records.items() if each.caught != TIMEOUT}
@@ -72,6 +84,12 @@ def name_of(function: str, key: str) -> str:
 
 def function_in(name: str) -> str:
     return name.rpartition(" ")[0]
+
+
+def _changed(before: Basis, now: Basis) -> list[str]:
+    """A file is left out if one of its functions is named."""
+    names = [name for name in {**before, **now} if before.get(name) != now.get(name)]
+    return [name for name in names if not any(other.startswith(f"{name}:") for other in names)]
 
 
 def _read(path: Path) -> Mapping[str, Any]:

@@ -8,7 +8,7 @@ from ..engine.code.ownership import shown
 from ..model.observation import HANG
 from .catalogue import Acceptance, Change
 from .copies import Edit
-from .fates import ACCEPTED, EQUIVALENT, KILLED, REWORDED, SURVIVED, TIMEOUT, UNCHECKED
+from .fates import ACCEPTED, COPIED, EQUIVALENT, KILLED, REWORDED, SURVIVED, TIMEOUT, UNCHECKED
 from .memory import Record, name_of
 from .mutants import Mutant, mutants_of
 from .prover import Prover, Unsure
@@ -30,6 +30,7 @@ class MutantRun:
         self._accepted, self._others = accepted, others
         self._project = provers[0].candidate.target.project
         self._provers = sorted(provers, key=lambda prover: len(prover.checked.reach.functions))
+        self._vendored = {file for prover in provers for file in prover.candidate.vendored}
         self._rounds: dict[Prover, Rounds] = {}
         self._names: dict[Mutant, str] = {}
         self._were_run: set[Mutant] = set()
@@ -51,6 +52,8 @@ class MutantRun:
             fate = Fate(UNCHECKED, reason=str(unsure))
         if fate.status in (SURVIVED, UNCHECKED) and (entry := self._acceptance(mutant)):
             fate = Fate(ACCEPTED, reason=entry.reason, gap=fate.gap)
+        if fate.status == SURVIVED and mutant.file in self._vendored:
+            fate = replace(fate, status=ACCEPTED, reason=COPIED)
         change = None if fate.status == KILLED else mutant.change(self._project)
         is_reused = is_known and mutant not in self._were_run and fate.status != UNCHECKED
         return replace(fate, function=place, change=change, is_reused=is_reused)

@@ -5,17 +5,20 @@ import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..engine.code.digests import digest, environment_digest, file_digest
 from ..engine.code.ownership import shown
+from ..engine.events import CheckFailed, Listener, Progressed
 from ..engine.process.channel import cores
-from ..engine.run import Progress
 from ..model.errors import CannotRun
 from . import named_defects
+from .basis import behaviour_basis, code_basis
 from .candidate import Candidate
 from .catalogue import Acceptance, Defect
+from .events import CannotBeRun, ChecksEnded, MutantLeftOpen
 from .fates import ACCEPTED, KILLED
 from .mutant_run import MutantRun, reaches
 from .mutants import Mutant
@@ -32,57 +35,68 @@ SECONDS_A_SAVE = 3
 
 def prove(
     candidates: Sequence[Candidate],
-    progress: Progress,
-    complain: Callable[[Mistake], None],
+    listener: Listener,
     share: Share | None = None,
+    checks_only: bool = False,
 ) -> Proof:
-    """`complain` hears at once of each kernel that cannot be run. The others are still proved."""
     with provers_for(candidates) as provers:
-        proving = _Proving(provers, progress, complain)
+        proving = _Proving(provers, listener)
         try:
-            return asyncio.run(proving.proof(share))
+            return asyncio.run(proving.proof(share, checks_only))
         finally:
-            proving.save()
+            if not checks_only:
+                proving.save()
 
 
 class _Proving:
-    def __init__(
-        self, provers: Sequence[Prover], progress: Progress, complain: Callable[[Mistake], None]
-    ) -> None:
-        self._provers, self._progress, self._complain = provers, progress, complain
+    def __init__(self, provers: Sequence[Prover], listener: Listener) -> None:
+        self._provers, self._listener = provers, listener
+        self._is_stopped = False  # by a failure of a kernel that is to fail fast
         self._accepted = list(dict.fromkeys(e for p in provers for e in p.candidate.accepted))
         self._mistakes: list[Mistake] = []
         self._checked: list[Prover] = []
         self._witnesses: dict[Prover, asyncio.Task[bool]] = {}
         self._began = self._saved = time.time()
 
-    async def proof(self, share: Share | None) -> Proof:
+    async def proof(self, share: Share | None, checks_only: bool) -> Proof:
         asyncio.get_running_loop().set_exception_handler(_unless_interrupted)
         asked = [prover for prover in self._provers if prover.candidate.is_asked]
         sound = await self._those(asked, "looking at the kernels", Prover.set_up)
-        checked = await self._those(sound, "checks", self._check)
-        if not (passing := [prover for prover in checked if prover.checked.result.passed]):
-            return Proof([_unbroken(prover) for prover in checked], mistakes=self._mistakes)
+        checked = await self._those(sound, "checks", self._check_and_tell)
+        self._listener(ChecksEnded([prover.checked.result for prover in checked]))
+        if checks_only or self._is_stopped or not any(p.checked.result.passed for p in checked):
+            proof = Proof([_unbroken(prover) for prover in checked], mistakes=self._mistakes)
+        else:
+            proof = await self._mutated(checked, share)
+        return replace(proof, was_stopped=self._is_stopped)
+
+    async def _mutated(self, checked: Sequence[Prover], share: Share | None) -> Proof:
+        passing = [prover for prover in checked if prover.checked.result.passed]
         began = time.perf_counter()
-        perturbations = await self._all("perturbations", map(_perturbations, passing))
+        perturbations = await self._all("perturbations", ((p, _perturbations(p)) for p in passing))
         named = [(prover, defect) for prover in passing for defect in prover.candidate.defects]
         if share:
             named = [(p, d) for p, d in named if share.has_defect(_file_of(p, d), d.name)]
-        defects = await self._all("named defects", (named_defects.seen(*pair) for pair in named))
+        defects = await self._all("named defects", ((p, self._defect(p, d)) for p, d in named))
         run = MutantRun(checked, self._accepted, self._others)
         mutants = [
             m for m in run.mutants if not share or share.has_mutant(m.file, m.function, run.name(m))
         ]
-        fates = await self._all("mutants", map(run.fate, mutants))
+        owners = [next(p for p in passing if reaches(p, mutant)) for mutant in mutants]
+        jobs = map(partial(self._fate, run), owners, mutants)
+        fates = await self._all("mutants", zip(owners, jobs, strict=True))
+        named, mutants = named[: len(defects)], mutants[: len(fates)]
         killed = [m for m, fate in zip(mutants, fates, strict=True) if fate.status == KILLED]
+        is_whole = not (share or self._is_stopped)
         kernels = {prover: _unbroken(prover) for prover in checked}
         for prover, spoiled in zip(passing, perturbations, strict=True):
             kernels[prover] = replace(
                 kernels[prover],
+                was_mutated=True,
                 fates=[f for m, f in zip(mutants, fates, strict=True) if reaches(prover, m)],
                 has_mutants=any(reaches(prover, mutant) for mutant in run.mutants),
                 # A share may hold none of this kernel's mutants.
-                killed_none=not share and not await run.kills_one(prover, killed),
+                killed_none=is_whole and not await run.kills_one(prover, killed),
                 defects=[d for (p, _), d in zip(named, defects, strict=True) if p is prover],
                 perturbations=spoiled,
                 passed_over=[*kernels[prover].passed_over, *unfinished_tries(prover)],
@@ -96,7 +110,31 @@ class _Proving:
         stale, needless = self._unused(run, mutants, fates, len(passing) == len(self._provers))
         seconds = time.perf_counter() - began
         proof = Proof(list(kernels.values()), fates, stale, needless, self._mistakes, seconds)
-        return replace(proof, share=str(share or ""), left_out=len(run.mutants) - len(mutants))
+        changes = list(dict.fromkeys(c for p in passing for c in p.candidate.memory.changes))
+        left_out = len(run.mutants) - len(mutants)
+        return replace(proof, share=str(share or ""), left_out=left_out, changes=changes)
+
+    async def _check_and_tell(self, prover: Prover) -> None:
+        await self._check(prover)
+        result = prover.checked.result
+        for check in result.failures:
+            self._listener(CheckFailed(result.target, check, result.arguments))
+            self._has_failed(prover)
+
+    async def _defect(self, prover: Prover, defect: Defect) -> Breakage:
+        if (breakage := await named_defects.seen(prover, defect)).problem:
+            self._has_failed(prover)
+        return breakage
+
+    async def _fate(self, run: MutantRun, prover: Prover, mutant: Mutant) -> Fate:
+        fate = await run.fate(mutant)
+        if fate.is_open and fate.change:
+            self._listener(MutantLeftOpen(fate, fate.change))
+            self._has_failed(prover)
+        return fate
+
+    def _has_failed(self, prover: Prover) -> None:
+        self._is_stopped |= prover.candidate.options.fail_fast
 
     def save(self) -> None:
         """Not what was learnt while a file was being edited."""
@@ -105,16 +143,19 @@ class _Proving:
             if not prover.checked.reach.used.changed_since(self._began):
                 prover.candidate.memory.save()
 
-    async def _all(self, stage: str, jobs: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
-        """One on each core at a time."""
+    async def _all(
+        self, stage: str, jobs: Iterable[tuple[Prover, Coroutine[Any, Any, T]]]
+    ) -> list[T]:
+        """One on each core at a time. After a stop, only the first ones have a result."""
         waiting = list(enumerate(jobs))
         results: dict[int, T] = {}
         total = len(waiting)
 
         async def work() -> None:
-            while waiting:
-                self._progress(stage, len(results), total)
-                index, job = waiting.pop(0)
+            while waiting and not self._is_stopped:
+                index, (prover, job) = waiting[0]
+                self._listener(Progressed(stage, len(results), total, prover.name))
+                del waiting[0]
                 results[index] = await job
                 if time.time() - self._saved > SECONDS_A_SAVE:
                     self.save()
@@ -122,16 +163,16 @@ class _Proving:
         try:
             await asyncio.gather(*(work() for _ in range(cores())))
         finally:
-            for _, job in waiting:
+            for _, (_, job) in waiting:
                 job.close()
-        return [results[index] for index in range(total)]
+        return [results[index] for index in range(len(results))]
 
     async def _those(
         self, provers: Sequence[Prover], stage: str, step: Callable[[Prover], Awaitable[None]]
     ) -> list[Prover]:
         """Those that get through this step."""
-        passed = await self._all(stage, (self._gets_through(p, step) for p in provers))
-        return [prover for prover, is_through in zip(provers, passed, strict=True) if is_through]
+        passed = await self._all(stage, ((p, self._gets_through(p, step)) for p in provers))
+        return list(compress(provers, passed))
 
     async def _gets_through(
         self, prover: Prover, step: Callable[[Prover], Awaitable[None]]
@@ -140,23 +181,16 @@ class _Proving:
             await step(prover)
         except CannotRun as error:
             self._mistakes.append(Mistake(prover.name, str(error)))
-            self._complain(self._mistakes[-1])
+            self._listener(CannotBeRun(self._mistakes[-1]))
             return False
         return True
 
     async def _check(self, prover: Prover) -> None:
         await prover.check()
         reach, project = prover.checked.reach, prover.candidate.target.project
-        others = sorted(reach.used.files - reach.sources.keys())
-        listed = [
-            sorted(each.name for each in folder.glob("*.*")) for folder in sorted(reach.used.listed)
-        ]
-        inputs = sorted(each.name for each in prover.checked.inputs)
-        hashes = [file_digest(file) for file in others if file.resolve() not in reach.sources]
-        variables = sorted(reach.used.environment)
-        behaviour = prover.checked.seen, environment_digest(variables), sorted(reach.used.missing)
         prover.candidate.memory.recall(
-            digest([reach.code, hashes, listed, inputs, bool(prover.checked.lack), behaviour]),
+            code_basis(reach, project),
+            behaviour_basis(prover.checked, prover.name),
             (f"{shown(file, project)}:{name}" for file, name in reach.functions),
         )
         self._checked.append(prover)

@@ -37,7 +37,7 @@ class Reach(NamedTuple):
     unreached: list[str]  # functions that cannot be mutated, each with the reason
     unmutated: list[str]  # other code that ran
     sources: Mapping[Path, str]  # the text of the user's modules
-    code: str  # a digest of what the kernel reaches in them
+    code: Mapping[str, str]  # digests of what the kernel reaches in them, by file and function
     used: Used
     libraries: list[str]  # modules to import before forking, so that no copy waits for them
     unseen: list[Unseen]
@@ -86,7 +86,7 @@ def reach_of(target: Target, named: Named, is_waived: bool, hidden: Collection[s
         sorted(unreached) or nothing,
         sorted({*_unmutated(own, named, code), *_outside(own, facts[RAN])}),
         sources,
-        code.digest,
+        code.digests(own.project),
         used._replace(files=used.files | sources.keys()),
         [name for name, _ in facts[MODULE] if name in modules and name not in owned],
         unseen,

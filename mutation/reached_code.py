@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..engine.code.digests import digest
+from ..engine.code.ownership import shown
 from .statements import FINDS_ANY, Definition, bound_by, names_in, run_on_import, top_level
 
 Function = tuple[Path, str]
@@ -14,6 +15,10 @@ ONLY_WRAP = {
     *("njit", "overload", "property", "staticmethod", "vectorize"),
 }
 MUTABLE = ast.Call | ast.Dict | ast.DictComp | ast.List | ast.ListComp | ast.Set | ast.SetComp
+PLAIN = (
+    *(ast.Attribute, ast.Call, ast.Constant, ast.Dict, ast.List, ast.Name, ast.Tuple),
+    *(ast.keyword, ast.Load),
+)
 DOCUMENTED = ast.Module | ast.ClassDef | Definition
 
 
@@ -24,7 +29,10 @@ class _Defined(NamedTuple):
 
 
 class ReachedCode:
-    """All top-level code counts, since it runs on import, and so do the functions that it names."""
+    """All top-level code counts, since it runs on import, and so do the functions that it names.
+
+    A table such as `KERNELS = {"mae": mae}` calls nothing. Its entries count if it is used.
+    """
 
     def __init__(self, sources: Mapping[Path, str], reached: Collection[Function]) -> None:
         self.trees = {file: ast.parse(source) for file, source in sorted(sources.items())}
@@ -36,16 +44,23 @@ class ReachedCode:
         bodies = {each.node: each.node.body for each in defined}
         for node in bodies:
             node.body = []
-        names = names_in(self.trees.values())
+        statements = [node for tree in self.trees.values() for node in tree.body]
+        tables = [node for node in statements if _only_lists(node)]
+        names = names_in(node for node in statements if node not in tables)
         while needed := [
-            each.node
-            for each in defined
-            if not each.node.body
-            and (each.function in reached or _may_run(each.node, names, defined))
+            *(node for node in tables if names & (bound_by(node) | FINDS_ANY)),
+            *(
+                each.node
+                for each in defined
+                if not each.node.body
+                and (each.function in reached or _may_run(each.node, names, defined))
+            ),
         ]:
-            for node in needed:
+            tables = [node for node in tables if node not in needed]
+            for node in (node for node in needed if isinstance(node, Definition)):
                 node.body = bodies[node]
             names |= names_in(needed)
+        self._kept = [each for each in defined if each.node.body]
         for each in defined:
             if not each.node.body and not each.node.decorator_list:  # a decorator may register it
                 each.among.remove(each.node)
@@ -53,9 +68,12 @@ class ReachedCode:
             for tree in self.trees.values():
                 _drop_docstrings(tree)
 
-    @property
-    def digest(self) -> str:
-        return digest([ast.dump(tree) for tree in self.trees.values()])
+    def digests(self, project: Path) -> dict[str, str]:
+        """Of each file, and of each function too, so that an edit can be named."""
+        found = {shown(file, project): digest(ast.dump(t)) for file, t in self.trees.items()}
+        for (file, name), node, _ in self._kept:
+            found[f"{shown(file, project)}:{name}"] = digest(ast.dump(node))
+        return found
 
     def texts(self) -> Iterator[tuple[Path, str]]:
         for file, tree in self.trees.items():
@@ -109,6 +127,18 @@ def definitions_in(source: str) -> dict[str, list[ast.AST]]:
     for each in _defined(Path(), tree, ""):
         found.setdefault(each.function[1], []).append(each.node)
     return found
+
+
+def _only_lists(node: ast.stmt) -> bool:
+    """It binds a name to a dict, a list or a tuple that is made without running any function."""
+    match node:
+        case ast.Assign([ast.Name(name)], table) | ast.AnnAssign(ast.Name(name), _, table) if (
+            table and "__" not in name  # Python itself may use such a name
+        ):
+            called = (each.func for each in ast.walk(table) if isinstance(each, ast.Call))
+            is_plain = all(isinstance(each, PLAIN) for each in ast.walk(table))
+            return is_plain and names_in(called) <= {"dict", "functools", "partial"}
+    return False
 
 
 def _may_run(node: Definition, names: set[str], defined: list[_Defined]) -> bool:

@@ -91,6 +91,7 @@ class KernelProof:
     result: Result
     number: int  # its place in the project
     waiver: str = ""
+    was_mutated: bool = False
     fates: Sequence[Fate] = ()  # of the mutants in the functions that it calls
     has_mutants: bool = False  # also if a share has left them all out
     killed_none: bool = False
@@ -118,7 +119,7 @@ class KernelProof:
     @property
     def unproven(self) -> list[str]:
         """Why the checks have not been seen red on this kernel, if they have not."""
-        if not self.result.passed:
+        if not self.was_mutated:
             return []
         problems = [f"named defect {d.name!r}: {d.problem}" for d in self.defects if d.problem]
         if self.unreached or not self.has_mutants:
@@ -131,7 +132,7 @@ class KernelProof:
     @property
     def passed(self) -> bool:
         problems = [*self.unproven, *self.objections, *self.broken_calls, *self.uncertified]
-        return self.result.passed and not problems and not any(f.is_open for f in self.fates)
+        return self.was_mutated and not problems and not any(f.is_open for f in self.fates)
 
 
 class Problem(NamedTuple):
@@ -155,11 +156,13 @@ class Proof:
     reasonless: Sequence[Acceptance] = ()  # entries whose reason is still to be written
     share: str = ""  # in words, if only some of the mutants were to be run
     left_out: int = 0  # the others
+    was_stopped: bool = False  # at the first failure, so that no kernel is proved
+    changes: Sequence[str] = ()  # for which the fates of the last run were not reused
 
     @property
     def ran(self) -> bool:
         """A kernel is not mutated while one of its checks fails."""
-        return any(kernel.result.passed for kernel in self.kernels)
+        return any(kernel.was_mutated for kernel in self.kernels)
 
     @property
     def counts(self) -> Counter[str]:
@@ -201,7 +204,7 @@ class Proof:
 
     @property
     def passed(self) -> bool:
-        return self.ran and not self.problems
+        return bool(self.kernels) and not (self.problems or self.was_stopped)
 
     def _of_kernels(self, name: str) -> list[Problem]:
         return [

@@ -149,13 +149,13 @@ def test_a_mutant_that_an_edit_has_made_harmless_survives(cli, project):
 
 
 def test_an_interrupted_gate_resumes(cli, project, monkeypatch):
-    def interrupt(self, task, done, total):
-        if (task, done) == ("mutants", 5):
+    def interrupt(self, event):
+        if (event.stage, event.done) == ("mutants", 5):
             raise KeyboardInterrupt
 
     project()
     with monkeypatch.context() as patch:
-        patch.setattr("metricgate._progress._Lines.__call__", interrupt)
+        patch.setattr("metricgate._progress._Lines.show", interrupt)
         assert (cli("gate").status, LOCK.exists()) == (130, False)
     assert not psutil.Process().children()
     assert 0.5 <= share_reused(cli) < 1

@@ -30,17 +30,14 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _checked(args: argparse.Namespace, job: "Job", caller: "Caller") -> int:
-    from .._progress import progress_shown
     from .._reports import brief, json_report, junit
+    from .._reports.live import Live
     from .._reports.next_step import as_command
     from .._reports.saved_tests import save_tests
     from .._running import started
 
-    with (
-        progress_shown(in_a_pipe=False) as progress,
-        started(job, caller, keeps_answers=True) as checks,
-    ):
-        result = checks.result(progress)
+    with Live() as live, started(job, caller, keeps_answers=True) as checks:
+        result = checks.result(live)
     if args.json:
         write_report(args.json, json_report.dumped(json_report.of_check(result)))
     if args.junit:

@@ -26,6 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--fresh", action="store_true", help="reuse nothing from earlier runs")
     add("--since", metavar="REF", help="mutate only the functions changed since this commit")
     add("--shard", metavar="K/N", help="mutate only one share in N. Neither certifies anything")
+    add("--checks-only", action="store_true", help="mutate nothing, and certify nothing")
+    add("-x", "--fail-fast", action="store_true", help="stop at the first failure")
     add("--write-accept", action="store_true", help="add the survivors to the accept file")
     add("--check", action="store_true", help="only say whether the certificate covers the code")
     add("--same-checks", action="store_true", help="with --check, fail if the checks have changed")
@@ -41,12 +43,22 @@ def run(args: argparse.Namespace) -> int:
             raise CannotRun(
                 f"--same-{'versions' if args.same_versions else 'checks'} needs --check."
             )
-        return _prove(read_config(project), project, args)
+        if args.checks_only and (args.write_accept or _is_partial(args)):
+            raise CannotRun("--checks-only mutates nothing, so it takes no option of mutation.")
+        config = read_config(project)
+        return _prove(_failing_fast(config) if args.fail_fast else config, project, args)
     if any(outputs_from(args).values()):
         raise CannotRun("--check runs no gate, so it writes no report.")
-    if args.targets or args.fresh or args.write_accept or _is_partial(args):
+    flags = args.targets, args.fresh, args.write_accept, args.checks_only, args.fail_fast
+    if any(flags) or _is_partial(args):
         raise CannotRun("--check looks at the whole certificate, and takes no option of a run.")
     return _check(read_kernels(project), project, args)
+
+
+def _failing_fast(config: Config) -> Config:
+    """The tables stay as they were written, so a certificate is the same either way."""
+    jobs = (replace(k.job, options=replace(k.job.options, fail_fast=True)) for k in config.kernels)
+    return config._replace(kernels=[replace(kernel, job=next(jobs)) for kernel in config.kernels])
 
 
 def _is_partial(args: argparse.Namespace) -> bool:
@@ -69,27 +81,24 @@ def _prove(config: Config, project: Path, args: argparse.Namespace) -> int:
 
     from .._gate.accepting import write_survivors
     from .._gate.gating import gate
-    from .._progress import progress_shown
     from .._reports import json_report, junit
+    from .._reports.live_gate import LiveGate
     from .._reports.next_step import as_table
     from ..mutation.share import Share
 
     share = Share(project, args.since, args.shard) if _is_partial(args) else None
     is_reported = bool(args.json or args.markdown or args.html)
-    with progress_shown(in_a_pipe=True) as progress:
-        proof, unproved = gate(config, asked, args.fresh, is_reported, progress, _complain, share)
+    with LiveGate(as_table, args.verbose, names_mistakes=True) as live:
+        proof, unproved = gate(
+            config, asked, args.fresh, is_reported, live, share, args.checks_only
+        )
     for each in proof.kernels:
         if path := config.kernels[each.number].reports.get("json"):
             write_report(path, json_report.dumped(json_report.of_check(each.result)))
         if path := config.kernels[each.number].reports.get("junit"):
             write_report(path, junit.render([each.result]))
     if proof.kernels:
-        report(
-            _in_full(proof) if args.verbose else proof,
-            args,
-            as_table,
-            offers_accepting=not args.write_accept,
-        )
+        report(_in_full(proof) if args.verbose else proof, args, not args.write_accept)
     for path, changes in (
         write_survivors(proof, config.kernels).items() if args.write_accept else ()
     ):
@@ -98,7 +107,7 @@ def _prove(config: Config, project: Path, args: argparse.Namespace) -> int:
     if proof.passed and unproved:
         lines = ["There is no certificate yet, and `metricgate gate` proves the rest:", *unproved]
         print("\n  ".join(map(printable, lines)))
-    elif proof.passed and not share:
+    elif proof.passed and not (share or args.checks_only):
         print(f"Wrote {certificate.NAME}. Commit it.")
     is_green = proof.passed and bool(args.targets or not unproved)
     return 2 if proof.mistakes else 0 if is_green else 1

@@ -57,6 +57,7 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, metavar="N", help=f"default: {DEFAULT.seed}")
     add("--budget", choices=BUDGETS, help="how many inputs")
     add("--strict", action="store_true", help="also demand what the shipped kernels promise")
+    add("-x", "--fail-fast", action="store_true", help="stop at the first failure")
     add("--verbose", action="store_true", help="show every failure whole, with its test")
 
     add = parser.add_argument_group("limits on each call").add_argument

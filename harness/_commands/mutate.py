@@ -15,17 +15,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from .._gate.candidates import of_job
-    from .._gate.copies import with_copies_accepted
-    from .._progress import progress_shown
+    from .._reports.live_gate import LiveGate
     from .._reports.next_step import as_command
     from ..mutation.proof import prove
 
     job, outputs = job_from(args), outputs_from(args)
     refuse_bad_outputs(outputs, [*job.files, *(file.path for file in job.data)])
     remove_reports(outputs)
-    with progress_shown(in_a_pipe=True) as progress:
-        proof = prove([of_job(job)], progress, complain=lambda mistake: None)
-    proof = with_copies_accepted(proof, job.target.project)
+    with LiveGate(as_command(args.words), args.verbose, names_mistakes=False) as live:
+        proof = prove([of_job(job)], live)
     if proof.mistakes:
         raise CannotRun(proof.mistakes[0].text)
     if proof.ran and not proof.fates:
@@ -34,5 +32,5 @@ def run(args: argparse.Namespace) -> int:
             f"mutmut cannot reach the code, so there are no mutants and no verdict: {why}. "
             "`metricgate gate` can pass such a kernel with a waiver."
         )
-    report(proof, args, as_command(args.words))
+    report(proof, args)
     return 0 if proof.passed else 1

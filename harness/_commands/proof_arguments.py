@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from ..engine.files import write_report
 
 if TYPE_CHECKING:
-    from .._reports.next_step import Spelling
     from ..mutation.results import Proof
 
 FORMATS = ("json", "junit", "markdown", "html")
@@ -23,11 +22,9 @@ def outputs_from(args: argparse.Namespace) -> dict[str, Path | None]:
     return {f"--{name}": getattr(args, name) for name in FORMATS}
 
 
-def report(
-    proof: "Proof", args: argparse.Namespace, spelled: "Spelling", offers_accepting: bool = True
-) -> None:
-    from .._reports import html, json_report, junit, markdown, proof_json, proof_text
-    from .._reports.saved_tests import save_tests
+def report(proof: "Proof", args: argparse.Namespace, offers_accepting: bool = True) -> None:
+    """The failed checks have been printed already."""
+    from .._reports import html, json_report, junit, markdown, proof_json, proof_text, survivors
 
     if args.json:
         write_report(args.json, json_report.dumped(proof_json.of_proof(proof)))
@@ -39,8 +36,9 @@ def report(
         write_report(args.markdown, markdown.render(proof))
     if args.html:
         write_report(args.html, html.render(proof))
-    targets = [kernel.result.target for kernel in proof.kernels]
-    tests = [
-        save_tests(k.result, targets[:at].count(targets[at])) for at, k in enumerate(proof.kernels)
+    unlisted = [
+        (fate, change)
+        for fate, change in proof_text.open_mutants(proof)
+        if offers_accepting and not any(entry.covers(change) for entry in proof.reasonless)
     ]
-    print(proof_text.render(proof, spelled, tests, offers_accepting))
+    print(proof_text.render(proof, survivors.save_entries(unlisted)))

@@ -3,7 +3,7 @@
 import importlib
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from .._job import Job
 from .._outputs import SAVED
 from .._reports.found import described, shown
 from .._running import started
+from .._switch.vendored import has_our_code
 from ..engine.code.digests import checks_digest, digest
 from ..engine.code.ownership import real_path
 from ..engine.code.sources import source_files
@@ -22,13 +23,17 @@ from ..properties import metrics
 from .config import LEFT_AT_THE_SWITCH, Kernel
 from .fingerprints import refuse_uncoverable
 
-OF_NO_MUTANT = ("accept", "waiver", "defects", "sources", "exclude", "json", "junit", "verbose")
+OF_NO_MUTANT = (
+    *("accept", "waiver", "defects", "sources", "exclude"),
+    *("json", "junit", "verbose", "fail_fast"),
+)
 
 
 def of_job(job: Job) -> Candidate:
     _import_for([job])
+    start, vendored = partial(started, job), _vendored(_sources(job))
     return Candidate(
-        0, job.target, job.options, partial(started, job), described, against=job.against
+        0, job.target, job.options, start, described, against=job.against, vendored=vendored
     )
 
 
@@ -36,13 +41,21 @@ def of_kernels(
     kernels: Sequence[Kernel], asked: Sequence[Kernel], fresh: bool, is_reported: bool
 ) -> list[Candidate]:
     _import_for([kernel.job for kernel in asked])
-    judges = cache(lambda: [checks_digest(), sys.version, _installed()])
+    judges = {
+        "metricgate's checks": checks_digest(),
+        "the version of Python": sys.version,
+        "the installed libraries": digest(_installed()),
+    }
     candidates, names = [], list[tuple[str, str]]()
     for number, kernel in enumerate(kernels):
         job, is_asked = kernel.job, any(kernel is each for each in asked)
         names.append((job.target.text, job.metric))
         name = f"{job.metric}-{digest([names[-1], names.count(names[-1])])[:12]}.json"
         table = {key: value for key, value in kernel.table.items() if key not in OF_NO_MUTANT}
+        settings, sources = (
+            judges | {f"the table of {job.target.text}": digest(table)},
+            _sources(job),
+        )
         candidate = Candidate(
             number,
             job.target,
@@ -54,15 +67,24 @@ def of_kernels(
             kernel.defects,
             kernel.accepted,
             LEFT_AT_THE_SWITCH,
-            Memory(job.target.project / SAVED / "mutants" / name, digest([judges(), table]), fresh),
+            Memory(job.target.project / SAVED / "mutants" / name, settings, fresh),
             list(_flaws(kernel)) if is_asked else [],
             is_asked,
-            frozenset() if is_asked else frozenset(map(real_path, source_files(job.target))),
+            sources,
             job.against,
             is_recorded=True,
+            vendored=_vendored(sources),
         )
         candidates.append(candidate)
     return candidates
+
+
+def _sources(job: Job) -> frozenset[Path]:
+    return frozenset(map(real_path, source_files(job.target)))
+
+
+def _vendored(sources: frozenset[Path]) -> frozenset[Path]:
+    return frozenset(filter(has_our_code, sources))
 
 
 def _import_for(jobs: Sequence[Job]) -> None:

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from ..engine.code.digests import digest
 from ..mutation.catalogue import Change
+from ..mutation.fates import COPIED
 from . import certificate, fingerprints
 from .certificate import Entry
 from .config import Kernel
-from .limits import COPIED, limits_of
+from .limits import limits_of
 
 
 class Standing(NamedTuple):

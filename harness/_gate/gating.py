@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -12,8 +12,8 @@ from .._outputs import SAVED
 from .._reports import proof_json
 from ..engine.code.digests import digest
 from ..engine.code.ownership import shown
+from ..engine.events import Listener
 from ..engine.files import write_atomically
-from ..engine.run import Progress
 from ..mutation.proof import prove
 from ..mutation.results import KernelProof, Mistake, Proof
 from ..mutation.share import Share
@@ -21,7 +21,6 @@ from . import candidates, certificate, coverage, fingerprints, project_calls
 from .behaviour import as_they_run
 from .certificate import Entry
 from .config import Config, Kernel
-from .copies import with_copies_accepted
 from .limits import limits_of, objections
 
 
@@ -35,20 +34,21 @@ def gate(
     asked: Sequence[Kernel],
     fresh: bool,
     is_reported: bool,
-    progress: Progress,
-    complain: Callable[[Mistake], None],
+    listener: Listener,
     share: Share | None,
+    checks_only: bool,
 ) -> Gated:
-    """A run of a share leaves the certificate and the kept proofs alone."""
+    """A run of a share, or of the checks alone, leaves the certificate and the kept proofs."""
     kernels, project = config.kernels, asked[0].job.target.project
     others = [kernel for kernel in kernels if not any(kernel is each for each in asked)]
     kept = [entry for entry in earlier_proofs(project) if not _is_replaced(entry, asked, others)]
-    if not share:  # from here on, only a green end leaves a certificate
+    is_partial = bool(share or checks_only)
+    if not is_partial:  # from here on, only a green end leaves a certificate
         _keep(project, kept)
         (project / certificate.NAME).unlink(missing_ok=True)
     began, before = time.time(), list(map(fingerprints.fingerprint, kernels))
     to_prove = candidates.of_kernels(kernels, asked, fresh, is_reported)
-    proof = with_copies_accepted(prove(to_prove, progress, complain, share), project)
+    proof = prove(to_prove, listener, share, checks_only)
     reviewed = [_reviewed(each, kernels, before[each.number], began) for each in proof.kernels]
     fitting = project_calls.fits([(kernels[each.number], entry) for each, entry in reviewed])
     reviewed = [
@@ -61,7 +61,7 @@ def gate(
         mistakes=[*(Mistake(*each) for each in config.mistakes), *proof.mistakes],
         reasonless=[e for kernel in kernels for e in kernel.accepted if not e.reason.strip()],
     )
-    if share:
+    if is_partial or proof.was_stopped:
         return Gated(proof, [])
     proved = [
         entry

@@ -5,14 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 from ..engine.code.digests import WHOLE_ENVIRONMENT
 from ..engine.options import KERNEL, NUMPY, covers
+from ..mutation.fates import COPIED
 from .config import Kernel
 
 if TYPE_CHECKING:
     from ..mutation.results import KernelProof
 
 STILL_NEEDS = "still needs scikit-learn"
-# A helper serves several kernels, so a copy of a few holds lines that only the others reach.
-COPIED = "It lies in an unedited copy of metricgate's kernels, which metricgate's own gate covers."
 OF_THE_NUMBERS = ("values", "invariants", "streaming")
 
 

@@ -44,11 +44,14 @@ def findings(result: Result) -> list[str]:
 
 def failure(check: CheckResult, arguments: Mapping[str, str], also: Sequence[str] = ()) -> str:
     assert check.failure
-    lines = evidence(check.failure, arguments)
-    if also:
-        more = f" and {len(also) - MOST_NAMED} more" if len(also) > MOST_NAMED else ""
-        lines += textwrap.wrap(f"Also fails: {', '.join(also[:MOST_NAMED])}{more}.", WIDTH - 2)
+    lines = [*evidence(check.failure, arguments), *also_fails(also)]
     return "\n  ".join([f"FAIL {check.id}   {check.failure.kind}", *lines])
+
+
+def also_fails(ids: Sequence[str]) -> list[str]:
+    more = f" and {len(ids) - MOST_NAMED} more" if len(ids) > MOST_NAMED else ""
+    text = f"Also fails: {', '.join(ids[:MOST_NAMED])}{more}."
+    return textwrap.wrap(text, WIDTH - 2) if ids else []
 
 
 def whole(result: Result, check: CheckResult) -> str:
@@ -100,6 +103,7 @@ def verdict(result: Result) -> str:
     tally = ", ".join(
         f"{counts[status]} {word}" for status, word in words.items() if counts[status]
     )
+    tally += f", {result.not_run} not run" * bool(result.not_run)
     return (
         f"{'PASSED' if result.passed else 'FAILED'}. Checks: {tally}. "
         f"{result.inputs:,} inputs, seed {result.options.seed}. {judges(result)}"
@@ -126,7 +130,8 @@ def unjudged(results: Sequence[Result]) -> str:
 
 def unreached(result: Result) -> list[str]:
     if result.unreached is None:
-        return ["NOTE It could not be told which lines of the function the inputs reached."]
+        note = "NOTE It could not be told which lines of the function the inputs reached."
+        return [] if result.not_run else [note]
     lines = [
         f"NOT REACHED by any input: {each.file}, line{'s' * (len(each.lines) > 1)} "
         f"{_spans(each.lines)}, in {each.function}"

@@ -9,7 +9,7 @@ import jinja2
 from ..engine.results import PASS
 from ..mutation.fates import ACCEPTED, EQUIVALENT, TIMEOUT
 from ..mutation.results import KernelProof, Proof
-from . import check_text, error_plot, places, proof_text
+from . import check_text, error_plot, places, proof_text, survivors
 from .printable import printable
 
 
@@ -30,14 +30,14 @@ def render(proof: Proof) -> str:
     judges = check_text.judges(proof.kernels[0].result)
     return environment.from_string(template).render(
         colour=proof_text.colour(proof),
-        verdict=proof_text.verdict(proof),
+        verdict=proof_text.verdict(proof).removesuffix(" Its limits:"),
         problems=[(each.text, places.of_problem(each)) for each in proof_text.problems(proof)],
         limits=proof_text.limits(proof),
         summary=proof_text.summary(proof),
         mutation=f"{proof_text.mutation_summary(proof)} {judges}",
         remarks="\n".join(proof_text.shared_remarks(proof)),
         mutants=[
-            (title, is_open, [(places.of_mutant(c), proof_text.mutant(f, c)) for f, c in found])
+            (title, is_open, [(places.of_mutant(c), survivors.whole(f, c)) for f, c in found])
             for (title, is_open), found in mutants.items()
             if found
         ],

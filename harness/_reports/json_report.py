@@ -25,6 +25,7 @@ def of_check(result: Result) -> dict[str, Any]:
         "metric": result.metric,
         "options": plain(result.options.as_given()),
         "inputs": result.inputs,
+        "not_run": result.not_run,
         "notes": list(result.notes),
         "unjudged": list(result.unjudged),
         "cannot_replace": plain(result.lacks._asdict()),

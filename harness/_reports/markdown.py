@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ..mutation.catalogue import Change
 from ..mutation.fates import ACCEPTED, EQUIVALENT, TIMEOUT
 from ..mutation.results import Fate, KernelProof, Problem, Proof
-from . import check_text, places, proof_text
+from . import check_text, places, proof_text, survivors
 from .printable import printable
 
 LONGEST_INPUT = 120
@@ -38,7 +38,7 @@ def render(proof: Proof) -> str:
         table = _table(["named defect", "caught by", "smallest input"], named)
         parts.append(_folded(f"{len(named)} named defects", table))
     for title, status in FOLDED.items():
-        if shown := [proof_text.mutant(*m) for m in proof.having(status) if m not in doubted]:
+        if shown := [survivors.whole(*m) for m in proof.having(status) if m not in doubted]:
             parts.append(_folded(f"{len(shown)} {title}", _block("\n\n".join(shown))))
     return "\n\n".join(parts) + "\n"
 
@@ -59,7 +59,7 @@ def _section(kernel: KernelProof) -> list[str]:
 
 
 def _mutants(title: str, found: Sequence[tuple[Fate, Change]]) -> list[str]:
-    blocks = [_anchored(places.of_mutant(c), _block(proof_text.mutant(f, c))) for f, c in found]
+    blocks = [_anchored(places.of_mutant(c), _block(survivors.whole(f, c))) for f, c in found]
     return [f"## {title}", *blocks] if blocks else []
 
 

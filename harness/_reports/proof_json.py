@@ -22,6 +22,7 @@ def of_proof(proof: Proof) -> dict[str, Any]:
             "ran": proof.ran,
             "counts": _counts(proof),
             "reused": proof.reused,
+            "changes": list(proof.changes),
             "share": proof.share or None,
             "left_out": proof.left_out,
             "mutants": [_mutant(fate, change) for fate, change in proof.having(*STATUSES)],

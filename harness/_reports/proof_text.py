@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED
-from ..mutation.catalogue import Change, entry_of
+from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED, Result
+from ..mutation.catalogue import Change
 from ..mutation.fates import ACCEPTED, EQUIVALENT, KILLED, REWORDED, SURVIVED, TIMEOUT, UNCHECKED
 from ..mutation.results import Breakage, Fate, KernelProof, Problem, Proof
-from . import brief, check_text
+from . import brief, check_text, survivors
 from .next_step import Spelling, next_step
 from .printable import printable
 
-MOST_PROBLEMS = 10
+MOST_PROBLEMS, MOST_LIMITS = 10, 5
 COUNTED = {
     KILLED: "killed",
     TIMEOUT: "timed out",
@@ -20,31 +20,34 @@ COUNTED = {
     SURVIVED: "survived",
     UNCHECKED: "unchecked",
 }
-HOW_TO_ACCEPT = (
-    "If a mutant does no harm, accept it with a reason. `metricgate gate --write-accept` writes "
-    "the entries,\nor you can paste them below the kernel in pyproject.toml:"
-)
 
 
-def render(
-    proof: Proof, spelled: Spelling, tests: Sequence[str], offers_accepting: bool = True
-) -> str:
-    """`tests` says where each kernel's regression tests are."""
-    parts = [
-        part
-        for kernel, saved in zip(proof.kernels, tests, strict=True)
-        for part in _red_section(kernel, spelled, saved)
-    ]
-    parts += mutants([*open_mutants(proof), *doubted(proof)])
-    unlisted = [c for _, c in open_mutants(proof) if not any(e.covers(c) for e in proof.reasonless)]
-    if unlisted and offers_accepting:
-        entries = (entry_of(change, "tool.metricgate.kernel.accept") for change in unlisted)
-        parts += [HOW_TO_ACCEPT, *dict.fromkeys(entries)]
-    parts += [part for kernel in proof.kernels for part in _green_section(kernel)]
-    parts += ["\n".join(lines)] if (lines := shared_remarks(proof)) else []
+def failed_checks(
+    results: Sequence[Result], spelled: Spelling, tests: Sequence[str]
+) -> Iterator[str]:
+    """These come before `render`. `tests` says where each kernel's regression tests are."""
+    failed = [(r, saved) for r, saved in zip(results, tests, strict=True) if not r.passed]
+    for result, saved in failed:
+        yield f"== {brief.head(result)}"
+        yield from brief.findings(result, saved, brief.MOST_LINES // len(failed))
+        yield "\n".join(next_step(result, spelled))
+
+
+def render(proof: Proof, entries: str) -> str:
+    """`entries` says where the accept entries are. A red proof is kept to what must be mended."""
+    is_verbose = any(kernel.result.options.verbose for kernel in proof.kernels)
+    is_brief = not (proof.passed or is_verbose)
+    mutants = open_mutants(proof) if is_brief else [*open_mutants(proof), *doubted(proof)]
+    parts = (survivors.by_line if is_brief else survivors.each_whole)(mutants)
+    parts += [entries] * bool(entries)
+    parts += [part for kernel in proof.kernels for part in _section(kernel, is_brief)]
+    parts += ["\n".join(lines)] if not is_brief and (lines := shared_remarks(proof)) else []
     parts += [check_text.table(summary(proof)), mutation_summary(proof)]
-    parts += dict.fromkeys(check_text.judges(kernel.result) for kernel in proof.kernels)
-    ending = [printable(problem.text) for problem in problems(proof)] + limits(proof)
+    parts += ["\n".join(dict.fromkeys(check_text.judges(k.result) for k in proof.kernels))]
+    shown = limits(proof)
+    if is_brief and len(shown) > MOST_LIMITS:
+        shown[MOST_LIMITS:] = [f"(limit) and {len(shown) - MOST_LIMITS} more, with --verbose"]
+    ending = [printable(problem.text) for problem in problems(proof)] + shown
     return "\n\n".join([*parts, "\n  ".join([verdict(proof), *ending])])
 
 
@@ -83,39 +86,13 @@ def shared_remarks(proof: Proof) -> list[str]:
     return list(map(printable, lines))
 
 
-def mutants(found: Sequence[tuple[Fate, Change]]) -> list[str]:
-    """An input that tells one mutant after another apart is shown once."""
-    inputs = [fate.gap and fate.gap.input for fate, _ in found]
-    return [
-        mutant(*each, is_repeat=index > 0 and inputs[index] == inputs[index - 1])
-        for index, each in enumerate(found)
-    ]
-
-
-def mutant(fate: Fate, change: Change, is_repeat: bool = False) -> str:
-    lines = [f"{fate.status.upper()} {change.file}:{change.line} in {change.function}"]
-    lines += change.diff.splitlines()
-    if fate.reason or not fate.gap:
-        lines.append(fate.reason or _no_reason(fate))
-    if gap := fate.gap:
-        lead = "It is not equivalent." if fate.status == ACCEPTED else "A gap in the checks."
-        lines.append(
-            f"{lead} {'The same' if is_repeat else 'This'} input tells it from the original:"
-        )
-        lines += [f"  {line}" for line in [*(() if is_repeat else gap.input), *gap.answers]]
-        if gap.entry and not is_repeat:
-            lines.append("To make a check of it, paste this below the kernel in pyproject.toml:")
-            lines += [f"  {line}" for line in gap.entry.splitlines()]
-    return "\n  ".join(map(printable, lines))
-
-
 def summary(proof: Proof) -> list[list[str]]:
     head = ["kernel", "passed", "failed", "allowed", "skipped", "inputs"]
     rows = [head + ["defects", "perturbed", "mutants"] * proof.ran]
     for kernel in proof.kernels:
         result = kernel.result
         counts = [str(result.counts[status] or "-") for status in (PASS, FAIL, ALLOWED, SKIPPED)]
-        mutants = str(len(kernel.fates)) if result.passed else "-"
+        mutants = str(len(kernel.fates)) if kernel.was_mutated else "-"
         broken = [_caught(kernel.defects), _caught(kernel.perturbations), mutants]
         rows.append([printable(result.target), *counts, f"{result.inputs:,}", *broken * proof.ran])
     return rows
@@ -123,6 +100,8 @@ def summary(proof: Proof) -> list[list[str]]:
 
 def mutation_summary(proof: Proof) -> str:
     if not proof.ran:
+        if any(kernel.result.passed for kernel in proof.kernels):
+            return "Nothing was mutated."
         return "Nothing was mutated, since a mutant proves nothing while a check already fails."
     rest = f" The other {proof.left_out:,} were not run." * bool(proof.left_out)
     if not proof.fates:
@@ -133,7 +112,11 @@ def mutation_summary(proof: Proof) -> str:
     shown = [status for status in COUNTED if counts[status] or status in (KILLED, SURVIVED)]
     tally = ", ".join(f"{counts[status]:,} {COUNTED[status]}" for status in shown)
     total = len(proof.fates)
-    return f"{total:,} mutants: {tally}. Fates reused: {proof.reused:,} of {total:,}.{rest}"
+    said = f"{total:,} mutants: {tally}. Fates reused: {proof.reused:,} of {total:,}.{rest}"
+    if changes := list(proof.changes) * (proof.reused < total):
+        more = f", and {len(changes) - MOST_LIMITS} more" * (len(changes) > MOST_LIMITS)
+        said += printable(f" Changed since the last run: {', '.join(changes[:MOST_LIMITS])}{more}.")
+    return said
 
 
 def colour(proof: Proof) -> str:
@@ -147,11 +130,14 @@ def verdict(proof: Proof) -> str:
     if not proof.passed:
         return colour(proof)
     words = "GREEN"
-    if only := dict.fromkeys(name for result in results for name in result.options.only):
+    narrowed = [result.options.only for result in results]  # if only some are, the limits say so
+    if only := dict.fromkeys(name for names in narrowed for name in names if all(narrowed)):
         words += printable(f", but only for: {', '.join(only)}")
     if any(kernel.lack for kernel in proof.kernels):
         words += f"{'. It' if only else ', but it'} still needs scikit-learn"
-    if proof.share:
+    if not proof.ran:
+        words += ". It mutated nothing, so it certifies nothing"
+    elif proof.share:
         words += printable(f". It mutated only {proof.share}, so it certifies nothing")
     if limits(proof):
         return f"{words}. Its limits:"
@@ -180,22 +166,9 @@ def limits(proof: Proof) -> list[str]:
     return list(map(printable, lines if proof.passed else (f"(limit) {line}" for line in lines)))
 
 
-def _red_section(kernel: KernelProof, spelled: Spelling, tests: str) -> Iterator[str]:
-    if not (result := kernel.result).passed:
-        yield f"== {brief.head(result)}"
-        yield from (*brief.findings(result, tests), *_remarks(kernel))
-        yield "\n".join(next_step(result, spelled))
-
-
-def _green_section(kernel: KernelProof) -> Iterator[str]:
-    if kernel.result.passed and (found := findings(kernel)):
-        yield from (f"== {check_text.title(kernel.result)}", *found)
-
-
-def _no_reason(fate: Fate) -> str:
-    if fate.status == TIMEOUT:
-        return f"It gave no answer in time on an input of {fate.check}."
-    return "Not distinguished from the original on any input tried."
+def _section(kernel: KernelProof, is_brief: bool) -> list[str]:
+    found = _remarks(kernel) if is_brief or not kernel.result.passed else findings(kernel)
+    return [f"== {check_text.title(kernel.result)}", *found] if found else []
 
 
 def _caught(breakages: Sequence[Breakage]) -> str:
