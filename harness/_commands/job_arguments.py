@@ -2,16 +2,16 @@
 
 import argparse
 from dataclasses import fields
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from msgspec.inspect import BoolType, FloatType, IntType, Metadata, StrType, UnionType, type_info
+
 from .._job import DataFile, Job, inputs_for
 from ..engine.code.targets import Target
-from ..engine.options import CONTRACTS, KINDS, Options
+from ..engine.options import SETTINGS, Options, Setting
 from ..model.errors import CannotRun
-from ..properties.groups import BUDGETS
-
-DEFAULT = Options()
 
 
 def add_job_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,47 +23,12 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--as", dest="metric", metavar="METRIC", help="default: the function's name")
 
-    add = parser.add_argument_group("against a function of your own").add_argument
-    add("--against", metavar="TARGET", help="the reference, in place of scikit-learn's")
-    add(
-        "--inputs",
-        metavar="DOMAIN",
-        help="see `metricgate list`; or a Hypothesis strategy's TARGET",
-    )
-    add("--rtol", type=float, metavar="X", help="default: 1e-9")
-    add("--atol", type=float, metavar="X", help="default: the rounding of terms that cancel")
-
-    add = parser.add_argument_group("what the function does").add_argument
-    add("--swap", action="store_true", help="takes the predictions first")
-    add("--arrays", choices=KINDS, help="takes this kind of array (default: numpy)")
-    add("--ensemble", action="store_true", help="takes truth (N,) and predictions (N, S) itself")
-    add("--float32", action="store_true", help="computes in float32 by design")
-    add("--powers", action="append", metavar="RANGE", help="supports only 1.5, 1..2 or '(1..2)'")
-    add("--option", action="append", metavar="NAME=VALUE", help="implements only this value")
-    add("--with", dest="with_", action="append", metavar="NAME=VALUE", help="needs this keyword")
-    add("--classes", type=int, metavar="K", help="takes labels 0 to K-1, which need not all occur")
-    add("--pick", metavar="KEY", help="returns the result as this key, attribute or index")
-    add(
-        "--contract",
-        choices=CONTRACTS,
-        help="kernel: gets only valid, plain arrays (default: drop-in)",
-    )
-    add("--expect", action="append", metavar="CHECK=VALUE", help="gives this number or exception")
-    add("--allow", action="append", metavar="CHECK=REASON", help="deviates on purpose")
-
-    add = parser.add_argument_group("what to run").add_argument
-    add("--only", action="append", metavar="GROUP", help="a group, a check id or a pattern")
-    add("--without", action="append", metavar="MODULE", help="run it where this is not installed")
-    add("--seed", type=int, metavar="N", help=f"default: {DEFAULT.seed}")
-    add("--budget", choices=BUDGETS, help="how many inputs")
-    add("--strict", action="store_true", help="also demand what the shipped kernels promise")
-    add("-x", "--fail-fast", action="store_true", help="stop at the first failure")
-    add("--verbose", action="store_true", help="show every failure whole, with its test")
-
-    add = parser.add_argument_group("limits on each call").add_argument
-    add("--timeout", type=float, metavar="SECONDS", help=f"default: {DEFAULT.timeout:g}")
-    add("--memory", type=float, metavar="MB", help=f"default: {DEFAULT.memory:g}")
-    add("--output", type=float, metavar="MB", help=f"printed text (default: {DEFAULT.output:g})")
+    for heading, settings in groupby(SETTINGS.values(), lambda setting: setting.flag.heading):
+        group = parser.add_argument_group(heading)
+        for setting in settings:
+            flag, word = setting.flag, setting.name.removesuffix("_").replace("_", "-")
+            names, text = filter(None, [flag.short, f"--{word}"]), flag.help.format(setting.default)
+            group.add_argument(*names, dest=setting.name, help=text, **_how_to_parse(setting))
 
     add = parser.add_argument_group("your own data").add_argument
     add("--data", type=Path, action="append", metavar="FILE", help="CSV, Parquet or npz")
@@ -78,6 +43,17 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     add("--group", metavar="COLUMN", help="also compare within each of its values")
     add("--power", type=float, help="default: each usual power whose domain holds the data")
     add("--pos-label", metavar="LABEL", help="passed as pos_label")
+
+
+def _how_to_parse(setting: Setting) -> dict[str, Any]:
+    kind = type_info(setting.kind)
+    while isinstance(kind, Metadata | UnionType):
+        kind = kind.type if isinstance(kind, Metadata) else kind.types[0]
+    if isinstance(kind, BoolType):
+        return {"action": "store_true"}
+    named = {"metavar": setting.flag.metavar or None, "choices": setting.flag.choices or None}
+    parser = {StrType: str, IntType: int, FloatType: float}.get(type(kind))
+    return {**named, "type": parser} if parser else {**named, "action": "append"}
 
 
 def job_from(args: argparse.Namespace) -> Job:

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..engine.options import covers, settings_in
+from ..engine.option_values import claims, constants
+from ..engine.options import covers
 from ..model.errors import CannotRun
 
 BY_KEY = ("allow", "expect", "with", "option")
@@ -54,6 +55,6 @@ def _entries(table: Mapping[str, Any], key: str) -> dict[str, Any] | None:
     if key in ("allow", "expect") or isinstance(given, dict):
         return given if isinstance(given, dict) else None
     try:
-        return settings_in(given, key, several=key == "option")
+        return claims(given) if key == "option" else constants(given)
     except CannotRun:
         return None
