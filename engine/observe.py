@@ -21,13 +21,13 @@ from ..model.feeding import Feeding
 from ..model.observation import CRASH, Observation, Signal
 from ..model.value import NO_VALUE, WHOLE, Record, Value
 from ..properties import forms
+from .adapt.result_types import traits_of
 from .against.entering import Place, enters
 from .against.unread import Unread
 from .code.ownership import is_installed
 from .pasted.helpers import picked
 from .pasted.parts import parts
 from .pasted.streams import fed
-from .result_types import traits_of
 from .streams.protocol import Methods
 
 LONGEST_TEXT = 1000

@@ -16,36 +16,36 @@ from ..oracles.libraries import versions
 from ..oracles.oracle import SCIKIT_LEARN
 from ..properties.checks import Check, Item
 from ..properties.groups import GROUPS
+from .adapt.column_names import renaming_notes
+from .adapt.lacks import lacking_keywords, lacks_of, refused_by, takes_of, with_further_calls
+from .adapt.signature import Interview
+from .adapt.trial import Send, Trial
 from .against.checks import GATHERING, OF_VALUES
 from .against.gathering import gathered
 from .against.laws import NO_STATE, ROW_ORDER
 from .against.rival import Rival
-from .answers import Answers
+from .answering.answers import Answers
 from .code.hiding import misses
-from .column_names import renaming_notes
-from .conventions import YOUR_CONVENTIONS, is_left_to_a_convention, met_by
+from .diagnosis.explaining import explained
+from .diagnosis.grouping import ONE_STATE, grouped
 from .diagnosis.hints import hints_for
 from .events import CheckFailed, Listener, Progressed, unheard
-from .example_tables import YOUR_EXAMPLES, Example, Examples, example_cases
-from .expected import in_words
-from .explaining import explained
-from .grouping import ONE_STATE, grouped
 from .judges import OF_OTHERS, first_failure, outcome_of
 from .judges.ahead import Ahead
-from .lacks import lacking_keywords, lacks_of, refused_by, takes_of, with_further_calls
 from .options import Options
 from .pasted.regression import Import
+from .plan.conventions import YOUR_CONVENTIONS, is_left_to_a_convention, met_by
+from .plan.example_tables import YOUR_EXAMPLES, Example, Examples, example_cases
+from .plan.expected import in_words
+from .plan.replay import still_failing
+from .plan.selection import YOURS, allowance, allowance_notes, check_of_example, selected
+from .plan.sharing import for_metric, unused_notes, with_sound_expectations
+from .plan.suite import Profile, Suite
+from .plan.user_data import YOUR_DATA, Data, data_cases
 from .process.caller import Caller
-from .replay import still_failing
 from .results import ALLOWED, FAIL, PASS, SKIPPED, CheckResult, Failure, Result
-from .selection import YOURS, allowance, allowance_notes, check_of_example, selected
-from .sharing import for_metric, unused_notes, with_sound_expectations
-from .signature import Interview
-from .stored import SavedFailures
+from .storage.stored import SavedFailures
 from .streams.probing import probed
-from .suite import Profile, Suite
-from .trial import Send, Trial
-from .user_data import YOUR_DATA, Data, data_cases
 
 NOTHING_TO_JUDGE = "its law applied to no input"
 WAS_CUT_SHORT = "its calls were cut short, since earlier ones hung. Raise --timeout"

@@ -6,11 +6,11 @@ from typing import Any
 
 from .engine.against.calling import Calling
 from .engine.against.rival import Rival
-from .engine.answers import Answers
+from .engine.answering.answers import Answers
 from .engine.options import Options
+from .engine.plan.suite import Profile, Suite
 from .engine.process.caller import Caller
 from .engine.streams.protocol import Methods
-from .engine.suite import Profile, Suite
 from .properties import metrics
 from .properties.groups import BUDGETS
 from .properties.input_names import OWN_STRATEGY

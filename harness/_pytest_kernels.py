@@ -19,14 +19,14 @@ from ._job import Job
 from ._judging import metric_of, suite_to_list
 from ._pytest import assert_passes, shown
 from ._running import borrowed_strategy, started
-from .engine.answers import Answers
-from .engine.example_tables import YOUR_EXAMPLES, Examples, example_cases
+from .engine.answering.answers import Answers
+from .engine.plan.example_tables import YOUR_EXAMPLES, Examples, example_cases
+from .engine.plan.selection import allowance_notes, selected
+from .engine.plan.sharing import for_metric, unused_notes, with_sound_expectations
+from .engine.plan.user_data import YOUR_DATA
 from .engine.results import FAIL
 from .engine.run import Run
-from .engine.selection import allowance_notes, selected
-from .engine.sharing import for_metric, unused_notes, with_sound_expectations
 from .engine.streams.protocol import Methods
-from .engine.user_data import YOUR_DATA
 from .model.errors import CannotRun
 from .mutation.catalogue import read_toml
 from .properties.checks import Check

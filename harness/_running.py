@@ -9,18 +9,18 @@ from functools import partial
 from ._job import Job
 from ._judging import answers_for, metric_of
 from ._outputs import SAVED
+from .engine.answering.shelf import Shelf
 from .engine.code.sources import installed_as
 from .engine.code.targets import Target
-from .engine.example_tables import Examples
 from .engine.pasted.regression import Import
+from .engine.plan.example_tables import Examples
+from .engine.plan.suite import Suite
+from .engine.plan.user_data import Data
 from .engine.process.caller import Caller
 from .engine.process.isolation import Unwatched
 from .engine.process.traced import Traced
 from .engine.run import Run
-from .engine.shelf import Shelf
-from .engine.stored import SavedFailures
-from .engine.suite import Suite
-from .engine.user_data import Data
+from .engine.storage.stored import SavedFailures
 from .properties import metrics
 from .properties.metric import Metric
 

@@ -13,8 +13,8 @@ from ..engine.run import Run
 from ..model.case import Case
 from ..model.observation import Observation
 from .catalogue import Acceptance, Defect
-from .memory import Memory
 from .results import Gap, Shown
+from .run.memory import Memory
 
 
 @dataclass(frozen=True, eq=False)

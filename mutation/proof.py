@@ -14,20 +14,20 @@ from ..engine.code.ownership import shown
 from ..engine.events import CheckFailed, Listener, Progressed
 from ..engine.process.channel import cores
 from ..model.errors import CannotRun
-from . import named_defects
-from .basis import behaviour_basis, code_basis
 from .candidate import Candidate
 from .catalogue import Acceptance, Defect
 from .events import CannotBeRun, ChecksEnded, MutantLeftOpen
 from .fates import ACCEPTED, KILLED
-from .mutant_run import MutantRun, reaches
-from .mutants import Mutant
-from .perturbations import perturbed
-from .prover import Prover, provers_for
-from .reached_code import Function
+from .footprint.reached_code import Function
+from .make.mutants import Mutant
 from .results import Breakage, Fate, KernelProof, Mistake, Proof
+from .run import named_defects
+from .run.basis import behaviour_basis, code_basis
+from .run.mutant_run import MutantRun, reaches
+from .run.perturbations import perturbed
+from .run.prover import Prover, provers_for
+from .run.untested import unfinished_tries, untested_lines
 from .share import Share
-from .untested import unfinished_tries, untested_lines
 
 T = TypeVar("T")
 SECONDS_A_SAVE = 3

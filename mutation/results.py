@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..engine.recorded import Seen
 from ..engine.results import Result
+from ..engine.storage.recorded import Seen
 from .catalogue import Acceptance, Change
 from .fates import OF_MUTANTS, SURVIVED, UNCHECKED
-from .unseen import Unseen
+from .footprint.unseen import Unseen
 
 OPEN = {SURVIVED: "survived", UNCHECKED: "was not checked"}
 

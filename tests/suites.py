@@ -7,15 +7,15 @@ from functools import cache, partial
 import pytest
 
 from metricgate import kernels
-from metricgate.engine.adapter import Adapter
-from metricgate.engine.answers import Answers
+from metricgate.engine.adapt.adapter import Adapter
+from metricgate.engine.adapt.trial import Trial
+from metricgate.engine.answering.answers import Answers
 from metricgate.engine.observe import observe
 from metricgate.engine.options import Options
 from metricgate.engine.pasted.regression import Import
+from metricgate.engine.plan.suite import Suite
 from metricgate.engine.process.caller import InProcess
 from metricgate.engine.run import Run
-from metricgate.engine.suite import Suite
-from metricgate.engine.trial import Trial
 from metricgate.properties import metrics
 
 

@@ -9,10 +9,10 @@ import pytest
 from suites import answers_of, failure_of, run_of, trial_of
 
 from metricgate import kernels
-from metricgate.engine.answers import CANNOT_TELL, has_nan, right_formula
+from metricgate.engine.answering.answers import CANNOT_TELL, has_nan, right_formula
 from metricgate.engine.diagnosis import causes
+from metricgate.engine.diagnosis.shrink import shrunk
 from metricgate.engine.judges import OF_OTHERS, first_failure
-from metricgate.engine.shrink import shrunk
 from metricgate.model.case import Case
 from metricgate.model.value import flattened
 from metricgate.properties import metrics, wrong

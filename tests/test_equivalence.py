@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from metricgate.kernels import _inputs, learning_curve
-from metricgate.mutation.equivalence import FLAGS, RULES, SAME_VALUE, SIGNATURES
-from metricgate.mutation.mutants import mutants_of
+from metricgate.mutation.make.equivalence import FLAGS, RULES, SAME_VALUE, SIGNATURES
+from metricgate.mutation.make.mutants import mutants_of
 
 HEAD = """\
 import typing, warnings

@@ -13,11 +13,11 @@ from test_expect import AP, precision_with
 from metricgate import CannotRun, kernels
 from metricgate._gate.config import read_config, read_kernels
 from metricgate._running import started
-from metricgate.engine.answers import Answers
-from metricgate.engine.example_tables import Examples
-from metricgate.engine.examples import entry_for
+from metricgate.engine.answering.answers import Answers
 from metricgate.engine.options import Options
 from metricgate.engine.pasted.regression import Import
+from metricgate.engine.plan.example_tables import Examples
+from metricgate.engine.plan.examples import entry_for
 from metricgate.engine.process.caller import InProcess
 from metricgate.engine.run import Run
 from metricgate.model.case import Case

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from metricgate.mutation.catalogue import defects_in
-from metricgate.mutation.named_defects import applied
+from metricgate.mutation.run.named_defects import applied
 
 ROOT = Path(__file__).parents[1]
 

@@ -10,16 +10,16 @@ from sklearn import metrics as scikit_learn
 from suites import answers_of, each_metric, quick_result, trial_of
 
 from metricgate import kernels
-from metricgate.engine.adapter import Adapter
-from metricgate.engine.answers import Answers
+from metricgate.engine.adapt.adapter import Adapter
+from metricgate.engine.adapt.trial import Trial
+from metricgate.engine.answering.answers import Answers
 from metricgate.engine.judges import outcome_of
 from metricgate.engine.judges.values import obey_together, right_values_obey
 from metricgate.engine.options import Options
 from metricgate.engine.pasted.regression import Import
+from metricgate.engine.plan.suite import Suite
 from metricgate.engine.process.caller import InProcess
 from metricgate.engine.run import Run
-from metricgate.engine.suite import Suite
-from metricgate.engine.trial import Trial
 from metricgate.model.case import Case
 from metricgate.model.errors import CannotRun, NotApplicable
 from metricgate.model.outcome import Demand, Differs

@@ -15,15 +15,15 @@ GENERIC = ("model", "engine", "mutation")
 EXCUSED = {
     "engine/options.py": {"power"},  # `--powers` is the one flag that is named after an option
     "engine/observe.py": {"shape"},  # an array's, and not the option of the calibrations
-    "engine/stored.py": {"shape"},
-    "engine/recorded.py": {"shape"},
+    "engine/storage/stored.py": {"shape"},
+    "engine/storage/recorded.py": {"shape"},
 }
 
 
 def test_no_file_imports_another_in_a_circle_even_for_types():
     graph = grimp.build_graph("metricgate", cache_dir=None)
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
-    assert "metricgate.model.case" in imports["metricgate.engine.suite"]
+    assert "metricgate.model.case" in imports["metricgate.engine.plan.suite"]
     assert set(TopologicalSorter(imports).static_order()) == graph.modules
 
 

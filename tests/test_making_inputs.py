@@ -10,7 +10,7 @@ import pytest
 from suites import answers_of, each_metric
 
 from metricgate.engine.options import Options
-from metricgate.engine.suite import Suite
+from metricgate.engine.plan.suite import Suite
 from metricgate.model.case import Case
 from metricgate.model.recipe import Step
 from metricgate.properties.checks import cases_of

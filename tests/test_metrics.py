@@ -11,7 +11,7 @@ from metricgate._reports import brief
 from metricgate.engine.judges import first_failure
 from metricgate.model.errors import CannotRun
 from metricgate.model.value import each_number
-from metricgate.mutation.perturbations import PERTURBATIONS
+from metricgate.mutation.run.perturbations import PERTURBATIONS
 from metricgate.oracles import libraries
 from metricgate.properties import metrics
 

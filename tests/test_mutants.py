@@ -6,7 +6,7 @@ from textwrap import dedent
 
 import pytest
 
-from metricgate.mutation.mutants import mutable_functions, mutants_of
+from metricgate.mutation.make.mutants import mutable_functions, mutants_of
 
 
 @pytest.fixture

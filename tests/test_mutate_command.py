@@ -4,7 +4,7 @@ import psutil
 import pytest
 from projects import HELPER, mutation
 
-from metricgate.mutation.rewording import only_rewords
+from metricgate.mutation.make.rewording import only_rewords
 
 MUTATE = "--as mean_gamma_deviance --budget quick --only values --json out.json"
 GAMMA = """

@@ -9,7 +9,7 @@ from suites import failure_of, quick_result, run_of, run_pasted_test
 
 from metricgate import kernels
 from metricgate._reports import harm
-from metricgate.engine import example_tables
+from metricgate.engine.plan import example_tables
 from metricgate.properties import forms
 
 pytestmark = pytest.mark.filterwarnings("ignore")

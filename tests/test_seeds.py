@@ -7,7 +7,7 @@ import numpy as np
 from suites import answers_of
 
 from metricgate.engine.options import Options
-from metricgate.engine.suite import Suite
+from metricgate.engine.plan.suite import Suite
 from metricgate.properties.checks import cases_of
 from metricgate.properties.scope import Scope
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import candidates
 import pytest
 
-from metricgate.engine import answers, shelf
+from metricgate.engine.answering import answers, shelf
 
 CHECK = "check m.py:ap --as average_precision_score --budget quick --json out.json"
 SOME = "--only values --only degenerate --only errors.nan_prediction"

@@ -5,8 +5,8 @@ import numpy as np
 from suites import run_of
 
 from metricgate import kernels
+from metricgate.engine.diagnosis.shrink import TRIES, shrunk
 from metricgate.engine.judges import outcome_of
-from metricgate.engine.shrink import TRIES, shrunk
 from metricgate.model.case import MEMBER, Case
 from metricgate.model.outcome import WRONG_VALUE, Demand
 from metricgate.model.recipe import Step

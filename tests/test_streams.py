@@ -11,7 +11,7 @@ import streams
 from suites import failure_of, quick_result, run_of, run_pasted_test
 
 import metricgate
-from metricgate.engine.stored import decoded, encoded
+from metricgate.engine.storage.stored import decoded, encoded
 from metricgate.properties.laws import streaming
 
 MSE, AUC = "mean_squared_error", "roc_auc_score"

@@ -9,9 +9,9 @@ from sklearn.metrics import log_loss
 from metricgate._job import DataFile
 from metricgate._tables.history import read_history
 from metricgate._tables.inputs import read_data
-from metricgate.engine.answers import Answers
+from metricgate.engine.answering.answers import Answers
 from metricgate.engine.options import Options
-from metricgate.engine.suite import Suite
+from metricgate.engine.plan.suite import Suite
 from metricgate.model.errors import CannotRun
 from metricgate.properties import metrics
 

@@ -11,7 +11,7 @@ from suites import failure_of, quick_result
 
 import metricgate
 from metricgate import CannotRun, kernels
-from metricgate.engine.answers import Answers
+from metricgate.engine.answering.answers import Answers
 from metricgate.engine.judges.values import UNSETTLED
 from metricgate.engine.options import Options
 from metricgate.engine.pasted.regression import Import

@@ -8,13 +8,13 @@ from typing import Any
 from ...model.case import Case
 from ...model.errors import CannotRun, NotApplicable
 from ...model.observation import Observation
-from ..answers import Answers
-from ..kinds import plain_copy, refuse_unfit
+from ..adapt.kinds import plain_copy, refuse_unfit
+from ..adapt.signature import Interview
+from ..answering.answers import Answers
 from ..options import LIST, NUMPY, Options
+from ..plan.suite import Suite
 from ..process.caller import Caller
 from ..process.description import Description
-from ..signature import Interview
-from ..suite import Suite
 
 ANY_TO_ITSELF = "A function against itself has no verdict."
 

@@ -3,7 +3,7 @@
 from ...model.case import Case
 from ...model.outcome import Demand
 from ...properties.checks import Check, Item, cases_of
-from ..trial import Trial
+from ..adapt.trial import Trial
 from .checks import NO_NUMBER, OF_VALUES, REFUSED_CONTAINERS, REFUSED_INPUT
 from .rival import GIVES_NO_NUMBER, REFUSES, Rival
 

@@ -9,7 +9,7 @@ from ...model.case import Case
 from ...model.observation import Observation
 from ...model.value import Bound, Value, each_number, parts_of
 from ...properties.checks import Check, Item, Pair, Rule
-from ..answers import CANNOT_TELL
+from ..answering.answers import CANNOT_TELL
 from .tolerance import apart
 
 ROW_ORDER, REPLICATION = "invariants.row_order", "invariants.replication"

@@ -5,8 +5,8 @@ from inspect import Parameter
 
 from ...model.value import Bound, excess
 from ...properties.option import same_value
-from ..adapter import Adapter
-from ..signature import NAMED, Interview
+from ..adapt.adapter import Adapter
+from ..adapt.signature import NAMED, Interview
 
 PLACED = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 ALIKE = Bound({}, share=1e-6)

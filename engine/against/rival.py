@@ -19,13 +19,13 @@ from ...properties.laws.enlarged import can_grow, repeated
 from ...properties.metric import Metric
 from ...properties.option import Unknown
 from ...properties.scope import Scope
-from ..answers import Answers
-from ..kinds import plain_copy
+from ..adapt.kinds import plain_copy
+from ..adapt.result_types import Traits
+from ..adapt.signature import Interview
+from ..answering.answers import Answers
 from ..options import Options
+from ..plan.suite import Suite
 from ..process.caller import Caller
-from ..result_types import Traits
-from ..signature import Interview
-from ..suite import Suite
 from . import neighbours
 from .calling import Calling, names_of
 from .laws import REPLICATION, FoundLaws

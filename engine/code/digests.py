@@ -12,14 +12,19 @@ WHOLE_ENVIRONMENT = "*"  # in place of the name of a variable
 PACKAGE = Path(__file__).parents[2]
 SPECIFICATION = ("model/", "oracles/", "properties/")
 # The code that a right answer depends on, and the code that a mutant's fate depends on.
-ANSWERING = (*SPECIFICATION, "engine/answers.py", "engine/observe.py", "engine/suite.py")
+ANSWERING = (
+    *SPECIFICATION,
+    "engine/answering/answers.py",
+    "engine/observe.py",
+    "engine/plan/suite.py",
+)
 JUDGING = (*SPECIFICATION, "engine/", "mutation/")
 # These explain a failure, write files or move calls between processes, and decide nothing.
 NOT_JUDGING = (
-    *("engine/diagnosis/", "engine/explaining.py", "engine/grouping.py", "engine/shrink.py"),
+    "engine/diagnosis/",
     *("engine/pasted/assertions.py", "engine/pasted/calls.py", "engine/pasted/literals.py"),
     *("engine/pasted/regression.py", "engine/streams/causes.py"),
-    *("engine/files.py", "engine/process/", "engine/shelf.py"),
+    *("engine/files.py", "engine/process/", "engine/answering/shelf.py"),
 )
 # A docstring, a comment, or any other string, which is matched so that a # in it stays.
 PROSE = re.compile(

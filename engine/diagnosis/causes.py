@@ -18,12 +18,12 @@ from ...oracles.bounds import FLOAT32
 from ...properties import metrics, wrong
 from ...properties.checks import Item
 from ...properties.metric import Metric
+from ..adapt.trial import Trial
 from ..against.laws import KEEPS_STATE, MAY_BE_FAULTY, NO_STATE
 from ..against.rival import Rival
-from ..answers import CANNOT_TELL, has_nan, right_formula
+from ..answering.answers import CANNOT_TELL, has_nan, right_formula
 from ..judges import outcome_of
 from ..streams.causes import SHARED, cause_of_feeding
-from ..trial import Trial
 from . import handling
 from .experiments import FEW_ROWS, Experiments
 from .symptoms import declined_value, fixed_classes, symptom

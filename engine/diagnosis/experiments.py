@@ -7,9 +7,9 @@ import numpy as np
 
 from ...model.case import Array, Case
 from ...model.outcome import Agrees, Demand, Differs, Outcome
-from ..answers import CANNOT_TELL
+from ..adapt.trial import Trial
+from ..answering.answers import CANNOT_TELL
 from ..judges import outcome_of
-from ..trial import Trial
 
 NEAR = 1.06  # shrinking finds the fewest rows to about a hundredth
 FEW_ROWS = 100

@@ -10,7 +10,7 @@ from ...model.case import PREDICTION, TRUTH, WEIGHTS, Array, Case
 from ...model.outcome import REFUSES_VALID
 from ...model.value import WHOLE, Bound, excess, flattened, is_finite
 from ...properties import forms
-from ..answers import CANNOT_TELL, has_nan
+from ..answering.answers import CANNOT_TELL, has_nan
 from .experiments import Experiments
 
 SMALL_WHOLE = 2**15  # neither a square nor a short sum of such numbers leaves int64

@@ -12,15 +12,15 @@ from ...model.value import WHOLE, Bound, excess
 from ...properties.checks import Check, Item, cases_of
 from ...properties.option import Option
 from ...properties.powers import spanning
-from .. import contracts
-from ..conventions import refuse_unsound
+from ..adapt.signature import is_named_swapped
+from ..adapt.trial import Trial, Trouble
 from ..judges import outcome_of
 from ..options import DROP_IN, KERNEL, RANGED
+from ..plan import contracts
+from ..plan.conventions import refuse_unsound
+from ..plan.situations import has_no_value
+from ..plan.suite import Suite
 from ..results import CheckResult, Hint
-from ..signature import is_named_swapped
-from ..situations import has_no_value
-from ..suite import Suite
-from ..trial import Trial, Trouble
 
 PANEL, LEAST_GAIN = 40, 4
 FLAG = re.compile(r"--(swap|float32|pick|option|classes|as)(?: ([^\s]*[^\s.]))?")

@@ -6,10 +6,10 @@ from dataclasses import replace
 from ...model.case import Case
 from ...model.outcome import Agrees, Demand, Differs
 from ...properties.option import same_value
-from ..answers import CANNOT_TELL
+from ..adapt.trial import Trial
+from ..answering.answers import CANNOT_TELL
 from ..judges import outcome_of
-from ..suite import Suite
-from ..trial import Trial
+from ..plan.suite import Suite
 
 MOST_CLASSES = 10
 PANEL = 20

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from ...model.errors import CannotTell, NotApplicable
 from ...model.outcome import AGREES, REFUSES_VALID, Demand, Differs, Outcome
 from ...properties.checks import Item
+from ..adapt.trial import Trial, Trouble
 from ..against.rival import Rival
-from ..trial import Trial, Trouble
 from . import against, conduct, values
 
 # These look at the calls that other checks have made.

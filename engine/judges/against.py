@@ -21,15 +21,15 @@ from ...model.outcome import (
 )
 from ...model.value import Bound, excesses
 from ...properties.checks import Item, cases_of
+from ..adapt.kinds import unusual
+from ..adapt.trial import Trial, Trouble
 from ..against import neighbours
 from ..against.checks import NO_NUMBER, OF_VALUES, REFUSED_INPUT
 from ..against.rival import ANSWERS, GIVES_NO_NUMBER, REFUSES, UNTRIED, Rival
 from ..against.tolerance import apart, has_a_number, without_new_attributes
 from ..against.unread import AND
-from ..conventions import expected_on
-from ..example_tables import Example
-from ..kinds import unusual
-from ..trial import Trial, Trouble
+from ..plan.conventions import expected_on
+from ..plan.example_tables import Example
 from . import conduct, values
 from .expected import as_expected
 

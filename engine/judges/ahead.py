@@ -10,8 +10,8 @@ from functools import partial
 from ...model.case import LARGE, Case
 from ...model.outcome import Demand
 from ...properties.checks import Check, Item, cases_of
+from ..adapt.trial import Key, Trial
 from ..process.caller import Caller
-from ..trial import Key, Trial
 from . import Finding, first_failure
 from .values import first_opinion
 

@@ -18,9 +18,9 @@ from ...model.outcome import (
     Differs,
 )
 from ...model.value import WHOLE, cells, excess
-from ..conventions import EXCEPTION_TYPE, expected_on
-from ..example_tables import Example
-from ..trial import Trial
+from ..adapt.trial import Trial
+from ..plan.conventions import EXCEPTION_TYPE, expected_on
+from ..plan.example_tables import Example
 from .expected import as_expected
 from .values import first_opinion, right_value
 

@@ -13,8 +13,8 @@ from ...model.outcome import REFUSES_VALID, WRONG_VALUE, Demand, Differs
 from ...model.value import WHOLE, Bound, Value, each_number, excess, is_finite, parts_of
 from ...oracles.bounds import FLOAT32, FLOAT64, float_type, relative_error
 from ...properties.checks import Item, Pair, Rule, cases_of
-from ..answers import has_nan
-from ..trial import Trial, Trouble
+from ..adapt.trial import Trial, Trouble
+from ..answering.answers import has_nan
 
 PARITY, NARROW_PARITY = 1e-10, 1e-6
 PARITY_ULPS = 4

@@ -10,8 +10,8 @@ from ...model.case import Array
 from ...model.observation import is_meant
 from ...model.outcome import Demand
 from ...model.value import WHOLE, Bound, Value, excesses, furthest
-from ..adapter import Adapter
-from ..expected import is_built_in, number_in
+from ..adapt.adapter import Adapter
+from ..plan.expected import is_built_in, number_in
 from ..process.patience import ROWS_A_TIMEOUT
 from ..results import Failure
 from . import helpers as pasted

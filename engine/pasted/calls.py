@@ -8,7 +8,7 @@ import numpy as np
 from ...model.case import Case
 from ...model.feeding import REFILLED, Feeding
 from ...properties import forms
-from ..adapter import Adapter
+from ..adapt.adapter import Adapter
 from ..streams.protocol import Methods
 from .literals import literal
 from .streams import fed

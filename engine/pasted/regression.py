@@ -15,9 +15,9 @@ from ...model.case import DRAW, Case, Form, a_row_for_each_draw
 from ...model.feeding import REFILLED
 from ...model.recipe import Step
 from ...properties.forms import with_numpy_options
-from ..adapter import Adapter
+from ..adapt.adapter import Adapter
+from ..adapt.kinds import converter
 from ..code.targets import Target
-from ..kinds import converter
 from ..observe import Call
 from ..results import Failure, RegressionTest
 from .assertions import assertion

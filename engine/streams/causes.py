@@ -11,8 +11,8 @@ from ...model.outcome import Differs
 from ...model.value import Bound, Value, excess, is_finite
 from ...properties.laws.streaming import uneven
 from ...properties.scope import Scope
-from ..answers import CANNOT_TELL
-from ..trial import Trial
+from ..adapt.trial import Trial
+from ..answering.answers import CANNOT_TELL
 
 SHARED = "two instances share their state. Create it in __init__, and not on the class."
 OF_TWISTS = {

@@ -9,8 +9,8 @@ from ...model.case import Case
 from ...model.feeding import MERGES, Feeding
 from ...model.observation import Observation
 from ...model.value import Bound, excess
-from ..adapter import Adapter
-from ..signature import Interview
+from ..adapt.adapter import Adapter
+from ..adapt.signature import Interview
 from .protocol import LIST
 from .refusing import AlwaysRefuses, try_merges
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 
-from ..engine import recorded
 from ..engine.code.digests import environment_digest
 from ..engine.options import Options
 from ..engine.process.channel import cores
 from ..engine.process.isolation import Isolated
 from ..engine.process.traced import Traced
+from ..engine.storage import recorded
 from ..model.errors import CannotRun, NotInstalled
 from . import project_calls
 from .certificate import Entry

@@ -17,8 +17,8 @@ from ..engine.code.ownership import real_path
 from ..engine.code.sources import source_files
 from ..model.errors import CannotRun
 from ..mutation.candidate import Candidate
-from ..mutation.memory import Memory
-from ..mutation.named_defects import applied
+from ..mutation.run.memory import Memory
+from ..mutation.run.named_defects import applied
 from ..properties import metrics
 from .config import LEFT_AT_THE_SWITCH, Kernel
 from .fingerprints import refuse_uncoverable

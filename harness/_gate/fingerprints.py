@@ -18,8 +18,8 @@ from ..model.errors import CannotRun
 from .config import Kernel
 
 if TYPE_CHECKING:
+    from ..mutation.footprint.unseen import Unseen
     from ..mutation.results import Used
-    from ..mutation.unseen import Unseen
 
 HASHED = ("sources", "data", "catalogues")
 Fingerprint = dict[str, Any]

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from ..engine.expected import in_words
-from ..engine.kinds import WORDS
+from ..engine.adapt.kinds import WORDS
 from ..engine.options import NUMPY
+from ..engine.plan.expected import in_words
 from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED, CheckResult, Result, module_of
 from ..properties import metrics
 from .evidence import evidence

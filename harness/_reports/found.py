@@ -1,9 +1,9 @@
 """Describe what a fork has found, in a form that can be sent to the gate and stored."""
 
-from ..engine.examples import entry_for
+from ..engine.plan.examples import entry_for
 from ..engine.results import Failure
 from ..engine.run import Run
-from ..engine.stored import LARGEST_SAVED, encoded
+from ..engine.storage.stored import LARGEST_SAVED, encoded
 from ..model.case import Case
 from ..model.observation import Observation
 from ..model.value import Bound

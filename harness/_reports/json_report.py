@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from ..engine.results import CheckResult, Failure, Result
-from ..engine.stored import LARGEST_SAVED, encoded, plain
+from ..engine.storage.stored import LARGEST_SAVED, encoded, plain
 from ..model.observation import Observation
 from ..model.value import WHOLE, Value, cells
 from .harm import answer

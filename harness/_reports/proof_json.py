@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ..engine.expected import in_words
+from ..engine.plan.expected import in_words
 from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED
-from ..engine.stored import plain
+from ..engine.storage.stored import plain
 from ..mutation.catalogue import Change
 from ..mutation.fates import ACCEPTED, STATUSES
 from ..mutation.results import Breakage, Fate, KernelProof, Proof

@@ -7,8 +7,8 @@ import numpy as np
 
 from .._job import DataFile
 from ..engine.options import KERNEL
-from ..engine.suite import Suite
-from ..engine.user_data import Data
+from ..engine.plan.suite import Suite
+from ..engine.plan.user_data import Data
 from ..model.case import DRAW, PREDICTION, TRUTH, Array, Case
 from ..model.errors import CannotRun
 from .cell_text import key_of, label_key

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from ...model.case import Case
 from ...model.outcome import Demand
-from ...oracles.deviances import TWEEDIE
+from ...oracles.regression.deviances import TWEEDIE
 from .. import strategies
 from ..checks import Cases, Checklist, Pair, Pairs
 from ..domains.counts import POWER, amounts, powers_for

@@ -6,7 +6,7 @@ import numpy as np
 
 from ....model.case import Case
 from ....model.outcome import Demand
-from ....oracles.curves import AREA
+from ....oracles.orderings.curves import AREA
 from ... import wrong
 from ...checks import Cases, Pair, Pairs
 from ...domains.curves import CURVES

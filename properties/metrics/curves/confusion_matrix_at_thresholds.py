@@ -1,6 +1,6 @@
 """True and false negatives and positives at each distinct score, from the top."""
 
-from ....oracles.curves import COUNTS_AT_THRESHOLDS
+from ....oracles.orderings.curves import COUNTS_AT_THRESHOLDS
 from ._shared import curve, of_one_class
 
 METRIC = curve(

@@ -4,7 +4,7 @@ from typing import Any
 
 from ....model.case import Case
 from ....model.outcome import Demand
-from ....oracles.curves import DET_CURVE
+from ....oracles.orderings.curves import DET_CURVE
 from ...checks import Cases
 from ...scope import Scope
 from ...wrong import Right

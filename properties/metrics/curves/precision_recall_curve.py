@@ -3,7 +3,7 @@
 from typing import Any
 
 from ....model.case import Case
-from ....oracles.curves import PRECISION_RECALL_CURVE
+from ....oracles.orderings.curves import PRECISION_RECALL_CURVE
 from ...laws import weighted
 from ...wrong import Right
 from ._shared import curve, of_one_class, warned

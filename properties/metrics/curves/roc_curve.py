@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ....model.case import Case
-from ....oracles.ranking import ROC_CURVE
+from ....oracles.orderings.ranking import ROC_CURVE
 from ...laws import weighted
 from ...wrong import Right
 from ._shared import curve, of_one_class, warned

@@ -9,7 +9,7 @@ import numpy as np
 
 from ....model.case import Case
 from ....oracles.arithmetic import FLOATS
-from ....oracles.labels import PRECISION, RECALL, totals
+from ....oracles.classification.labels import PRECISION, RECALL, totals
 from ....oracles.oracle import Oracle
 from ... import wrong
 from ...checks import Check

@@ -1,6 +1,6 @@
 """Accuracy: the share of rows that are predicted rightly."""
 
-from ....oracles.agreement import ACCURACY
+from ....oracles.classification.agreement import ACCURACY
 from ... import wrong
 from ...domains.class_labels import CLASS_LABELS
 from ...laws import labels, multilabel

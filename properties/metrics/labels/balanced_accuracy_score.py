@@ -4,7 +4,7 @@ import numpy as np
 
 from ....model.case import Case
 from ....model.outcome import Demand
-from ....oracles.agreement import BALANCED_ACCURACY
+from ....oracles.classification.agreement import BALANCED_ACCURACY
 from ... import wrong
 from ...checks import Cases
 from ...domains.class_labels import CLASS_LABELS

@@ -6,7 +6,7 @@ import numpy as np
 
 from ....model.case import Case
 from ....model.outcome import Demand
-from ....oracles.agreement import LIKELIHOOD_RATIOS
+from ....oracles.classification.agreement import LIKELIHOOD_RATIOS
 from ... import wrong
 from ...checks import Cases
 from ...domains.class_labels import TWO_LABELS

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....model.outcome import Demand
-from ....oracles.labels import REPORT
+from ....oracles.classification.labels import REPORT
 from ...checks import Cases
 from ...domains.class_labels import CLASS_LABELS
 from ...laws import multilabel, per_class

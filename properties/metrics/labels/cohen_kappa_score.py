@@ -6,7 +6,7 @@ import numpy as np
 
 from ....model.case import Case
 from ....model.outcome import Demand
-from ....oracles.agreement import KAPPA
+from ....oracles.classification.agreement import KAPPA
 from ...checks import Cases
 from ...domains.class_labels import CLASS_LABELS
 from ...laws import labels

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....model.outcome import Demand
-from ....oracles.agreement import CONFUSION
+from ....oracles.classification.agreement import CONFUSION
 from ...checks import Cases, Pair, Pairs
 from ...domains.class_labels import CLASS_LABELS
 from ...metric import Metric

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ....oracles.labels import F1
+from ....oracles.classification.labels import F1
 from ...laws import per_class
 from ._shared import F_OF_THE_MEANS, f_of_the_means, score_of_each_class, with_epsilon
 

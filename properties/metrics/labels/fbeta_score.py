@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ....oracles.labels import FBETA
+from ....oracles.classification.labels import FBETA
 from ...laws import per_class
 from ._shared import BETA_NOT_SQUARED, F_OF_THE_MEANS, f_of_the_means, score_of_each_class
 

@@ -1,6 +1,6 @@
 """The Hamming loss: the share of single labels that are predicted wrongly."""
 
-from ....oracles.agreement import HAMMING
+from ....oracles.classification.agreement import HAMMING
 from ... import wrong
 from ...domains.class_labels import CLASS_LABELS
 from ...laws import labels, multilabel

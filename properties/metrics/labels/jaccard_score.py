@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ....oracles.labels import JACCARD
+from ....oracles.classification.labels import JACCARD
 from ...laws.per_class import ZERO_DIVISION
 from ._shared import score_of_each_class
 

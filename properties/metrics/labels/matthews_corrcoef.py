@@ -3,8 +3,8 @@
 import numpy as np
 
 from ....model.case import Case
-from ....oracles.agreement import MATTHEWS, spreads
 from ....oracles.arithmetic import FLOATS
+from ....oracles.classification.agreement import MATTHEWS, spreads
 from ... import wrong
 from ...domains.class_labels import CLASS_LABELS
 from ...laws import labels

@@ -1,7 +1,7 @@
 """For each class, the matrix [[tn, fp], [fn, tp]] of that class against the rest."""
 
 from ....model.recipe import Step
-from ....oracles.labels import CLASS_TABLES
+from ....oracles.classification.labels import CLASS_TABLES
 from ...domains.class_labels import CLASS_LABELS
 from ...laws import multilabel, per_class
 from ...metric import Metric

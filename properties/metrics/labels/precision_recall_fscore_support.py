@@ -5,7 +5,7 @@ from typing import Any
 
 from ....model.case import Case
 from ....model.outcome import Demand
-from ....oracles.labels import PRECISION_RECALL_FSCORE
+from ....oracles.classification.labels import PRECISION_RECALL_FSCORE
 from ...checks import Cases
 from ...domains.class_labels import CLASS_LABELS
 from ...laws import multilabel, per_class

@@ -1,6 +1,6 @@
 """Precision: the share of a class's predictions that are right."""
 
-from ....oracles.labels import PRECISION
+from ....oracles.classification.labels import PRECISION
 from ._shared import score_of_each_class, with_epsilon
 
 METRIC = score_of_each_class(

@@ -1,6 +1,6 @@
 """Recall: the share of a class's rows that are predicted rightly."""
 
-from ....oracles.labels import RECALL
+from ....oracles.classification.labels import RECALL
 from ._shared import score_of_each_class, with_epsilon
 
 METRIC = score_of_each_class(

@@ -1,6 +1,6 @@
 """The zero-one loss: the share of rows that are predicted wrongly."""
 
-from ....oracles.agreement import ZERO_ONE
+from ....oracles.classification.agreement import ZERO_ONE
 from ... import wrong
 from ...domains.class_labels import CLASS_LABELS
 from ...laws import labels, multilabel

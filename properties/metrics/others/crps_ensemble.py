@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from ....model.case import Case
 from ....model.errors import NotApplicable
 from ....model.outcome import Demand
-from ....oracles.ensembles import CRPS
+from ....oracles.regression.ensembles import CRPS
 from ... import strategies, wrong
 from ...checks import Cases, Pair, Pairs
 from ...domains.ensembles import ENSEMBLES, of_shape

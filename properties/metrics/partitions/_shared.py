@@ -3,8 +3,8 @@
 from typing import Any
 
 from ....model.case import Case
+from ....oracles.clustering.partitions import pairs
 from ....oracles.oracle import Oracle
-from ....oracles.partitions import pairs
 from ... import wrong
 from ...domains.partitions import PARTITIONS
 from ...laws import labels

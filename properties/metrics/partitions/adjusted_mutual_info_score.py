@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from ....oracles.information import ADJUSTED
+from ....oracles.clustering.information import ADJUSTED
 from ...domains.partitions import PARTITIONS
 from ._shared import AVERAGE_METHOD, of_partitions
 

@@ -1,6 +1,6 @@
 """The adjusted Rand index: how far two partitions agree on pairs of rows, beyond chance."""
 
-from ....oracles.partitions import ADJUSTED_RAND
+from ....oracles.clustering.partitions import ADJUSTED_RAND
 from ._shared import PAIRS_OVERFLOW, of_partitions
 
 METRIC = of_partitions(

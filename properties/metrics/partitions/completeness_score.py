@@ -1,6 +1,6 @@
 """The share of the predicted partition's entropy that the true one accounts for."""
 
-from ....oracles.information import COMPLETENESS
+from ....oracles.clustering.information import COMPLETENESS
 from ._shared import of_partitions
 
 METRIC = of_partitions(

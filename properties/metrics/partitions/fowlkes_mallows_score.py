@@ -1,6 +1,6 @@
 """The geometric mean of precision and recall on pairs of rows."""
 
-from ....oracles.partitions import FOWLKES_MALLOWS
+from ....oracles.clustering.partitions import FOWLKES_MALLOWS
 from ._shared import PAIRS_OVERFLOW, of_partitions
 
 METRIC = of_partitions(

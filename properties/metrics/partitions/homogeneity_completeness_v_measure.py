@@ -1,6 +1,6 @@
 """Homogeneity, completeness and their harmonic mean."""
 
-from ....oracles.information import ALL_THREE
+from ....oracles.clustering.information import ALL_THREE
 from ._shared import BETA, of_partitions
 
 METRIC = of_partitions(

@@ -1,6 +1,6 @@
 """The share of the true partition's entropy that the predicted one accounts for."""
 
-from ....oracles.information import HOMOGENEITY
+from ....oracles.clustering.information import HOMOGENEITY
 from ._shared import of_partitions
 
 METRIC = of_partitions(

@@ -2,7 +2,7 @@
 
 import math
 
-from ....oracles.information import MUTUAL
+from ....oracles.clustering.information import MUTUAL
 from ._shared import of_partitions
 
 METRIC = of_partitions(

@@ -2,7 +2,7 @@
 
 import math
 
-from ....oracles.information import NORMALIZED
+from ....oracles.clustering.information import NORMALIZED
 from ._shared import AVERAGE_METHOD, of_partitions
 
 METRIC = of_partitions(

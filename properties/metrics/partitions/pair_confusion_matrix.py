@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....oracles.partitions import PAIR_TABLE
+from ....oracles.clustering.partitions import PAIR_TABLE
 from ._shared import PAIRS_OVERFLOW, of_partitions
 
 METRIC = of_partitions(

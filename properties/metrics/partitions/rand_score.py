@@ -1,6 +1,6 @@
 """The Rand index: the share of pairs of rows that both partitions join, or both part."""
 
-from ....oracles.partitions import RAND
+from ....oracles.clustering.partitions import RAND
 from ._shared import PAIRS_OVERFLOW, of_partitions
 
 METRIC = of_partitions(

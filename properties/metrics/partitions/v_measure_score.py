@@ -1,6 +1,6 @@
 """A harmonic mean in which completeness counts beta times as much as homogeneity."""
 
-from ....oracles.information import V_MEASURE
+from ....oracles.clustering.information import V_MEASURE
 from ._shared import BETA, of_partitions
 
 METRIC = of_partitions(

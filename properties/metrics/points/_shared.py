@@ -8,8 +8,8 @@ import numpy as np
 from ....model.case import PREDICTION, TRUTH, Array, Case
 from ....model.outcome import Demand
 from ....oracles.arithmetic import FLOATS
-from ....oracles.clusters import is_alone, members, own_and_nearest
-from ....oracles.distances import distances
+from ....oracles.clustering.clusters import is_alone, members, own_and_nearest
+from ....oracles.clustering.distances import distances
 from ....oracles.oracle import Oracle
 from ... import wrong
 from ...checks import Cases, Checklist

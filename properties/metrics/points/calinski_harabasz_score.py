@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....model.case import Case
-from ....oracles.clusters import VARIANCE_RATIO
+from ....oracles.clustering.clusters import VARIANCE_RATIO
 from ...domains.points import CLUSTERS
 from ...wrong import Right
 from ._shared import of_points

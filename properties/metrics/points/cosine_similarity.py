@@ -4,7 +4,7 @@ import numpy as np
 
 from ....model.case import Case
 from ....model.outcome import Demand
-from ....oracles.distances import COSINE
+from ....oracles.clustering.distances import COSINE
 from ...checks import Cases
 from ...domains.points import POINT_SETS
 from ...laws.points import moved

@@ -4,8 +4,8 @@ import numpy as np
 
 from ....model.case import Case
 from ....oracles.arithmetic import FLOATS
-from ....oracles.clusters import DAVIES_BOULDIN, centres, members
-from ....oracles.distances import distances
+from ....oracles.clustering.clusters import DAVIES_BOULDIN, centres, members
+from ....oracles.clustering.distances import distances
 from ...domains.points import CLUSTERS
 from ...wrong import Right
 from ._shared import of_points

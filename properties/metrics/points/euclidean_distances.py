@@ -2,7 +2,7 @@
 
 import math
 
-from ....oracles.distances import EUCLIDEAN
+from ....oracles.clustering.distances import EUCLIDEAN
 from ...domains.points import POINT_SETS
 from ...option import Option
 from ._shared import of_points

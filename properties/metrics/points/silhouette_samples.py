@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....oracles.clusters import SILHOUETTES
+from ....oracles.clustering.clusters import SILHOUETTES
 from ._shared import silhouette
 
 METRIC = silhouette(

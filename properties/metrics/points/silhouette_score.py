@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....oracles.clusters import SILHOUETTE
+from ....oracles.clustering.clusters import SILHOUETTE
 from ._shared import silhouette
 
 METRIC = silhouette("silhouette_score", SILHOUETTE, np.mean)

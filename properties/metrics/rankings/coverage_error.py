@@ -2,7 +2,7 @@
 
 import math
 
-from ....oracles.rankings import COVERAGE
+from ....oracles.orderings.rankings import COVERAGE
 from ._shared import of_relevant_labels
 
 METRIC = of_relevant_labels(

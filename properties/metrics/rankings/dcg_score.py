@@ -2,7 +2,7 @@
 
 import math
 
-from ....oracles.rankings import DCG
+from ....oracles.orderings.rankings import DCG
 from ...option import Option
 from ._shared import of_discounted_gain
 

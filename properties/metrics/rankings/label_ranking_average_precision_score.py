@@ -1,6 +1,6 @@
 """For each true label, the share of true ones among those that score no less."""
 
-from ....oracles.rankings import RANKING_PRECISION
+from ....oracles.orderings.rankings import RANKING_PRECISION
 from ._shared import of_relevant_labels
 
 METRIC = of_relevant_labels(

@@ -1,6 +1,6 @@
 """The share of pairs of a true and a false label in which the false one scores no less."""
 
-from ....oracles.rankings import RANKING_LOSS
+from ....oracles.orderings.rankings import RANKING_LOSS
 from ._shared import of_relevant_labels
 
 METRIC = of_relevant_labels(

@@ -1,7 +1,7 @@
 """The discounted cumulative gain of each row, over that of its best order."""
 
 from ....model.outcome import Demand
-from ....oracles.rankings import NDCG
+from ....oracles.orderings.rankings import NDCG
 from ...checks import Cases
 from ...laws.amounts import like
 from ...scope import Scope

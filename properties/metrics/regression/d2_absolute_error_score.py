@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....oracles.skills import D2_ABSOLUTE
+from ....oracles.regression.skills import D2_ABSOLUTE
 from ._shared import of_two_rows, skill
 
 METRIC = skill(

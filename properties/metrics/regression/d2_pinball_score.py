@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ....model.case import Case
-from ....oracles.amounts import PINBALL
-from ....oracles.skills import D2_PINBALL
+from ....oracles.regression.amounts import PINBALL
+from ....oracles.regression.skills import D2_PINBALL
 from ...wrong import Right
 from ._shared import ALPHA, OTHER_SIDE, of_two_rows, skill
 

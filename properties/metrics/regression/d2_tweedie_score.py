@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ....model.outcome import Demand
-from ....oracles.deviances import D2_TWEEDIE
+from ....oracles.regression.deviances import D2_TWEEDIE
 from ... import wrong
 from ...checks import Cases, Pair, Pairs
 from ...domains.counts import COUNTS, POWER

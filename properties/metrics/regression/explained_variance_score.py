@@ -1,6 +1,6 @@
 """Explained variance: 1 minus the variance of the errors over that of the truth."""
 
-from ....oracles.skills import EXPLAINED_VARIANCE
+from ....oracles.regression.skills import EXPLAINED_VARIANCE
 from ._shared import BY_VARIANCE, FORCE_FINITE, may_be_infinite, skill
 
 METRIC = skill(

@@ -1,6 +1,6 @@
 """The greatest absolute error."""
 
-from ....oracles.amounts import MAXIMUM
+from ....oracles.regression.amounts import MAXIMUM
 from ... import wrong
 from ...domains.amounts import AMOUNTS
 from ...laws import amounts

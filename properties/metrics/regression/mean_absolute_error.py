@@ -1,6 +1,6 @@
 """The mean absolute error."""
 
-from ....oracles.amounts import ABSOLUTE
+from ....oracles.regression.amounts import ABSOLUTE
 from ... import wrong
 from ...laws import amounts
 from ._shared import OF_A_KERNEL, of_amounts

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....model.case import Array, Case
 from ....model.outcome import Demand
-from ....oracles.amounts import PERCENTAGE
+from ....oracles.regression.amounts import PERCENTAGE
 from ... import wrong
 from ...checks import Cases
 from ...laws import amounts

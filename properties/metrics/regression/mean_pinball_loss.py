@@ -1,6 +1,6 @@
 """The pinball loss: an absolute error in which alpha weighs the predictions that are too low."""
 
-from ....oracles.amounts import PINBALL
+from ....oracles.regression.amounts import PINBALL
 from ... import wrong
 from ...laws import amounts
 from ._shared import ALPHA, OF_A_KERNEL, OTHER_SIDE, of_amounts

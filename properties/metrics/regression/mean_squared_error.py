@@ -1,6 +1,6 @@
 """The mean squared error."""
 
-from ....oracles.amounts import SQUARED
+from ....oracles.regression.amounts import SQUARED
 from ... import wrong
 from ...laws import amounts
 from ._shared import CANCELS, OF_A_KERNEL, of_amounts

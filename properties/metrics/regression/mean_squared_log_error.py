@@ -1,6 +1,6 @@
 """The mean squared difference of log(1 + value)."""
 
-from ....oracles.amounts import SQUARED_LOG
+from ....oracles.regression.amounts import SQUARED_LOG
 from ... import wrong
 from ...domains.amounts import POSITIVE_AMOUNTS
 from ._shared import OF_A_KERNEL, WITHOUT_THE_ONE, of_amounts, of_logarithms

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ....model.case import PREDICTION, TRUTH
-from ....oracles.deviances import TWEEDIE
+from ....oracles.regression.deviances import TWEEDIE
 from ... import wrong
 from ...domains.counts import COUNTS, POWER
 from ...laws import deviances, fixed_tolerance, weighted

@@ -4,7 +4,7 @@ import numpy as np
 
 from ....model.case import Case
 from ....model.outcome import Demand
-from ....oracles.amounts import MEDIAN
+from ....oracles.regression.amounts import MEDIAN
 from ... import wrong
 from ...checks import Cases
 from ...laws import amounts

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....oracles.skills import R2
+from ....oracles.regression.skills import R2
 from ...checks import Cases, Checklist
 from ...scope import Scope
 from ._shared import BY_VARIANCE, FORCE_FINITE, OF_A_KERNEL, may_be_infinite, of_two_rows, skill

@@ -1,6 +1,6 @@
 """The root of the mean squared error."""
 
-from ....oracles.amounts import ROOT_SQUARED
+from ....oracles.regression.amounts import ROOT_SQUARED
 from ... import wrong
 from ...laws import amounts
 from ._shared import CANCELS, OF_A_KERNEL, POOLED, of_amounts

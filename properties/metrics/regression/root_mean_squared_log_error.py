@@ -1,6 +1,6 @@
 """The root of the mean squared difference of log(1 + value)."""
 
-from ....oracles.amounts import ROOT_SQUARED_LOG
+from ....oracles.regression.amounts import ROOT_SQUARED_LOG
 from ... import wrong
 from ...domains.amounts import POSITIVE_AMOUNTS
 from ._shared import POOLED, WITHOUT_THE_ONE, of_amounts, of_logarithms

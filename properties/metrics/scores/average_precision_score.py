@@ -7,8 +7,8 @@ import numpy as np
 
 from ....model.case import Array, Case
 from ....model.outcome import Demand
-from ....oracles.averaged import with_averages
-from ....oracles.ranking import AVERAGE_PRECISION
+from ....oracles.orderings.averaged import with_averages
+from ....oracles.orderings.ranking import AVERAGE_PRECISION
 from ... import wrong, wrong_ranking
 from ...checks import Cases
 from ...domains.binary_scores import AVERAGE, BINARY_SCORES, POS_LABEL

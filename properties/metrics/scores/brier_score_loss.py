@@ -2,12 +2,12 @@
 
 from ....model.case import Case
 from ....model.outcome import Demand
-from ....oracles.averaged import has_columns
-from ....oracles.class_scores import BRIER
 from ....oracles.classes import greater_label
+from ....oracles.classification.class_scores import BRIER
 from ....oracles.definitions import by_form
 from ....oracles.libraries import metrics
 from ....oracles.losses import mean_loss
+from ....oracles.orderings.averaged import has_columns
 from ... import wrong
 from ...checks import Pair, Pairs
 from ...domains.binary_scores import LABELS, POS_LABEL

@@ -1,7 +1,7 @@
 """1 minus the Brier score over that of predicting the share of each class."""
 
 from ....model.outcome import Demand
-from ....oracles.class_scores import D2_BRIER
+from ....oracles.classification.class_scores import D2_BRIER
 from ...checks import Cases
 from ...laws.class_scores import with_labels
 from ...option import Option

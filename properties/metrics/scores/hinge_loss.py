@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....model.case import Case
-from ....oracles.class_scores import HINGE, indicators
+from ....oracles.classification.class_scores import HINGE, indicators
 from ... import wrong
 from ...domains import layouts
 from ...domains.class_scores import scores_by_class

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ....model.case import Case
-from ....oracles.class_scores import LOG_LOSS, indicators
+from ....oracles.classification.class_scores import LOG_LOSS, indicators
 from ... import wrong
 from ...laws import fixed_tolerance, weighted
 from ...metric import Metric

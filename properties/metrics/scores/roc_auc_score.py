@@ -4,8 +4,8 @@ import numpy as np
 
 from ....model.case import WEIGHTS, Case
 from ....model.outcome import Demand
-from ....oracles.averaged import with_averages
-from ....oracles.ranking import ROC_AUC
+from ....oracles.orderings.averaged import with_averages
+from ....oracles.orderings.ranking import ROC_AUC
 from ... import wrong, wrong_ranking
 from ...checks import Cases, Pair, Pairs
 from ...domains.binary_scores import AVERAGE, BINARY_SCORES, LABELS

@@ -8,7 +8,7 @@ import numpy as np
 from ....model.case import Case
 from ....model.outcome import Demand
 from ....oracles.arithmetic import FLOATS
-from ....oracles.class_scores import TOP_K, no_tie_decides, top_k
+from ....oracles.classification.class_scores import TOP_K, no_tie_decides, top_k
 from ... import wrong
 from ...checks import Cases
 from ...domains import layouts

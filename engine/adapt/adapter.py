@@ -1,0 +1,64 @@
+"""How an input becomes a call, given what the function takes and the user's options."""
+
+from dataclasses import dataclass
+
+from ...model.case import DRAW, PREDICTION, Case
+from ..answering.answers import Answers
+from ..observe import Call
+from ..options import Options
+from ..streams.protocol import Methods
+from .kinds import converter
+
+
+@dataclass(frozen=True)
+class Adapter:
+    answers: Answers
+    options: Options
+    by_name: frozenset[str] = frozenset()  # the keywords that the function takes
+    third: str = ""  # an option that it takes by position
+    required: frozenset[str] = frozenset()  # those for which it has no default
+    methods: Methods | None = None  # if it is a streaming class
+
+    @property
+    def takes(self) -> frozenset[str]:
+        return self.by_name | {self.third} - {""}
+
+    @property
+    def positional(self) -> tuple[str, ...]:
+        """The columns, in the order in which the function takes them."""
+        columns = self.answers.metric.positional
+        return (*columns[1::-1], *columns[2:]) if self.options.swap else columns
+
+    @property
+    def hands_draws(self) -> bool:
+        return self.options.ensemble and self.answers.metric.domain.second_axis == DRAW
+
+    @property
+    def reads_all(self) -> bool:
+        oracle = self.answers.oracle
+        return bool(self.options.against) and not (oracle.view or oracle.reading)
+
+    def handed(self, case: Case) -> Case:
+        """The arrays in the shape that the function takes."""
+        if not self.hands_draws:
+            return case.flat()
+        is_vector = case.outline[PREDICTION].ndim == 1
+        return case.but(y_pred=case.y_pred[:, None]) if is_vector else case
+
+    def call(self, case: Case) -> Call:
+        given = {**self.handed(case).arrays, **case.options}
+        arguments = [given[name] for name in (*self.positional, self.third) if name in given]
+        form, before, feeding = case.delivery
+        return Call(
+            tuple(arguments),
+            {name: value for name, value in given.items() if name in self.by_name},
+            form,
+            self.answers.probe(case),
+            self.call(before) if before else None,
+            self.options.with_,
+            self.options.pick,
+            converter(self.options),
+            self.methods,
+            feeding,
+            self.reads_all,
+        )

@@ -1,0 +1,62 @@
+"""The kinds of array that a function may be handed, and the inputs that each cannot hold."""
+
+import numpy as np
+
+from ...model.case import DRAW, Case, Form
+from ...model.errors import NotApplicable
+from ...properties import forms
+from ...properties.metric import Metric
+from ..options import LIST, NUMPY, TORCH, Options
+
+WORDS = {NUMPY: "numpy arrays", LIST: "lists", TORCH: "tensors"}
+FORMS: dict[str, set[Form | None]] = {
+    LIST: {None, forms.as_list, forms.as_typed_list},
+    TORCH: {None, forms.as_strided_view},
+}
+TYPES = {
+    LIST: ("bool", "int64", "float64", "str", "object"),
+    TORCH: ("bool", "uint8", "int8", "int16", "int32", "int64", "float16", "float32", "float64"),
+}
+
+
+def converter(options: Options) -> Form | None:
+    if options.arrays == TORCH:
+        return forms.as_float32_tensor if options.float32 else forms.as_tensor
+    return forms.as_list if options.arrays == LIST else None
+
+
+def refuse_unfit(case: Case, kind: str) -> None:
+    if kind == NUMPY:
+        return
+    if case.delivery.form not in FORMS[kind]:
+        raise NotApplicable(
+            f"it is about other containers, and the function is handed {WORDS[kind]}"
+        )
+    for values in case.outline.values():
+        if not any(np.issubdtype(values.dtype, name) for name in TYPES[kind]):
+            raise NotApplicable(f"it is about types that {WORDS[kind]} do not have")
+
+
+def plain_copy(case: Case, metric: Metric) -> Case:
+    """The same values in plain arrays: labels as int64, and all else as float64."""
+    columns = {}
+    for name, values in case.arrays.items():
+        is_label = name in metric.domain.labels and values.dtype.kind != "f"
+        if values.dtype.kind in "biuf" and values.dtype != np.longdouble:
+            wide = values.astype(np.int64 if is_label else np.float64)
+            is_large = values.dtype.kind in "iu" and values.size and int(values.max()) > 2**53
+            is_large = is_large or (values.dtype.kind == "i" and values.min(initial=0) < -(2**53))
+            values = values if is_large else wide
+        is_column = values.shape[1:] == (1,) and "interface.columns" in metric.checks
+        columns[name] = values.ravel() if is_column and not case.has_axis(DRAW) else values
+    return case if metric.domain.own else case.but(**columns).fed(None).delivered()
+
+
+def unusual(case: Case) -> str:
+    """What sets an input apart from its plain copy."""
+    if form := case.delivery.form:
+        return f"input that is handed over {form.__name__.replace('_', ' ')}"
+    types = (str(values.dtype) for values in case.outline.values())
+    narrow = [name for name in types if name not in ("float64", "int64")]
+    is_wide = any(values.shape[1:] == (1,) for values in case.outline.values())
+    return f"{narrow[0]} input" if narrow else "a column of shape (n, 1)" if is_wide else "integers"

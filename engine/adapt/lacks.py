@@ -1,0 +1,142 @@
+"""The calls to the reference that a function cannot take over, though it may pass its checks."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from inspect import Parameter
+from itertools import islice
+
+from ...model.case import Case
+from ...model.outcome import Demand, Differs
+from ...model.value import Bound, excess
+from ...properties.checks import Check, Item, cases_of
+from ..results import Lacks, Takes
+from .column_names import column_keywords, renamed
+from .result_types import lost_traits
+from .signature import NAMED, POSITIONAL, Interview
+from .trial import Trial
+
+Items = Mapping[Check, Sequence[Item]]
+FURTHER_CALLS, FEW_CELLS = 8, 100
+ROUGHLY = Bound.of(1e-9) + Bound({}, share=1e-3)
+
+
+def lacking_keywords(trial: Trial, interview: Interview) -> tuple[str, ...]:
+    takes = takes_of(trial, interview)
+    return tuple(name for name in trial.answers.parameters() if not takes.has(name))
+
+
+def lacks_of(trial: Trial, interview: Interview, checks: Items) -> Lacks:
+    has_default, tried = trial.answers.parameters(), trial.suite.profile.tried
+    return Lacks(
+        (*lacking_keywords(trial, interview), *trial.answers.passed_on),
+        tuple(sorted(name for name in trial.adapter.required if has_default.get(name))),
+        tuple(name for name, outcome in tried.items() if isinstance(outcome, Differs)),
+        tuple(check.id for check in checks if _refuses_some(trial, check)),
+        tuple(sorted(trial.suite.unasked - tried.keys())),
+        errors=tuple(sorted(set(_other_errors(trial, checks)))),
+        renamed=tuple(renamed(interview, trial.adapter)),
+    )
+
+
+def with_further_calls(lacks: Lacks, trial: Trial, interview: Interview, checks: Items) -> Lacks:
+    """What no check asks: a keyword left out, columns by name, and the result's type."""
+    answers, adapter = trial.answers, trial.adapter
+    answered = (case for case in interview.all_answered(adapter) if answers.reference(case).value)
+    cases = list(islice(answered, FURTHER_CALLS))
+    optional = (name for name in trial.suite.claims.names if answers.parameters().get(name))
+    required = {n for n in optional if any(_differs(trial, case.without(n)) for case in cases)}
+    traits = [trait for case in cases for trait in _lost_traits(trial, case)]
+    return lacks._replace(
+        misread=dict(sorted(_misread(trial, interview, checks), key=lambda each: each[1])),
+        required=tuple(sorted({*lacks.required, *required})),
+        traits=tuple(dict.fromkeys(traits)),
+    )
+
+
+def _lost_traits(trial: Trial, case: Case) -> Iterator[str]:
+    if old := trial.answers.traits(case):
+        new = trial.send(trial.adapter.call(case)._replace(for_traits=True)).result
+        yield from lost_traits(old, new) if new else ["type, which could not be read"]
+
+
+def _differs(trial: Trial, case: Case) -> bool:
+    right = trial.answers.reference(case).value
+    return bool(right) and excess(trial.ask(case).value, right, ROUGHLY) > 1
+
+
+def _misread(trial: Trial, interview: Interview, checks: Items) -> Iterator[tuple[str, int]]:
+    """Each column, and its place, from which on a call that names them gets another result."""
+    names = column_keywords(interview, trial.adapter)
+    for case in (case for items in checks.values() for case in _largest_small(trial, items)):
+        call, placed = trial.adapter.call(case), trial.observed[case.key]
+        for first in reversed(range(len(call.arguments))):
+            if first >= len(names) or not names[first]:
+                break
+            named = dict(zip(names[first:], call.arguments[first:], strict=False))
+            by_name = call._replace(
+                arguments=call.arguments[:first], keywords={**named, **call.keywords}
+            )
+            got = trial.answers.read(trial.send(by_name))
+            is_apart = placed.value and excess(got.value, placed.value, ROUGHLY) > 1
+            if is_apart or bool(got.raised) != bool(placed.raised):
+                yield names[first], first
+
+
+def _largest_small(trial: Trial, items: Sequence[Item]) -> list[Case]:
+    """Of those that were tried. On the smallest, many mistakes give the right value."""
+    small = (case for item in items for case in cases_of(item) if case.size <= FEW_CELLS)
+    tried = (case for case in small if not case.delivery.before and case.key in trial.observed)
+    return sorted(tried, key=lambda case: case.size)[-2:]
+
+
+def _other_errors(trial: Trial, checks: Items) -> Iterator[str]:
+    """scikit-learn's classes have a check of their own."""
+    refusals = (check for check in checks if check.demand is Demand.REFUSED)
+    items = (item for check in refusals for item in checks[check] if trial.suite.options.against)
+    for case in (case for item in items for case in cases_of(item)):
+        got = trial.observed.get(case.key)
+        theirs = got and got.raised and trial.answers.reference(case).raised
+        if got and got.raised and theirs and theirs.is_deliberate:
+            yield from {theirs.lineage[0]}.difference(got.raised.lineage)
+
+
+def takes_of(trial: Trial, interview: Interview) -> Takes:
+    parameters = interview.parameters.values()
+    kinds = {parameter.kind for parameter in parameters}
+    count = sum(parameter.kind in POSITIONAL for parameter in parameters)
+    named = tuple(parameter.name for parameter in parameters if parameter.kind in NAMED)
+    is_known = interview.signature is not None
+    return Takes(
+        count if is_known and Parameter.VAR_POSITIONAL not in kinds else None,
+        named if is_known and Parameter.VAR_KEYWORD not in kinds else None,
+        _refused(trial, interview),
+        {
+            p.name: place if p.kind in POSITIONAL else None
+            for place, p in enumerate(parameters)
+            if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+        },
+    )
+
+
+def _refused(trial: Trial, interview: Interview) -> dict[str, object]:
+    """Of the metric's keywords. An argument that goes by position may have such a name too."""
+    adapter, metric = trial.adapter, interview.metric
+    by_position = {*interview.parameters}.difference(interview.named()) | {adapter.third}
+    taken = {
+        *adapter.by_name,
+        *interview.constants,
+        *by_position.intersection(interview.parameters),
+    }
+    defaults = dict.fromkeys(metric.columns) | {each.name: each.default for each in metric.options}
+    return {name: defaults[name] for name in metric.keywords if name not in taken}
+
+
+def refused_by(trial: Trial, check: Check) -> list[Case]:
+    """The inputs that the function refused, of a check that lets it."""
+    items = trial.suite.items(check) if check.demand is Demand.RIGHT_IF_ANSWERED else ()
+    cases = (case for item in items for case in cases_of(item))
+    return [case for case in cases if (got := trial.observed.get(case.key)) and got.raised]
+
+
+def _refuses_some(trial: Trial, check: Check) -> bool:
+    refused = refused_by(trial, check)
+    return any(not trial.answers.reference(case, as_given=True).raised for case in refused)

@@ -1,0 +1,320 @@
+"""Find out how a function is called: from its signature, and by trying where that says little."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from importlib.util import find_spec
+from inspect import Parameter, Signature
+from typing import Any
+
+import numpy as np
+
+from ...model.case import Case
+from ...model.errors import CannotRun
+from ...model.observation import Observation, Signal
+from ...model.value import WHOLE, excess
+from ...oracles.bounds import FLOAT32
+from ...properties.option import Option, same_value
+from ...properties.scope import Scope
+from ..observe import Call
+from ..options import KINDS, TORCH, Options
+from ..plan.suite import Suite
+from ..process.caller import Caller
+from .adapter import Adapter
+from .kinds import WORDS
+
+POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD, Parameter.VAR_POSITIONAL)
+NAMED = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
+ADAPTER = "Point the check at a small function that calls yours as scikit-learn's is called."
+NAME_THE_CLASS = "If its class is a streaming one, name the class."
+OF_TENSORS = re.compile(r"[Tt]ensor|attribute '(abs|cpu|detach|dim|double|float|numel|pow|to)'")
+PREDICTED = re.compile(r"pred|scor|prob|hat$|logit|output|forecast|^(mu|p|s|input)$")
+TRUE = re.compile(r"true|truth|target|label|actual|^obs|^(y|gt)$")
+SAMPLE_ROWS = 12
+PROBES, FEW = 50, 10
+OTHER_ROWS = (3, 2000, 140_001)  # a path for short or long input may forget to refuse
+
+
+def is_named_swapped(names: Sequence[str]) -> bool:
+    first, second, *_ = [*(name.lower() for name in names), "", ""]
+    return bool(PREDICTED.search(first) and TRUE.search(second)) and not TRUE.search(first)
+
+
+class Interview:
+    """`suite` need not know the function yet. It only supplies an ordinary input."""
+
+    def __init__(self, caller: Caller, suite: Suite) -> None:
+        self.caller, self.suite, self.metric = caller, suite, suite.metric
+        self.signature, methods, self.constructor, *_ = caller.description
+        if suite.options.arrays == TORCH and not find_spec(TORCH):
+            raise CannotRun("--arrays torch needs torch, which is not installed.")
+        self.constants = suite.options.with_
+        self.parameters = dict(self.signature.parameters) if self.signature else {}
+        if methods:  # an option may go to the constructor, and a column only to the update
+            own = self.constructor.parameters.values() if self.constructor else ()
+            taken = (*self.parameters, *self.metric.columns)
+            settings = [p for p in own if p.kind in NAMED and p.name not in taken]
+            self.parameters |= {p.name: p.replace(kind=p.KEYWORD_ONLY) for p in settings}
+            methods = methods._replace(settings=frozenset(p.name for p in settings))
+        self.sample = Scope(suite, "interview").sample(max(SAMPLE_ROWS, suite.classes or 0))
+        self.bare = Adapter(suite.answers, suite.options, methods=methods)
+
+    def adapter(self) -> Adapter:
+        keywords = [name for name in self.metric.keywords if name not in self.constants]
+        named = {name for name in keywords if name in self.named()}
+        adapter = replace(self.bare, by_name=frozenset(named))
+        for option in self.metric.options:
+            if option.also_called and option.name in keywords and option.name not in named:
+                adapter = self._with_place_for(option, adapter)
+        self._refuse_unusable(adapter)
+        if not self.signature or self.has(Parameter.VAR_KEYWORD):
+            others = {name for name in keywords if name not in adapter.takes}
+            accepted = {name for name in sorted(others) if not self._refuses(adapter, name)}
+            adapter = replace(adapter, by_name=adapter.by_name | accepted)
+        main = (option.name for option in self.metric.options if option.everywhere)
+        unclaimed = sorted(named.difference(main, self.suite.claims.names))
+        declined = {name for name in unclaimed if self._refuses(adapter, name)}
+        adapter = replace(adapter, by_name=adapter.by_name - declined)
+        self._refuse_unmet_claims(adapter)
+        self._refuse_useless_pick(adapter)
+        return replace(adapter, required=frozenset(self._required(adapter)))
+
+    def declined(self, adapter: Adapter) -> dict[str, list[Any]]:
+        """For each main option, the values that the function refuses while it takes others."""
+        found, answered = {}, cache(partial(self.answered, adapter))
+        for option in (option for option in self.metric.options if option.may_be_partial):
+            if option.name in adapter.takes and option.name not in self.suite.claims.names:
+                values = [*option.values, *option.more_values]
+                start = answered()
+                refused = [v for v in values if self._alone_refuses(adapter, option.set(start, v))]
+                found[option.name] = refused if len(refused) < len(values) else []
+        return found
+
+    def _alone_refuses(self, adapter: Adapter, case: Case) -> bool:
+        """A chain of conditions that has no branch for a value gives None."""
+        got = self.ask(adapter, case)
+        is_refused = bool(got.raised) or got.value.get(WHOLE, 0) is None
+        return is_refused and not self.suite.answers.reference(case).raised
+
+    def answered(self, adapter: Adapter) -> Case:
+        """An ordinary input that the function takes, if one is soon found."""
+        return next(self.all_answered(adapter), self.sample)
+
+    def all_answered(self, adapter: Adapter) -> Iterator[Case]:
+        cases = sorted(self._ordinary(PROBES), key=lambda case: case.rows < SAMPLE_ROWS)
+        return (case for case in cases if not self.ask(adapter, case).raised)
+
+    def wanted(self, adapter: Adapter) -> Options | None:
+        """If it refuses all input as it is handed over: the options under which it does not."""
+
+        def answered(options: Options) -> Iterator[bool]:
+            other = replace(adapter, options=options)
+            return (not self.ask(other, case).raised for case in self._ordinary(FEW))
+
+        given, is_absent = adapter.options, not find_spec(TORCH)
+        if any(answered(given)) or any(answered(replace(given, swap=not given.swap))):
+            return None
+        for kind in (k for k in KINDS if k != given.arrays and not (k == TORCH and is_absent)):
+            swap = given.swap or is_named_swapped(list(self.parameters))
+            ways = [replace(given, arrays=kind, swap=each) for each in (swap, not swap)]
+            if any(counts := [sum(answered(way)) for way in ways]):
+                return ways[counts.index(max(counts))]
+        return None
+
+    def refuse_other_kind(self, adapter: Adapter) -> None:
+        wanted, raised = self.wanted(adapter), self.ask(adapter, self.sample).raised
+        is_absent = raised and not find_spec(TORCH) and OF_TENSORS.search(raised.message)
+        if is_absent and not wanted and not next(self.all_answered(adapter), None):
+            raise CannotRun(
+                f"The function raises on all input ({raised}), and seems to take tensors. "
+                "Install torch, and say --arrays torch."
+            )
+        if wanted and not next(self.all_answered(adapter), None):
+            swap = {(False, True): " --swap", (True, False): ", and leave out --swap"}
+            raise CannotRun(
+                f"The function raises on {WORDS[adapter.options.arrays]} "
+                f"({raised}), and takes {WORDS[wanted.arrays]}. "
+                f"Say --arrays {wanted.arrays}{swap.get((adapter.options.swap, wanted.swap), '')}."
+            )
+
+    def _ordinary(self, count: int) -> list[Case]:
+        cases = self.suite.fitted(self.suite.ordinary(count))
+        return [case for case in cases if isinstance(case, Case)]
+
+    def foreign_keywords(self, adapter: Adapter) -> list[str]:
+        """The function's own, which the checks know nothing of."""
+        by_position = self.positional()[: len(adapter.positional) + bool(adapter.third)]
+        known = {*(p.name for p in by_position), *adapter.takes, *self.constants}
+        return [name for name in self.named() if name not in known]
+
+    def named(self) -> list[str]:
+        arguments = [p.name for p in self.positional()[: len(self.metric.positional)]]
+        named = (p.name for p in self.parameters.values() if p.kind in NAMED)
+        return [name for name in named if name not in arguments]
+
+    def positional(self) -> list[Parameter]:
+        return [p for p in self.parameters.values() if p.kind in POSITIONAL]
+
+    def _third(self) -> Parameter | None:
+        later = self.positional()[len(self.metric.positional) :]
+        return next((p for p in later if p.kind is not p.VAR_POSITIONAL), None)
+
+    def has(self, kind: object) -> bool:
+        return any(parameter.kind is kind for parameter in self.parameters.values())
+
+    def ask(self, adapter: Adapter, case: Case) -> Observation:
+        return self.suite.answers.read(self.caller(adapter.call(case)))
+
+    def _with_place_for(self, option: Option, adapter: Adapter) -> Adapter:
+        """For an option that functions spell in many ways, and mostly take third."""
+        as_third = replace(adapter, third=option.name)
+        third = self._third()
+        if not self.signature:  # compiled, so all that is known is the order
+            return as_third
+        if third:
+            is_free = third.name not in (*self.metric.keywords, *self.constants)
+            is_spelling = third.name.lower() in (option.name, *option.also_called)
+            if is_free and (is_spelling or self._heeds(as_third, option)):
+                return as_third
+        if self.has(Parameter.VAR_KEYWORD):
+            return replace(adapter, by_name=adapter.by_name | {option.name})
+        if third is None and self.has(Parameter.VAR_POSITIONAL):
+            return as_third
+        if len(self.suite.claims.landmarks(option.name)) != 1:
+            raise CannotRun(
+                f"The signature {self._shown()} has no `{option.name}`, and no third argument that "
+                f"acts as one. If the function has one fixed {option.name}, say so, as in "
+                f"--option {option.name}={option.values[0]}. Otherwise: {ADAPTER}"
+            )
+        return adapter
+
+    def _heeds(self, adapter: Adapter, option: Option) -> bool:
+        """Under a name that says nothing, only a right answer shows what a parameter is."""
+        cases = [option.set(self.sample, value) for value in self.suite.choices(option)]
+        if len(cases) == 1 and self._is_right(cases[0], self.ask(self.bare, cases[0])):
+            return False
+        answers = [self.ask(adapter, case) for case in cases]
+        # A parameter that is ignored is right at one value, that of the function's fixed formula.
+        is_ignored = len(cases) > 1 and len({repr(got.value) for got in answers}) == 1
+        return not is_ignored and any(map(self._is_right, cases, answers))
+
+    def _is_right(self, case: Case, got: Observation) -> bool:
+        right, bound = self.suite.answers.reference(case), self.suite.answers.bound(case, FLOAT32)
+        return bool(bound and not right.raised and excess(got.value, right.value, bound) <= 1)
+
+    def _refuses(self, adapter: Adapter, name: str) -> bool:
+        """On purpose, and on all input. If it is swallowed or mishandled, its checks fail."""
+        taking = replace(adapter, by_name=adapter.by_name | {name})
+        is_refused = False
+        for plain in self._of_each_size():
+            for case in self.with_each(name, plain):
+                if not (raised := self.ask(taking, case).raised):
+                    return False
+                is_meant = self._is_meant(raised, taking.call(case), name)
+                if is_meant and is_refused:
+                    continue  # spares a slow function the call below on large input
+                if raised == self.ask(adapter, case.without(name)).raised:
+                    continue  # that is about something else
+                if not is_meant:
+                    return False
+                is_refused = True
+        return is_refused
+
+    def _is_meant(self, raised: Signal, call: Call, name: str) -> bool:
+        """Its own code says no, or it treats the keyword just as one that does not exist."""
+        if raised.is_deliberate and {"TypeError", "NotImplementedError"} & {*raised.lineage}:
+            return True
+        unknown = "q" * len(name)
+        keywords = {unknown if key == name else key: value for key, value in call.keywords.items()}
+        other = name not in self.parameters and self.caller(call._replace(keywords=keywords)).raised
+        if not other or other.lineage != raised.lineage:
+            return False
+        # Python may add a suggestion to its message.
+        said, of_unknown = (each.message.replace(name, unknown) for each in (raised, other))
+        return said.startswith(of_unknown)
+
+    def _of_each_size(self) -> Iterator[Case]:
+        yield self.sample
+        yield from self._ordinary(FEW)
+        if not self.metric.domain.own:
+            rows = [*OTHER_ROWS, *(size + 1 for size in self.caller.numbers().sizes)]
+            scope, least = Scope(self.suite, "keywords"), self.suite.classes or 0
+            larger = (scope.sample(max(count, least)) for count in rows)
+            yield from (c for case in larger for c in self.suite.fitted([case]) if type(c) is Case)
+
+    def with_each(self, name: str, case: Case) -> list[Case]:
+        """The input with this keyword, at each value that should change the result."""
+        if name in self.metric.columns:
+            counts = np.arange(1, case.rows + 1)  # it may take only counts, or only shares
+            columns = (counts.astype(float), counts, counts / counts.sum())
+            return [case.but(**{name: column}) for column in columns]
+        option = self.metric.option(name)
+        choices = self.suite.choices(option, [*option.values, *option.more_values])
+        values = [value for value in choices if not same_value(value, option.default)]
+        return [option.set(case, value) for value in values or [option.default]]
+
+    def _required(self, adapter: Adapter) -> Iterator[str]:
+        places = {name: self.parameters.get(name) for name in adapter.by_name}
+        if adapter.third:
+            places[adapter.third] = self._third()
+        for name, parameter in places.items():
+            is_unknown = name == adapter.third and not parameter
+            if is_unknown or (parameter and parameter.default is parameter.empty):
+                yield name
+
+    def _refuse_unusable(self, adapter: Adapter) -> None:
+        if not self.signature:
+            return
+        if next(iter(self.parameters), "") == "self":
+            raise CannotRun(
+                f"The method {self._shown()} needs an instance. {NAME_THE_CLASS} {ADAPTER}"
+            )
+        claimed = {name: self.suite.claims.landmarks(name)[0] for name in self.suite.claims.names}
+        call = adapter.call(self.sample.given(**claimed))
+        if not adapter.methods:
+            self._bind(self.signature, call.arguments, {**call.keywords, **call.constants})
+            return
+        settings = {k: v for k, v in call.keywords.items() if k in adapter.methods.settings}
+        others = {name: value for name, value in call.keywords.items() if name not in settings}
+        self._bind(self.signature, call.arguments, others)
+        if self.constructor:
+            self._bind(self.constructor, (), {**settings, **call.constants})
+
+    def _bind(
+        self, signature: Signature, arguments: Sequence[Any], keywords: dict[str, Any]
+    ) -> None:
+        try:
+            signature.bind(*arguments, **keywords)
+        except TypeError as error:
+            remedy = " --with NAME=VALUE passes a keyword of its own." * ("missing" in str(error))
+            raise CannotRun(
+                f"Cannot call the signature {self._shown(signature)}: {error}.{remedy} {ADAPTER}"
+            ) from None
+
+    def _refuse_unmet_claims(self, adapter: Adapter) -> None:
+        for name in self.suite.claims.names:
+            values = self.suite.claims.landmarks(name)
+            if len(values) > 1 and name not in adapter.takes:
+                raise CannotRun(
+                    f"The function takes no {name}, so it cannot implement {len(values)} values of "
+                    "it. Name one."
+                )
+            for value in values if name in self.suite.options.option else ():
+                # A label that is named may be one that the ordinary inputs do not hold.
+                case = self.metric.option(name).set(self.sample, value)
+                if raised := self.suite.answers.reference(case).raised:
+                    label = self.suite.answers.label
+                    raise CannotRun(f"{label} refuses {name}={value!r} on ordinary input: {raised}")
+
+    def _refuse_useless_pick(self, adapter: Adapter) -> None:
+        if not (key := self.suite.options.pick):
+            return
+        claimed = {name: self.suite.claims.landmarks(name)[0] for name in self.suite.claims.names}
+        call = adapter.call(self.sample.given(**claimed))
+        if (raised := self.caller(call).raised) and not self.caller(call._replace(pick="")).raised:
+            raise CannotRun(f"--pick {key} finds nothing in the function's result: {raised}")
+
+    def _shown(self, signature: Signature | None = None) -> str:
+        parameters = (signature or self.signature or Signature()).parameters.values()
+        return str(Signature([p.replace(default=p.empty) for p in parameters]))

@@ -1,0 +1,1 @@
+"""The right answer to each input, worked out once and kept between runs."""

@@ -1,0 +1,62 @@
+"""Turn a difference into a failure that a person can act on."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...model.case import Case
+from ...model.outcome import OF_THE_VALUE, REFUSES_VALID, Demand, Differs
+from ...properties.checks import Check, Item
+from ..adapt.trial import Trial
+from ..pasted.calls import MOST_WRITTEN, feeding_lines
+from ..pasted.literals import literal
+from ..pasted.regression import Import, parameters_test, regression_test
+from ..results import Failure
+from .causes import likely_cause
+from .dependence import dependence
+from .experiments import Experiments
+from .shrink import shrunk
+
+MOST_SPELLED = 8
+EXACT_ENOUGH = 200  # a larger input is not worth exact arithmetic just to show the value
+
+
+def explained(
+    trial: Trial, check: Check, differs: Differs, items: Sequence[Item], subject: Import
+) -> Failure:
+    if differs.demand is Demand.SAME_PARAMETERS:
+        test = parameters_test(check.id, trial.answers.lost, trial.adapter, subject)
+        return replace(Failure(**vars(differs)), label=trial.answers.label, test=test)
+    smallest = replace(shrunk(trial, check.demand, differs), refusal=differs.refusal)
+    answers, case = trial.answers, smallest.case
+    reference = answers.reference(case)
+    is_valid = not (case.says or reference.raised or reference.trouble)
+    has_value = smallest.bound is not None or (is_valid and case.size <= EXACT_ENOUGH)
+    failure = replace(
+        Failure(**vars(smallest)),
+        reference=reference,
+        label=answers.label,
+        own_label=subject.name if trial.suite.options.against else "yours",
+        calls=_calls(trial, case, subject),
+        exact=answers.exact(case) if has_value and not smallest.expected else None,
+        probe=answers.probe(case),
+        cause=likely_cause(trial, smallest, items),
+    )
+    tried = Experiments(trial, smallest)
+    if smallest.kind in (*OF_THE_VALUE, REFUSES_VALID) and (tried.is_long or not failure.cause):
+        failure = replace(failure, depends_on="" if trial.leaks else dependence(tried))
+    return replace(failure, test=regression_test(check.id, failure, trial.adapter, subject))
+
+
+def _calls(trial: Trial, case: Case, subject: Import) -> list[str]:
+    feeding = case.delivery.feeding
+    if not feeding or len(feeding.spans(case.rows)) > MOST_WRITTEN:
+        return []
+
+    def column(of: Case, name: str, rows: slice) -> str:
+        values = trial.adapter.handed(of).arrays[name][rows]
+        if values.size <= MOST_SPELLED:
+            return literal(values.tolist())
+        shown = trial.suite.names.get(name, name)
+        return f"{'other_' * (of is not case)}{shown}[{rows.start}:{rows.stop}]"
+
+    return feeding_lines(trial.adapter, subject.expression, case, column)

@@ -1,0 +1,90 @@
+"""Which values of each option a function claims to implement."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
+
+from ...model.errors import CannotRun, refuse_unknown
+from ...oracles.libraries import refuse_lacking
+from ...properties.metric import Metric
+from ...properties.option import Option, same_value
+from ..options import Options
+
+
+class Claim(Protocol):
+    def holds(self, value: Any, /) -> bool: ...
+
+    def landmarks(self) -> Sequence[Any]:
+        """Values that stand for it."""
+
+
+class Exactly(NamedTuple):
+    value: Any
+
+    def holds(self, value: Any) -> bool:
+        return same_value(value, self.value)
+
+    def landmarks(self) -> list[Any]:
+        return [self.value]
+
+
+class Claims:
+    def __init__(self, metric: Metric, options: Options) -> None:
+        known = [option.name for option in metric.options if option.name not in metric.fixed]
+        for name in (name for name in metric.lacking if name in options.option):
+            refuse_lacking(f"option {name} of {metric.name}")
+        if options.option and not known:
+            raise CannotRun(f"{metric.name} has no options, so --option does not apply.")
+        refuse_unknown(options.option, known, f"option of {metric.name}:")
+        self._claims: dict[str, list[Claim]] = {}
+        for name, ranges in options.ranges.items():
+            if name in known:
+                self._claims[name] = list(ranges)
+        for name, values in options.option.items():
+            exact = map(Exactly, _several(metric.option(name), values))
+            self._claims[name] = [*self._claims.get(name, []), *exact]
+        for name, value in metric.assumed.items():
+            if not self.supports(name, value):
+                raise CannotRun(f"{metric.name} is checked only at {name}={value!r}.")
+        for name, value in {**metric.fixed, **metric.assumed}.items():
+            self._claims[name] = [Exactly(value)]
+        if options.classes:
+            _refuse_classes(metric, options.classes)
+            if metric.labels_option:
+                every = Exactly(list(range(options.classes)))
+                self._claims.setdefault(metric.labels_option, [every])
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._claims)
+
+    def supports(self, name: str, value: Any) -> bool:
+        return name not in self._claims or any(claim.holds(value) for claim in self._claims[name])
+
+    def landmarks(self, name: str) -> list[Any]:
+        return distinct([v for claim in self._claims.get(name, []) for v in claim.landmarks()])
+
+
+def distinct(values: Sequence[Any]) -> list[Any]:
+    return [v for at, v in enumerate(values) if not any(same_value(v, w) for w in values[:at])]
+
+
+def _several(option: Option, values: Sequence[Any]) -> Sequence[Any]:
+    """In a table, a list is several values, unless a value of this option is itself a list."""
+    takes_lists = option.is_a_list or any(isinstance(v, list | tuple) for v in option.values)
+    are_lists = all(isinstance(value, list | tuple | None) or value == "None" for value in values)
+    if takes_lists and not are_lists:
+        return [list(values)]
+    # TOML has no None, and Python has no literal for NaN or infinity.
+    words = {"None": None, "nan": math.nan, "inf": math.inf}
+    values = [words.get(value, value) if isinstance(value, str) else value for value in values]
+    return [list(value) if isinstance(value, tuple) else value for value in values]
+
+
+def _refuse_classes(metric: Metric, count: int) -> None:
+    possible = metric.domain.classes
+    if not possible:
+        raise CannotRun(f"{metric.name} has no classes, so --classes does not apply.")
+    if count not in possible:
+        how_many = f"{possible[0]} to {possible[-1]:,}" if len(possible) > 1 else possible[0]
+        raise CannotRun(f"{metric.name} is checked with {how_many} classes, not {count}.")

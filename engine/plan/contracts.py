@@ -1,0 +1,49 @@
+"""What the kernel contract does not ask: it is for a function behind validation of its own."""
+
+import numpy as np
+
+from ...model.case import DRAW, Array, Case
+from ...model.errors import NotApplicable
+from ...properties import forms
+from ...properties.checks import Check
+from ...properties.metric import Metric
+from ..options import KERNEL, Options
+
+OUTSIDE = "it lies outside the kernel contract"
+NOT_ASKED = (
+    *("errors", "warnings", "*.other_labels", "*.one_other_label", "*.columns", "*.nan_rows"),
+    *("*.data_frames", "*.lists_of_rows", "*.other_containers", "*.partly_negative"),
+    "*.signed_indicators",
+)
+PLAIN_TYPES = (np.float64, np.int64)
+
+
+def refuse_check(check: Check, options: Options) -> None:
+    if options.contract == KERNEL and any(map(check.matches, NOT_ASKED)):
+        raise NotApplicable(OUTSIDE)
+
+
+def refuse_case(case: Case, metric: Metric, options: Options) -> None:
+    if options.contract == KERNEL and not metric.domain.own and not is_plain(case, metric):
+        raise NotApplicable(OUTSIDE)
+
+
+def is_plain(case: Case, metric: Metric) -> bool:
+    columns = case.outline
+    is_column = any(values.shape[1:] == (1,) for values in columns.values())
+    if is_column and "interface.columns" in metric.checks and not case.has_axis(DRAW):
+        return False
+    if case.delivery.form not in (None, forms.with_numpy_options, forms.with_either_memory_order):
+        return False
+    if any(values.dtype not in PLAIN_TYPES for values in columns.values()):
+        return False
+    labels = [columns[name].ravel() for name in metric.domain.labels if name in columns]
+    return not labels or _are_from_zero(np.unique(np.concatenate(labels)), metric)
+
+
+def _are_from_zero(labels: Array, metric: Metric) -> bool:
+    """Some classes may be absent. Among several, a label is an index, and so no float."""
+    if len(metric.domain.classes) == 1:
+        return bool(np.isin(labels, (0, 1)).all())
+    most = max(metric.domain.classes, default=np.inf)
+    return labels.dtype.kind == "i" and bool(((labels >= 0) & (labels < most)).all())

@@ -1,0 +1,1 @@
+"""Tries the broken copies of a kernel on its checks, and keeps their fates."""

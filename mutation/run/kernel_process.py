@@ -1,0 +1,145 @@
+"""The process that checks one kernel, keeps its answers, and then forks for each copy of it."""
+
+import operator
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from multiprocessing.connection import Connection
+from typing import Any, NamedTuple
+
+from ...engine.against.rival import Rival
+from ...engine.process.forks import Mark, ending_of, forked, serve
+from ...engine.process.isolation import wanted_early
+from ...engine.process.traced import Traced
+from ...engine.results import Result
+from ...engine.storage.recorded import Seen, repeated
+from ...model.errors import CannotRun
+from ..candidate import Candidate
+from ..footprint.reach import Reach, reach_of
+from ..results import Used
+from .copies import Copies
+from .recording import chosen_calls
+from .subject import Input, Subject
+
+
+class Checked(NamedTuple):
+    result: Result
+    reach: Reach
+    inputs: Sequence[Input]
+    lack: str  # how it failed without the modules that it is better without, if it did
+    seen: Seen  # what a new process made of a few of the calls
+
+
+class _Lacks(Exception):
+    pass
+
+
+def serve_kernel(candidate: Candidate, cold: Connection, warm: Connection) -> None:
+    """Two requests on `cold` have it set up and checked. All later ones are served by forks.
+
+    A fork from `warm` finds the kernel and its libraries imported. One from `cold` imports them.
+    """
+    checking = _Checking(candidate)
+    for step in (checking.set_up, checking.check):
+        number, _ = cold.recv()
+        cold.send((number, ending_of(step)))
+    if not (copies := checking.copies):
+        return
+
+    def handle(request: Callable[[Copies, Mark], Any], mark: Mark) -> Any:
+        return request(copies, mark)
+
+    def serve_warm() -> None:
+        cold.close()
+        copies.warm_up()
+        serve(warm, handle, candidate.options.memory)
+
+    forked(serve_warm)
+    warm.close()
+    serve(cold, handle, candidate.options.memory)
+
+
+class _Checking:
+    def __init__(self, candidate: Candidate) -> None:
+        self.candidate, self.lack = candidate, ""
+        self.copies: Copies | None = None
+        self._stack = ExitStack()
+
+    @property
+    def _optional(self) -> list[str]:
+        wished = [] if self.lack else self.candidate.better_without
+        return [name for name in wished if name not in self.candidate.options.without]
+
+    @property
+    def _hidden(self) -> list[str]:
+        return [*self.candidate.options.without, *self._optional]
+
+    def set_up(self) -> None:
+        """Imports it, reads its signature and its data, and so finds the mistakes in its table."""
+        self._stack.close()
+        target, options = self.candidate.target, self.candidate.options
+        hiding = replace(options, without=self._hidden)
+        self._caller = Traced(target, target.text, hiding, wanted_early(options))
+        try:
+            self._run = self._stack.enter_context(self.candidate.start(self._caller))
+        except CannotRun as error:
+            if not self._optional:
+                raise
+            self.lack = str(error)
+            self.set_up()
+
+    def check(self) -> Checked:
+        target, began = self.candidate.target, time.perf_counter()
+        with closing(self._stack):
+            result = replace(self._result(), seconds=time.perf_counter() - began)
+            reach = reach_of(
+                target,
+                self._caller.named(target.attribute),
+                bool(self.candidate.waiver),
+                self._hidden,
+            )
+            reach = self._with_the_rival(reach)
+        subject = Subject(self._run, result)
+        if not result.passed:
+            return Checked(result, reach, [], self.lack, Seen())
+        candidate = self.candidate
+        subject.prepare(candidate.memory.is_empty, bool(candidate.show and candidate.defects))
+        seen = self._seen(subject) if candidate.is_recorded else Seen()
+        if isinstance(rival := self._run.suite.answers, Rival):
+            rival.close()  # a fork that needs it starts its own
+        self.copies = Copies(candidate, subject, reach, self._hidden)
+        return Checked(result, reach, [each for each, _, _ in subject.inputs], self.lack, seen)
+
+    def _seen(self, subject: Subject) -> Seen:
+        """In the very way in which `gate --check` will look."""
+        target = self.candidate.target
+        options = replace(self.candidate.options, without=self._hidden)
+        with closing(Traced(target, target.text, options)) as caller:
+            return repeated(chosen_calls(subject), caller, target, options)
+
+    def _with_the_rival(self, reach: Reach) -> Reach:
+        """The proof rests on the reference's code and files too, though they are not mutated."""
+        rival, against = self._run.suite.answers, self.candidate.against
+        if not (against and isinstance(rival, Rival) and isinstance(rival.calling.caller, Traced)):
+            return reach
+        named = rival.calling.caller.named(against.attribute)
+        theirs = reach_of(against, named, is_waived=True, hidden=())
+        used = Used(*map(operator.or_, reach.used, theirs.used))
+        code = {f"the reference's {name}": each for name, each in theirs.code.items()}
+        return reach._replace(code={**reach.code, **code}, used=used)
+
+    def _result(self) -> Result:
+        def demand_no_lack(*event: object) -> None:
+            if lack := self._caller.lack_of(self._optional):
+                raise _Lacks(lack)
+
+        try:
+            try:
+                return self._run.result(demand_no_lack)
+            finally:
+                demand_no_lack()
+        except _Lacks as lack:
+            self.lack = str(lack)
+        self.set_up()
+        return self._run.result()

@@ -1,0 +1,76 @@
+"""Apply a named defect to a copy, and see the expected check fail for the expected reason."""
+
+from functools import partial
+from pathlib import Path
+
+from ...engine.code.digests import digest
+from ...engine.code.ownership import real_path, source_of
+from ...engine.process.forks import Mark
+from ...model.errors import CannotRun
+from ...model.observation import CRASH, HANG
+from ..catalogue import Defect
+from ..results import Breakage
+from .copies import Copies, Edit
+from .prover import Prover
+from .subject import failures
+
+
+def applied(defect: Defect, project: Path) -> Edit:
+    if "\0" in defect.file:
+        raise CannotRun(f"The file of the defect {defect.name!r} holds a NUL character.")
+    file = real_path(project / defect.file)
+    source = source_of(file) if file.is_file() else ""
+    if (count := source.count(defect.old)) != 1:
+        raise CannotRun(
+            f"The defect {defect.name!r} no longer applies: {defect.file} holds its old text "
+            f"{count} times, and not once."
+        )
+    edit = Edit(file, source.replace(defect.old, defect.new))
+    try:
+        compile(edit.source, file, "exec")
+    except SyntaxError as error:
+        raise CannotRun(f"The defect {defect.name!r} is a syntax error: {error}") from None
+    return edit
+
+
+async def seen(prover: Prover, defect: Defect) -> Breakage:
+    """The defect is always run. What only a report shows of it may come from an earlier run."""
+    candidate, name = prover.candidate, digest(defect)
+    try:
+        edit = applied(defect, candidate.target.project)
+    except CannotRun as error:  # its file has changed since the run began
+        return Breakage(defect.name, [], problem=str(error))
+    earlier = candidate.memory.defects.get(name)
+    ending = await prover.ask(partial(_tried, defect, edit, bool(candidate.show and not earlier)))
+    if ending.trouble:
+        return Breakage(defect.name, [], problem=f"no catch: {ending.detail}")
+    breakage: Breakage = ending.value
+    if breakage.problem:
+        return breakage
+    if defect.kind in (HANG, CRASH):
+        inputs = [i for i, each in enumerate(prover.checked.inputs) if each.check == defect.check]
+        if not await prover.is_sound(prover.channel, edit, inputs):
+            return Breakage(defect.name, [], problem="the unbroken copy has trouble there too")
+    if breakage.failure:
+        candidate.memory.defects[name] = breakage.caught_by, breakage.failure
+    return Breakage(defect.name, *earlier) if earlier else breakage
+
+
+def _tried(defect: Defect, edit: Edit, is_shown: bool, copies: Copies, mark: Mark) -> Breakage:
+    """Only in a fork."""
+    subject, show = copies.subject, copies.candidate.show if is_shown else None
+    expected = next((check for check in subject.passing if check.id == defect.check), None)
+    if not expected:
+        return Breakage(defect.name, [], problem=f"{defect.check} did not pass on the original")
+    run = copies.run(copies.load(edit))
+    outcome = run.outcome(expected)
+    others = {c: items for c, items in subject.glance().items() if show and c is not expected}
+    also = [check.id for check, _ in failures(run, others, mark)]
+    if not outcome.failure:
+        return Breakage(defect.name, also, problem=f"{defect.check} did not fail")
+    kind = outcome.failure.kind
+    kinds = (kind, outcome.failure.refusal and outcome.failure.refusal.kind)
+    problem = "" if defect.kind in kinds else f"{defect.check} found {kind!r}, not {defect.kind!r}"
+    smallest = show and run.explained(expected, outcome).failure
+    shown = show(run, smallest) if show and smallest else None
+    return Breakage(defect.name, [defect.check, *also], shown, problem)

@@ -1,0 +1,43 @@
+"""Spoil a kernel's results instead of its code. This also works where mutmut cannot reach."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import numpy as np
+
+from ...engine.process.forks import Mark
+from ...model.errors import NotApplicable
+from ...model.value import each_number
+from ..results import Breakage
+from .copies import Copies
+from .subject import failures
+
+PERTURBATIONS: dict[str, Callable[[Any], Any]] = {
+    "results 0.1% too high": lambda value: value * 1.001,
+    "results 0.001 too low": lambda value: value - 0.001,
+    "results rounded to 2 decimals": lambda value: np.round(value, 2),
+    "results negated": lambda value: -value,
+    "results always 0.5": lambda value: value * 0 + 0.5,
+    "results always nan": lambda value: value * math.nan,
+}
+
+
+def perturbed(copies: Copies, mark: Mark) -> list[Breakage]:
+    """Replays the kernel's recorded answers, so it is not called again."""
+    subject, found = copies.subject, []
+    for name, change in PERTURBATIONS.items():
+        run = subject.run.of(_unrecorded)
+        with np.errstate(all="ignore"):
+            run.trial.observed = {
+                key: got._replace(value=each_number(got.value, change))
+                for key, got in subject.run.trial.observed.items()
+            }
+            caught = [check.id for check, _ in failures(run, subject.glance(), mark)]
+            caught = caught or [check.id for check, _ in failures(run, subject.small, mark)]
+        found.append(Breakage(name, caught, problem="" if caught else "no check failed"))
+    return found
+
+
+def _unrecorded(call: object) -> NoReturn:
+    raise NotApplicable

@@ -1,0 +1,1 @@
+"""Right answers for predicted labels, and for a score or a probability of each class."""

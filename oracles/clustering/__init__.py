@@ -1,0 +1,1 @@
+"""Right answers for partitions and for points."""

@@ -1,0 +1,1 @@
+"""Right answers for metrics that see only the order of the scores."""
