@@ -25,9 +25,9 @@ from .adapt.result_types import traits_of
 from .against.entering import Place, enters
 from .against.unread import Unread
 from .code.ownership import is_installed
-from .pasted.helpers import picked
-from .pasted.parts import parts
-from .pasted.streams import fed
+from .reproducer.helpers import picked
+from .reproducer.parts import parts
+from .reproducer.streams import fed
 from .streams.protocol import Methods
 
 LONGEST_TEXT = 1000

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..model.errors import CannotRun
 from ..properties.powers import PowerRange
-from .plan.expected import expectation
+from .plan.expectations import expectation
 
 IMPORTED_AS = {"scikit-learn": "sklearn"}
 

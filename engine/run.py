@@ -23,7 +23,7 @@ from .adapt.trial import Send, Trial
 from .against.checks import GATHERING, OF_VALUES
 from .against.gathering import gathered
 from .against.laws import NO_STATE, ROW_ORDER
-from .against.rival import Rival
+from .against.old_function import OldFunction
 from .answering.answers import Answers
 from .code.hiding import misses
 from .diagnosis.explaining import explained
@@ -31,18 +31,18 @@ from .diagnosis.grouping import ONE_STATE, grouped
 from .diagnosis.hints import hints_for
 from .events import CheckFailed, Listener, Progressed, unheard
 from .judges import OF_OTHERS, first_failure, outcome_of
-from .judges.ahead import Ahead
+from .judges.prefetch import Prefetcher
 from .options import Options
-from .pasted.regression import Import
 from .plan.conventions import YOUR_CONVENTIONS, is_left_to_a_convention, met_by
-from .plan.example_tables import YOUR_EXAMPLES, Example, Examples, example_cases
-from .plan.expected import in_words
+from .plan.example_reading import YOUR_EXAMPLES, Example, Examples, example_cases
+from .plan.expectations import in_words
 from .plan.replay import still_failing
 from .plan.selection import YOURS, allowance, allowance_notes, check_of_example, selected
-from .plan.sharing import for_metric, unused_notes, with_sound_expectations
+from .plan.shared_options import for_metric, unused_notes, with_sound_expectations
 from .plan.suite import Profile, Suite
 from .plan.user_data import YOUR_DATA, Data, data_cases
 from .process.caller import Caller
+from .reproducer.regression import Import
 from .results import ALLOWED, FAIL, PASS, SKIPPED, CheckResult, Failure, Result
 from .storage.stored import SavedFailures
 from .streams.probing import probed
@@ -82,11 +82,11 @@ class Run:
         profile = Profile(adapter.takes & answers.takes, adapter.required, numbers, *asked)
         self.suite = Suite(answers, options, profile)
         self.trial = Trial(self.suite, adapter, caller)
-        self._ahead: Ahead | None = Ahead(self.trial, caller)
+        self._prefetcher: Prefetcher | None = Prefetcher(self.trial, caller)
         self._outcomes: dict[str, CheckResult | None] = {}
         self._origins: dict[bytes, str] = {}
         self._doubts: dict[str, str] = {}  # for a check, why some input could not be judged
-        if isinstance(answers, Rival):
+        if isinstance(answers, OldFunction):
             answers.compare_parameters(self.interview, lacking_keywords(self.trial, self.interview))
         self._data: dict[str, list[Item]] = defaultdict(list)
         for data in read_data(self.suite):
@@ -116,7 +116,7 @@ class Run:
     def of(self, send: Send) -> "Run":
         """The same checks and inputs, on a variant of the same function."""
         other = copy.copy(self)
-        other.saved, other._ahead, other._outcomes, other._doubts = None, None, {}, {}
+        other.saved, other._prefetcher, other._outcomes, other._doubts = None, None, {}, {}
         other.trial = Trial(self.suite, self.trial.adapter, send)
         other.trial.abandoned = set(self.trial.abandoned)
         # The original can no longer be called, so only what is already known of it counts.
@@ -150,7 +150,7 @@ class Run:
     def result(self, listener: Listener = unheard, explain: bool = True) -> Result:
         started, answers = time.perf_counter(), self.suite.answers
         # These say whether a reference of the user's can be trusted, so they are always tried.
-        for check in self.suite.checks if isinstance(answers, Rival) else ():
+        for check in self.suite.checks if isinstance(answers, OldFunction) else ():
             if check.id in (ROW_ORDER, NO_STATE):
                 self.suite.items(check)
         not_run = self._judge_in_turn(listener)
@@ -172,7 +172,7 @@ class Run:
                     f"{unimported[0]}. That works here only because metricgate has loaded it, so "
                     "there is no verdict. Add the import."
                 )
-            if isinstance(answers, Rival):
+            if isinstance(answers, OldFunction):
                 answers.refuse_a_shim(self.caller, self.subject.name)
             lacks = with_further_calls(lacks, self.trial, self.interview, items)
         for done, check in enumerate(self.checks if explain else ()):
@@ -190,7 +190,7 @@ class Run:
             for check, outcome in zip(self.checks, checks, strict=True)
             if outcome.status != self.outcome(check).status
         ]
-        notes += [*self._unused, *(answers.notes() if isinstance(answers, Rival) else ())]
+        notes += [*self._unused, *(answers.notes() if isinstance(answers, OldFunction) else ())]
         if not not_run:
             notes += allowance_notes(self.suite, dict(zip(self.checks, checks, strict=True)))
         return Result(
@@ -207,7 +207,7 @@ class Run:
             unreached,
             versions(),
             calls_reference,
-            answers.limits() if isinstance(answers, Rival) else [],
+            answers.limits() if isinstance(answers, OldFunction) else [],
             hints,
             lacks,
             None if self.trial.adapter.methods else takes_of(self.trial, self.interview),
@@ -304,13 +304,13 @@ class Run:
 
     def _plan(self, checks: Sequence[Check]) -> None:
         for check in checks:
-            if self._ahead and not _comes_last(check) and check.id not in self._outcomes:
-                self._ahead.plan(check, self.items(check))
+            if self._prefetcher and not _comes_last(check) and check.id not in self._outcomes:
+                self._prefetcher.plan(check, self.items(check))
 
     def _found(self, check: Check) -> CheckResult:
         items = self.items(check)
-        if self._ahead and check.demand not in OF_OTHERS:
-            examples, differs, doubt = self._ahead.first_failure(check, items)
+        if self._prefetcher and check.demand not in OF_OTHERS:
+            examples, differs, doubt = self._prefetcher.first_failure(check, items)
         else:
             finding = first_failure(self.trial, check.demand, items, past_refusals=True)
             examples, differs, doubt = finding

@@ -13,10 +13,10 @@ from ._reports import brief, json_report
 from .engine import results
 from .engine.code.targets import Target
 from .engine.options import Options
-from .engine.pasted.regression import Import
 from .engine.process.caller import Caller, InProcess
 from .engine.process.isolation import Isolated, Unwatched
 from .engine.process.pickling import pickled
+from .engine.reproducer.regression import Import
 from .engine.run import Run
 from .engine.streams.protocol import why_unusable
 from .model.errors import CannotRun
@@ -92,14 +92,14 @@ class Request:
         caller: Caller = (
             Isolated(pickled(self.function), name, options) if isolate else InProcess(self.function)
         )
-        start_rival = partial(self._rival, isolate) if options.against else None
+        start_old_function = partial(self._old_function, isolate) if options.against else None
         with (
             closing(caller),
-            answers_for(caller, name, options, lambda: self.metric, start_rival) as answers,
+            answers_for(caller, name, options, lambda: self.metric, start_old_function) as answers,
         ):
             yield Run(caller, answers, options, self.subject)
 
-    def _rival(self, isolate: bool) -> Caller:
+    def _old_function(self, isolate: bool) -> Caller:
         against, options = self._against, replace(self.options, without=())
         if isinstance(against, str):
             return Unwatched(Target.parse(against, Path()), against, options)

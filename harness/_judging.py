@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from .engine.against.calling import Calling
-from .engine.against.rival import Rival
+from .engine.against.old_function import OldFunction
 from .engine.answering.answers import Answers
 from .engine.options import Options
 from .engine.plan.suite import Profile, Suite
@@ -43,15 +43,15 @@ def answers_for(
     name: str,
     options: Options,
     metric: Callable[[], Metric],
-    start_rival: Callable[[], Caller] | None,
+    start_old_function: Callable[[], Caller] | None,
 ) -> Iterator[Answers]:
     """`caller` and `name` are those of the function under test."""
-    if not start_rival:
+    if not start_old_function:
         yield Answers(metric(), options.strict)
         return
-    with closing(Calling(start_rival, options.against)) as calling:
+    with closing(Calling(start_old_function, options.against)) as calling:
         if options.inputs:  # a strategy's file may import it, which is only safe if this succeeds
             _ = caller.description, calling.caller.description
-        rival = Rival(metric(), options, calling)
-        rival.meet(caller, name)
-        yield rival
+        old_function = OldFunction(metric(), options, calling)
+        old_function.meet(caller, name)
+        yield old_function

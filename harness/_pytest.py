@@ -12,7 +12,7 @@ from ._api import Function, Request
 from ._judging import suite_to_list
 from ._reports import check_text
 from .engine.plan.selection import allowance, selected
-from .engine.plan.sharing import for_metric, unused_notes, with_sound_expectations
+from .engine.plan.shared_options import for_metric, unused_notes, with_sound_expectations
 from .engine.plan.suite import Suite
 from .engine.results import SKIPPED
 from .engine.run import Run

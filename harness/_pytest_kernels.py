@@ -20,9 +20,9 @@ from ._judging import metric_of, suite_to_list
 from ._pytest import assert_passes, shown
 from ._running import borrowed_strategy, started
 from .engine.answering.answers import Answers
-from .engine.plan.example_tables import YOUR_EXAMPLES, Examples, example_cases
+from .engine.plan.example_reading import YOUR_EXAMPLES, Examples, example_cases
 from .engine.plan.selection import allowance_notes, selected
-from .engine.plan.sharing import for_metric, unused_notes, with_sound_expectations
+from .engine.plan.shared_options import for_metric, unused_notes, with_sound_expectations
 from .engine.plan.user_data import YOUR_DATA
 from .engine.results import FAIL
 from .engine.run import Run

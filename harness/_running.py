@@ -9,16 +9,16 @@ from functools import partial
 from ._job import Job
 from ._judging import answers_for, metric_of
 from ._outputs import SAVED
-from .engine.answering.shelf import Shelf
+from .engine.answering.answer_cache import AnswerCache
 from .engine.code.sources import installed_as
 from .engine.code.targets import Target
-from .engine.pasted.regression import Import
-from .engine.plan.example_tables import Examples
+from .engine.plan.example_reading import Examples
 from .engine.plan.suite import Suite
 from .engine.plan.user_data import Data
 from .engine.process.caller import Caller
 from .engine.process.isolation import Unwatched
 from .engine.process.traced import Traced
+from .engine.reproducer.regression import Import
 from .engine.run import Run
 from .engine.storage.stored import SavedFailures
 from .properties import metrics
@@ -37,18 +37,20 @@ def started(job: Job, caller: Caller | None = None, keeps_answers: bool = False)
     # Started first, so that it imports the user's code while we import scikit-learn.
     caller = caller or job.isolated()
     is_traced = isinstance(caller, Traced)
-    start_rival = partial(_rival, job.against, job, is_traced) if job.against else None
+    start_old_function = (
+        partial(_old_function, job.against, job, is_traced) if job.against else None
+    )
     metric = partial(metric_of, job.metric, job.options, partial(borrowed_strategy, job))
     gc.set_threshold(200_000)  # a run makes many small objects, and hardly any cycles
     with ExitStack() as stack:
         stack.enter_context(closing(caller))
         # A reference of the user's may change at any time.
-        shelf = _shelf(job) if keeps_answers and not job.against else None
-        metric = partial(_with_kept_lacks, job, shelf) if shelf else metric
+        answer_cache = _answer_cache(job) if keeps_answers and not job.against else None
+        metric = partial(_with_kept_lacks, job, answer_cache) if answer_cache else metric
         answers = stack.enter_context(
-            answers_for(caller, target.text, job.options, metric, start_rival)
+            answers_for(caller, target.text, job.options, metric, start_old_function)
         )
-        answers.shelf = shelf
+        answers.answer_cache = answer_cache
         gc.freeze()  # scikit-learn's objects stay, so no collection need look at them again
         # An input of an earlier strategy may lie outside the present one.
         saved = (
@@ -56,8 +58,8 @@ def started(job: Job, caller: Caller | None = None, keeps_answers: bool = False)
         )
         subject, examples = Import.of_target(target), Examples(job.examples, target.project)
         yield Run(caller, answers, job.options, subject, partial(_data, job), saved, examples)
-        if shelf:
-            shelf.save()
+        if answer_cache:
+            answer_cache.save()
 
 
 def borrowed_strategy(job: Job) -> object:
@@ -65,7 +67,7 @@ def borrowed_strategy(job: Job) -> object:
     return job.strategy.borrow()
 
 
-def _rival(against: Target, job: Job, is_traced: bool) -> Caller:
+def _old_function(against: Target, job: Job, is_traced: bool) -> Caller:
     """The gate traces it to learn which files it rests on, unless it is an installed library's."""
     kind = Traced if is_traced and not installed_as(against) else Unwatched
     return kind(against, against.text, replace(job.options, without=()))
@@ -79,16 +81,16 @@ def _data(job: Job, suite: Suite) -> list[Data]:
     return [each for file in job.data for each in read_data(file, suite)]
 
 
-def _shelf(job: Job) -> Shelf:
+def _answer_cache(job: Job) -> AnswerCache:
     options = job.options
     name = job.metric + "-multiclass" * ((options.classes or 0) > 2) + "-strict" * options.strict
-    return Shelf(job.target.project / SAVED / "answers" / name)
+    return AnswerCache(job.target.project / SAVED / "answers" / name)
 
 
-def _with_kept_lacks(job: Job, shelf: Shelf) -> Metric:
+def _with_kept_lacks(job: Job, answer_cache: AnswerCache) -> Metric:
     """Finding what the installed reference lacks takes its import, so that is kept too."""
-    if kept := shelf.take(LACKING):
+    if kept := answer_cache.take(LACKING):
         return metrics.load(job.metric, job.options.classes, *kept)
     metric = metrics.load(job.metric, job.options.classes)
-    shelf.put(LACKING, metric.lacking)
+    answer_cache.put(LACKING, metric.lacking)
     return metric

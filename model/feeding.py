@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-# What happens beside the updates. `fed` in engine/pasted/streams.py acts on these words.
+# What happens beside the updates. `fed` in engine/reproducer/streams.py acts on these words.
 TWICE, MIDWAY = "computed twice", "computed midway"
 BEFORE_MERGE = "computed before a merge"
 RESET, BESIDE, REFILLED = "after a reset", "beside another", "refilled"

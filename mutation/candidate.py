@@ -14,7 +14,7 @@ from ..model.case import Case
 from ..model.observation import Observation
 from .catalogue import Acceptance, Defect
 from .results import Gap, Shown
-from .run.memory import Memory
+from .run.fate_cache import FateCache
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Candidate:
     defects: Sequence[Defect] = ()
     accepted: Sequence[Acceptance] = ()
     better_without: Sequence[str] = ()  # modules that are hidden unless it cannot do without them
-    memory: Memory = field(default_factory=Memory)
+    fate_cache: FateCache = field(default_factory=FateCache)
     flaws: Sequence[str] = ()  # mistakes in its table that are known before it is imported
     # One that was not asked for is run only if a mutant in one of these files is still alive.
     is_asked: bool = True

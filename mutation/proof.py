@@ -110,7 +110,7 @@ class _Proving:
         stale, needless = self._unused(run, mutants, fates, len(passing) == len(self._provers))
         seconds = time.perf_counter() - began
         proof = Proof(list(kernels.values()), fates, stale, needless, self._mistakes, seconds)
-        changes = list(dict.fromkeys(c for p in passing for c in p.candidate.memory.changes))
+        changes = list(dict.fromkeys(c for p in passing for c in p.candidate.fate_cache.changes))
         left_out = len(run.mutants) - len(mutants)
         return replace(proof, share=str(share or ""), left_out=left_out, changes=changes)
 
@@ -141,7 +141,7 @@ class _Proving:
         self._saved = time.time()
         for prover in self._checked:
             if not prover.checked.reach.used.changed_since(self._began):
-                prover.candidate.memory.save()
+                prover.candidate.fate_cache.save()
 
     async def _all(
         self, stage: str, jobs: Iterable[tuple[Prover, Coroutine[Any, Any, T]]]
@@ -188,7 +188,7 @@ class _Proving:
     async def _check(self, prover: Prover) -> None:
         await prover.check()
         reach, project = prover.checked.reach, prover.candidate.target.project
-        prover.candidate.memory.recall(
+        prover.candidate.fate_cache.recall(
             code_basis(reach, project),
             behaviour_basis(prover.checked, prover.name),
             (f"{shown(file, project)}:{name}" for file, name in reach.functions),
@@ -200,7 +200,7 @@ class _Proving:
         found = []
         for prover in (prover for prover in self._provers if not prover.candidate.is_asked):
             candidate, (file, name) = prover.candidate, function
-            known, place = candidate.memory.functions, shown(file, candidate.target.project)
+            known, place = candidate.fate_cache.functions, shown(file, candidate.target.project)
             if file in candidate.sources if known is None else f"{place}:{name}" in known:
                 if prover not in self._witnesses:
                     self._witnesses[prover] = asyncio.create_task(self._as_witness(prover))

@@ -12,9 +12,9 @@ from metricgate.engine.adapt.trial import Trial
 from metricgate.engine.answering.answers import Answers
 from metricgate.engine.observe import observe
 from metricgate.engine.options import Options
-from metricgate.engine.pasted.regression import Import
 from metricgate.engine.plan.suite import Suite
 from metricgate.engine.process.caller import InProcess
+from metricgate.engine.reproducer.regression import Import
 from metricgate.engine.run import Run
 from metricgate.properties import metrics
 

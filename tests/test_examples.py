@@ -15,10 +15,10 @@ from metricgate._gate.config import read_config, read_kernels
 from metricgate._running import started
 from metricgate.engine.answering.answers import Answers
 from metricgate.engine.options import Options
-from metricgate.engine.pasted.regression import Import
-from metricgate.engine.plan.example_tables import Examples
-from metricgate.engine.plan.examples import entry_for
+from metricgate.engine.plan.example_reading import Examples
+from metricgate.engine.plan.example_writing import entry_for
 from metricgate.engine.process.caller import InProcess
+from metricgate.engine.reproducer.regression import Import
 from metricgate.engine.run import Run
 from metricgate.model.case import Case
 from metricgate.model.observation import Observation

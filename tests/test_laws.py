@@ -16,9 +16,9 @@ from metricgate.engine.answering.answers import Answers
 from metricgate.engine.judges import outcome_of
 from metricgate.engine.judges.values import obey_together, right_values_obey
 from metricgate.engine.options import Options
-from metricgate.engine.pasted.regression import Import
 from metricgate.engine.plan.suite import Suite
 from metricgate.engine.process.caller import InProcess
+from metricgate.engine.reproducer.regression import Import
 from metricgate.engine.run import Run
 from metricgate.model.case import Case
 from metricgate.model.errors import CannotRun, NotApplicable

@@ -8,8 +8,8 @@ import pytest
 from suites import failure_of, quick_result, run_of, run_pasted_test
 
 from metricgate import kernels
-from metricgate._reports import harm
-from metricgate.engine.plan import example_tables
+from metricgate._reports import severity
+from metricgate.engine.plan import example_reading
 from metricgate.properties import forms
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -186,7 +186,7 @@ def test_scores_in_cells_of_one_element_are_read_as_scikit_learn_reads_them():
 
 def test_each_form_can_be_named_in_an_example():
     defined = {name for name, each in vars(forms).items() if inspect.isfunction(each)}
-    unnamed = defined - {form.__name__ for form in example_tables.FORMS.values()}
+    unnamed = defined - {form.__name__ for form in example_reading.FORMS.values()}
     assert {name for name in unnamed if "tensor" not in name} == {"numpy_option"}
 
 
@@ -202,7 +202,7 @@ def test_a_pass_says_that_an_array_of_labels_is_refused():
         return kernels.confusion_matrix(y_true, y_pred, labels=labels or None)
 
     result = run_of(refuses, "confusion_matrix", contract="kernel", budget="quick").result()
-    assert result.passed and "refuses in interface.numpy_options" in harm.answer(result)
+    assert result.passed and "refuses in interface.numpy_options" in severity.answer(result)
 
 
 def test_an_array_of_labels_is_not_changed():

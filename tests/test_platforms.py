@@ -7,8 +7,8 @@ import sys
 import numpy as np
 import psutil
 
-from metricgate.engine.pasted.literals import dtype_name, literal
-from metricgate.engine.process.family import Family
+from metricgate.engine.process.process_tree import ProcessTree
+from metricgate.engine.reproducer.literals import dtype_name, literal
 
 MEGABYTE = 2**20
 
@@ -25,7 +25,7 @@ def test_a_child_counts_where_its_private_memory_cannot_be_read(monkeypatch):
         raise psutil.AccessDenied(process.pid)
 
     monkeypatch.setattr(psutil.Process, "memory_full_info", denied)
-    family = Family(os.getpid())
+    family = ProcessTree(os.getpid())
     family.count()
     family.mark_memory()
     code = f"held = b'x' * {200 * MEGABYTE}; print(flush=True); input()"

@@ -13,7 +13,7 @@ import pytest
 from suites import quick_result
 
 from metricgate import kernels
-from metricgate._reports import brief, harm, next_step
+from metricgate._reports import brief, next_step, severity
 from metricgate.engine.results import Hint
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -99,11 +99,11 @@ def test_the_answer_never_calls_right_what_was_allowed_or_not_tried():
 
     small, right = "values.small_inputs", kernels.mean_squared_error
     allowed = quick_result(doubled, MSE, small, allow={small: "on purpose"})
-    assert harm.answer(allowed).startswith("Wrong on ordinary input, which you allow.")
-    assert harm.answer(quick_result(right, MSE, "errors.empty")).startswith(
+    assert severity.answer(allowed).startswith("Wrong on ordinary input, which you allow.")
+    assert severity.answer(quick_result(right, MSE, "errors.empty")).startswith(
         "Ordinary input was not"
     )
-    assert "ordinary input that was tried" in harm.answer(quick_result(right, MSE, small))
+    assert "ordinary input that was tried" in severity.answer(quick_result(right, MSE, small))
 
 
 def test_a_wrong_value_comes_before_a_refusal_that_was_found_earlier():

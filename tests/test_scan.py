@@ -15,8 +15,8 @@ import sklearn.metrics
 
 from metricgate import kernels
 from metricgate._switch import refusals
+from metricgate._switch.bundling import shipped
 from metricgate._switch.refusals import REFUSED
-from metricgate._switch.shaking import shipped
 
 F1, AUC = "f1_score", "roc_auc_score"
 FOUND = {

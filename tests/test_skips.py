@@ -11,7 +11,7 @@ from suites import run_of, run_pasted_test
 
 import metricgate
 from metricgate import kernels
-from metricgate._reports import harm
+from metricgate._reports import severity
 from metricgate.properties import metrics
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -20,7 +20,7 @@ MAE = "mean_absolute_error"
 
 def statuses(function, metric, *only, **options):
     result = run_of(function, metric, only=only, budget="quick", **options).result()
-    return {check.id: check.status for check in result.checks}, harm.answer(result)
+    return {check.id: check.status for check in result.checks}, severity.answer(result)
 
 
 def flattens(y_true, y_score, *, sample_weight=None):

@@ -11,7 +11,7 @@ import projects
 import pytest
 
 from metricgate import kernels
-from metricgate._switch.shaking import module_with, shipped
+from metricgate._switch.bundling import module_with, shipped
 
 OURS = Path(__file__).parents[1] / "pyproject.toml"
 

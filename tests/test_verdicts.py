@@ -14,8 +14,8 @@ from metricgate import CannotRun, kernels
 from metricgate.engine.answering.answers import Answers
 from metricgate.engine.judges.values import UNSETTLED
 from metricgate.engine.options import Options
-from metricgate.engine.pasted.regression import Import
 from metricgate.engine.process.caller import InProcess
+from metricgate.engine.reproducer.regression import Import
 from metricgate.engine.run import Run
 from metricgate.model.observation import CUT_SHORT, HANG, Observation
 from metricgate.oracles.oracle import Oracle

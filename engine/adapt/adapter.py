@@ -7,7 +7,7 @@ from ..answering.answers import Answers
 from ..observe import Call
 from ..options import Options
 from ..streams.protocol import Methods
-from .kinds import converter
+from .array_kinds import converter
 
 
 @dataclass(frozen=True)

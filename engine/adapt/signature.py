@@ -22,7 +22,7 @@ from ..options import KINDS, TORCH, Options
 from ..plan.suite import Suite
 from ..process.caller import Caller
 from .adapter import Adapter
-from .kinds import WORDS
+from .array_kinds import WORDS
 
 POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD, Parameter.VAR_POSITIONAL)
 NAMED = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)

@@ -1,1 +1,1 @@
-"""Compare a function with a rival: another of the user's, where no exact value is known."""
+"""Compare a function with the user's old one, where no exact value is known."""

@@ -1,4 +1,4 @@
-"""Start the rival, and find out how it is called."""
+"""Start the old function, and find out how it is called."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -8,7 +8,7 @@ from typing import Any
 from ...model.case import Case
 from ...model.errors import CannotRun, NotApplicable
 from ...model.observation import Observation
-from ..adapt.kinds import plain_copy, refuse_unfit
+from ..adapt.array_kinds import plain_copy, refuse_unfit
 from ..adapt.signature import Interview
 from ..answering.answers import Answers
 from ..options import LIST, NUMPY, Options
@@ -87,9 +87,13 @@ def _first_two(description: Description) -> list[str]:
     return list(description.signature.parameters)[:2] if description.signature else []
 
 
-def names_of(rival: Description, candidate: Description) -> tuple[str, ...]:
-    """Under which a call of the rival is seen. A namesake cannot be told from it."""
-    is_namesake = rival.name.partition(":")[0] == candidate.name.partition(":")[0]
-    if not rival.name or (is_namesake and rival.file != candidate.file):
+def names_of(old_function: Description, candidate: Description) -> tuple[str, ...]:
+    """Under which a call of the old function is seen. A namesake cannot be told from it."""
+    is_namesake = old_function.name.partition(":")[0] == candidate.name.partition(":")[0]
+    if not old_function.name or (is_namesake and old_function.file != candidate.file):
         return ()
-    return (f"{rival.name}.{rival.methods.compute}" if rival.methods else rival.name,)
+    return (
+        f"{old_function.name}.{old_function.methods.compute}"
+        if old_function.methods
+        else old_function.name,
+    )

@@ -1,4 +1,4 @@
-"""The checks that gather the inputs on which the rival gives no number."""
+"""The checks that gather the inputs on which the old function gives no number."""
 
 from ...model.outcome import Demand
 from ...properties.checks import Check

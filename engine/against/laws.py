@@ -1,4 +1,4 @@
-"""Laws are found, and not assumed: each is tried on the rival before it is demanded."""
+"""Laws are found, and not assumed: each is tried on the old function before it is demanded."""
 
 from collections.abc import Iterator, Sequence
 from typing import Protocol
@@ -28,8 +28,8 @@ class Answering(Protocol):
 
 
 class FoundLaws:
-    def __init__(self, rival: Answering) -> None:
-        self._rival = rival
+    def __init__(self, old_function: Answering) -> None:
+        self._old_function = old_function
         self.held: set[str] = set()
         self.broken: dict[str, Item] = {}  # each with the first input that breaks it
 
@@ -43,14 +43,14 @@ class FoundLaws:
             if verdicts[-1] is False:
                 self.broken[check.id] = item
                 return False
-        # A law that the rival mostly leaves unanswered is none of its own.
+        # A law that the old function mostly leaves unanswered is none of its own.
         if items and 4 * verdicts.count(True) < len(items):
             return False
         self.held.add(check.id)
         return True
 
     def notes(self) -> Iterator[str]:
-        label, pair = self._rival.label, self.broken.get(ROW_ORDER)
+        label, pair = self._old_function.label, self.broken.get(ROW_ORDER)
         if NO_STATE in self.broken:
             yield f"{label} {KEEPS_STATE} {MAY_BE_FAULTY}"
         elif isinstance(pair, Pair) and not self._has_a_result_a_row(pair):
@@ -60,26 +60,28 @@ class FoundLaws:
             )
 
     def _obeys(self, item: Item) -> bool | None:
-        """None if the rival has no answer here."""
-        rival = self._rival
-        if isinstance(item, Case) or not rival.defined(item.case):
+        """None if the old function has no answer here."""
+        old_function = self._old_function
+        if isinstance(item, Case) or not old_function.defined(item.case):
             return True if isinstance(item, Case) else None
-        value = rival.reference(item.case).value
+        value = old_function.reference(item.case).value
         if isinstance(item, Rule):
             return any(
-                item.holds(value, item.case, b) for b in rival.wider_bounds(item.case, value)
+                item.holds(value, item.case, b) for b in old_function.wider_bounds(item.case, value)
             )
-        if not rival.defined(item.twin):
+        if not old_function.defined(item.twin):
             return None
-        twin = (rival.ask if item.twin.delivery.before else rival.reference)(item.twin).value
+        twin = (old_function.ask if item.twin.delivery.before else old_function.reference)(
+            item.twin
+        ).value
         due = each_number(value, lambda number: item.factor * number + item.offset)
         due, twin = parts_of(due, item.fields), parts_of(twin, item.fields)
         slack = Bound.of(item.slack)
-        bounds = zip(*(rival.wider_bounds(case, value) for case in item[:2]), strict=False)
+        bounds = zip(*(old_function.wider_bounds(case, value) for case in item[:2]), strict=False)
         return any(
             apart(twin, due, own * abs(item.factor) + other + slack) <= 1 for own, other in bounds
         )
 
     def _has_a_result_a_row(self, pair: Pair) -> bool:
-        leaves = self._rival.reference(pair.case).value.values()
+        leaves = self._old_function.reference(pair.case).value.values()
         return any(isinstance(v, np.ndarray) and len(v) == pair.case.rows for v in leaves)

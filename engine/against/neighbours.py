@@ -1,4 +1,4 @@
-"""Inputs next to a given one. What the rival makes of them shows how far rounding can move it."""
+"""Inputs next to a given one, which show how far rounding can move the old function's result."""
 
 from collections.abc import Callable, Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""How many large inputs a slow rival is asked about. Its time on ever larger ones decides."""
+"""How many large inputs a slow old function is asked about. Its time on growing ones decides."""
 
 import bisect
 import math
@@ -16,7 +16,7 @@ TOO_SHORT_TO_TELL = 0.002  # seconds
 
 class Pace:
     def __init__(self, timeout: float, timed: Callable[[int], tuple[Case, Observation]]) -> None:
-        """`timed` calls the rival on an input of about so many cells."""
+        """`timed` calls the old function on an input of about so many cells."""
         self._timeout, self._timed = timeout, timed
         self._seconds: list[float] = []  # at each step so far; infinite if it is out of reach
         self._spent = Counter[int]()

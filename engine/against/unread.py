@@ -16,9 +16,9 @@ from typing import Any
 from ...model.value import Leaf
 from ..code.bytecode import nested
 from ..code.ownership import is_installed
-from ..pasted import parts as pasted
+from ..reproducer import parts as reproducer
 
-parts: Callable[..., dict[str, Leaf]] = pasted.parts
+parts: Callable[..., dict[str, Leaf]] = reproducer.parts
 MOST = 200  # functions and objects that are followed from one result
 AND = " and "  # in a path, between the part and what it rests on
 

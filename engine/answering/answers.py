@@ -18,7 +18,7 @@ from ...properties.checks import Check, Item
 from ...properties.metric import Metric
 from ..adapt.result_types import Traits
 from ..observe import Call, Probe, observe, plain
-from .shelf import Shelf
+from .answer_cache import AnswerCache
 
 LARGEST_KEPT = 20_000  # cells of a result; of larger ones only the last few stay in memory
 FEW = 6
@@ -37,7 +37,7 @@ class Answers:
         # The parameters that the function lacks, or that belong at this place and are elsewhere.
         self.lost: dict[str, int | None] = {}
         self.passed_on: list[str] = []  # such as `**options`, if the function has no such thing
-        self.shelf: Shelf | None = None
+        self.answer_cache: AnswerCache | None = None
         self._known: dict[tuple[object, ...], Any] = {}
         self._recent: OrderedDict[tuple[object, ...], Any] = OrderedDict()
 
@@ -191,7 +191,9 @@ class Answers:
             return self._known[key]
         if key in self._recent:
             return self._recent[key]
-        [answer] = (self.shelf and self.shelf.take(key)) or [self._worked_out(work, key)]
+        [answer] = (self.answer_cache and self.answer_cache.take(key)) or [
+            self._worked_out(work, key)
+        ]
         (self._recent if _cells_of(answer) > LARGEST_KEPT else self._known)[key] = answer
         if len(self._recent) > FEW:
             self._recent.popitem(last=False)
@@ -201,8 +203,8 @@ class Answers:
         with np.errstate(all="ignore"):
             answer = work()
         most = SHELVED_OF_THE_REFERENCE if isinstance(answer, Observation) else SHELVED
-        if self.shelf and _cells_of(answer) <= most:
-            self.shelf.put(key, answer)
+        if self.answer_cache and _cells_of(answer) <= most:
+            self.answer_cache.put(key, answer)
         return answer
 
 

@@ -21,10 +21,10 @@ ANSWERING = (
 JUDGING = (*SPECIFICATION, "engine/", "mutation/")
 # These explain a failure, write files or move calls between processes, and decide nothing.
 NOT_JUDGING = (
-    "engine/diagnosis/",
-    *("engine/pasted/assertions.py", "engine/pasted/calls.py", "engine/pasted/literals.py"),
-    *("engine/pasted/regression.py", "engine/streams/causes.py"),
-    *("engine/files.py", "engine/process/", "engine/answering/shelf.py"),
+    *("engine/diagnosis/", "engine/streams/causes.py"),
+    *("engine/reproducer/assertions.py", "engine/reproducer/calls.py"),
+    *("engine/reproducer/literals.py", "engine/reproducer/regression.py"),
+    *("engine/files.py", "engine/process/", "engine/answering/answer_cache.py"),
 )
 # A docstring, a comment, or any other string, which is matched so that a # in it stays.
 PROSE = re.compile(

@@ -20,7 +20,7 @@ from ...properties.checks import Item
 from ...properties.metric import Metric
 from ..adapt.trial import Trial
 from ..against.laws import KEEPS_STATE, MAY_BE_FAULTY, NO_STATE
-from ..against.rival import Rival
+from ..against.old_function import OldFunction
 from ..answering.answers import CANNOT_TELL, has_nan, right_formula
 from ..judges import outcome_of
 from ..streams.causes import SHARED, cause_of_feeding
@@ -46,7 +46,7 @@ def likely_cause(trial: Trial, differs: Differs, items: Sequence[Item]) -> str:
         return ""
     if trial.leaks:
         return SHARED
-    if isinstance(trial.answers, Rival) and NO_STATE in trial.answers.laws.broken:
+    if isinstance(trial.answers, OldFunction) and NO_STATE in trial.answers.laws.broken:
         return f"{trial.answers.label} {KEEPS_STATE} {MAY_BE_FAULTY}"
     if differs.case.delivery.feeding:
         return cause_of_feeding(trial, differs)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...model.case import PREDICTION, WEIGHTS, Array, Case
 from ...model.outcome import Differs
-from ..adapt.kinds import plain_copy
+from ..adapt.array_kinds import plain_copy
 from .experiments import NEAR, Experiments
 
 LONGEST_TRIED = 1_500_000

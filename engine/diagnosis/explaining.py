@@ -7,9 +7,9 @@ from ...model.case import Case
 from ...model.outcome import OF_THE_VALUE, REFUSES_VALID, Demand, Differs
 from ...properties.checks import Check, Item
 from ..adapt.trial import Trial
-from ..pasted.calls import MOST_WRITTEN, feeding_lines
-from ..pasted.literals import literal
-from ..pasted.regression import Import, parameters_test, regression_test
+from ..reproducer.calls import MOST_WRITTEN, feeding_lines
+from ..reproducer.literals import literal
+from ..reproducer.regression import Import, parameters_test, regression_test
 from ..results import Failure
 from .causes import likely_cause
 from .dependence import dependence

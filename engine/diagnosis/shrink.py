@@ -16,7 +16,7 @@ from ...model.value import is_finite
 from ...properties.domain import OwnInputs
 from ..adapt.trial import Trial
 from ..judges import first_failure
-from ..plan.example_tables import Example
+from ..plan.example_reading import Example
 
 TRIES, OWN_TRIES = 120, 400
 MOST_CHUNKS = 4  # of the cuts, that are tried at each length

@@ -8,7 +8,7 @@ from ...model.errors import CannotTell, NotApplicable
 from ...model.outcome import AGREES, REFUSES_VALID, Demand, Differs, Outcome
 from ...properties.checks import Item
 from ..adapt.trial import Trial, Trouble
-from ..against.rival import Rival
+from ..against.old_function import OldFunction
 from . import against, conduct, values
 
 # These look at the calls that other checks have made.
@@ -31,7 +31,7 @@ class Finding(NamedTuple):
 
 
 def outcome_of(trial: Trial, demand: Demand, item: Item) -> Outcome:
-    judge = against.JUDGES.get(demand) if isinstance(trial.answers, Rival) else None
+    judge = against.JUDGES.get(demand) if isinstance(trial.answers, OldFunction) else None
     try:
         return (judge or JUDGES[demand])(trial, item) or AGREES
     except NotApplicable as why:

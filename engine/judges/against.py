@@ -21,53 +21,55 @@ from ...model.outcome import (
 )
 from ...model.value import Bound, excesses
 from ...properties.checks import Item, cases_of
-from ..adapt.kinds import unusual
+from ..adapt.array_kinds import unusual
 from ..adapt.trial import Trial, Trouble
 from ..against import neighbours
 from ..against.checks import NO_NUMBER, OF_VALUES, REFUSED_INPUT
-from ..against.rival import ANSWERS, GIVES_NO_NUMBER, REFUSES, UNTRIED, Rival
+from ..against.old_function import ANSWERS, GIVES_NO_NUMBER, REFUSES, UNTRIED, OldFunction
 from ..against.tolerance import apart, has_a_number, without_new_attributes
 from ..against.unread import AND
 from ..plan.conventions import expected_on
-from ..plan.example_tables import Example
+from ..plan.example_reading import Example
 from . import conduct, values
 from .expected import as_expected
 
 
 def same_value(trial: Trial, case: Case, is_valid: bool = False) -> Differs | None:
-    """An input for which the rival has no number is the finding of another check."""
-    rival = _rival(trial)
-    if not rival.defined(case):
+    """An input for which the old function has no number is the finding of another check."""
+    old_function = _old_function(trial)
+    if not old_function.defined(case):
         _doubt_if_it_ran_out(trial, case)
         raise NotApplicable
     differs = _compared(trial, case)
-    if differs and not (is_valid or rival.is_valid(case)):
+    if differs and not (is_valid or old_function.is_valid(case)):
         raise NotApplicable
     if differs and not has_a_number(differs.got.value) and not is_valid:
-        # Rounding may be all that hides a 0 / 0 from the rival, as in a column that never varies.
-        short = neighbours.shortened(case, rival.metric.domain.labels)
-        if short and rival.stance(short) in (GIVES_NO_NUMBER, REFUSES):
+        # Rounding may be all that hides a 0 / 0 from it, as in a column that never varies.
+        short = neighbours.shortened(case, old_function.metric.domain.labels)
+        if short and old_function.stance(short) in (GIVES_NO_NUMBER, REFUSES):
             raise NotApplicable
     return differs
 
 
 def same_convention(trial: Trial, case: Case, is_valid: bool = False) -> Differs | None:
-    rival = _rival(trial)
-    if rival.stance(case) != GIVES_NO_NUMBER:
+    old_function = _old_function(trial)
+    if old_function.stance(case) != GIVES_NO_NUMBER:
         return same_value(trial, case, is_valid)
     if expected := _expected(trial, case, Demand.SAME_CONVENTION, NO_NUMBER.id):
         return as_expected(trial, case, expected)
     if not (differs := _compared(trial, case)):
         return None
-    if not is_valid and (not rival.is_valid(case) or any(map(rival.defined, rival.nudged(case)))):
-        raise NotApplicable  # it is up to rounding whether the rival meets its 0 / 0
+    if not is_valid and (
+        not old_function.is_valid(case) or any(map(old_function.defined, old_function.nudged(case)))
+    ):
+        raise NotApplicable  # it is up to rounding whether the old function meets its 0 / 0
     return replace(differs, kind=OTHER_CONVENTION, demand=Demand.SAME_CONVENTION)
 
 
 def refused(trial: Trial, case: Case) -> Differs | None:
-    """Invalid input that the rival answers with NaN must not get a number either."""
-    rival = _rival(trial)
-    if (stance := rival.stance(case)) not in (
+    """Invalid input that the old function answers with NaN must not get a number either."""
+    old_function = _old_function(trial)
+    if (stance := old_function.stance(case)) not in (
         REFUSES,
         GIVES_NO_NUMBER,
     ) or not trial.suite.is_drop_in:
@@ -77,7 +79,7 @@ def refused(trial: Trial, case: Case) -> Differs | None:
     try:
         got = trial.observe(case)
     except Trouble:
-        if rival.reference(case).trouble:
+        if old_function.reference(case).trouble:
             raise NotApplicable from None
         raise
     if got.raised or (stance == GIVES_NO_NUMBER and not has_a_number(got.value)):
@@ -89,7 +91,7 @@ def refused(trial: Trial, case: Case) -> Differs | None:
 def as_the_reference(trial: Trial, case: Case) -> Differs | None:
     if isinstance(case, Example) and case.expected:
         return as_expected(trial, case, case.expected)
-    if _rival(trial).stance(case) == REFUSES:
+    if _old_function(trial).stance(case) == REFUSES:
         return refused(trial, case)
     return same_convention(trial, case, is_valid=True)
 
@@ -108,7 +110,7 @@ def same_with_weights_too(trial: Trial, case: Case) -> Differs | None:
 
 
 def obeys(trial: Trial, item: Item) -> Differs | None:
-    """The rival obeys this law. A function that breaks it differs on one of the inputs."""
+    """The old function obeys this law. A function that breaks it differs on one of the inputs."""
     if not isinstance(item, Case) and values.obey_together(trial, item):
         return None
     found = (same_value(trial, case, is_valid=True) for case in cases_of(item))
@@ -123,14 +125,14 @@ def untouched(trial: Trial, case: Case) -> Differs | None:
 
 def _doubt_if_it_ran_out(trial: Trial, case: Case) -> None:
     """Of memory, stack or time. What it refuses, or is too slow for, is among the stated limits."""
-    rival = _rival(trial)
-    theirs = rival.reference(case)
-    must_raise = rival.stance(case) == REFUSES and trial.suite.is_drop_in  # by another check
+    old_function = _old_function(trial)
+    theirs = old_function.reference(case)
+    must_raise = old_function.stance(case) == REFUSES and trial.suite.is_drop_in  # by another check
     has_no_value = theirs.trouble or theirs.raised
-    if not has_no_value or theirs is UNTRIED or must_raise or not rival.is_valid(case):
+    if not has_no_value or theirs is UNTRIED or must_raise or not old_function.is_valid(case):
         return
     if not theirs.trouble and not theirs.raised_a(RecursionError):
-        rival.has_refused_some = True
+        old_function.has_refused_some = True
         return
     with suppress(Trouble):
         if trial.observe(case).value:
@@ -138,13 +140,13 @@ def _doubt_if_it_ran_out(trial: Trial, case: Case) -> None:
             remedy = "Mend that, as by raising --memory or --timeout if it ran out"
             remedy = "Install it" if theirs.raised_a(ModuleNotFoundError) else remedy
             raise CannotTell(
-                f"{rival.label} {did:.200} on an input of {case.size:,} values, which "
+                f"{old_function.label} {did:.200} on an input of {case.size:,} values, which "
                 f"the function answers. {remedy}, or allow the check"
             )
 
 
 def _where_it_answers(judge: Callable[..., Any], trial: Trial, case: Case) -> Any:
-    if _rival(trial).stance(case) != ANSWERS:
+    if _old_function(trial).stance(case) != ANSWERS:
         raise NotApplicable
     return judge(trial, case)
 
@@ -171,8 +173,8 @@ JUDGES: dict[Demand, Callable[[Trial, Any], Differs | None]] = {
 }
 
 
-def _rival(trial: Trial) -> Rival:
-    assert isinstance(trial.answers, Rival)
+def _old_function(trial: Trial) -> OldFunction:
+    assert isinstance(trial.answers, OldFunction)
     return trial.answers
 
 
@@ -182,16 +184,16 @@ def _expected(trial: Trial, case: Case, demand: Demand, gathering: str) -> str:
 
 
 def _compared(trial: Trial, case: Case) -> Differs | None:
-    rival, got = _rival(trial), trial.observe(case)
-    right, bounds = rival.reference(case).value, rival.wider_bounds(case, got.value)
+    old_function, got = _old_function(trial), trial.observe(case)
+    right, bounds = old_function.reference(case).value, old_function.wider_bounds(case, got.value)
     for bound in islice(bounds, None if has_a_number(got.value) else 1):
         if (share := apart(got.value, right, bound)) <= 1:
             trial.note_error(case, share)
             _doubt_if_unread(trial, case)
             return None
-    plain = rival.on_a_plain_copy(case) if got.value else {}
+    plain = old_function.on_a_plain_copy(case) if got.value else {}
     if plain and _is_near(got.value, plain, right, bound):
-        rival.of_two_minds = rival.of_two_minds or unusual(case)
+        old_function.of_two_minds = old_function.of_two_minds or unusual(case)
         return None
     # A report and a pasted test state each tolerance as one number.
     sizes = {
@@ -205,9 +207,9 @@ def _compared(trial: Trial, case: Case) -> Differs | None:
 
 
 def _doubt_if_unread(trial: Trial, case: Case) -> None:
-    rival = _rival(trial)
-    ours, theirs = trial.observe(case).unread, rival.reference(case).unread
-    bound = rival.tolerance.plain(case.size, rival.floats(case))
+    old_function = _old_function(trial)
+    ours, theirs = trial.observe(case).unread, old_function.reference(case).unread
+    bound = old_function.tolerance.plain(case.size, old_function.floats(case))
     for path, share in excesses(ours, theirs, bound).items():
         if share > 1 and path in theirs:
             raise CannotTell(

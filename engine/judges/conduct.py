@@ -20,7 +20,7 @@ from ...model.outcome import (
 from ...model.value import WHOLE, cells, excess
 from ..adapt.trial import Trial
 from ..plan.conventions import EXCEPTION_TYPE, expected_on
-from ..plan.example_tables import Example
+from ..plan.example_reading import Example
 from .expected import as_expected
 from .values import first_opinion, right_value
 

@@ -7,7 +7,7 @@ from ...model.outcome import OTHER_CONVENTION, Demand, Differs
 from ...model.value import WHOLE, Bound, Value, cells, each_number, excess
 from ...oracles.bounds import FLOAT64
 from ..adapt.trial import Trial
-from ..plan.expected import number_in
+from ..plan.expectations import number_in
 
 CLOSE, CLOSE_IF_NARROW = 1e-9, 1e-5
 

@@ -9,7 +9,7 @@ from ...model.value import WHOLE
 from ...properties.checks import Check, Item, cases_of
 from ..against.checks import NO_NUMBER, REFUSED_INPUT
 from ..answering.answers import has_nan
-from .expected import number_in
+from .expectations import number_in
 from .situations import BORROWING, has_no_value, owners
 from .suite import Suite
 

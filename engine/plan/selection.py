@@ -13,7 +13,7 @@ from ..against.checks import GATHERING
 from ..options import Options
 from ..results import ALLOWED, CheckResult
 from .conventions import YOUR_CONVENTIONS, expects_any
-from .example_tables import YOUR_EXAMPLES, Example
+from .example_reading import YOUR_EXAMPLES, Example
 from .situations import falls_under
 from .suite import Suite
 from .user_data import YOUR_DATA

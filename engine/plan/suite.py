@@ -17,7 +17,7 @@ from ...properties.laws import streaming
 from ...properties.laws.every_metric import LARGEST_DRAWN
 from ...properties.option import Option, same_value
 from ...properties.scope import Scope
-from ..adapt.kinds import refuse_unfit
+from ..adapt.array_kinds import refuse_unfit
 from ..answering.answers import Answers
 from ..options import DROP_IN, Options
 from ..process.caller import Numbers

@@ -21,9 +21,9 @@ from ..observe import Call
 from ..options import TORCH, Options
 from .caller import Awaited, Numbers, Unreached
 from .description import Description
-from .letters import Letters
-from .patience import Patience
 from .supervisor import Lifeline, Limits, Stopped, Supervisor
+from .timeouts import Timeouts
+from .transport import Transport
 from .worker import Question, Setup, Source
 
 IMPORT_SECONDS, IMPORT_MEGABYTES = 120, 4096
@@ -55,14 +55,14 @@ class Isolated:
     ) -> None:
         """`preload` names modules that the first process imports while we import ours."""
         self._name, self._options = name, options
-        self._patience = Patience(options.timeout)
+        self._timeouts = Timeouts(options.timeout)
         self._patient = Limits(
             max(IMPORT_SECONDS, options.timeout), max(IMPORT_MEGABYTES, options.memory)
         )
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         (log := Path(self._folder.name, "lines")).touch()
         self._setup = Setup(source, log, options.without, (), self.is_traced, self.is_watched)
-        self._letters = Letters(log.parent)
+        self._transport = Transport(log.parent)
         self._begun: deque[_Slot] = deque()
         self._worker: _Worker | None = _Worker(self._setup._replace(preload=preload), self._patient)
 
@@ -72,16 +72,16 @@ class Isolated:
 
     def __call__(self, call: Call) -> Observation:
         self._catch_up()
-        if self._patience.is_spent(call.kind, call.size):
+        if self._timeouts.is_spent(call.kind, call.size):
             return Observation(trouble=CUT_SHORT, detail="was not called, after so many hangs")
-        self._send(self._letters.packed([call]), [slot := _Slot(call)])
+        self._send(self._transport.packed([call]), [slot := _Slot(call)])
         return self._awaited(slot)
 
     def begin(self, calls: Sequence[Call]) -> list[Awaited]:
-        slots, message = list(map(_Slot, calls)), self._letters.packed(list(calls))
+        slots, message = list(map(_Slot, calls)), self._transport.packed(list(calls))
         self._catch_up()
         # After trouble, these calls may not be needed, and may well bring more.
-        is_sound = self._worker and not self._patience.has_hung
+        is_sound = self._worker and not self._timeouts.has_hung
         # Text that fits in the pipe may be read late, and would then count against another call.
         if is_sound and self._options.output >= LEAST_OUTPUT:
             self._send(message, slots)
@@ -92,7 +92,7 @@ class Isolated:
 
     def unreached(self) -> list[Unreached] | None:
         self._catch_up()
-        if self._worker and self._worker.supervisor.family.has_children():
+        if self._worker and self._worker.supervisor.tree.has_children():
             return None  # no watch sees what runs in them
         lines: list[Unreached] | None = self._about_the_code(Question("unreached"), otherwise=None)
         return lines
@@ -115,7 +115,7 @@ class Isolated:
         self._catch_up()
         try:
             with self._working() as worker:
-                worker.send(self._letters.packed(question), self._patient)
+                worker.send(self._transport.packed(question), self._patient)
                 return worker.supervisor.answer()
         except Stopped:  # as by a thread that an earlier call left behind
             return otherwise
@@ -140,7 +140,7 @@ class Isolated:
         slot = self._begun.popleft()
         assert isinstance(slot.held, Call)
         kind, size = slot.held.kind, slot.held.size
-        seconds, is_short = self._patience.allowance(kind, size)
+        seconds, is_short = self._timeouts.allowance(kind, size)
         try:
             with self._working() as worker:
                 got: Observation = worker.supervisor.next_answer(seconds, is_last=not self._begun)
@@ -149,7 +149,7 @@ class Isolated:
             if stopped.trouble == HANG and is_short:
                 detail = f"was stopped after {seconds:.3g} s, since earlier calls hung"
                 got = Observation(trouble=CUT_SHORT, detail=detail)
-        self._patience.record(kind, size, got)
+        self._timeouts.record(kind, size, got)
         slot.held = self._received(got)
 
     def _received(self, got: Observation) -> Observation:
@@ -178,7 +178,7 @@ class Isolated:
     def _end_worker(self) -> None:
         worker, self._worker = self._worker, None
         self._begun.clear()
-        self._patience.process_lost()
+        self._timeouts.process_lost()
         if worker:
             worker.end()
 
@@ -219,7 +219,7 @@ class _Worker:
         answer: Description | CannotRun = self.supervisor.answer()
         if isinstance(answer, CannotRun):
             raise answer
-        self.supervisor.family.count()  # a pool that the import started is no call's doing
+        self.supervisor.tree.count()  # a pool that the import started is no call's doing
         return answer
 
     def send(self, message: bytes, limits: Limits) -> None:

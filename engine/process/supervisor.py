@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
 from ...model.observation import CRASH, HANG
-from .family import Family
+from .process_tree import ProcessTree
 
 MEGABYTE = 2**20
 POLL_SECONDS = 0.02
@@ -57,7 +57,7 @@ class Supervisor:
     """Of one child, which answers on `connection` and prints to the descriptor `output`."""
 
     def __init__(self, pid: int, connection: Connection, output: int | None = None) -> None:
-        self.connection, self.family = connection, Family(pid)
+        self.connection, self.tree = connection, ProcessTree(pid)
         self._pid, self._output = pid, output
         self._status: int | None = None
         self._stopped: Stopped | None = None
@@ -67,7 +67,7 @@ class Supervisor:
     def expect(self, limits: Limits, inherited: int | None = None) -> None:
         """The limits hold from now until the answer. A fork starts with `inherited` bytes."""
         self._limits, self._printed = limits, 0
-        self.family.mark_memory(inherited)
+        self.tree.mark_memory(inherited)
         self._started = time.monotonic()
         self._next_look = self._started + POLL_SECONDS
 
@@ -112,7 +112,7 @@ class Supervisor:
         self._ended.set()
         if self._deputy:
             self._deputy.join()
-        self.family.end()
+        self.tree.end()
         self.connection.close()
         self._reap(0)
 
@@ -148,10 +148,10 @@ class Supervisor:
 
     def _weigh(self) -> None:
         began, limit = time.monotonic(), self._limits.memory
-        if self.family.has_grown_by(limit * MEGABYTE):
+        if self.tree.has_grown_by(limit * MEGABYTE):
             self._stopped = Stopped(CRASH, f"took more than {limit:g} MB of memory (--memory)")
-            self.family.end()
-        # Weighing a large family is slow, and must not take a core away from it.
+            self.tree.end()
+        # Weighing a large tree is slow, and must not take a core away from it.
         now = time.monotonic()
         self._next_look = now + max(POLL_SECONDS, 2 * (now - began))
 
@@ -184,7 +184,7 @@ class Supervisor:
 
 def finished(
     supervisors: Sequence[Supervisor],
-    patience: float = POLL_SECONDS,
+    seconds: float = POLL_SECONDS,
     also: Connection | None = None,
 ) -> list[Supervisor]:
     """Those that have answered or were stopped, after a wait that a message on `also` ends too."""
@@ -194,5 +194,5 @@ def finished(
     for each in supervisors:
         for descriptor in each._descriptors():
             poll.register(descriptor, select.POLLIN)
-    ready = [descriptor for descriptor, _ in poll.poll(1000 * patience)]
+    ready = [descriptor for descriptor, _ in poll.poll(1000 * seconds)]
     return [each for each in supervisors if each._is_finished(ready)]

@@ -32,7 +32,7 @@ class Traced(Isolated):
         if not named:
             raise CannotRun(f"The process of {self._name} ended before it told which code ran.")
         facts = named.facts | self.facts
-        if self._worker and self._worker.supervisor.family.has_children():  # so it may be at work
+        if self._worker and self._worker.supervisor.tree.has_children():  # so it may be at work
             facts |= {(CHILD, *rest) for kind, *rest in facts if kind == CHILD_OF_THE_IMPORT}
         return named._replace(facts=facts)
 

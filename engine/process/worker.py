@@ -18,7 +18,7 @@ from ..code.survey import Survey
 from ..code.trail import TrailSurvey
 from ..observe import observe
 from .description import description_of
-from .letters import opened
+from .transport import opened
 
 
 class Question(NamedTuple):

@@ -22,8 +22,8 @@ from ..code.targets import Target
 from ..code.trail import MODULE
 from ..observe import Call, Probe
 from ..options import Options
-from ..pasted.literals import dtype_name
 from ..process.traced import Traced
+from ..reproducer.literals import dtype_name
 from .stored import plain
 
 Record = dict[str, Any]

@@ -14,7 +14,7 @@ from ...model.case import DRAW, PREDICTION, Case, Delivery
 from ...model.feeding import Feeding
 from ...properties import forms
 from ..files import write_atomically
-from ..pasted.literals import dtype_name
+from ..reproducer.literals import dtype_name
 
 SCHEMA = 1
 KEPT_A_CHECK = 5

@@ -12,7 +12,7 @@ SPELLINGS = {
     "reset": ("reset", "reset_state", "reset_states"),
     "merge": ("merge_state", "merge"),
 }
-# How a merge takes its shards. `fed` in engine/pasted/streams.py acts on these words.
+# How a merge takes its shards. `fed` in engine/reproducer/streams.py acts on these words.
 LIST, ONE, SEVERAL = "in a list", "one at a time", "as arguments"
 STATIC = (classmethod, staticmethod)
 NO_STREAM = "has no `update` and `compute`, nor `update_state` and `result`"

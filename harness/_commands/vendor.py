@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .._reports.printable import printable
 from .._switch import vendored
-from .._switch.shaking import shipped
+from .._switch.bundling import shipped
 from ..model.errors import CannotRun, refuse_unknown
 from ..properties import metrics
 

@@ -17,7 +17,7 @@ from ..engine.code.ownership import real_path
 from ..engine.code.sources import source_files
 from ..model.errors import CannotRun
 from ..mutation.candidate import Candidate
-from ..mutation.run.memory import Memory
+from ..mutation.run.fate_cache import FateCache
 from ..mutation.run.named_defects import applied
 from ..properties import metrics
 from .config import LEFT_AT_THE_SWITCH, Kernel
@@ -67,7 +67,7 @@ def of_kernels(
             kernel.defects,
             kernel.accepted,
             LEFT_AT_THE_SWITCH,
-            Memory(job.target.project / SAVED / "mutants" / name, settings, fresh),
+            FateCache(job.target.project / SAVED / "mutants" / name, settings, fresh),
             list(_flaws(kernel)) if is_asked else [],
             is_asked,
             sources,

@@ -1,4 +1,4 @@
-"""The report that a person reads: the answer, the failures by harm, the verdict, the next step."""
+"""The report that a person reads: the answer, the worst failures, the verdict, the next step."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -6,11 +6,11 @@ from itertools import groupby
 
 from ..engine.results import SKIPPED, CheckResult, Result
 from ..model.outcome import OF_THE_VALUE
-from . import check_text, evidence, harm
+from . import check_text, evidence, severity
 from .check_text import WIDTH
-from .harm import Harm
 from .next_step import Spelling, as_keywords, next_step
 from .printable import printable
+from .severity import Severity
 
 MOST_LINES = 50
 FEW = 3  # so many failures are shown whole, however mild
@@ -31,7 +31,7 @@ def render(
 
 
 def head(result: Result) -> str:
-    return "\n".join([check_text.title(result), *_wrapped(harm.answer(result))])
+    return "\n".join([check_text.title(result), *_wrapped(severity.answer(result))])
 
 
 def findings(result: Result, tests: str, room: int = MOST_LINES) -> list[str]:
@@ -45,9 +45,9 @@ def findings(result: Result, tests: str, room: int = MOST_LINES) -> list[str]:
 
 
 def _layouts(result: Result, tests: str) -> Iterator[list[str]]:
-    ranked = harm.by_harm(result)
+    ranked = severity.by_severity(result)
     serious = sum(not each.is_mild for each, _ in ranked)
-    ordinary = sum(each is Harm.ORDINARY for each, _ in ranked)
+    ordinary = sum(each is Severity.ORDINARY for each, _ in ranked)
     least = max(ordinary, min(serious, 1))
     remarks = check_text.remarks(result, is_brief=True)
     fewer = [line for line in remarks if not line.startswith("SKIPPED")]
@@ -56,7 +56,7 @@ def _layouts(result: Result, tests: str) -> Iterator[list[str]]:
     else:
         fewer = remarks
 
-    def layout(whole: int, remarks: list[str], merged: Harm | None = None) -> list[str]:
+    def layout(whole: int, remarks: list[str], merged: Severity | None = None) -> list[str]:
         parts = [check_text.whole(result, check) for _, check in ranked[:whole]]
         lines = list(_folded(result, ranked[whole:], merged))
         lines += ["--verbose shows each of these whole."] * bool(lines)
@@ -67,11 +67,11 @@ def _layouts(result: Result, tests: str) -> Iterator[list[str]]:
         yield layout(len(ranked), remarks)
     yield layout(serious, remarks)
     yield from (layout(whole, fewer) for whole in range(serious, least - 1, -1))
-    yield from (layout(least, fewer, merged) for merged in reversed(Harm) if not ordinary)
+    yield from (layout(least, fewer, merged) for merged in reversed(Severity) if not ordinary)
 
 
 def _folded(
-    result: Result, ranked: Sequence[tuple[Harm, CheckResult]], merged: Harm | None
+    result: Result, ranked: Sequence[tuple[Severity, CheckResult]], merged: Severity | None
 ) -> Iterator[str]:
     """A line for each. From `merged` on, only their ids."""
     width = max((len(check.id) for _, check in ranked), default=0)
@@ -86,7 +86,7 @@ def _folded(
 def _line(result: Result, check: CheckResult, width: int) -> str:
     failure = check.failure
     assert failure
-    more = f" (and {count} more)" if (count := len(harm.repeats(result, check))) else ""
+    more = f" (and {count} more)" if (count := len(severity.repeats(result, check))) else ""
     said = evidence.answer(failure.got)
     said = said if failure.got.trouble or failure.got.raised else f"gives {said}"
     if failure.kind in OF_THE_VALUE:

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from ..engine.adapt.kinds import WORDS
+from ..engine.adapt.array_kinds import WORDS
 from ..engine.options import NUMPY
-from ..engine.plan.expected import in_words
+from ..engine.plan.expectations import in_words
 from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED, CheckResult, Result, module_of
 from ..properties import metrics
 from .evidence import evidence
-from .harm import by_harm, repeats
 from .printable import printable
+from .severity import by_severity, repeats
 
 WIDTH = 100
 MOST_NAMED = 6
@@ -34,7 +34,7 @@ def title(result: Result) -> str:
 
 def findings(result: Result) -> list[str]:
     """All of them, with nothing folded."""
-    parts = [whole(result, check) for _, check in by_harm(result)]
+    parts = [whole(result, check) for _, check in by_severity(result)]
     if tests := regression_tests(result):
         parts.append(f"Regression tests to paste:\n\n{tests}".rstrip())
     if lines := remarks(result):
@@ -59,7 +59,7 @@ def whole(result: Result, check: CheckResult) -> str:
 
 
 def regression_tests(result: Result) -> str:
-    tests = [check.failure.test for _, check in by_harm(result) if check.failure]
+    tests = [check.failure.test for _, check in by_severity(result) if check.failure]
     return module_of([test for test in tests if test]) if any(tests) else ""
 
 

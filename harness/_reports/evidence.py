@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..engine.pasted.literals import dtype_name, values
-from ..engine.plan.expected import in_words
+from ..engine.plan.expectations import in_words
+from ..engine.reproducer.literals import dtype_name, values
 from ..engine.results import Failure
 from ..model.case import DRAW, Array, Case
 from ..model.observation import Observation

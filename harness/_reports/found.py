@@ -1,6 +1,6 @@
 """Describe what a fork has found, in a form that can be sent to the gate and stored."""
 
-from ..engine.plan.examples import entry_for
+from ..engine.plan.example_writing import entry_for
 from ..engine.results import Failure
 from ..engine.run import Run
 from ..engine.storage.stored import LARGEST_SAVED, encoded

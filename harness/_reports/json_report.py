@@ -7,7 +7,7 @@ from ..engine.results import CheckResult, Failure, Result
 from ..engine.storage.stored import LARGEST_SAVED, encoded, plain
 from ..model.observation import Observation
 from ..model.value import WHOLE, Value, cells
-from .harm import answer
+from .severity import answer
 
 SCHEMA = 1
 

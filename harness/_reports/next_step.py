@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ..engine.results import FAIL, CheckResult, Hint, Result
-from .harm import Harm, by_harm, harm_of
 from .printable import printable
+from .severity import Severity, by_severity, severity_of
 
 Spelling = Callable[[Sequence[Hint]], list[str]]  # some settings, as lines to paste
 WIDTH = 100
@@ -27,20 +27,20 @@ def next_step(result: Result, spelled: Spelling) -> list[str]:
 
 
 def _steps(result: Result) -> Iterator[tuple[str, Sequence[Hint]]]:
-    if not (ranked := by_harm(result)):
+    if not (ranked := by_severity(result)):
         return
     if of_the_call := [hint for hint in result.hints if hint.name not in OF_THE_TERMS]:
         yield "Next: it may be meant to be called another way. If so, check it with:", of_the_call
         yield f"If not, {_fix(ranked[0][1])}", ()
         return
-    if ranked[0][0] is Harm.ORDINARY:
+    if ranked[0][0] is Severity.ORDINARY:
         yield f"Next: {_fix(ranked[0][1])}", ()
         return
-    failing = sorted((check for check in result.checks if check.status == FAIL), key=harm_of)
+    failing = sorted((check for check in result.checks if check.status == FAIL), key=severity_of)
     hints = _needed([hint for hint in result.hints if hint.name in OF_THE_TERMS])
     left = [check for check in failing if not any(check.id in hint.settles for hint in hints)]
     worst = (left or failing)[0]
-    is_mild = harm_of(worst).is_mild
+    is_mild = severity_of(worst).is_mild
     yield f"Next: {_fix(worst, 'to match the reference, ' * is_mild)}", ()
     conditions = []
     if any(hint.name == "contract" for hint in hints):

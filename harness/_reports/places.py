@@ -6,7 +6,7 @@ from ..engine.code.digests import digest
 from ..mutation.catalogue import Change
 from ..mutation.results import KernelProof, Problem
 from . import proof_text
-from .harm import by_harm
+from .severity import by_severity
 
 
 def of_kernel(number: int, check: str = "") -> str:
@@ -25,5 +25,5 @@ def of_problem(problem: Problem) -> str:
 
 def findings(kernel: KernelProof) -> list[tuple[str, str]]:
     """Each block about a kernel, with its anchor if it has one. The failures come first."""
-    anchors = [of_kernel(kernel.number, check.id) for _, check in by_harm(kernel.result)]
+    anchors = [of_kernel(kernel.number, check.id) for _, check in by_severity(kernel.result)]
     return list(zip_longest(anchors, proof_text.findings(kernel), fillvalue=""))

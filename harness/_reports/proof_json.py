@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from ..engine.plan.expected import in_words
+from ..engine.plan.expectations import in_words
 from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED
 from ..engine.storage.stored import plain
 from ..mutation.catalogue import Change
 from ..mutation.fates import ACCEPTED, STATUSES
 from ..mutation.results import Breakage, Fate, KernelProof, Proof
-from .harm import lacks
 from .json_report import SCHEMA, of_check
+from .severity import lacks
 
 
 def of_proof(proof: Proof) -> dict[str, Any]:

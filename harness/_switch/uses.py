@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..properties import metrics
+from .bundling import shipped
 from .literals import UNKNOWN, literal
 from .mentions import Mention
 from .refusals import ORDINARY, REFUSED, refusal, refused_data
 from .resolving import LIBRARY
-from .shaking import shipped
 
 KERNEL, CHECK, OTHER = STATUSES = ("kernel", "check", "other")
 OF_METRICS = f"{LIBRARY}.metrics."

@@ -12,7 +12,7 @@ from pathlib import Path
 from ..engine.code.ownership import real_path
 from ..engine.files import write_atomically
 from ..model.errors import CannotRun
-from .shaking import module_with, shipped
+from .bundling import module_with, shipped
 
 SEAL = "# Written by `metricgate vendor`. Checksum of the rest: {}\n"
 SEALED = re.compile(re.escape(SEAL).replace(r"\{\}", "([0-9a-f]+)"))

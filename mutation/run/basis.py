@@ -5,8 +5,8 @@ from pathlib import Path
 from ...engine.code.digests import digest, environment_digest, file_digest
 from ...engine.code.ownership import shown
 from ..footprint.reach import Reach
+from .fate_cache import Basis
 from .kernel_process import Checked
-from .memory import Basis
 
 
 def code_basis(reach: Reach, project: Path) -> Basis:

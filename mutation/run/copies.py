@@ -131,7 +131,7 @@ class Copies:
                 vars(settings)["CACHE_DIR"] = folder
 
     def _timed(self, kernel: Kernel, call: Call) -> Observation:
-        seconds = self.subject.patience[call.size > LARGE]
+        seconds = self.subject.time_limits[call.size > LARGE]
         signal.signal(signal.SIGPROF, _interrupt)
         with self._hidden:
             end_after(STALL_SECONDS + 2 * seconds)

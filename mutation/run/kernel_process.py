@@ -8,7 +8,7 @@ from dataclasses import replace
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
-from ...engine.against.rival import Rival
+from ...engine.against.old_function import OldFunction
 from ...engine.process.forks import Mark, ending_of, forked, serve
 from ...engine.process.isolation import wanted_early
 from ...engine.process.traced import Traced
@@ -99,15 +99,15 @@ class _Checking:
                 bool(self.candidate.waiver),
                 self._hidden,
             )
-            reach = self._with_the_rival(reach)
+            reach = self._with_the_old_function(reach)
         subject = Subject(self._run, result)
         if not result.passed:
             return Checked(result, reach, [], self.lack, Seen())
         candidate = self.candidate
-        subject.prepare(candidate.memory.is_empty, bool(candidate.show and candidate.defects))
+        subject.prepare(candidate.fate_cache.is_empty, bool(candidate.show and candidate.defects))
         seen = self._seen(subject) if candidate.is_recorded else Seen()
-        if isinstance(rival := self._run.suite.answers, Rival):
-            rival.close()  # a fork that needs it starts its own
+        if isinstance(old_function := self._run.suite.answers, OldFunction):
+            old_function.close()  # a fork that needs it starts its own
         self.copies = Copies(candidate, subject, reach, self._hidden)
         return Checked(result, reach, [each for each, _, _ in subject.inputs], self.lack, seen)
 
@@ -118,12 +118,16 @@ class _Checking:
         with closing(Traced(target, target.text, options)) as caller:
             return repeated(chosen_calls(subject), caller, target, options)
 
-    def _with_the_rival(self, reach: Reach) -> Reach:
+    def _with_the_old_function(self, reach: Reach) -> Reach:
         """The proof rests on the reference's code and files too, though they are not mutated."""
-        rival, against = self._run.suite.answers, self.candidate.against
-        if not (against and isinstance(rival, Rival) and isinstance(rival.calling.caller, Traced)):
+        old_function, against = self._run.suite.answers, self.candidate.against
+        if not (
+            against
+            and isinstance(old_function, OldFunction)
+            and isinstance(old_function.calling.caller, Traced)
+        ):
             return reach
-        named = rival.calling.caller.named(against.attribute)
+        named = old_function.calling.caller.named(against.attribute)
         theirs = reach_of(against, named, is_waived=True, hidden=())
         used = Used(*map(operator.or_, reach.used, theirs.used))
         code = {f"the reference's {name}": each for name, each in theirs.code.items()}

@@ -13,7 +13,7 @@ from ..make.mutants import Mutant, mutants_of
 from ..make.rewording import only_changes_text
 from ..results import Fate
 from .copies import Edit
-from .memory import Record, name_of
+from .fate_cache import Record, name_of
 from .prover import Prover, Unsure
 from .rounds import ROUNDS, SMALL_ROUNDS, Rounds
 from .search import searched
@@ -45,7 +45,7 @@ class MutantRun:
 
     async def fate(self, mutant: Mutant) -> Fate:
         place = self.place_of((mutant.file, mutant.function))
-        is_known = any(self.name(mutant) in p.candidate.memory.records for p in self._provers)
+        is_known = any(self.name(mutant) in p.candidate.fate_cache.records for p in self._provers)
         try:
             fate = await self._fate(mutant)
         except Unsure as unsure:
@@ -112,7 +112,7 @@ class MutantRun:
             if record.caught and self._rounds_of(prover).reaching(mutant, record.input):
                 return Fate(record.caught, kernel=prover.candidate.number, check=record.check)
         for prover in callers:
-            hint = prover.candidate.memory.hints.pop(name, "")
+            hint = prover.candidate.fate_cache.hints.pop(name, "")
             inputs = self._rounds_of(prover).reaching(mutant, hint)
             if fate := await self._tried(mutant, prover, inputs):
                 return fate
@@ -183,11 +183,11 @@ class MutantRun:
         return self._names[mutant]
 
     def _record(self, prover: Prover, mutant: Mutant) -> Record:
-        return prover.candidate.memory.records.get(self.name(mutant), Record())
+        return prover.candidate.fate_cache.records.get(self.name(mutant), Record())
 
     def _remember(self, prover: Prover, mutant: Mutant, **found: object) -> None:
         record = self._record(prover, mutant)._replace(**found)  # type: ignore[arg-type]
-        prover.candidate.memory.records[self.name(mutant)] = record
+        prover.candidate.fate_cache.records[self.name(mutant)] = record
 
 
 def reaches(prover: Prover, mutant: Mutant) -> bool:

@@ -40,7 +40,7 @@ async def seen(prover: Prover, defect: Defect) -> Breakage:
         edit = applied(defect, candidate.target.project)
     except CannotRun as error:  # its file has changed since the run began
         return Breakage(defect.name, [], problem=str(error))
-    earlier = candidate.memory.defects.get(name)
+    earlier = candidate.fate_cache.defects.get(name)
     ending = await prover.ask(partial(_tried, defect, edit, bool(candidate.show and not earlier)))
     if ending.trouble:
         return Breakage(defect.name, [], problem=f"no catch: {ending.detail}")
@@ -52,7 +52,7 @@ async def seen(prover: Prover, defect: Defect) -> Breakage:
         if not await prover.is_sound(prover.channel, edit, inputs):
             return Breakage(defect.name, [], problem="the unbroken copy has trouble there too")
     if breakage.failure:
-        candidate.memory.defects[name] = breakage.caught_by, breakage.failure
+        candidate.fate_cache.defects[name] = breakage.caught_by, breakage.failure
     return Breakage(defect.name, *earlier) if earlier else breakage
 
 

@@ -71,7 +71,7 @@ class Subject:
         }
 
     @cached_property
-    def patience(self) -> tuple[float, float]:
+    def time_limits(self) -> tuple[float, float]:
         """The CPU seconds that a copy may take on a small input, and on a large one."""
         observed, cases = self.run.trial.observed, self.run.trial.sizes
         slowest = [0.0, 0.0]
@@ -88,7 +88,7 @@ class Subject:
 
     def prepare(self, many_will_fail: bool, with_defects: bool) -> None:
         """Work out once what each fork would, such as the answers that confirm a failure."""
-        _ = self.patience
+        _ = self.time_limits
         glance = self.glance(GLANCE_DEPTH if many_will_fail and with_defects else 1)
         likely = [(check, item) for check, items in glance.items() for item in items]
         likely += [each[1:] for each in self.inputs[: FIRST_CATCHES * many_will_fail]]

@@ -87,7 +87,7 @@ def _window(step: Step) -> str:
     """ROC and PR are given once, since a column of them would look like a curve."""
     ahead = step.ahead
     return _wrap(
-        f"Ahead window: the last {ahead.rows:,} rows, {ahead.judged:,} judged, "
+        f"Prefetcher window: the last {ahead.rows:,} rows, {ahead.judged:,} judged, "
         f"{ahead.productive:,} positive ({_figure(ahead.prevalence, '.2%')}). "
         f"ROC {_figure(ahead.roc)}, PR {_figure(ahead.pr)}.",
         "These two rank the raw scores and are the same at every step. Only Brier shows learning.",

@@ -21,7 +21,7 @@ from ...properties.laws.enlarged import repeated
 from ...properties.scope import Scope
 from ..answering.answers import CANNOT_TELL
 from .conventions import number_objection
-from .expected import expectation, number_in
+from .expectations import expectation, number_in
 from .suite import Suite
 
 YOUR_EXAMPLES = Check(

@@ -24,7 +24,7 @@ class Record(NamedTuple):
     gap: Gap | None = None
 
 
-class Memory:
+class FateCache:
     """It can be deleted at any time, so one that cannot be read counts as empty."""
 
     def __init__(

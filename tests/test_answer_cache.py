@@ -10,7 +10,7 @@ from pathlib import Path
 import candidates
 import pytest
 
-from metricgate.engine.answering import answers, shelf
+from metricgate.engine.answering import answer_cache, answers
 
 CHECK = "check m.py:ap --as average_precision_score --budget quick --json out.json"
 SOME = "--only values --only degenerate --only errors.nan_prediction"
@@ -55,10 +55,10 @@ def test_a_second_check_gives_the_same_report_without_importing_scikit_learn(wri
 
 @pytest.fixture
 def path(tmp_path):
-    first = shelf.Shelf(path := tmp_path / "answers" / "metric")
+    first = answer_cache.AnswerCache(path := tmp_path / "answers" / "metric")
     first.put(("exact", b"input"), {"": 0.25})
     first.save()
-    assert shelf.Shelf(path).take(("exact", b"input")) == [{"": 0.25}]
+    assert answer_cache.AnswerCache(path).take(("exact", b"input")) == [{"": 0.25}]
     return path
 
 
@@ -69,21 +69,24 @@ def test_no_damaged_file_gives_an_answer(path):
     )
     for damaged in (b"", whole[:-1], *flipped):
         path.write_bytes(damaged)
-        assert shelf.Shelf(path).take(("exact", b"input")) == []
+        assert answer_cache.AnswerCache(path).take(("exact", b"input")) == []
 
 
 @pytest.mark.parametrize("changed", ["versions", "code_digest"])
 def test_answers_do_not_outlive_a_library_or_our_checks(path, monkeypatch, changed):
-    monkeypatch.setattr(shelf, changed, lambda *parts: "another")
-    assert shelf.Shelf(path).take(("exact", b"input")) == []
+    monkeypatch.setattr(answer_cache, changed, lambda *parts: "another")
+    assert answer_cache.AnswerCache(path).take(("exact", b"input")) == []
 
 
 def test_a_file_of_another_metric_gives_no_answer(path):
-    assert shelf.Shelf(path.rename(path.with_name("other"))).take(("exact", b"input")) == []
+    assert (
+        answer_cache.AnswerCache(path.rename(path.with_name("other"))).take(("exact", b"input"))
+        == []
+    )
 
 
 def test_a_file_cannot_name_code_to_run(path):
-    planted = shelf.Shelf(path)
+    planted = answer_cache.AnswerCache(path)
     planted.put(("exact", b"input"), os.getcwd)
     planted.save()
-    assert shelf.Shelf(path).take(("exact", b"input")) == []
+    assert answer_cache.AnswerCache(path).take(("exact", b"input")) == []

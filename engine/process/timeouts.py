@@ -18,7 +18,7 @@ class Allowance(NamedTuple):
     is_short: bool  # so to pass it is no hang
 
 
-class Patience:
+class Timeouts:
     """A compiler such as numba starts again for each kind of call, and in each new process."""
 
     def __init__(self, timeout: float) -> None:

@@ -16,9 +16,9 @@ from ...properties.domains import steps
 from ...properties.option import same_value
 from ..judges import outcome_of
 from ..observe import Call
-from ..pasted.literals import dtype_name, values
+from ..reproducer.literals import dtype_name, values
 from ..run import Run
-from .example_tables import YOUR_EXAMPLES, example_case
+from .example_reading import YOUR_EXAMPLES, example_case
 from .selection import check_of_example
 
 HEAD = "[[tool.metricgate.kernel.example]]"

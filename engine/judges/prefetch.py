@@ -21,7 +21,7 @@ FIRST_BATCH, BATCH = 8, 128
 CELLS_A_CALL = 2500  # take about as long as one small call
 
 
-class Ahead:
+class Prefetcher:
     def __init__(self, trial: Trial, caller: Caller) -> None:
         self._trial, self._caller = trial, caller
         self._planned: dict[Check, deque[Case]] = {}

@@ -3,7 +3,7 @@
 from metricgate._job import Job
 from metricgate._running import started
 from metricgate.engine.code.targets import Target
-from metricgate.engine.judges.ahead import FIRST_BATCH
+from metricgate.engine.judges.prefetch import FIRST_BATCH
 from metricgate.engine.options import Options
 
 LOGGED = """

@@ -15,7 +15,7 @@ class _Parts(list[Any]):
     write = list.append
 
 
-class Letters:
+class Transport:
     def __init__(self, folder: Path) -> None:
         # One is written while the other may still be read.
         self._files = itertools.cycle([folder / "one", folder / "other"])

@@ -11,7 +11,7 @@ from .printable import printable
 OF_THE_USER = ("values.your_data", "values.your_examples")
 
 
-class Harm(IntEnum):
+class Severity(IntEnum):
     """The worst comes first."""
 
     ORDINARY = auto()
@@ -25,31 +25,32 @@ class Harm(IntEnum):
 
     @property
     def is_mild(self) -> bool:
-        return self >= Harm.REFUSAL
+        return self >= Severity.REFUSAL
 
 
-def harm_of(check: CheckResult) -> Harm:
+def severity_of(check: CheckResult) -> Severity:
     failure = check.failure
     assert failure
     if check.group == "values":
-        return Harm.ORDINARY
+        return Severity.ORDINARY
     if failure.got.trouble:
-        return Harm.TROUBLE
+        return Severity.TROUBLE
     if failure.demand is Demand.SAME_PARAMETERS:
-        return Harm.PARAMETER
+        return Severity.PARAMETER
     if failure.demand is Demand.UNTOUCHED:
-        return Harm.TOUCHES
+        return Severity.TOUCHES
     if check.group == "errors" or failure.kind == ACCEPTS_INVALID:
-        return Harm.INVALID
+        return Severity.INVALID
     if failure.kind in OF_THE_VALUE:
-        return Harm.SILENT
-    return Harm.REFUSAL if failure.kind == REFUSES_VALID else Harm.CONVENTION
+        return Severity.SILENT
+    return Severity.REFUSAL if failure.kind == REFUSES_VALID else Severity.CONVENTION
 
 
-def by_harm(result: Result) -> list[tuple[Harm, CheckResult]]:
-    """Each distinct failure, with the worst harm of those that it stands for."""
+def by_severity(result: Result) -> list[tuple[Severity, CheckResult]]:
+    """Each distinct failure, with the worst severity of those that it stands for."""
     found = [
-        (min(map(harm_of, [check, *repeats(result, check)])), check) for check in result.failures
+        (min(map(severity_of, [check, *repeats(result, check)])), check)
+        for check in result.failures
     ]
     return sorted(found, key=lambda pair: pair[0])
 
@@ -59,24 +60,26 @@ def repeats(result: Result, check: CheckResult) -> list[CheckResult]:
 
 
 def answer(result: Result) -> str:
-    counts = Counter(harm for harm, _ in by_harm(result))
-    rival = result.options.against
-    reference = rival or next(
+    counts = Counter(severity for severity, _ in by_severity(result))
+    against = result.options.against
+    reference = against or next(
         (c.failure.label for c in result.failures if c.failure and c.failure.label), "the reference"
     )
+    invalid, conventions = counts[Severity.INVALID], counts[Severity.CONVENTION]
+    kinds = {severity: _count(counts[severity], "kind") for severity in Severity}
     sentences = {
-        Harm.SILENT: f"Silently {'differs' if rival else 'wrong'} on "
-        f"{_count(counts[Harm.SILENT], 'other kind')} of valid input.",
-        Harm.TOUCHES: "Changes its caller's arrays.",
-        Harm.TROUBLE: f"Hangs or crashes on {_count(counts[Harm.TROUBLE], 'kind')} of input.",
-        Harm.PARAMETER: f"Loses a parameter of {reference}.",
-        Harm.REFUSAL: f"Refuses {_count(counts[Harm.REFUSAL], 'kind')} of valid input.",
-        Harm.INVALID: f"Differs from {reference} in {_count(counts[Harm.INVALID], 'way')} that "
-        f"matter{'s' * (counts[Harm.INVALID] == 1)} only if callers pass invalid input.",
-        Harm.CONVENTION: f"Has {_count(counts[Harm.CONVENTION], 'convention')} or "
-        f"warning{'s' * (counts[Harm.CONVENTION] > 1)} of its own.",
+        Severity.SILENT: f"Silently {'differs' if against else 'wrong'} on "
+        f"{_count(counts[Severity.SILENT], 'other kind')} of valid input.",
+        Severity.TOUCHES: "Changes its caller's arrays.",
+        Severity.TROUBLE: f"Hangs or crashes on {kinds[Severity.TROUBLE]} of input.",
+        Severity.PARAMETER: f"Loses a parameter of {reference}.",
+        Severity.REFUSAL: f"Refuses {kinds[Severity.REFUSAL]} of valid input.",
+        Severity.INVALID: f"Differs from {reference} in {_count(invalid, 'way')} that "
+        f"matter{'s' * (invalid == 1)} only if callers pass invalid input.",
+        Severity.CONVENTION: f"Has {_count(conventions, 'convention')} or "
+        f"warning{'s' * (conventions > 1)} of its own.",
     }
-    rest = [sentence for harm, sentence in sentences.items() if counts[harm]]
+    rest = [sentence for severity, sentence in sentences.items() if counts[severity]]
     if result.passed:
         allowed = result.counts[ALLOWED]
         rest = [f"No check fails{f', beyond the {allowed} allowed to' * bool(allowed)}."]
@@ -105,13 +108,13 @@ def _any_of(names: Sequence[str]) -> str:
 
 def _of_ordinary_input(result: Result) -> str:
     checks = [check for check in result.checks if check.group == "values"]
-    rival, only = result.options.against, result.options.only
+    against, only = result.options.against, result.options.only
     if failing := [check for check in checks if check.failure]:
         is_yours = all(check.id in OF_THE_USER for check in failing)
         where = "your own input" if is_yours else "ordinary input"
         is_allowed = not any(check.status == FAIL for check in failing)
         is_loud = not any(c.failure and c.failure.kind in OF_THE_VALUE for c in failing)
-        what = "Fails on" if is_loud else f"Differs from {rival} on" if rival else "Wrong on"
+        what = "Fails on" if is_loud else f"Differs from {against} on" if against else "Wrong on"
         return f"{what} {where}{', which you allow' * is_allowed}."
     if not (passing := [check for check in checks if check.status == PASS]):
         return "Ordinary input was not tried."
@@ -120,7 +123,7 @@ def _of_ordinary_input(result: Result) -> str:
     )
     where = "your own input" if all(check.id in OF_THE_USER for check in passing) else where
     in_batches = any(check.group == "streaming" and check.failure for check in result.checks)
-    right = f"Agrees with {rival}" if rival else "Right"
+    right = f"Agrees with {against}" if against else "Right"
     return f"{right} on {where}{' in one batch' * in_batches}."
 
 

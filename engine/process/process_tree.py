@@ -9,7 +9,7 @@ import psutil
 CENSUS_SECONDS = 0.5  # finding the descendants means reading about every process on the machine
 
 
-class Family:
+class ProcessTree:
     def __init__(self, pid: int) -> None:
         self._head = psutil.Process(pid)
         self._members, self._counted = [self._head], time.monotonic()

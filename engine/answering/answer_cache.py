@@ -23,7 +23,7 @@ PARTS |= {"_frombuffer", "_reconstruct", "scalar"}
 HOMES = ("numpy", "fractions", "metricgate")
 
 
-class Shelf:
+class AnswerCache:
     """Its checksum also covers the code and the libraries that answer, so no stale one is read."""
 
     def __init__(self, path: Path) -> None:

@@ -11,8 +11,8 @@ from ...model.observation import is_meant
 from ...model.outcome import Demand
 from ...model.value import WHOLE, Bound, Value, excesses, furthest
 from ..adapt.adapter import Adapter
-from ..plan.expected import is_built_in, number_in
-from ..process.patience import ROWS_A_TIMEOUT
+from ..plan.expectations import is_built_in, number_in
+from ..process.timeouts import ROWS_A_TIMEOUT
 from ..results import Failure
 from . import helpers as pasted
 from . import parts

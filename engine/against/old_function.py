@@ -19,7 +19,7 @@ from ...properties.laws.enlarged import can_grow, repeated
 from ...properties.metric import Metric
 from ...properties.option import Unknown
 from ...properties.scope import Scope
-from ..adapt.kinds import plain_copy
+from ..adapt.array_kinds import plain_copy
 from ..adapt.result_types import Traits
 from ..adapt.signature import Interview
 from ..answering.answers import Answers
@@ -38,7 +38,7 @@ UNTRIED = Observation(trouble=CUT_SHORT, detail="is too slow for so large an inp
 ANSWERS, GIVES_NO_NUMBER, REFUSES, IS_SILENT = "answers", "gives no number", "refuses", "is silent"
 
 
-class Rival(Answers):
+class OldFunction(Answers):
     def __init__(self, metric: Metric, options: Options, calling: Calling) -> None:
         super().__init__(metric)
         self.options, self.calling, self.label = options, calling, calling.name

@@ -16,7 +16,7 @@ from ...model.feeding import REFILLED
 from ...model.recipe import Step
 from ...properties.forms import with_numpy_options
 from ..adapt.adapter import Adapter
-from ..adapt.kinds import converter
+from ..adapt.array_kinds import converter
 from ..code.targets import Target
 from ..observe import Call
 from ..results import Failure, RegressionTest
