@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from ..reproducer import parts as reproducer
+from ..reproducer import parts as pasted
 
 # By path. Each trait comes with those that it can stand in for, as a subclass does for its bases.
 # What follows a line break in one is compared, but not shown.
 Traits = dict[str, list[tuple[str, ...]]]
-parts: Callable[[Any], object] = reproducer.parts
-step_of: Callable[[Any], str] = reproducer.step_of
-attributes_of: Callable[[Any], tuple[list[str], list[str]]] = reproducer.attributes_of
+parts: Callable[[Any], object] = pasted.parts
+step_of: Callable[[Any], str] = pasted.step_of
+attributes_of: Callable[[Any], tuple[list[str], list[str]]] = pasted.attributes_of
 MOST_ITEMS, DEEPEST = 20, 4
 KINDS = {"b": "booleans", "i": "integers", "u": "unsigned integers"}  # of single numbers
 ORDER = "order of labels"

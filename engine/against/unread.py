@@ -16,9 +16,9 @@ from typing import Any
 from ...model.value import Leaf
 from ..code.bytecode import nested
 from ..code.ownership import is_installed
-from ..reproducer import parts as reproducer
+from ..reproducer import parts as pasted
 
-parts: Callable[..., dict[str, Leaf]] = reproducer.parts
+parts: Callable[..., dict[str, Leaf]] = pasted.parts
 MOST = 200  # functions and objects that are followed from one result
 AND = " and "  # in a path, between the part and what it rests on
 
