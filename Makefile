@@ -12,7 +12,7 @@ SHARD ?= $(shell echo $$(($$(git rev-parse 'HEAD^{tree}' 2>/dev/null | cksum | c
 # Where this branch left main. On main itself, the commit before.
 SINCE ?= $(shell git merge-base HEAD~1 origin/main 2>/dev/null || git rev-parse -q --verify HEAD~1 2>/dev/null)
 
-.PHONY: verify mutate test sweep corpus mutmut lint bench matrix torch everything
+.PHONY: verify mutate test sweep corpus detection mutmut lint bench matrix torch everything
 
 verify: $(INSTALLED)
 	$(BIN)/metricgate gate $(GATE) --markdown build/verify.md --html build/verify.html
@@ -35,6 +35,9 @@ sweep: $(INSTALLED)
 
 corpus: $(INSTALLED)
 	$(BIN)/pytest -q -n auto -m corpus
+
+detection: $(INSTALLED)
+	$(BIN)/python benchmarks/detection.py
 
 # mutmut exits with 0 whatever survives, so its results are read.
 mutmut: $(INSTALLED)

@@ -1,6 +1,5 @@
 """Runs in this process. They share each metric's answers, so that each is worked out once."""
 
-import os
 from contextlib import closing
 from functools import cache, partial
 
@@ -86,21 +85,3 @@ def each_metric(*left_out):
     firsts = {metrics.members(family)[0] for family in metrics.FAMILIES}
     names = [name for name in metrics.names() if name not in left_out]
     return [pytest.param(name, marks=[pytest.mark.slow] * (name not in firsts)) for name in names]
-
-
-def of_the_corpus(entries, always=(), budget="default"):
-    """Each entry at each seed and the default budget. Every run tries `always`, at `budget`."""
-    seeds = range(int(os.environ.get("CORPUS_SEEDS", "1")))
-    return pytest.mark.parametrize(
-        ("entry", "seed", "budget"),
-        [
-            *((entry, 0, budget) for entry in always),
-            *(
-                pytest.param(entry, seed, "default", marks=pytest.mark.corpus)
-                for seed in seeds
-                for entry in entries
-                if not (entry in always and (seed, budget) == (0, "default"))
-            ),
-        ],
-        ids=str,
-    )

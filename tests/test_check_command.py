@@ -111,7 +111,8 @@ def test_useless_allowances_are_reported(cli, write):
 def test_a_calling_convention_passes_with_its_option_and_not_without(cli, write, source, options):
     write("m.py", KERNEL + source)
     assert cli(f"{TWEEDIE} {options}").status == 0
-    assert not options or cli(TWEEDIE).status != 0
+    cannot_be_called = options == "--powers 1.5"  # it has no parameter for the power
+    assert not options or cli(TWEEDIE).status == (2 if cannot_be_called else 1)
 
 
 @pytest.mark.parametrize(

@@ -49,6 +49,8 @@ def test_the_examples_run(page, tmp_path):
             command, *shown = code.splitlines()
             ran = run(["sh", "-c", command.removeprefix("$ ")], tmp_path)
             assert [line for line in shown if line != "..." and line not in ran.stdout] == [], ran
+            is_red = any(line.startswith(("FAIL", "SURVIVED", "RED", "NOT COV")) for line in shown)
+            assert ran.returncode == is_red, ran
             assert "..." in shown or shown == ran.stdout.splitlines()
         elif language != "toml":
             ran = run(["sh", "-ec", code] if language == "sh" else ["python", "-c", code], tmp_path)

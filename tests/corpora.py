@@ -1,0 +1,67 @@
+"""Run an entry of a corpus as a user would, through `metricgate.check` and its JSON alone."""
+
+import os
+import re
+
+import pytest
+
+import metricgate
+
+# The numbers of a wrong fast path are wrong, so a failure of some other kind would be no catch.
+KINDS = ("wrong value", "accepts invalid input", "different convention")
+NO_CATCH = dict.fromkeys(["warnings", "interface.inputs_untouched"], "it is not about a number")
+
+
+def of_the_corpus(entries, always=(), budget="default"):
+    """Each entry at each seed and the default budget. Every run tries `always`, at `budget`."""
+    seeds = range(int(os.environ.get("CORPUS_SEEDS", "1")))
+    return pytest.mark.parametrize(
+        ("entry", "seed", "budget"),
+        [
+            *((entry, 0, budget) for entry in always),
+            *(
+                pytest.param(entry, seed, "default", marks=pytest.mark.corpus)
+                for seed in seeds
+                for entry in entries
+                if not (entry in always and (seed, budget) == (0, "default"))
+            ),
+        ],
+        ids=str,
+    )
+
+
+def checked(entry, **options):
+    """The entry's own options win."""
+    options |= dict(entry.options)
+    return metricgate.check(entry.function, entry.metric, isolate=False, **options)
+
+
+def failures(entry, **options):
+    checks = checked(entry, **options).to_dict()["checks"]
+    return [check["failure"] for check in checks if check["status"] == "fail"]
+
+
+def has_a_wrong_number(entry, **options):
+    """All checks run only if the first failure is of another kind."""
+    for fail_fast in (True, False):
+        found = failures(entry, allow=NO_CATCH, fail_fast=fail_fast, **options)
+        if not found or any(failure["kind"] in KINDS for failure in found):
+            return bool(found)
+    return False
+
+
+def run_regression_test(failure, written_for, function):
+    """On `function`, in place of the one that it was written for."""
+    name = written_for.__qualname__
+    scope = {"function": function, name: function}
+    exec(re.sub(rf"(?m)^from \S+ import {re.escape(name)}$", "", failure["regression_test"]), scope)
+    [test] = [value for name, value in scope.items() if name.startswith("test_")]
+    test()
+
+
+def assert_its_test_fails(failure, function):
+    """By its assertion, or by what the function raises or warns. Not by a mistake of its own."""
+    with pytest.raises((Exception, pytest.fail.Exception)) as error:
+        run_regression_test(failure, function, function)
+    is_assertion = isinstance(error.value, AssertionError | pytest.fail.Exception)
+    assert is_assertion or error.typename in str(failure["yours"]), error.value
