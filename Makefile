@@ -27,8 +27,8 @@ everything: lint test verify mutmut sweep corpus matrix torch
 # `matrix` runs what is left out here.
 test: $(INSTALLED)
 	$(BIN)/pytest -q -n auto --dist loadfile --slow-shard $(SHARD) --budget quick \
-		--deselect tests/test_parity.py::test_kernel_passes --ignore tests/test_metrics.py \
-		--ignore tests/test_installed_commands.py
+		--deselect tests/shipped/test_parity.py::test_kernel_passes --ignore tests/specification/test_metrics.py \
+		--ignore tests/repository/test_installed_commands.py
 
 sweep: $(INSTALLED)
 	$(BIN)/pytest -q -n auto -m slow --budget quick
@@ -64,7 +64,7 @@ matrix: $(INSTALLED)
 torch: $(INSTALLED)
 	test -d build/torch || $(BIN)/pip install -q --no-compile --disable-pip-version-check \
 		--target build/torch torch==2.13.0 torchmetrics==1.9.0 torcheval==0.0.7
-	PYTHONPATH=$(CURDIR)/build/torch $(BIN)/pytest -q -n auto tests/test_torch.py
+	PYTHONPATH=$(CURDIR)/build/torch $(BIN)/pytest -q -n auto tests/checking/test_torch.py
 
 build/.made:
 	mkdir -p build && touch $@

@@ -5,7 +5,7 @@ import candidates
 import numpy as np
 import pytest
 
-TREE = str(Path(__file__).parent / "data" / "tree_scores.csv")
+TREE = str(Path(__file__).parents[1] / "data" / "tree_scores.csv")
 AP = "check m.py:ap --as average_precision_score --only values.your_data --json out.json"
 
 

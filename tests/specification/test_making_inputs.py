@@ -28,7 +28,7 @@ def digests(metric, seed=0):
 def digests_in_a_process(metric, hash_seed):
     program = f"from test_making_inputs import digests; print(*digests({metric!r}))"
     command = [sys.executable, "-c", program]
-    environment = os.environ | {"PYTHONHASHSEED": hash_seed}
+    environment = os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONPATH": ".."}
     return subprocess.check_output(command, env=environment, cwd=Path(__file__).parent).split()
 
 

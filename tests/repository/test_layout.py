@@ -10,7 +10,7 @@ import pytest
 
 from metricgate.properties import metrics
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 GENERIC = ("model", "engine", "mutation")
 EXCUSED = {
     "engine/options.py": {"power"},  # `--powers` is the one flag that is named after an option

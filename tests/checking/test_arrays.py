@@ -1,4 +1,4 @@
-"""Lists in place of arrays. tests/test_torch.py has the tensors."""
+"""Lists in place of arrays. tests/checking/test_torch.py has the tensors."""
 
 import importlib.util
 

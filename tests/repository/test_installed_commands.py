@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-HISTORY = Path(__file__).parents[1] / "examples" / "history.csv"
+HISTORY = Path(__file__).parents[2] / "examples" / "history.csv"
 # Before 3.14 an annotation is evaluated at once, so there it needs its quotes.
 ANNOTATION = "ArrayLike" if sys.version_info >= (3, 14) else '"ArrayLike"'
 

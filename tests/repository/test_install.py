@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 BUILT_FROM = ("engine", "harness", "kernels", "model", "mutation", "oracles", "properties")
 OPTIONS = ("--as", "mean_gamma_deviance", "--budget", "quick", "--only", "values")
 

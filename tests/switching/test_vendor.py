@@ -13,7 +13,7 @@ import pytest
 from metricgate import kernels
 from metricgate._switch.bundling import module_with, shipped
 
-OURS = Path(__file__).parents[1] / "pyproject.toml"
+OURS = Path(__file__).parents[2] / "pyproject.toml"
 
 
 def ruff(*words):

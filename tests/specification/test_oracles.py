@@ -22,7 +22,7 @@ from metricgate.properties import metrics
 from metricgate.properties.domains.samples import scored_labels
 from metricgate.properties.domains.steps import sorted_by
 
-KNOWN_FAULTS = Path(__file__).with_name("data") / "known_faults.jsonl"
+KNOWN_FAULTS = Path(__file__).parents[1] / "data" / "known_faults.jsonl"
 SMALL = 30  # cells
 WRAPPING = ("max_error", "median_absolute_error", "auc")  # in scikit-learn, on narrow integers
 

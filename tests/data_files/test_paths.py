@@ -17,7 +17,7 @@ from metricgate._outputs import refuse_bad_outputs
 from metricgate.engine.files import write_atomically
 
 CHECK = "check m.py:ap --as average_precision_score --budget quick --only errors.nan_prediction"
-RELEASED = Path(__file__).with_name("released")
+RELEASED = Path(__file__).parents[1] / "released"
 KERNEL = '[[tool.metricgate.kernel]]\ntarget = "m.py:ap"\nmetric = "average_precision_score"\n'
 
 

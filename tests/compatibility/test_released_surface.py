@@ -12,7 +12,7 @@ import pytest
 import metricgate
 from metricgate import kernels
 
-RELEASED = Path(__file__).parent / "released"
+RELEASED = Path(__file__).parents[1] / "released"
 FOLDERS = {"first": RELEASED, "second": RELEASED / "second"}
 
 

@@ -16,7 +16,7 @@ from metricgate._reports.curve import plot as curve_plot
 from metricgate.kernels import learning_curve
 from metricgate.kernels.curve._report import Costs
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples" / "history.csv"
 
 

@@ -15,7 +15,7 @@ from metricgate.kernels import (
     roc_auc_score,
 )
 
-SIMULATED = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "simulated_histories.py"))
+SIMULATED = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "simulated_histories.py"))
 
 
 def simulated(kind, seed=0, **sizes):

@@ -9,7 +9,7 @@ import pytest
 from metricgate.mutation.catalogue import defects_in
 from metricgate.mutation.run.named_defects import applied
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize(
