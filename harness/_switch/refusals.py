@@ -1,4 +1,4 @@
-"""What scikit-learn takes and a shipped kernel refuses. tests/switching/test_scan.py holds it to both."""
+"""What scikit-learn takes and a shipped kernel refuses. The tests of `scan` hold it to both."""
 
 import warnings
 from collections.abc import Mapping, Sequence

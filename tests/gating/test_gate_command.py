@@ -134,7 +134,9 @@ def test_a_survivor_needs_a_reason_and_a_stale_one_fails(cli, write, project):
     project()
     edit("pkg/m.py", "y / mu", "1 * y / mu * 1")
     ran = cli("gate")
-    [entry] = re.findall(r"\[\[tool.*?reason = ", ran.out, re.DOTALL)
+    [entry] = re.findall(
+        r"\[\[tool.*?reason = ", Path(".metricgate/survivors.toml").read_text(), re.DOTALL
+    )
     assert ran.status == 1
     write("pyproject.toml", f'{CONFIG}{entry}""')
     ran = cli("gate")
