@@ -55,6 +55,7 @@ bench: $(INSTALLED)
 	-$(BIN)/pip install -q -c constraints.txt -r benchmarks/peers.txt
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/commands.py
+	$(BIN)/python benchmarks/gate_again.py
 	$(BIN)/python benchmarks/tables.py
 
 matrix: $(INSTALLED)

@@ -1,6 +1,7 @@
 """Time the commands beside `import sklearn.metrics`, and print a Markdown table.
 
-With --beside, each also takes turns with the same command of another install of metricgate.
+With --beside, each also takes turns with the same command of another install of metricgate,
+which is run without -x.
 """
 
 import argparse
@@ -45,7 +46,7 @@ def row(name: str, words: str, other: str | None, folder: Path | None, rounds: i
             for scratch in (ours, theirs):
                 Path(scratch, "wrong.py").write_text(WRONG)
             runs = [(sys.executable, each, ours) for each in (BASELINE, command, command)]
-            runs += [(other, command, theirs)] if other else []
+            runs += [(other, [word for word in command if word != "-x"], theirs)] if other else []
             turns.append([seconds(*run, folder or Path(scratch)) for *run, scratch in runs])
             report = Path(ours, "out.json")
             inputs = f"{json.loads(report.read_text())['inputs']:,}" if report.exists() else ""
@@ -65,6 +66,7 @@ def main() -> None:
         "check, a tie fault": "wrong.py:ties_by_row_order --as average_precision_score",
         "check, a missing factor 2": "wrong.py:half --as mean_tweedie_deviance",
     }
+    checks |= {f"{name}, -x": f"{words} -x" for name, words in checks.items() if "," in name}
     rows = [(name, f"check {words} --json out.json", None) for name, words in checks.items()]
     rows += [(words, words, ROOT) for words in ("--help", "gate --check")]
     head = ["command", "inputs", "seconds", "over `import sklearn.metrics`", "run again"]

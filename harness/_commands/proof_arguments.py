@@ -41,4 +41,4 @@ def report(proof: "Proof", args: argparse.Namespace, offers_accepting: bool = Tr
         for fate, change in proof_text.open_mutants(proof)
         if offers_accepting and not any(entry.covers(change) for entry in proof.reasonless)
     ]
-    print(proof_text.render(proof, survivors.save_entries(unlisted)))
+    print(proof_text.render(proof, survivors.save_entries(unlisted) if proof.ran else ""))

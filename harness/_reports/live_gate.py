@@ -27,8 +27,9 @@ class LiveGate(Live):
             case ChecksEnded(results):
                 self._report(list(map(self._as_shown, results)))
             case MutantLeftOpen(fate, change):
+                places = {(each.file, each.line) for _, each in self._open}
                 self._open.append((fate, change))
-                if len(self._open) <= MOST_SHOWN:
+                if len(places) < MOST_SHOWN and (change.file, change.line) not in places:
                     self._say(f"Found: a mutant at {change.file}:{change.line} {OPEN[fate.status]}")
             case _:
                 super().__call__(event)

@@ -1,6 +1,8 @@
 """Mutants as text: each one whole, or in brief by line, and as accept entries in a file."""
 
+import re
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 
 from .._outputs import SAVED
@@ -11,7 +13,7 @@ from ..mutation.results import Fate
 from .printable import printable
 
 Found = Sequence[tuple[Fate, Change]]
-ENTRIES = Path(SAVED, "survivors.toml")
+FILLED_IN = re.compile(rb'^reason = (?!""\r?$)', re.MULTILINE)
 HEAD = "# To accept a mutant, paste its entry below the kernel in pyproject.toml, with a reason."
 MOST_LINES, MOST_A_LINE = 45, 4
 
@@ -53,18 +55,25 @@ def save_entries(found: Found) -> str:
         for fate, change in found
     }
     try:
+        path = _free_path()
         if not entries:
-            ENTRIES.unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
             return ""
         write_atomically(Path(SAVED, ".gitignore"), "*\n")  # an input may hold rows of users' data
         parts = (f"# {about}\n{entry}" for entry, about in entries.items())
-        write_atomically(ENTRIES, "\n\n".join([HEAD, *parts]) + "\n")
+        write_atomically(path, "\n\n".join([HEAD, *parts]) + "\n")
     except OSError as error:
         return f"The accept entries were not saved. {error}" * bool(entries)
     return (
-        f"Each of them, with its accept entry: {ENTRIES}\nIf a mutant does no harm, accept it with "
+        f"Each of them, with its accept entry: {path}\nIf a mutant does no harm, accept it with "
         "a reason. `metricgate gate --write-accept` adds the entries."
     )
+
+
+def _free_path() -> Path:
+    """A file in which somebody has written a reason is theirs."""
+    paths = (Path(SAVED, f"survivors{f'-{number}' * (number > 1)}.toml") for number in count(1))
+    return next(p for p in paths if not (p.exists() and FILLED_IN.search(p.read_bytes())))
 
 
 def _heading(fate: Fate, change: Change) -> str:

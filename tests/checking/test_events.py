@@ -149,6 +149,15 @@ def test_a_red_gate_groups_survivors_by_line_and_saves_their_entries(cli, projec
     assert cli("gate").status == 0 and not Path(".metricgate/survivors.toml").exists()
 
 
+def test_a_reason_that_was_written_among_the_entries_is_never_lost(cli, project):
+    project()
+    edit("pkg/m.py", "y / mu", "y / mu * 1")
+    cli("gate")
+    edit(".metricgate/survivors.toml", 'reason = ""', 'reason = "mine"')
+    assert ".metricgate/survivors-2.toml" in cli("gate").out
+    assert "mine" in Path(".metricgate/survivors.toml").read_text()
+
+
 def test_the_verdict_says_only_of_every_kernel_that_it_ran_some_checks(cli, project, write):
     project(OTHER.replace('only = ["values"]', 'contract = "kernel"'))
     write("pkg/other.py", "from metricgate.kernels import mean_absolute_error as mae")
