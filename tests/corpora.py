@@ -64,4 +64,6 @@ def assert_its_test_fails(failure, function):
     with pytest.raises((Exception, pytest.fail.Exception)) as error:
         run_regression_test(failure, function, function)
     is_assertion = isinstance(error.value, AssertionError | pytest.fail.Exception)
+    # The test's `float` refuses a result that has several parts.
+    is_assertion |= isinstance(failure["yours"]["value"], dict) and error.type is TypeError
     assert is_assertion or error.typename in str(failure["yours"]), error.value

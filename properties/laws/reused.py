@@ -59,14 +59,14 @@ def _kind(case: Case) -> str:
     return repr((widths, options))
 
 
-def _table_shapes(scope: Scope, case: Case) -> list[tuple[int, ...]]:
-    """Draws reach the function as a table only if it takes ensembles."""
-    handed = case if scope.setting.takes_ensembles else case.flat()
-    return [rows.shape for rows in handed.arrays.values() if rows.ndim == 2]
-
-
 def _tables(scope: Scope) -> list[Case]:
-    return _reused(scope, lambda case: bool(_table_shapes(scope, case)))
+    """Draws reach the function as a table only if it takes ensembles."""
+
+    def has_a_table(case: Case) -> bool:
+        handed = case if scope.setting.takes_ensembles else case.flat()
+        return any(rows.ndim == 2 for rows in handed.arrays.values())
+
+    return list(filter(has_a_table, _candidates(scope)))
 
 
 def _mixed(
@@ -90,7 +90,7 @@ def _weights_may_move(scope: Scope, case: Case) -> bool:
 
 def _tables_as(scope: Scope, owner: str, *containers: Form) -> Cases:
     """`owner` tries such a container on vectors. If it fails, this would only repeat it."""
-    for case in _tables(scope) if scope.setting.passes(owner) else ():
+    for case in _varied(scope, _tables(scope)) if scope.setting.passes(owner) else ():
         if _weights_may_move(scope, case):
             yield from map(case.delivered, containers)
 
@@ -152,15 +152,10 @@ def lists_of_rows(scope: Scope) -> Cases:
 @of_tables.add("interface", Demand.RIGHT_IF_ANSWERED)
 def memory_order(scope: Scope) -> Cases:
     """A table in Fortran order, also beside one in C order, is refused or gives the same number."""
-
-    def has_two_orders(case: Case) -> bool:
-        return any(min(shape) > 1 for shape in _table_shapes(scope, case))
-
-    cases = filter(has_two_orders, _candidates(scope))
-    return _mixed(scope, forms.with_either_memory_order, np.isfortran, cases)
+    return _mixed(scope, forms.with_either_memory_order, np.isfortran, _tables(scope))
 
 
 @of_tables.add("interface", Demand.RIGHT_IF_ANSWERED)
 def table_of_one_row(scope: Scope) -> Cases:
     """A table of one row is refused or read as one row, and not as a vector of several."""
-    return last_rows(_tables(scope))
+    return last_rows(_varied(scope, _tables(scope)))

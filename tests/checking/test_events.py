@@ -94,6 +94,7 @@ def test_the_gate_shows_a_failed_check_before_it_mutates(cli, one_is_wrong, at):
     assert ran.status == 1 and "FAIL" not in ran.out
 
 
+@pytest.mark.slow
 def test_with_fail_fast_the_gate_mutates_nothing_after_a_failed_check(cli, one_is_wrong):
     ran = cli("gate -x --json out.json")
     assert (ran.status, mutation()["ran"], LOCK.exists()) == (1, False, False)
@@ -108,6 +109,7 @@ def test_a_gate_that_stopped_at_a_survivor_proves_no_kernel(cli, project, write)
     assert "pkg.other:mae has not been gated" in cli("gate --check").out
 
 
+@pytest.mark.slow
 def test_fail_fast_leaves_a_green_gate_and_its_certificate_as_they_are(cli, project):
     project()
     assert cli("gate -x").status == 0
@@ -127,6 +129,7 @@ def test_checks_only_certifies_nothing_and_leaves_the_certificate(cli, project):
     assert cli("gate --checks-only --shard 1/2").status == 2
 
 
+@pytest.mark.slow
 def test_ctrl_c_in_the_gate_shows_the_survivors_so_far(cli, project, at):
     project()
     edit("pkg/m.py", "    return 2", GUARD)
@@ -135,6 +138,7 @@ def test_ctrl_c_in_the_gate_shows_the_survivors_so_far(cli, project, at):
     assert ran.status == 130 and "SURVIVED pkg/m.py:5 in gamma" in ran.out and "RED" not in ran.out
 
 
+@pytest.mark.slow
 def test_a_red_gate_groups_survivors_by_line_and_saves_their_entries(cli, project):
     project()
     edit("pkg/m.py", "    return 2", GUARD)
@@ -149,6 +153,7 @@ def test_a_red_gate_groups_survivors_by_line_and_saves_their_entries(cli, projec
     assert cli("gate").status == 0 and not Path(".metricgate/survivors.toml").exists()
 
 
+@pytest.mark.slow
 def test_a_reason_that_was_written_among_the_entries_is_never_lost(cli, project):
     project()
     edit("pkg/m.py", "y / mu", "y / mu * 1")
@@ -158,6 +163,7 @@ def test_a_reason_that_was_written_among_the_entries_is_never_lost(cli, project)
     assert "mine" in Path(".metricgate/survivors.toml").read_text()
 
 
+@pytest.mark.slow
 def test_the_verdict_says_only_of_every_kernel_that_it_ran_some_checks(cli, project, write):
     project(OTHER.replace('only = ["values"]', 'contract = "kernel"'))
     write("pkg/other.py", "from metricgate.kernels import mean_absolute_error as mae")
@@ -183,6 +189,7 @@ def test_a_table_that_names_every_kernel_ties_their_fates_only_if_it_is_used(
     assert "Changed since the last run: pkg/m.py:size." in ran.out
 
 
+@pytest.mark.slow
 def test_a_changed_setting_is_named_when_it_loses_the_fates(cli, project):
     project()
     cli("gate")

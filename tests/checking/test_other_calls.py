@@ -173,10 +173,11 @@ def test_minus_one_among_indicators_is_no_label():
 
 def test_a_function_that_gets_no_table_passes_no_check_of_its_memory_order():
     def auc(y_true, y_score):
-        return kernels.roc_auc_score(y_true.reshape(len(y_true)), y_score.reshape(len(y_score)))
+        assert y_score.ndim == 1
+        return kernels.roc_auc_score(y_true, y_score)
 
-    checks = quick_result(auc, "roc_auc_score", "interface.lists", "interface.memory_order").checks
-    assert checks[-1].id == "interface.memory_order" and checks[-1].status == "skipped"
+    [check] = quick_result(auc, "roc_auc_score", "interface.memory_order", contract="kernel").checks
+    assert check.status == "skipped"
 
 
 def test_scores_in_cells_of_one_element_are_read_as_scikit_learn_reads_them():

@@ -26,6 +26,7 @@ def test_the_certificate_covers_the_project_until_it_is_edited(cli):
     assert ran.status == 1 and "old.py has changed" in ran.out
 
 
+@pytest.mark.slow
 def test_the_project_gates_green_with_every_setting(cli):
     ran = cli("gate --json report.json")
     assert ran.status == 0, ran.out + ran.err

@@ -21,6 +21,7 @@ from metricgate import kernels
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SLOW = ("checking.md",)
+OF_A_FAILURE = ("FAIL", "SURVIVED", "RED", "NOT COVERED", "  Likely cause")
 BLOCK = re.compile(r"^```(sh|console|python|toml)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
@@ -49,7 +50,7 @@ def test_the_examples_run(page, tmp_path):
             command, *shown = code.splitlines()
             ran = run(["sh", "-c", command.removeprefix("$ ")], tmp_path)
             assert [line for line in shown if line != "..." and line not in ran.stdout] == [], ran
-            is_red = any(line.startswith(("FAIL", "SURVIVED", "RED", "NOT COV")) for line in shown)
+            is_red = any(line.startswith(OF_A_FAILURE) for line in shown)
             assert ran.returncode == is_red, ran
             assert "..." in shown or shown == ran.stdout.splitlines()
         elif language != "toml":
