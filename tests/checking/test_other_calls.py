@@ -176,8 +176,9 @@ def test_a_function_that_gets_no_table_passes_no_check_of_its_memory_order():
         assert y_score.ndim == 1
         return kernels.roc_auc_score(y_true, y_score)
 
-    [check] = quick_result(auc, "roc_auc_score", "interface.memory_order", contract="kernel").checks
-    assert check.status == "skipped"
+    only = "values.ensembles", "interface.memory_order"
+    checks = quick_result(auc, "roc_auc_score", *only, contract="kernel").checks
+    assert [check.status for check in checks] == ["pass", "skipped"]
 
 
 def test_scores_in_cells_of_one_element_are_read_as_scikit_learn_reads_them():
