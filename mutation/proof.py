@@ -68,7 +68,9 @@ class _Proving:
             proof = Proof([_unbroken(prover) for prover in checked], mistakes=self._mistakes)
         else:
             proof = await self._mutated(checked, share)
-        return replace(proof, was_stopped=self._is_stopped)
+        broken = {mistake.name for mistake in self._mistakes}
+        unchecked = [p.name for p in sound if p not in checked and p.name not in broken]
+        return replace(proof, was_stopped=self._is_stopped, unchecked=unchecked)
 
     async def _mutated(self, checked: Sequence[Prover], share: Share | None) -> Proof:
         passing = [prover for prover in checked if prover.checked.result.passed]

@@ -157,6 +157,7 @@ class Proof:
     share: str = ""  # in words, if only some of the mutants were to be run
     left_out: int = 0  # the others
     was_stopped: bool = False  # at the first failure, so that no kernel is proved
+    unchecked: Sequence[str] = ()  # the kernels that the stop left out
     changes: Sequence[str] = ()  # for which the fates of the last run were not reused
 
     @property

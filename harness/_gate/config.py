@@ -225,7 +225,10 @@ class _Reader:
         inline = [entry for entry in entries if not isinstance(entry, str)]
         accepted = self.tried(acceptances_in, inline, "accept") or []
         for file in files:
-            listed = (self.tried(read_toml, file) or {}).get("accept", [])
+            document = self.tried(read_toml, file) or {}
+            if "tool" in document and file.name != "pyproject.toml":
+                self.mistakes.append(f"In {file.name}, begin each entry with [[accept]].")
+            listed = document.get("accept", [])
             accepted += self.tried(acceptances_in, listed, f"[[accept]] of {file.name}") or []
         return list(dict.fromkeys(accepted)), named[-1] if named else default, files
 

@@ -18,6 +18,7 @@ def of_proof(proof: Proof) -> dict[str, Any]:
         "verdict": PASS if proof.passed else FAIL,
         "problems": [problem.text for problem in proof.problems],
         "kernels": list(map(_kernel, proof.kernels)),
+        "unchecked_kernels": list(proof.unchecked),
         "mutation": {
             "ran": proof.ran,
             "counts": _counts(proof),

@@ -99,6 +99,9 @@ def summary(proof: Proof) -> list[list[str]]:
 
 
 def mutation_summary(proof: Proof) -> str:
+    if count := len(proof.unchecked):
+        left = f"{count} kernel{'s' * (count > 1)}"
+        return f"It stopped at the first failure, left {left} unchecked, and mutated nothing."
     if not proof.ran:
         if any(kernel.result.passed for kernel in proof.kernels):
             return "Nothing was mutated."
@@ -159,8 +162,9 @@ def limits(proof: Proof) -> list[str]:
     for kernel in proof.kernels:
         for limit in kernel.limits:
             holders.setdefault(limit, []).append(kernel.result.target)
+    total = len(proof.kernels) + len(proof.unchecked) + len(proof.mistakes)
     lines = [
-        f"{'every kernel' if len(names) == len(proof.kernels) > 1 else ', '.join(names)}: {limit}"
+        f"{'every kernel' if len(names) == total > 1 else ', '.join(names)}: {limit}"
         for limit, names in holders.items()
     ]
     return list(map(printable, lines if proof.passed else (f"(limit) {line}" for line in lines)))

@@ -123,6 +123,7 @@ def _of_ordinary_input(result: Result) -> str:
     )
     where = "your own input" if all(check.id in OF_THE_USER for check in passing) else where
     in_batches = any(check.group == "streaming" and check.failure for check in result.checks)
+    in_batches |= bool(result.not_run) and not result.takes  # a class, not yet fed in batches
     right = f"Agrees with {against}" if against else "Right"
     return f"{right} on {where}{' in one batch' * in_batches}."
 

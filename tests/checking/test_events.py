@@ -100,6 +100,36 @@ def test_with_fail_fast_the_gate_mutates_nothing_after_a_failed_check(cli, one_i
     assert (ran.status, mutation()["ran"], LOCK.exists()) == (1, False, False)
 
 
+def test_a_gate_that_stopped_says_how_many_kernels_it_left_out(cli, project, monkeypatch):
+    project(CONFIG.replace("quick", "default") + CONFIG.replace("values", "values.small_inputs"))
+    edit("pkg/m.py", "2 *", "3 *")
+    monkeypatch.setattr("metricgate.mutation.proof.cores", lambda: 1)
+    ran = cli("gate -x")
+    assert "left 2 kernels unchecked" in ran.out and "every kernel" not in ran.out
+
+
+def test_a_class_that_was_stopped_early_is_right_only_in_one_batch():
+    class MeanOfMeans(list):
+        def update(self, y, p):
+            self.append(abs(y - p).mean())
+
+        def compute(self):
+            return sum(self) / len(self)
+
+    only = ["values", "interface.lists", "streaming"]
+    result = metricgate.check(
+        MeanOfMeans, "mean_absolute_error", only=only, budget="quick", fail_fast=True, isolate=False
+    )
+    assert result.not_run and "Right on ordinary input in one batch." in str(result)
+
+
+def test_an_entry_for_pyproject_is_not_silently_ignored_in_the_accept_file(cli, project, write):
+    project()
+    write("metricgate.accept.toml", '[[tool.metricgate.kernel.accept]]\nreason = "fine"')
+    ran = cli("gate")
+    assert ran.status == 2 and "begin each entry with [[accept]]" in ran.err
+
+
 def test_a_gate_that_stopped_at_a_survivor_proves_no_kernel(cli, project, write):
     project(OTHER)
     write("pkg/other.py", MAE)
