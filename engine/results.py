@@ -6,14 +6,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..model.case import Case
+from ..model.cause import Cause, Hint
 from ..model.observation import Observation
-from ..model.outcome import Differs
+from ..model.outcome import FAIL, PASS, Differs
 from ..model.value import Value
 from .code.survey import Unreached
 from .observe import Probe
 from .options import Options
-
-PASS, FAIL, ALLOWED, SKIPPED = "pass", "fail", "allowed", "skipped"
 
 
 class RegressionTest(NamedTuple):
@@ -41,7 +40,7 @@ class Failure(Differs):
     calls: Sequence[str] = ()  # on a streaming class, as code
     exact: Value | None = None
     probe: Probe | None = None
-    cause: str = ""
+    cause: Cause | None = None
     depends_on: str = ""  # such as "only from 50,000 rows"
     test: RegressionTest | None = None
 
@@ -56,19 +55,12 @@ class CheckResult:
     failure: Failure | None = None
     same_as: str = ""  # the check under which its failure is shown
     expected: str = ""  # the user's own convention, which it checks
+    is_in_doubt: bool = False  # it is skipped since an input that counts could not be judged
     seconds: float = field(default=0.0, compare=False)
 
     @property
     def group(self) -> str:
         return self.id.partition(".")[0]
-
-
-class Hint(NamedTuple):
-    """A setting that may fit the function, such as `swap`."""
-
-    name: str
-    value: str | bool
-    settles: tuple[str, ...] = ()  # the failing checks that it is known to settle
 
 
 class Lacks(NamedTuple):

@@ -6,15 +6,16 @@ from typing import Any
 
 from .engine.against.calling import Calling
 from .engine.against.old_function import OldFunction
-from .engine.answering.answers import Answers
+from .engine.answering.known_metric import KnownMetric
+from .engine.answering.oracle import Oracle
 from .engine.options import Options
-from .engine.plan.suite import Profile, Suite
+from .engine.plan.suite import Suite
 from .engine.process.caller import Caller
-from .engine.streams.protocol import Methods
 from .properties import metrics
 from .properties.groups import BUDGETS
 from .properties.input_names import OWN_STRATEGY
 from .properties.metric import Metric
+from .properties.setting import Interface
 
 Strategy = Callable[[], Any]  # gives the user's own
 
@@ -31,10 +32,10 @@ def metric_of(name: str, options: Options, strategy: Strategy) -> Metric:
     return inputs.to_compare(inputs.load(name, options.classes), options.option)
 
 
-def suite_to_list(metric: Metric, options: Options, methods: Methods | None) -> Suite:
+def suite_to_list(metric: Metric, options: Options, is_a_class: bool) -> Suite:
     """It has the checks, and starts no process."""
-    profile = Profile(frozenset(metric.keywords), methods=methods)
-    return Suite(Answers(metric, options.strict), options, profile)
+    interface = Interface(frozenset(metric.keywords), methods=frozenset(["update"] * is_a_class))
+    return Suite(KnownMetric(metric, options.strict), options, interface)
 
 
 @contextmanager
@@ -44,10 +45,10 @@ def answers_for(
     options: Options,
     metric: Callable[[], Metric],
     start_old_function: Callable[[], Caller] | None,
-) -> Iterator[Answers]:
+) -> Iterator[Oracle]:
     """`caller` and `name` are those of the function under test."""
     if not start_old_function:
-        yield Answers(metric(), options.strict)
+        yield KnownMetric(metric(), options.strict)
         return
     with closing(Calling(start_old_function, options.against)) as calling:
         if options.inputs:  # a strategy's file may import it, which is only safe if this succeeds

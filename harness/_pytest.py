@@ -11,12 +11,12 @@ import pytest
 from ._api import Function, Request
 from ._judging import suite_to_list
 from ._reports import check_text
-from .engine.plan.selection import allowance, selected
+from .engine.plan.selection import selected
 from .engine.plan.shared_options import for_metric, unused_notes, with_sound_expectations
 from .engine.plan.suite import Suite
-from .engine.results import SKIPPED
 from .engine.run import Run
 from .engine.streams.protocol import methods_of
+from .model.outcome import SKIPPED
 from .properties.checks import Check
 
 
@@ -30,7 +30,7 @@ def parametrize_with_checks(
         check()
     """
     request = Request(function, metric, options)
-    suite = suite_to_list(request.metric, request.options, methods_of(function))
+    suite = suite_to_list(request.metric, request.options, bool(methods_of(function)))
     if not suite.options.against:  # a mistake in an expectation shows at collection
         with_sound_expectations(
             suite.answers, for_metric(suite.answers, suite.options), frozenset()
@@ -49,7 +49,7 @@ def parametrize_with_checks(
 
 
 def _marks(suite: Suite, check: Check) -> list[pytest.MarkDecorator]:
-    if not (reason := allowance(suite, check)):
+    if not (reason := suite.options.allowance(check.id)):
         return []
     # An allowance for a whole group does not claim that each of its checks fails.
     strict = check.id in suite.options.allow
@@ -88,4 +88,4 @@ def shown(run: Run, check: Check) -> str:
     """A check's failure, with the test to paste."""
     outcome = run.explained(check, run.with_saved_failures(check))
     assert outcome.failure
-    return f"{check_text.failure(outcome, run.suite.names)}\n\n{outcome.failure.test}"
+    return f"{check_text.failure(outcome, run.suite.metric.names)}\n\n{outcome.failure.test}"

@@ -19,15 +19,14 @@ from ._job import Job
 from ._judging import metric_of, suite_to_list
 from ._pytest import assert_passes, shown
 from ._running import borrowed_strategy, started
-from .engine.answering.answers import Answers
+from .engine.answering.known_metric import KnownMetric
 from .engine.plan.example_reading import YOUR_EXAMPLES, Examples, example_cases
 from .engine.plan.selection import allowance_notes, selected
 from .engine.plan.shared_options import for_metric, unused_notes, with_sound_expectations
 from .engine.plan.user_data import YOUR_DATA
-from .engine.results import FAIL
 from .engine.run import Run
-from .engine.streams.protocol import Methods
 from .model.errors import CannotRun
+from .model.outcome import FAIL
 from .mutation.catalogue import read_toml
 from .properties.checks import Check
 
@@ -102,11 +101,11 @@ def _of_kernel(name: str, job: Job) -> list[_Test]:
     metric = metric_of(job.metric, job.options, partial(borrowed_strategy, job))
     project, options = job.target.project, job.options
     if not job.against:  # otherwise its mistakes show once the reference runs
-        answers = Answers(metric, options.strict)
+        answers = KnownMetric(metric, options.strict)
         options = with_sound_expectations(answers, for_metric(answers, options), frozenset())
     # Nothing is imported yet, so the name must tell. `_check` makes up for a wrong guess.
     is_a_class = job.target.attribute.rpartition(".")[2].lstrip("_")[:1].isupper()
-    suite = suite_to_list(metric, options, Methods("", "", "", "") if is_a_class else None)
+    suite = suite_to_list(metric, options, is_a_class)
     example_cases(suite, Examples(() if job.against else job.examples, project))
     for file in (file for file in job.data if not (project / file.path).exists()):
         raise CannotRun(f"There is no file {file.path}.")

@@ -16,6 +16,18 @@ class CannotTell(NotApplicable):
     """The input should have been judged, and could not be. Such a run is never a pass."""
 
 
+class OutsideContract(NotApplicable):
+    """The kernel contract does not ask for it."""
+
+    def __init__(self, kind_of_input: str = "") -> None:
+        super().__init__("it lies outside the kernel contract")
+        self.kind_of_input = kind_of_input
+
+
+class OfAConvention(NotApplicable):
+    """The function differs where the metric has no value, which a check of conventions may show."""
+
+
 class NotInstalled(CannotRun):
     """The function needs a module that is not here."""
 

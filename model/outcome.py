@@ -8,6 +8,7 @@ from .errors import NotApplicable
 from .observation import Observation
 from .value import Bound, Value
 
+PASS, FAIL, ALLOWED, SKIPPED = "pass", "fail", "allowed", "skipped"  # of a whole check
 WRONG_VALUE = "wrong value"
 DIFFERS = "differs"  # from a function of the user's, of which nothing says that it is right
 REFUSES_VALID = "refuses valid input"

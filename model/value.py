@@ -147,3 +147,10 @@ def _excess(got: Leaf, right: Leaf, bound: Bound, path: str) -> float:
         return 0.0
     gap, size = abs(got - right), float(np.max(bound.at(path, right), initial=0))
     return gap / size if size and math.isfinite(gap) else math.inf
+
+
+def has_nan(value: Value) -> bool:
+    return any(
+        np.isnan(leaf).any() if isinstance(leaf, np.ndarray) else leaf != leaf
+        for leaf in value.values()
+    )

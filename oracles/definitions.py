@@ -10,7 +10,7 @@ import numpy as np
 from ..model.case import PREDICTION, TRUTH, WEIGHTS, Case
 from .arithmetic import EXACT, FLOATS, Malformed
 from .bounds import FLOAT64, FloatType, Rounding, sums_are_exact
-from .oracle import Oracle, Reference
+from .oracle import OracleSpec, Reference
 
 # Of a case, an arithmetic and the case's options. It raises ZeroDivisionError if there is no value.
 Definition = Callable[..., Any]
@@ -27,7 +27,7 @@ def from_definition(
     exact_size: int = 2000,
     rounded: Sequence[str] = (TRUTH, PREDICTION, WEIGHTS),  # the columns that may cause a 0 / 0
     **settings: Any,
-) -> Oracle:
+) -> OracleSpec:
     """`defined` is needed only by a definition that fills a convention in itself."""
 
     @lru_cache(maxsize=4)
@@ -52,7 +52,7 @@ def from_definition(
         # On other numbers it is up to rounding whether the reference sees its 0 / 0.
         return float(case.size) if is_round(case, *rounded) else None
 
-    return Oracle(
+    return OracleSpec(
         Reference(reference),
         Rounding(scale),
         exact,
@@ -80,17 +80,19 @@ def skill_magnitude(loss: Any, null_loss: Any, null: Any, skill: Any) -> Any:
     return 1 + (loss + np.abs(1 - skill) * null_loss) / np.abs(null)
 
 
-def by_form(is_further: Callable[[Case], bool], plain: Oracle, further: Oracle) -> Oracle:
+def by_form(
+    is_further: Callable[[Case], bool], plain: OracleSpec, further: OracleSpec
+) -> OracleSpec:
     """For a metric with a second form of input, which has its own definition."""
 
-    def of(case: Case) -> Oracle:
+    def of(case: Case) -> OracleSpec:
         return further if is_further(case) else plain
 
     def narrow(case: Case, floats: FloatType) -> Any:
         rounding = of(case).rounding
         return (rounding.narrow_magnitude or rounding.magnitude)(case, floats)
 
-    return Oracle(
+    return OracleSpec(
         plain.reference,
         Rounding(
             lambda case, floats: of(case).rounding.magnitude(case, floats),

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..model.case import WEIGHTS, Array, Case
 from .bounds import FloatType, Rounding, mean_magnitude
-from .oracle import Oracle, Reference
+from .oracle import OracleSpec, Reference
 from .rational import rationals, weighted_mean
 
 Loss = Callable[[Any, Any], Any]  # of truth and prediction, be they fractions or arrays
@@ -27,7 +27,7 @@ def mean_loss(
     terms: Loss,
     truth: Callable[[Case], Array] = lambda case: case.y_true,
     factor: Callable[[Case], int] = lambda case: 1,
-) -> Oracle:
+) -> OracleSpec:
     """`terms` is the summed size of what a right formula may add or cancel in one row."""
 
     def columns(case: Case) -> tuple[Array, Array]:
@@ -43,4 +43,4 @@ def mean_loss(
     def magnitude(case: Case, floats: FloatType) -> float | None:
         return mean_magnitude(factor(case) * terms(*columns(case)), case, floats)
 
-    return Oracle(Reference(reference), Rounding(magnitude), exact, quick=quick)
+    return OracleSpec(Reference(reference), Rounding(magnitude), exact, quick=quick)

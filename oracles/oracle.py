@@ -43,7 +43,7 @@ def _unknown(case: Case) -> None:
 
 
 @dataclass(frozen=True)
-class Oracle:
+class OracleSpec:
     """Each function takes valid input. One that returns None cannot tell, and the next is asked."""
 
     reference: Reference

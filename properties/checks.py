@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from ..model.case import Case
-from ..model.errors import NotApplicable
+from ..model.errors import OutsideContract
 from ..model.outcome import Demand
 from ..model.value import Bound, Value
 from .groups import GROUPS
@@ -103,7 +103,7 @@ class Checklist:
         def register(cases: Generator) -> Generator:
             def of_a_drop_in(scope: Scope) -> Iterable[Item]:
                 if not scope.setting.is_drop_in:
-                    raise NotApplicable("it lies outside the kernel contract")
+                    raise OutsideContract
                 return cases(scope)
 
             name, law = f"{group}.{cases.__name__}", _law_of(cases)

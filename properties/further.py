@@ -7,14 +7,23 @@ from functools import wraps
 import numpy as np
 
 from ..model.case import Case
-from ..model.errors import NotApplicable
+from ..model.errors import NotApplicable, OutsideContract
 from ..model.outcome import REFUSES_VALID, Differs, Outcome
 from . import forms
 from .checks import Generator, Item, cases_of
+from .needs import FirstTry
 from .scope import Scope
 
 CONTAINERS = (forms.as_list, forms.as_list_of_rows, forms.as_frame)
 IN_CONTAINERS, MOST_CELLS = 4, 100
+
+
+class Unclaimed(NotApplicable):
+    """The function does not claim such input. It may refuse these cases, but not get them wrong."""
+
+    def __init__(self, why: str, cases: Sequence[Case]) -> None:
+        super().__init__(why)
+        self.cases = cases
 
 
 @dataclass(frozen=True)
@@ -32,27 +41,22 @@ class Further:
 
         @wraps(cases)
         def claimed(scope: Scope) -> Iterable[Item]:
-            setting, is_promised = scope.setting, any(map(scope.setting.takes, self.implied_by))
-            if not is_promised:
-                if not setting.is_drop_in:
-                    setting.unasked.add(self.name)
-                    raise NotApplicable("it lies outside the kernel contract")
-                setting.unpromised.add(scope.name)
+            is_promised = any(map(scope.setting.takes, self.implied_by))
+            if not is_promised and not scope.setting.is_drop_in:
+                raise OutsideContract(self.name)
+            scope.is_unpromised = not is_promised
             if why := self._why_unclaimed(scope, is_promised):
-                if wrong := setting.answered_wrongly(_in_each_container(cases(scope))):
-                    return wrong
-                raise NotApplicable(why)
-            if self.owner and not setting.passes(self.owner):
+                tried = (c for item in _in_each_container(cases(scope)) for c in cases_of(item))
+                raise Unclaimed(why, [case for case in tried if not case.says])
+            if self.owner and not scope.passes(self.owner):
                 raise NotApplicable(f"{self.owner} does not pass")
             return cases(scope)
 
         return claimed
 
     def outcome(self, scope: Scope) -> Outcome:
-        def cases() -> Iterator[Case]:
-            yield from self.plainest(Scope(scope.setting, self.name))
-
-        return scope.setting.tried(self.name, cases())
+        outcome: Outcome = scope.need(FirstTry(self.name, self.plainest))
+        return outcome
 
     def _why_unclaimed(self, scope: Scope, is_promised: bool) -> str:
         outcome = self.outcome(scope)

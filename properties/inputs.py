@@ -10,7 +10,7 @@ import numpy as np
 from ..model.case import PREDICTION, TRUTH, Array, Case
 from ..model.outcome import Demand
 from ..oracles.bounds import Rounding
-from ..oracles.oracle import Oracle, Reference
+from ..oracles.oracle import OracleSpec, Reference
 from . import metrics, strategies, wrong
 from .checks import Cases, Check, Checklist
 from .domain import Domain, read_any
@@ -34,14 +34,14 @@ PARTICULAR = ("*.pos_label", "*.labels", "*.unknown_label", "*_pos_label", "*.on
 _counts = cache(strategies.counts)
 
 
-def _oracle(holds: Holds) -> Oracle:
+def _oracle(holds: Holds) -> OracleSpec:
     """It knows no value. Its reference only refuses what lies outside the domain."""
 
     def refuse_outside(*columns: Any, **keywords: Any) -> None:
         if not holds(*columns):
             raise ValueError("The input lies outside the domain.")
 
-    return Oracle(Reference(refuse_outside, "the domain"), Rounding(lambda case, floats: None))
+    return OracleSpec(Reference(refuse_outside, "the domain"), Rounding(lambda case, floats: None))
 
 
 def _of(

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..model.case import PREDICTION, TRUTH, WEIGHTS
 from ..model.outcome import Demand
-from ..oracles.oracle import Oracle
+from ..oracles.oracle import OracleSpec
 from .checks import Check, Checklist, Generator
 from .domain import Domain
 from .laws import combined, keywords, reused
@@ -20,7 +20,7 @@ from .wrong import Symptoms, WrongFormulas
 class Metric:
     name: str
     domain: Domain
-    oracle: Oracle
+    oracle: OracleSpec
     arguments: tuple[str, ...]  # the reference's names for the positional columns
     options: Sequence[Option] = ()
     laws: Sequence[Iterable[Check]] = ()  # beside the domain's

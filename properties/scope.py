@@ -1,100 +1,74 @@
-"""What a check may use to make its inputs: a seeded generator, a budget, and Hypothesis."""
+"""What a law makes its inputs with: a seeded generator, a budget, samples, and its needs."""
 
 import math
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
-from typing import Any, Protocol, TypeVar
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Protocol, TypeVar
 
-import hypothesis
 import numpy as np
 from hypothesis import strategies as st
 
 from ..model.case import Case
-from ..model.outcome import Demand, Outcome
+from ..model.numbers import Numbers
+from ..model.outcome import PASS, Demand
+from .drawing import example_of
 from .groups import BUDGETS
-from .option import Option
+from .needs import NUMBERS, Need, Status, all_pass
+from .setting import Setting
 
 T = TypeVar("T")
-ENTROPY = 2048  # bytes for one example
-MOST_REDRAWS = 100
+Needs = dict[Need, None]  # in the order in which they arose
 
 
-class Setting(Protocol):
-    """What a check may know of the run, and of the function under test."""
+class Other(NamedTuple):
+    """Another check of the same metric."""
 
-    seed: int
-    budget: str
-    float32: bool  # the function computes in float32 by design
-    takes_ensembles: bool  # it is handed a column for each draw
-    classes: int | None  # its labels are 0 to this, less 1
-    has_labels: bool  # the truth is a label
-    is_drop_in: bool  # otherwise callers pass only valid, plain arrays
-    unpromised: set[str]
-    unasked: set[str]
-    own_inputs: int  # how many the user's own strategy has drawn
-    has_rows: bool  # each column has the same ones
-    has_no_order: bool  # the definition lets them come in any
-    names: Mapping[str, str]  # of the parameter that takes each positional column
+    id: str
+    demand: Demand
+    strict: bool
 
-    @property
-    def numbers(self) -> Sequence[float]:
-        """Those in the function's source."""
 
-    @property
-    def sizes(self) -> Sequence[int]:
-        """Those of them that may be thresholds on a count."""
+class Source(Protocol):
+    """The `Plan` that a law belongs to. Nothing in it calls a function."""
 
-    @property
-    def is_readable(self) -> bool:
-        """Whether all its code can be read, so that it has no other threshold."""
+    setting: Setting
+    known: dict[Need, Any]
 
     def sample(self, scope: "Scope", rows: int) -> Case: ...
-
-    def with_options(self, scope: "Scope", case: Case) -> Case:
-        """Sets those that every ordinary input sets."""
-
-    def ordinary(self, count: int) -> list[Case]: ...
-
-    def inputs_of(self, demands: Sequence[Demand], among: Sequence[str]) -> Iterator[Case]: ...
-
-    def passes(self, pattern: str) -> bool:
-        """Whether the function passes these checks, be they selected or not."""
-
-    def passed(self, pattern: str, *demands: Demand) -> list[str]:
-        """The ids of those among them that make these demands, and that it passes."""
-
-    def tried(self, name: str, cases: Iterable[Case]) -> Outcome:
-        """What the function makes of the first of these that can be judged. Asked once a name."""
-
-    def answered_wrongly(self, items: Iterable[Any]) -> list[Case]:
-        """The first of these inputs that it neither refuses nor gets right, if there is one."""
-
-    def takes(self, keyword: str) -> bool: ...
-
-    def lack_of(self, keyword: str) -> str:
-        """Says who does not take it."""
-
-    def has_method(self, role: str) -> bool:
-        """Whether a streaming class can "reset", or "merge"."""
-
-    def supports(self, option: str, value: Any) -> bool: ...
-
-    def choices(self, option: Option, among: Sequence[Any] = ()) -> list[Any]:
-        """The values of an option that the function can be asked for."""
-
-    def declined(self, option: str) -> Sequence[Any]:
-        """The values that it refuses, though it takes others."""
-
-    def can_leave_out(self, option: Option) -> bool: ...
+    def ordinary(self, count: int, needs: Needs) -> list[Case]: ...
+    def others(self, *patterns: str) -> list[Other]: ...
+    def inputs_of(self, check_id: str, needs: Needs) -> list[Case]: ...
 
 
 class Scope:
     """Each check has its own, so its inputs do not depend on which others run."""
 
-    def __init__(self, setting: Setting, name: str) -> None:
-        self.setting, self.name = setting, name
-        self.random = np.random.RandomState(zlib.crc32(f"{setting.seed} {name}".encode()))
+    def __init__(self, plan: Source, name: str) -> None:
+        self.plan, self.setting, self.name = plan, plan.setting, name
+        self.random = np.random.RandomState(zlib.crc32(f"{self.setting.seed} {name}".encode()))
+        self.needs: Needs = {}
+        self.is_unpromised = False  # no keyword of the function says that it takes such input
+
+    def need(self, need: Need) -> Any:
+        """Declares it. Gives the answer, or what is assumed until that is known."""
+        self.needs[need] = None
+        return self.plan.known.get(need, need.assumed)
+
+    def passes(self, pattern: str) -> bool:
+        """Declares that what follows is only for a function that passes these checks."""
+        return all_pass([self.need(Status(other.id)) for other in self.plan.others(pattern)])
+
+    def passed(self, pattern: str, *demands: Demand) -> list[str]:
+        """The ids of those among them that make these demands, and that it passes."""
+        others = (other for other in self.plan.others(pattern) if other.demand in demands)
+        # The reference takes what only a strict kernel refuses, so no variant of that is invalid.
+        others = (each for each in others if not (each.strict and each.demand is Demand.REFUSED))
+        return [other.id for other in others if self.need(Status(other.id)) == PASS]
+
+    @property
+    def numbers(self) -> Numbers:
+        numbers: Numbers = self.need(NUMBERS)
+        return numbers
 
     def seed(self) -> int:
         return int(self.random.randint(2**31))
@@ -111,47 +85,30 @@ class Scope:
 
     def sample(self, rows: int) -> Case:
         """An ordinary input with this many rows."""
-        return self.setting.sample(self, rows)
+        return self.with_options(self.plan.sample(self, rows))
+
+    def with_options(self, case: Case) -> Case:
+        """Sets those that every ordinary input sets."""
+        for option in (option for option in self.setting.options if option.everywhere):
+            values = [*option.values, *(option.more_values if case.rows < 1000 else ())]
+            if choices := self.setting.choices(option, values):
+                case = option.set(case, self.pick(choices))
+            elif steps := option.prepares(option.default):
+                case = case.then(*steps)
+        return case
 
     def ordinary(self, count: int) -> list[Case]:
         """Small valid inputs that checks share, so that each is drawn and answered once."""
-        return self.setting.ordinary(len(self.times(count)))
+        return self.plan.ordinary(len(self.times(count)), self.needs)
 
     def judged_by(self, *demands: Demand, among: Sequence[str] = ("*",)) -> Iterator[Case]:
         """The inputs of other checks, for a law that holds on all of them."""
-        return self.setting.inputs_of(demands, among)
+        for other in self.plan.others(*among):
+            if other.demand in demands:
+                yield from self.plan.inputs_of(other.id, self.needs)
 
     def drawn(self, strategy: st.SearchStrategy[T], count: int) -> list[T]:
         return [self.draw(strategy) for _ in self.times(count)]
 
     def draw(self, strategy: st.SearchStrategy[T]) -> T:
-        """Hypothesis builds the example from our bytes, so the seed alone decides it.
-
-        Left to itself, it would also draw constants from whatever modules have been imported.
-        """
-        for _ in range(MOST_REDRAWS):
-            if found := _builder().build(strategy, self.random.bytes(ENTROPY)):
-                return found[0]
-        raise ValueError(f"Cannot draw an example of {strategy}.")
-
-
-class _Builder:
-    def __init__(self) -> None:
-        self._strategy: st.SearchStrategy[Any] = st.nothing()
-        self._found: list[Any] = []
-
-        @hypothesis.settings(database=None, deadline=None, verbosity=hypothesis.Verbosity.quiet)
-        @hypothesis.given(st.none().flatmap(lambda _: self._strategy))
-        def collect(example: Any) -> None:
-            self._found.append(example)
-
-        self._fuzz = collect.hypothesis.fuzz_one_input  # type: ignore[attr-defined]
-
-    def build(self, strategy: st.SearchStrategy[T], entropy: bytes) -> list[T]:
-        """The example, or none if the strategy rejects these bytes."""
-        self._strategy, self._found = strategy, []
-        self._fuzz(entropy)
-        return self._found
-
-
-_builder = cache(_Builder)
+        return example_of(strategy, self.random)

@@ -12,12 +12,14 @@ from typing import Any
 import numpy as np
 
 from ..model.case import PREDICTION, TRUTH, WEIGHTS, Case
+from ..model.cause import Cause, Hint, by_design, option_hint
 from .option import Option, same_value
 
 Right = Callable[[Case], Any]
 Formula = Callable[[Right, Case], Any]
-# A cause, and its formula or each of the ways in which it is written.
-WrongFormulas = Mapping[str, Formula | Sequence[Formula]]
+# A cause, and its formula or each of the ways in which it is written. A cause with no hints
+# may be given as its text.
+WrongFormulas = Mapping[Cause | str, Formula | Sequence[Formula]]
 # A cause that has too many spellings to list, and how to tell it: given the shrunk input, and a way
 # to ask whether the function is right on another.
 Symptoms = Mapping[str, Callable[[Case, Callable[[Case], bool]], bool]]
@@ -26,9 +28,9 @@ FLOORS = (*(10.0**-digits for digits in (*range(3, 17), 20, 30)), 2.0**-23, 2.0*
 JUST_PAST = 1.3
 
 
-def listed(wrong: WrongFormulas) -> list[tuple[str, Formula]]:
+def listed(wrong: WrongFormulas) -> list[tuple[Cause, Formula]]:
     return [
-        (cause, formula)
+        (Cause(cause) if isinstance(cause, str) else cause, formula)
         for cause, formulas in wrong.items()
         for formula in ([formulas] if callable(formulas) else formulas)
     ]
@@ -39,7 +41,7 @@ def _cast(dtype: str) -> Formula:
 
 
 OF_REAL_INPUT: WrongFormulas = {
-    "input is cast to float32. If that is by design, say --float32.": _cast("float32"),
+    by_design("input is cast to float32.", Hint("float32", True)): _cast("float32"),
     "input is cast to float16.": _cast("float16"),
 }
 OF_WEIGHTS: WrongFormulas = {
@@ -170,15 +172,14 @@ def of_option(metric: str, option: Option, case: Case, is_taken: bool) -> WrongF
         return lambda right, case: right(case.given(**{option.name: value}))
 
     name, asked = option.name, case.options.get(option.name, option.default)
-    wrong: dict[str, Formula] = {}
+    wrong: dict[Cause | str, Formula] = {}
     for value in (option.default, *option.values):
         if is_taken and same_value(value, option.default) and not same_value(value, asked):
             wrong[f"{name} is ignored."] = at(value)
         elif not same_value(value, asked):
-            flag = f"{name}={value}".replace(" ", "")
-            cause = f"This is {metric} with {name}={value!r}; say --option {flag}."
+            cause = Cause(f"This is {metric} with {name}={value!r}.", (option_hint(name, value),))
             if is_taken:
                 when = f"at {name}={asked!r}" if name in case.options else f"without {name}"
-                cause = f"{when} it computes {name}={value!r}."
+                cause = Cause(f"{when} it computes {name}={value!r}.")
             wrong[cause] = at(value)
     return wrong

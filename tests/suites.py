@@ -8,7 +8,7 @@ import pytest
 from metricgate import kernels
 from metricgate.engine.adapt.adapter import Adapter
 from metricgate.engine.adapt.trial import Trial
-from metricgate.engine.answering.answers import Answers
+from metricgate.engine.answering.known_metric import KnownMetric
 from metricgate.engine.observe import observe
 from metricgate.engine.options import Options
 from metricgate.engine.plan.suite import Suite
@@ -20,7 +20,7 @@ from metricgate.properties import metrics
 
 @cache
 def _answers(metric, strict, is_multiclass):
-    return Answers(metrics.load(metric, 3 if is_multiclass else None), strict)
+    return KnownMetric(metrics.load(metric, 3 if is_multiclass else None), strict)
 
 
 def answers_of(metric, strict=False, classes=None):
@@ -77,7 +77,7 @@ def run_pasted_test(test, function, name="function"):
 
 def right_function(metric):
     """The shipped kernel, or else the reference."""
-    return getattr(kernels, metric, None) or answers_of(metric).oracle.reference.function
+    return getattr(kernels, metric, None) or answers_of(metric).spec.reference.function
 
 
 def each_metric(*left_out):

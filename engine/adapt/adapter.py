@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ...model.case import DRAW, PREDICTION, Case
-from ..answering.answers import Answers
+from ..answering.oracle import Oracle
 from ..observe import Call
 from ..options import Options
 from ..streams.protocol import Methods
@@ -12,7 +12,7 @@ from .array_kinds import converter
 
 @dataclass(frozen=True)
 class Adapter:
-    answers: Answers
+    answers: Oracle
     options: Options
     by_name: frozenset[str] = frozenset()  # the keywords that the function takes
     third: str = ""  # an option that it takes by position
@@ -35,8 +35,8 @@ class Adapter:
 
     @property
     def reads_all(self) -> bool:
-        oracle = self.answers.oracle
-        return bool(self.options.against) and not (oracle.view or oracle.reading)
+        spec = self.answers.spec
+        return bool(self.options.against) and not (spec.view or spec.reading)
 
     def handed(self, case: Case) -> Case:
         """The arrays in the shape that the function takes."""

@@ -5,7 +5,8 @@ from inspect import Parameter
 from itertools import takewhile, zip_longest
 
 from .adapter import Adapter
-from .signature import NAMED, Interview
+from .parameters import NAMED
+from .signature import Interview
 
 
 def renamed(interview: Interview, adapter: Adapter) -> dict[str, str]:

@@ -5,13 +5,16 @@ from inspect import Parameter
 from itertools import islice
 
 from ...model.case import Case
+from ...model.errors import OutsideContract
 from ...model.outcome import Demand, Differs
 from ...model.value import Bound, excess
 from ...properties.checks import Check, Item, cases_of
+from ...properties.needs import FirstTry
 from ..results import Lacks, Takes
 from .column_names import column_keywords, renamed
+from .parameters import NAMED, POSITIONAL
 from .result_types import lost_traits
-from .signature import NAMED, POSITIONAL, Interview
+from .signature import Interview
 from .trial import Trial
 
 Items = Mapping[Check, Sequence[Item]]
@@ -25,13 +28,16 @@ def lacking_keywords(trial: Trial, interview: Interview) -> tuple[str, ...]:
 
 
 def lacks_of(trial: Trial, interview: Interview, checks: Items) -> Lacks:
-    has_default, tried = trial.answers.parameters(), trial.suite.profile.tried
+    has_default, plan = trial.answers.parameters(), trial.suite.plan
+    tried = {need.name: got for need, got in plan.known.items() if isinstance(need, FirstTry)}
+    skips = (planned.skip for planned in plan.planned.values())
+    unasked = {skip.kind_of_input for skip in skips if isinstance(skip, OutsideContract)}
     return Lacks(
         (*lacking_keywords(trial, interview), *trial.answers.passed_on),
         tuple(sorted(name for name in trial.adapter.required if has_default.get(name))),
         tuple(name for name, outcome in tried.items() if isinstance(outcome, Differs)),
         tuple(check.id for check in checks if _refuses_some(trial, check)),
-        tuple(sorted(trial.suite.unasked - tried.keys())),
+        tuple(sorted(unasked - {"", *tried})),
         errors=tuple(sorted(set(_other_errors(trial, checks)))),
         renamed=tuple(renamed(interview, trial.adapter)),
     )
@@ -42,7 +48,7 @@ def with_further_calls(lacks: Lacks, trial: Trial, interview: Interview, checks:
     answers, adapter = trial.answers, trial.adapter
     answered = (case for case in interview.all_answered(adapter) if answers.reference(case).value)
     cases = list(islice(answered, FURTHER_CALLS))
-    optional = (name for name in trial.suite.claims.names if answers.parameters().get(name))
+    optional = (name for name in trial.suite.setting.claims.names if answers.parameters().get(name))
     required = {n for n in optional if any(_differs(trial, case.without(n)) for case in cases)}
     traits = [trait for case in cases for trait in _lost_traits(trial, case)]
     return lacks._replace(
@@ -90,8 +96,10 @@ def _largest_small(trial: Trial, items: Sequence[Item]) -> list[Case]:
 
 def _other_errors(trial: Trial, checks: Items) -> Iterator[str]:
     """scikit-learn's classes have a check of their own."""
-    refusals = (check for check in checks if check.demand is Demand.REFUSED)
-    items = (item for check in refusals for item in checks[check] if trial.suite.options.against)
+    refusals = (
+        c for c in checks if c.demand is Demand.REFUSED and not trial.answers.has_a_definition
+    )
+    items = (item for check in refusals for item in checks[check])
     for case in (case for item in items for case in cases_of(item)):
         got = trial.observed.get(case.key)
         theirs = got and got.raised and trial.answers.reference(case).raised
@@ -140,3 +148,13 @@ def refused_by(trial: Trial, check: Check) -> list[Case]:
 def _refuses_some(trial: Trial, check: Check) -> bool:
     refused = refused_by(trial, check)
     return any(not trial.answers.reference(case, as_given=True).raised for case in refused)
+
+
+def unjudged_keywords(trial: Trial, interview: Interview) -> list[str]:
+    """Those that the function accepts, and whose effect no check has seen."""
+    adapter, metric, takes = trial.adapter, trial.suite.metric, takes_of(trial, interview)
+    inert = {option.name for option in metric.options if option.not_judged}
+    untried = adapter.takes - (trial.keywords - inert) - trial.wide_keywords
+    unknown = trial.answers.parameters().keys() - {*metric.keywords, *adapter.options.with_}
+    foreign = {*interview.foreign_keywords(adapter), *filter(takes.has, unknown)}
+    return sorted({*untried, *foreign.difference(takes.refused)})

@@ -16,16 +16,14 @@ from ...model.observation import Observation, Signal
 from ...model.value import WHOLE, excess
 from ...oracles.bounds import FLOAT32
 from ...properties.option import Option, same_value
-from ...properties.scope import Scope
 from ..observe import Call
 from ..options import KINDS, TORCH, Options
 from ..plan.suite import Suite
 from ..process.caller import Caller
 from .adapter import Adapter
 from .array_kinds import WORDS
+from .parameters import Parameters
 
-POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD, Parameter.VAR_POSITIONAL)
-NAMED = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
 ADAPTER = "Point the check at a small function that calls yours as scikit-learn's is called."
 NAME_THE_CLASS = "If its class is a streaming one, name the class."
 OF_TENSORS = re.compile(r"[Tt]ensor|attribute '(abs|cpu|detach|dim|double|float|numel|pow|to)'")
@@ -41,24 +39,18 @@ def is_named_swapped(names: Sequence[str]) -> bool:
     return bool(PREDICTED.search(first) and TRUE.search(second)) and not TRUE.search(first)
 
 
-class Interview:
+class Interview(Parameters):
     """`suite` need not know the function yet. It only supplies an ordinary input."""
 
     def __init__(self, caller: Caller, suite: Suite) -> None:
-        self.caller, self.suite, self.metric = caller, suite, suite.metric
-        self.signature, methods, self.constructor, *_ = caller.description
+        super().__init__(caller.description, suite.metric)
+        self.caller, self.suite, self.constants = caller, suite, suite.options.with_
         if suite.options.arrays == TORCH and not find_spec(TORCH):
             raise CannotRun("--arrays torch needs torch, which is not installed.")
-        self.constants = suite.options.with_
-        self.parameters = dict(self.signature.parameters) if self.signature else {}
-        if methods:  # an option may go to the constructor, and a column only to the update
-            own = self.constructor.parameters.values() if self.constructor else ()
-            taken = (*self.parameters, *self.metric.columns)
-            settings = [p for p in own if p.kind in NAMED and p.name not in taken]
-            self.parameters |= {p.name: p.replace(kind=p.KEYWORD_ONLY) for p in settings}
-            methods = methods._replace(settings=frozenset(p.name for p in settings))
-        self.sample = Scope(suite, "interview").sample(max(SAMPLE_ROWS, suite.classes or 0))
-        self.bare = Adapter(suite.answers, suite.options, methods=methods)
+        self.sample = suite.plan.scope("interview").sample(
+            max(SAMPLE_ROWS, suite.setting.classes or 0)
+        )
+        self.bare = Adapter(suite.answers, suite.options, methods=self.methods)
 
     def adapter(self) -> Adapter:
         keywords = [name for name in self.metric.keywords if name not in self.constants]
@@ -73,7 +65,7 @@ class Interview:
             accepted = {name for name in sorted(others) if not self._refuses(adapter, name)}
             adapter = replace(adapter, by_name=adapter.by_name | accepted)
         main = (option.name for option in self.metric.options if option.everywhere)
-        unclaimed = sorted(named.difference(main, self.suite.claims.names))
+        unclaimed = sorted(named.difference(main, self.suite.setting.claims.names))
         declined = {name for name in unclaimed if self._refuses(adapter, name)}
         adapter = replace(adapter, by_name=adapter.by_name - declined)
         self._refuse_unmet_claims(adapter)
@@ -84,7 +76,7 @@ class Interview:
         """For each main option, the values that the function refuses while it takes others."""
         found, answered = {}, cache(partial(self.answered, adapter))
         for option in (option for option in self.metric.options if option.may_be_partial):
-            if option.name in adapter.takes and option.name not in self.suite.claims.names:
+            if option.name in adapter.takes and option.name not in self.suite.setting.claims.names:
                 values = [*option.values, *option.more_values]
                 start = answered()
                 refused = [v for v in values if self._alone_refuses(adapter, option.set(start, v))]
@@ -102,7 +94,7 @@ class Interview:
         return next(self.all_answered(adapter), self.sample)
 
     def all_answered(self, adapter: Adapter) -> Iterator[Case]:
-        cases = sorted(self._ordinary(PROBES), key=lambda case: case.rows < SAMPLE_ROWS)
+        cases = sorted(self.suite.ordinary(PROBES), key=lambda case: case.rows < SAMPLE_ROWS)
         return (case for case in cases if not self.ask(adapter, case).raised)
 
     def wanted(self, adapter: Adapter) -> Options | None:
@@ -110,7 +102,7 @@ class Interview:
 
         def answered(options: Options) -> Iterator[bool]:
             other = replace(adapter, options=options)
-            return (not self.ask(other, case).raised for case in self._ordinary(FEW))
+            return (not self.ask(other, case).raised for case in self.suite.ordinary(FEW))
 
         given, is_absent = adapter.options, not find_spec(TORCH)
         if any(answered(given)) or any(answered(replace(given, swap=not given.swap))):
@@ -138,30 +130,15 @@ class Interview:
                 f"Say --arrays {wanted.arrays}{swap.get((adapter.options.swap, wanted.swap), '')}."
             )
 
-    def _ordinary(self, count: int) -> list[Case]:
-        cases = self.suite.fitted(self.suite.ordinary(count))
-        return [case for case in cases if isinstance(case, Case)]
-
     def foreign_keywords(self, adapter: Adapter) -> list[str]:
         """The function's own, which the checks know nothing of."""
         by_position = self.positional()[: len(adapter.positional) + bool(adapter.third)]
         known = {*(p.name for p in by_position), *adapter.takes, *self.constants}
         return [name for name in self.named() if name not in known]
 
-    def named(self) -> list[str]:
-        arguments = [p.name for p in self.positional()[: len(self.metric.positional)]]
-        named = (p.name for p in self.parameters.values() if p.kind in NAMED)
-        return [name for name in named if name not in arguments]
-
-    def positional(self) -> list[Parameter]:
-        return [p for p in self.parameters.values() if p.kind in POSITIONAL]
-
     def _third(self) -> Parameter | None:
         later = self.positional()[len(self.metric.positional) :]
         return next((p for p in later if p.kind is not p.VAR_POSITIONAL), None)
-
-    def has(self, kind: object) -> bool:
-        return any(parameter.kind is kind for parameter in self.parameters.values())
 
     def ask(self, adapter: Adapter, case: Case) -> Observation:
         return self.suite.answers.read(self.caller(adapter.call(case)))
@@ -181,7 +158,7 @@ class Interview:
             return replace(adapter, by_name=adapter.by_name | {option.name})
         if third is None and self.has(Parameter.VAR_POSITIONAL):
             return as_third
-        if len(self.suite.claims.landmarks(option.name)) != 1:
+        if len(self.suite.setting.claims.landmarks(option.name)) != 1:
             raise CannotRun(
                 f"The signature {self._shown()} has no `{option.name}`, and no third argument that "
                 f"acts as one. If the function has one fixed {option.name}, say so, as in "
@@ -191,7 +168,7 @@ class Interview:
 
     def _heeds(self, adapter: Adapter, option: Option) -> bool:
         """Under a name that says nothing, only a right answer shows what a parameter is."""
-        cases = [option.set(self.sample, value) for value in self.suite.choices(option)]
+        cases = [option.set(self.sample, value) for value in self.suite.setting.choices(option)]
         if len(cases) == 1 and self._is_right(cases[0], self.ask(self.bare, cases[0])):
             return False
         answers = [self.ask(adapter, case) for case in cases]
@@ -236,10 +213,10 @@ class Interview:
 
     def _of_each_size(self) -> Iterator[Case]:
         yield self.sample
-        yield from self._ordinary(FEW)
+        yield from self.suite.ordinary(FEW)
         if not self.metric.domain.own:
             rows = [*OTHER_ROWS, *(size + 1 for size in self.caller.numbers().sizes)]
-            scope, least = Scope(self.suite, "keywords"), self.suite.classes or 0
+            scope, least = self.suite.plan.scope("keywords"), self.suite.setting.classes or 0
             larger = (scope.sample(max(count, least)) for count in rows)
             yield from (c for case in larger for c in self.suite.fitted([case]) if type(c) is Case)
 
@@ -250,7 +227,7 @@ class Interview:
             columns = (counts.astype(float), counts, counts / counts.sum())
             return [case.but(**{name: column}) for column in columns]
         option = self.metric.option(name)
-        choices = self.suite.choices(option, [*option.values, *option.more_values])
+        choices = self.suite.setting.choices(option, [*option.values, *option.more_values])
         values = [value for value in choices if not same_value(value, option.default)]
         return [option.set(case, value) for value in values or [option.default]]
 
@@ -270,7 +247,10 @@ class Interview:
             raise CannotRun(
                 f"The method {self._shown()} needs an instance. {NAME_THE_CLASS} {ADAPTER}"
             )
-        claimed = {name: self.suite.claims.landmarks(name)[0] for name in self.suite.claims.names}
+        claimed = {
+            name: self.suite.setting.claims.landmarks(name)[0]
+            for name in self.suite.setting.claims.names
+        }
         call = adapter.call(self.sample.given(**claimed))
         if not adapter.methods:
             self._bind(self.signature, call.arguments, {**call.keywords, **call.constants})
@@ -293,8 +273,8 @@ class Interview:
             ) from None
 
     def _refuse_unmet_claims(self, adapter: Adapter) -> None:
-        for name in self.suite.claims.names:
-            values = self.suite.claims.landmarks(name)
+        for name in self.suite.setting.claims.names:
+            values = self.suite.setting.claims.landmarks(name)
             if len(values) > 1 and name not in adapter.takes:
                 raise CannotRun(
                     f"The function takes no {name}, so it cannot implement {len(values)} values of "
@@ -310,7 +290,10 @@ class Interview:
     def _refuse_useless_pick(self, adapter: Adapter) -> None:
         if not (key := self.suite.options.pick):
             return
-        claimed = {name: self.suite.claims.landmarks(name)[0] for name in self.suite.claims.names}
+        claimed = {
+            name: self.suite.setting.claims.landmarks(name)[0]
+            for name in self.suite.setting.claims.names
+        }
         call = adapter.call(self.sample.given(**claimed))
         if (raised := self.caller(call).raised) and not self.caller(call._replace(pick="")).raised:
             raise CannotRun(f"--pick {key} finds nothing in the function's result: {raised}")

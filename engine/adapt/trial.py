@@ -10,7 +10,7 @@ from ...model.observation import Observation, Signal
 from ...model.value import Bound, cells
 from ...oracles.bounds import FLOAT32, FLOAT64, FloatType, float_type, share_for_narrow_weights
 from ...properties.checks import Item, cases_of
-from ..answering.answers import LARGEST_KEPT
+from ..answering.oracle import LARGEST_KEPT
 from ..observe import Call
 from ..plan.suite import Suite
 from ..process.caller import Awaited
@@ -29,20 +29,26 @@ class Trouble(Exception):
 
 
 class Trial:
-    def __init__(self, suite: Suite, adapter: Adapter, send: Send) -> None:
+    def __init__(self, suite: Suite, adapter: Adapter, send: Send, leaks: bool = False) -> None:
         self.suite, self.adapter, self.send = suite, adapter, send
         self.answers, self.strict = suite.answers, suite.options.strict
-        self.follows_conventions: Callable[[], bool] = lambda: suite.passes("degenerate")
+        self.follows_conventions = True  # the checks of conventions are known to pass
         self.observed: dict[Key, Observation] = {}  # without the value, if that is large
         self.sizes: dict[Key, int] = {}
         self.keywords: set[str] = set()  # that some input has set
         self.wide_keywords: set[str] = set()  # on answered input with several columns
         self.samples: dict[bytes, ErrorSample] = {}
-        self.leaks = False  # each instance of the class starts with what earlier ones were fed
+        self.leaks = leaks  # each instance of the class starts with what earlier ones were fed
         self.abandoned: set[Key] = set()
         self.begun: dict[Key, Awaited] = {}  # calls that were made ahead
         self._heard: set[Signal] = set()
         self._latest: dict[Key, Observation] = {}
+
+    def of(self, send: Send) -> "Trial":
+        """The same inputs, on a variant of the same function."""
+        other = Trial(self.suite, self.adapter, send)
+        other.abandoned, other.follows_conventions = set(self.abandoned), self.follows_conventions
+        return other
 
     def is_new(self, case: Case) -> bool:
         key = case.key
@@ -84,13 +90,13 @@ class Trial:
 
     def floats(self, case: Case) -> FloatType:
         given = FLOAT64 if self.strict and not self.answers.heeds_types(case) else float_type(case)
-        return FLOAT32 if self.suite.float32 and given.bits > FLOAT32.bits else given
+        return FLOAT32 if self.suite.setting.float32 and given.bits > FLOAT32.bits else given
 
     def has_bound(self, case: Case) -> bool:
-        return bool(self.answers.bound(case, self.floats(case), self.suite.float32))
+        return bool(self.answers.bound(case, self.floats(case), self.suite.setting.float32))
 
     def bound(self, case: Case) -> Bound:
-        bound = self.answers.bound(case, self.floats(case), self.suite.float32)
+        bound = self.answers.bound(case, self.floats(case), self.suite.setting.float32)
         if bound is None:
             raise NotApplicable
         share = 0.0 if self.strict else share_for_narrow_weights(case)

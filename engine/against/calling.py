@@ -10,7 +10,7 @@ from ...model.errors import CannotRun, NotApplicable
 from ...model.observation import Observation
 from ..adapt.array_kinds import plain_copy, refuse_unfit
 from ..adapt.signature import Interview
-from ..answering.answers import Answers
+from ..answering.oracle import Oracle
 from ..options import LIST, NUMPY, Options
 from ..plan.suite import Suite
 from ..process.caller import Caller
@@ -38,7 +38,7 @@ class Calling:
         if caller := self._callers.pop(os.getpid(), None):
             caller.close()
 
-    def meet(self, candidate: Caller, name: str, answers: Answers, options: Options) -> None:
+    def meet(self, candidate: Caller, name: str, answers: Oracle, options: Options) -> None:
         """`answers` only tell which inputs are valid."""
         ours, theirs = candidate.description, self.caller.description
         if ours.is_the_same_as(theirs):

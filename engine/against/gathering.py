@@ -1,5 +1,7 @@
 """Find the inputs of other checks on which the old function gives no number."""
 
+from collections.abc import Callable
+
 from ...model.case import Case
 from ...model.outcome import Demand
 from ...properties.checks import Check, Item, cases_of
@@ -8,13 +10,13 @@ from .checks import NO_NUMBER, OF_VALUES, REFUSED_CONTAINERS, REFUSED_INPUT
 from .old_function import GIVES_NO_NUMBER, REFUSES, OldFunction
 
 
-def gathered(trial: Trial, check: Check) -> list[Item]:
+def gathered(trial: Trial, check: Check, items_of: Callable[[Check], list[Item]]) -> list[Item]:
     """The smallest first."""
     old_function, suite = trial.answers, trial.suite
     assert isinstance(old_function, OldFunction)
     # A check of conventions compares NaN and infinity itself.
     demands = OF_VALUES if check is NO_NUMBER else (*OF_VALUES, Demand.SAME_CONVENTION)
-    items = (item for c in suite.checks if c.demand in demands for item in suite.items(c))
+    items = (item for c in suite.checks if c.demand in demands for item in items_of(c))
     cases = {case.key: case for item in items for case in cases_of(item)}
     asked = (c for c in cases.values() if c.key not in trial.abandoned and not c.delivery.before)
     found = [case for case in asked if _owner(old_function, case) is check]

@@ -6,16 +6,15 @@ from typing import Protocol
 import numpy as np
 
 from ...model.case import Case
+from ...model.cause import Cause
 from ...model.observation import Observation
 from ...model.value import Bound, Value, each_number, parts_of
 from ...properties.checks import Check, Item, Pair, Rule
-from ..answering.answers import CANNOT_TELL
+from ...properties.laws.every_metric import NO_STATE, ROW_ORDER
+from ..answering.oracle import CANNOT_TELL
 from .tolerance import apart
 
-ROW_ORDER, REPLICATION = "invariants.row_order", "invariants.replication"
-NO_STATE = "interface.repeated_calls"
 MAY_BE_FAULTY = "The old code may be the faulty one."
-KEEPS_STATE = "keeps state from one call to the next, or is random."
 
 
 class Answering(Protocol):
@@ -49,10 +48,14 @@ class FoundLaws:
         self.held.add(check.id)
         return True
 
+    def keeps_state(self) -> Cause | None:
+        what = f"{self._old_function.label} keeps state from one call to the next, or is random."
+        return Cause(f"{what} {MAY_BE_FAULTY}") if NO_STATE in self.broken else None
+
     def notes(self) -> Iterator[str]:
         label, pair = self._old_function.label, self.broken.get(ROW_ORDER)
-        if NO_STATE in self.broken:
-            yield f"{label} {KEEPS_STATE} {MAY_BE_FAULTY}"
+        if cause := self.keeps_state():
+            yield cause.text
         elif isinstance(pair, Pair) and not self._has_a_result_a_row(pair):
             yield (
                 f"{label} depends on the order of the rows, so the function was compared with it "

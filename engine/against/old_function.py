@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...model.case import LARGE, WEIGHTS, Case
+from ...model.cause import Cause
 from ...model.errors import CannotRun, NotApplicable, refuse_unknown
 from ...model.observation import CRASH, CUT_SHORT, HANG, Observation
 from ...model.outcome import Demand
@@ -16,19 +17,21 @@ from ...properties.checks import Check, Item, cases_of
 from ...properties.domains import steps
 from ...properties.input_names import OWN_DATA
 from ...properties.laws.enlarged import can_grow, repeated
+from ...properties.laws.every_metric import NO_STATE, REPLICATION, ROW_ORDER
 from ...properties.metric import Metric
 from ...properties.option import Unknown
-from ...properties.scope import Scope
 from ..adapt.array_kinds import plain_copy
+from ..adapt.parameters import Parameters
 from ..adapt.result_types import Traits
-from ..adapt.signature import Interview
-from ..answering.answers import Answers
+from ..answering.known_metric import KnownMetric
+from ..answering.oracle import Oracle
 from ..options import Options
 from ..plan.suite import Suite
 from ..process.caller import Caller
 from . import neighbours
 from .calling import Calling, names_of
-from .laws import REPLICATION, FoundLaws
+from .checks import OF_VALUES
+from .laws import FoundLaws
 from .pace import Pace
 from .parameters import column_names, moved, notes_on, parameters_of, passed_on, swallowed
 from .tolerance import Tolerance, apart, has_a_number, of_nudges, of_slope, of_terms
@@ -36,19 +39,29 @@ from .tolerance import Tolerance, apart, has_a_number, of_nudges, of_slope, of_t
 PANEL, LEAST_ANSWERED = 50, 10
 UNTRIED = Observation(trouble=CUT_SHORT, detail="is too slow for so large an input")
 ANSWERS, GIVES_NO_NUMBER, REFUSES, IS_SILENT = "answers", "gives no number", "refuses", "is silent"
+OF_AN_ANSWER = (Demand.SILENT, Demand.UNTOUCHED, Demand.IS_NUMBER)
+# It has no exact value, and its words are its own.
+IN_PLACE_OF = {
+    **dict.fromkeys(OF_VALUES, Demand.RIGHT_VALUE),
+    Demand.AS_THE_EXAMPLE: Demand.AS_THE_REFERENCE,
+    Demand.SAME_WARNING: Demand.SOME_WARNING,
+}
 
 
-class OldFunction(Answers):
+class OldFunction(Oracle):
+    has_a_definition = False
+    tested_by = (ROW_ORDER, NO_STATE)
+
     def __init__(self, metric: Metric, options: Options, calling: Calling) -> None:
-        super().__init__(metric)
-        self.options, self.calling, self.label = options, calling, calling.name
+        super().__init__(metric, calling.name, strict=False)
+        self.options, self.calling = options, calling
         self.tolerance = Tolerance(options.rtol, options.atol)
         self.pace = Pace(options.timeout, self._timed)
         self.laws = FoundLaws(self)
         self.of_two_minds = ""  # input on which it answers otherwise than on a plain copy
         self.has_refused_some = False  # valid input, which the function need not refuse too
         self._largest: Case | None = None  # of the inputs that it has answered
-        self._domain = Answers(metric)
+        self._domain = KnownMetric(metric)
         self._suite = Suite(self._domain, options)
 
     def meet(self, candidate: Caller, name: str) -> None:
@@ -73,7 +86,7 @@ class OldFunction(Answers):
     def traits(self, case: Case) -> Traits:
         return self.calling(case, for_traits=True).result or {}
 
-    def compare_parameters(self, new: Interview, lacking: Sequence[str]) -> None:
+    def compare_parameters(self, new: Parameters, lacking: Sequence[str]) -> None:
         """With --option, the user has said that the function stands for one value of it."""
         lacking = [*lacking, *swallowed(self.parameters(), new)]
         self.lost |= dict.fromkeys(name for name in lacking if name not in self.options.option)
@@ -137,23 +150,11 @@ class OldFunction(Answers):
     def defined(self, case: Case) -> bool:
         return self.stance(case) == ANSWERS
 
-    def exact(self, case: Case) -> None:
-        return None
-
     def quick(self, case: Case) -> Value | None:
         return self.reference(case).value or None
 
     def right(self, case: Case) -> Any:
         return self.reference(case).value[WHOLE]
-
-    def has_a_limit(self, case: Case) -> bool:
-        return False
-
-    def heeds_types(self, case: Case) -> bool:
-        return False
-
-    def magnitude(self, case: Case, floats: FloatType) -> Any:
-        return 1.0
 
     def bound(self, case: Case, floats: FloatType, by_design: bool = False) -> Bound | None:
         if self.stance(case) in (REFUSES, IS_SILENT):
@@ -185,6 +186,9 @@ class OldFunction(Answers):
                 bound += of_slope(right, results, 2 * relative_error(cells, floats) / step)
             yield bound
 
+    def widened(self, bound: Bound, case: Case, got: Value) -> Bound:
+        return [*self.wider_bounds(case, got)][-1]
+
     def nudged(self, case: Case) -> Iterator[Case]:
         return neighbours.nudged(case, self.floats(case), self.metric.domain.labels)
 
@@ -207,6 +211,22 @@ class OldFunction(Answers):
         if check.demand is Demand.OBEYS and not self.laws.hold(check, kept):
             raise NotApplicable(f"{self.label} does not obey this law")
         return kept
+
+    def asks(self, demand: Demand, item: Item) -> Demand:
+        if demand is Demand.REFUSED_WITH_SENTENCE:
+            raise NotApplicable("the wording of a message is not compared")
+        for case in cases_of(item) if demand in OF_AN_ANSWER else ():
+            is_changed = demand is Demand.UNTOUCHED and self.reference(case).changed_input
+            if is_changed or self.stance(case) != ANSWERS:
+                raise NotApplicable
+        return IN_PLACE_OF.get(demand, demand)
+
+    @property
+    def caller(self) -> Caller:
+        return self.calling.caller
+
+    def own_fault(self) -> Cause | None:
+        return self.laws.keeps_state()
 
     def notes(self) -> Iterator[str]:
         yield f"Results were compared within {self.tolerance}; on narrower floats, more widely."
@@ -236,8 +256,7 @@ class OldFunction(Answers):
 
     @cached_property
     def _panel(self) -> list[Case]:
-        cases = self._suite.fitted(self._suite.ordinary(PANEL))
-        return [case for case in cases if isinstance(case, Case)]
+        return self._suite.ordinary(PANEL)
 
     @cached_property
     def _usual(self) -> Value:
@@ -274,7 +293,7 @@ class OldFunction(Answers):
                 return self._panel[0], Observation(seconds=1e-6)
             case = repeated(case, cells)
         else:
-            case = Scope(self._suite, "pace").sample(cells)
+            case = self._suite.plan.scope("pace").sample(cells)
         if case.recipe:
             case = case.following(case.recipe.starting_with(rows=max(2, cells**2 // case.size)))
         [fitted] = self._suite.fitted([case]) or [case]

@@ -6,7 +6,8 @@ from inspect import Parameter
 from ...model.value import Bound, excess
 from ...properties.option import same_value
 from ..adapt.adapter import Adapter
-from ..adapt.signature import NAMED, Interview
+from ..adapt.parameters import NAMED, Parameters
+from ..adapt.signature import Interview
 
 PLACED = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 ALIKE = Bound({}, share=1e-6)
@@ -17,27 +18,27 @@ def parameters_of(interview: Interview, adapter: Adapter) -> dict[str, bool]:
     named = {name: interview.parameters[name] for name in interview.named()}
     heeded = (name for name in sorted(adapter.by_name) if name not in named)
     further = [name for name in heeded if _has_an_effect(interview, adapter, name)]
-    further += interview.caller.description.further.read
+    further += interview.further.read
     return dict.fromkeys(further, True) | {n: p.default is not p.empty for n, p in named.items()}
 
 
-def swallowed(names: Iterable[str], new: Interview) -> list[str]:
+def swallowed(names: Iterable[str], new: Parameters) -> list[str]:
     """Those that go into a `**keywords` from which they are never read."""
-    further = new.caller.description.further
+    further = new.further
     if not further.name or further.is_passed_on:
         return []
     return [name for name in names if name not in (*new.parameters, *further.read)]
 
 
-def passed_on(old: Interview, new: Interview) -> list[str]:
+def passed_on(old: Parameters, new: Parameters) -> list[str]:
     """Nobody can tell which arguments the old function takes in this way."""
-    theirs, ours = (each.caller.description.further for each in (old, new))
+    theirs, ours = (each.further for each in (old, new))
     keywords = theirs.is_passed_on and not ours.is_passed_on
     arguments = old.signature and _takes_any_by_position(old) and not _takes_any_by_position(new)
     return [f"other keywords (**{theirs.name})"] * keywords + ["more arguments"] * bool(arguments)
 
 
-def notes_on(old: Interview, new: Interview, label: str) -> Iterator[str]:
+def notes_on(old: Parameters, new: Parameters, label: str) -> Iterator[str]:
     theirs, ours = _defaults(old), _defaults(new)
     for name in (name for name in theirs if name in ours):
         if not same_value(was := theirs[name], now := ours[name]):
@@ -47,20 +48,20 @@ def notes_on(old: Interview, new: Interview, label: str) -> Iterator[str]:
         yield f"No call was tried that passes {' or '.join(hidden)} by position, as {label} allows."
 
 
-def _defaults(interview: Interview) -> dict[str, object]:
+def _defaults(interview: Parameters) -> dict[str, object]:
     """None also stands for one that cannot be shown."""
     named = {name: interview.parameters[name].default for name in interview.named()}
-    found = {**interview.caller.description.further.defaults, **named}
+    found = {**interview.further.defaults, **named}
     return {k: v for k, v in found.items() if v is not None and v is not Parameter.empty}
 
 
-def column_names(old: Interview) -> list[str]:
+def column_names(old: Parameters) -> list[str]:
     """With "" for one that is only taken by position."""
     placed = [p for p in old.parameters.values() if p.kind in PLACED]
     return [p.name * (p.kind in NAMED) for p in placed[: len(old.metric.positional)]]
 
 
-def moved(old: Interview, new: Interview, lacking: Sequence[str]) -> dict[str, int]:
+def moved(old: Parameters, new: Parameters, lacking: Sequence[str]) -> dict[str, int]:
     """Those that a call by position no longer sets, or in whose place it sets another."""
     theirs, ours = (
         [p.name for p in each.parameters.values() if p.kind in PLACED] for each in (old, new)
@@ -74,9 +75,9 @@ def moved(old: Interview, new: Interview, lacking: Sequence[str]) -> dict[str, i
     }
 
 
-def _takes_any_by_position(new: Interview) -> bool:
+def _takes_any_by_position(new: Parameters) -> bool:
     gathers = any(p.kind is p.VAR_POSITIONAL for p in new.parameters.values())
-    return not new.signature or (gathers and not new.caller.description.further.drops_arguments)
+    return not new.signature or (gathers and not new.further.drops_arguments)
 
 
 def _has_an_effect(interview: Interview, adapter: Adapter, name: str) -> bool:

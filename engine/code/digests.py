@@ -14,9 +14,10 @@ SPECIFICATION = ("model/", "oracles/", "properties/")
 # The code that a right answer depends on, and the code that a mutant's fate depends on.
 ANSWERING = (
     *SPECIFICATION,
-    "engine/answering/answers.py",
+    "engine/answering/known_metric.py",
+    "engine/answering/oracle.py",
     "engine/observe.py",
-    "engine/plan/suite.py",
+    "engine/plan/fitting.py",
 )
 JUDGING = (*SPECIFICATION, "engine/", "mutation/")
 # These explain a failure, write files or move calls between processes, and decide nothing.

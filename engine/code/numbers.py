@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from numbers import Integral, Real
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from ...model.numbers import Numbers
 from .bytecode import instructions, nested
 from .call_graph import CallGraph
 from .ownership import OwnCode
@@ -33,13 +34,6 @@ FOLDED: dict[str, Callable[[Any, Any], Any]] = {
     "**": lambda base, exponent: base**exponent if abs(exponent) < 1024 else None,
     "<<": lambda number, places: number << places if places < 1024 else None,
 }
-
-
-class Numbers(NamedTuple):
-    sizes: list[int]  # those that could be a count of rows
-    values: list[float]
-    is_whole: bool = False  # so the function can have no other threshold
-    takes_a_log: bool = False
 
 
 def numbers_in(graph: CallGraph) -> Numbers:

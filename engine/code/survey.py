@@ -7,10 +7,11 @@ from contextlib import AbstractContextManager, nullcontext
 from types import CodeType
 from typing import Any, NamedTuple
 
+from ...model.numbers import Numbers
 from .bytecode import COMPREHENSIONS, lines_of
 from .call_graph import CallGraph
 from .line_log import LineLog
-from .numbers import Numbers, numbers_in
+from .numbers import numbers_in
 from .ownership import OwnCode, real_path, shown
 from .plain_python import unimported
 from .watch import LineWatch, Watch

@@ -12,26 +12,31 @@ from typing import Any
 import numpy as np
 
 from ...model.case import Case
+from ...model.cause import Cause, Hint, by_design
 from ...model.outcome import OF_THE_VALUE, REFUSES_VALID, Agrees, Demand, Differs, Outcome
-from ...model.value import WHOLE, Bound, Value, excess, flattened, is_finite
+from ...model.value import WHOLE, Bound, Value, excess, flattened, has_nan, is_finite
 from ...oracles.bounds import FLOAT32
 from ...properties import metrics, wrong
 from ...properties.checks import Item
 from ...properties.metric import Metric
 from ..adapt.trial import Trial
-from ..against.laws import KEEPS_STATE, MAY_BE_FAULTY, NO_STATE
-from ..against.old_function import OldFunction
-from ..answering.answers import CANNOT_TELL, has_nan, right_formula
+from ..answering.known_metric import right_formula
+from ..answering.oracle import CANNOT_TELL
 from ..judges import outcome_of
 from ..streams.causes import SHARED, cause_of_feeding
 from . import handling
 from .experiments import FEW_ROWS, Experiments
 from .symptoms import declined_value, fixed_classes, symptom
 
-STATE = "the function keeps state from one call to the next."
-SWAPPED = "the function takes the predictions first. If that is by design, say --swap."
-NOT_SWAPPED = "the function takes the truth first. Leave out --swap."
-IN_FLOAT32 = "the result is computed in float32. If that is by design, say --float32."
+STATE = Cause("the function keeps state from one call to the next.", spoils_all=True)
+SWAPPED = Cause(
+    "the function takes the predictions first.",
+    (Hint("swap", True),),
+    may_be_meant=True,
+    spoils_all=True,
+)
+NOT_SWAPPED = Cause("the function takes the truth first.", (Hint("swap", False),), spoils_all=True)
+IN_FLOAT32 = by_design("the result is computed in float32.", Hint("float32", True))
 PANEL, PANEL_SIZE = 10, 20
 LARGEST_CASE, LARGEST_FOR_A_FORMULA = 2000, 300_000
 FEW_SPELLINGS = 4
@@ -39,15 +44,15 @@ CLOSE = 1e-9
 UNIT = Bound.of(1.0)
 
 
-def likely_cause(trial: Trial, differs: Differs, items: Sequence[Item]) -> str:
+def likely_cause(trial: Trial, differs: Differs, items: Sequence[Item]) -> Cause | None:
     if differs.demand is Demand.SAME_CONVENTION and not differs.expected:
         return _Inquiry(trial, differs, items).formula() or fixed_classes(trial, differs)
     if differs.kind not in (*OF_THE_VALUE, REFUSES_VALID):
-        return ""
+        return None
     if trial.leaks:
         return SHARED
-    if isinstance(trial.answers, OldFunction) and NO_STATE in trial.answers.laws.broken:
-        return f"{trial.answers.label} {KEEPS_STATE} {MAY_BE_FAULTY}"
+    if of_the_reference := trial.answers.own_fault():
+        return of_the_reference
     if differs.case.delivery.feeding:
         return cause_of_feeding(trial, differs)
     if differs.case.delivery.before:  # shrinking has found that it is right without that call
@@ -63,33 +68,33 @@ class _Inquiry:
         self.differs, self.case = differs, differs.case
         self.panel = [self.case, *self._others(items)] if self.case.size <= LARGEST_CASE else []
 
-    def cause(self) -> str:
+    def cause(self) -> Cause | None:
         tried = Experiments(self.trial, self.differs)
         if first := _first(handling.FIRST, tried):
             return first
         # A counter is not to blame where the source itself begins another path.
-        shown = "" if tried.threshold else symptom(self.trial, self.differs)
+        shown = None if tried.threshold else symptom(self.trial, self.differs)
         return (
             # A difference that wraps can look like a swap.
-            (self._of_the_call() if self.panel and not shown else "")
+            (self._of_the_call() if self.panel and not shown else None)
             or self.formula()
             or shown
-            or (IN_FLOAT32 if self.panel and all(map(self._is_float32, self.panel)) else "")
+            or (IN_FLOAT32 if self.panel and all(map(self._is_float32, self.panel)) else None)
             or fixed_classes(self.trial, self.differs)
             or declined_value(self.trial, self.differs)
             or _first(handling.LAST, tried)
             or self._two_faults()
         )
 
-    def formula(self) -> str:
+    def formula(self) -> Cause | None:
         """One of the metric's own wrong formulas, one of any metric, or another of its family."""
         if not self._has_a_value or self.case.size > LARGEST_FOR_A_FORMULA:
-            return ""
+            return None
         for formulas in (self._formulas(), self._relatives(), self._of_any_metric()):
             fitting = [(cause, each) for cause, each in formulas if self._fits(each)]
             if fitting and (best := self._best(fitting)):
                 return best
-        return ""
+        return None
 
     @property
     def _has_a_value(self) -> bool:
@@ -105,11 +110,11 @@ class _Inquiry:
     def _is_long(self) -> bool:
         return self.case.rows > FEW_ROWS
 
-    def _of_any_metric(self) -> Iterator[tuple[str, wrong.Formula]]:
+    def _of_any_metric(self) -> Iterator[tuple[Cause, wrong.Formula]]:
         yield from (each for each in wrong.listed(wrong.OF_ANY_METRIC) if self._holds_on(each[1]))
-        yield from wrong.listed(wrong.in_chunks(self.case.rows, self.suite.sizes))
-        if self.suite.has_labels and self.case.y_pred.dtype.kind == "f":
-            yield from wrong.listed(wrong.in_buckets(self.suite.sizes))
+        yield from wrong.listed(wrong.in_chunks(self.case.rows, self.suite.plan.numbers.sizes))
+        if self.suite.setting.has_labels and self.case.y_pred.dtype.kind == "f":
+            yield from wrong.listed(wrong.in_buckets(self.suite.plan.numbers.sizes))
 
     def _holds_on(self, formula: wrong.Formula) -> bool:
         """A counter that has only just wrapped looks like a flipped sign, but not for long."""
@@ -118,10 +123,10 @@ class _Inquiry:
         longer = self.case.take(np.arange(self.case.rows * 11 // 8) % self.case.rows)
         return all(self._matches(formula, c) for c in self._judged(self.suite.fitted([longer])))
 
-    def _two_faults(self) -> str:
+    def _two_faults(self) -> Cause | None:
         """Only a pair that accounts for a whole panel, and that no other pair rivals."""
         if not self._has_a_value or self._is_long or len(self.panel) < PANEL // 2:
-            return ""
+            return None
         formulas = [*self._formulas(), *wrong.listed(wrong.OF_ANY_METRIC)]
         spellings = Counter(cause for cause, _ in formulas)
         few = [(cause, each) for cause, each in formulas if spellings[cause] <= FEW_SPELLINGS]
@@ -133,43 +138,47 @@ class _Inquiry:
             if self._fits(pair) and all(self._matches(pair, c) is not False for c in self._alike)
         }
         if len(found) != 1:
-            return ""
-        first, second = (cause.partition(". ")[0].removesuffix(".") for cause in found.pop())
-        return f"two faults at once: {first}, and {second}."
+            return None
+        [causes] = found
+        first, second = (cause.text.partition(". ")[0].removesuffix(".") for cause in causes)
+        hints = tuple(hint for cause in causes if not cause.may_be_meant for hint in cause.hints)
+        return Cause(f"two faults at once: {first}, and {second}.", hints)
 
     @cached_property
     def _alike(self) -> list[Case]:
         return list(filter(self._is_alike, self._wider_panel))
 
-    def _of_the_call(self) -> str:
+    def _of_the_call(self) -> Cause | None:
         is_often_wrong = any(isinstance(self._outcome(c), Differs) for c in self.panel[1:])
         is_swapped = is_often_wrong and all(map(self._is_right_when_swapped, self.panel))
         # Where the metric is symmetric, a swap may hide a fault and explains none.
         if is_swapped and not all(map(self._is_symmetric, self.panel)):
             return NOT_SWAPPED if self.suite.options.swap else SWAPPED
         if not self.differs.got.value or has_nan(self.differs.got.value):
-            return ""
+            return None
         if key := self._key_of_the_result():
-            return f"the result is one part of what the function returns. Say --pick {key}."
-        return ""
+            return Cause(
+                "the result is one part of what the function returns.", (Hint("pick", key),)
+            )
+        return None
 
-    def _formulas(self) -> Iterator[tuple[str, wrong.Formula]]:
+    def _formulas(self) -> Iterator[tuple[Cause, wrong.Formula]]:
         metric = self.suite.metric
         yield from wrong.listed(metric.wrong)
         for option in metric.options:
             if not option.not_judged and option.name not in metric.fixed:
-                is_taken = self.suite.takes(option.name)
+                is_taken = self.suite.setting.takes(option.name)
                 yield from wrong.listed(wrong.of_option(metric.name, option, self.case, is_taken))
 
-    def _relatives(self) -> Iterator[tuple[str, wrong.Formula]]:
+    def _relatives(self) -> Iterator[tuple[Cause, wrong.Formula]]:
         own = self.suite.metric
-        is_known = own.name in metrics.names() and not self.suite.options.against
+        is_known = own.name in metrics.names() and self.answers.has_a_definition
         family = metrics.family_of(own.name) if is_known else metrics.OWN
         names = metrics.members(family) if family != metrics.OWN else []
         for name in (name for name in names if name != own.name and metrics.is_available(name)):
             other = metrics.load(name)
             if other.positional == own.positional:
-                yield f"This is {name}; say --as {name}.", partial(_of_another, other)
+                yield Cause(f"This is {name}.", (Hint("as", name),)), partial(_of_another, other)
 
     def _outcome(self, case: Case) -> Outcome:
         is_convention = self.differs.demand is Demand.SAME_CONVENTION
@@ -183,7 +192,9 @@ class _Inquiry:
     def _others(self, items: Sequence[Item]) -> list[Case]:
         """Small valid inputs with the same options: the check's own, then ordinary ones."""
         own = [item for item in items if isinstance(item, Case) and self._is_alike(item)]
-        ordinary = [case for case in self.suite.ordinary(5 * PANEL) if case.size <= 2 * PANEL_SIZE]
+        ordinary = [
+            case for case in self.suite.plan.ordinary(5 * PANEL) if case.size <= 2 * PANEL_SIZE
+        ]
         for option in self.suite.metric.options:
             if option.name in self.case.options:
                 ordinary = [option.set(case, self.case.options[option.name]) for case in ordinary]
@@ -203,7 +214,7 @@ class _Inquiry:
                 items += self.suite.items(check)[: PANEL if check.group == "values" else None]
         return self._judged([c for c in items if isinstance(c, Case) and c.size <= PANEL_SIZE])
 
-    def _best(self, fitting: Sequence[tuple[str, wrong.Formula]]) -> str:
+    def _best(self, fitting: Sequence[tuple[Cause, wrong.Formula]]) -> Cause | None:
         """The cause that fits most of the other checks' inputs, unless one of them refutes it."""
         # A wrong answer may come from a second fault, so only a right one refutes.
         alike = [] if self._is_long else self._alike
@@ -214,7 +225,7 @@ class _Inquiry:
             if all(self._matches(formula, other) is not False for other in right)
         ]
         if len({cause for cause, _ in standing}) <= 1:
-            return standing[0][0] if standing else ""
+            return standing[0][0] if standing else None
         fits = [sum(bool(self._matches(f, c)) for c in self._wider_panel) for _, f in standing]
         return standing[fits.index(max(fits))][0]
 
@@ -246,10 +257,9 @@ class _Inquiry:
 
     def _value(self, formula: wrong.Formula, case: Case) -> Value | None:
         """None if the wrong formula has no value here."""
-        oracle = self.answers.oracle
         try:
             with warnings.catch_warnings(action="ignore"):
-                value = flattened(formula(self.answers.right, oracle.read(case)))
+                value = flattened(formula(self.answers.right, self.answers.spec.read(case)))
         except CANNOT_TELL:
             return None
         return None if has_nan(value) or (WHOLE in value and not is_finite(value)) else value
@@ -277,10 +287,10 @@ class _Inquiry:
         return bool(is_held and is_near and not self.suite.options.float32)
 
 
-def _first(tests: Sequence[Callable[[Experiments], str]], tried: Experiments) -> str:
+def _first(tests: Sequence[Callable[[Experiments], str]], tried: Experiments) -> Cause | None:
     if tried.suite.metric.domain.own:  # an experiment would leave the user's strategy
-        return ""
-    return next(filter(None, (test(tried) for test in tests)), "")
+        return None
+    return next((Cause(text) for test in tests if (text := test(tried))), None)
 
 
 def _of_another(metric: Metric, right: wrong.Right, case: Case) -> Any:

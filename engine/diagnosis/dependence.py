@@ -45,7 +45,7 @@ def _size(tried: Experiments) -> Iterator[str]:
 
 
 def _content(tried: Experiments) -> Iterator[str]:
-    case, names = tried.case, tried.suite.names
+    case, names = tried.case, tried.suite.metric.names
     if (form := case.delivery.form) and tried.is_mended_by(lambda c: c.delivered()):
         yield f"when handed over {form.__name__.replace('_', ' ')}"
     plain = plain_copy(case, tried.suite.metric)
@@ -69,7 +69,7 @@ def _content(tried: Experiments) -> Iterator[str]:
 def _values(tried: Experiments) -> Iterator[str]:
     floats = tried.columns(lambda values: values.dtype.kind == "f" and values.size)
     for name in (name for name in floats if name not in tried.labels):
-        values, shown = tried.case.arrays[name], tried.suite.names.get(name, name)
+        values, shown = tried.case.arrays[name], tried.suite.metric.names.get(name, name)
         for words, changed in (
             (f"with zeros in {shown}", np.where(values, values, np.abs(values).max() / 3 or 0.5)),
             ("with ties", _untied(values) if name == PREDICTION else values),

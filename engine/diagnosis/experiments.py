@@ -8,7 +8,7 @@ import numpy as np
 from ...model.case import Array, Case
 from ...model.outcome import Agrees, Demand, Differs, Outcome
 from ..adapt.trial import Trial
-from ..answering.answers import CANNOT_TELL
+from ..answering.oracle import CANNOT_TELL
 from ..judges import outcome_of
 
 NEAR = 1.06  # shrinking finds the fewest rows to about a hundredth
@@ -57,7 +57,7 @@ class Experiments:
     @cached_property
     def threshold(self) -> int | None:
         """The first size that fails, if that is at a number in the function's source."""
-        sizes = self.suite.sizes if self.is_long else ()
+        sizes = self.suite.plan.numbers.sizes if self.is_long else ()
         for size in (size for size in sizes if size <= self.case.rows <= NEAR * size + 1):
             for first in (size, size + 1):
                 if self.is_right(self.resized(first - 1)) and self.is_wrong(self.resized(first)):
@@ -67,7 +67,10 @@ class Experiments:
     @property
     def is_near_a_number(self) -> bool:
         """Of the source, which may then be all that the size of the input has to do with it."""
-        return any(size / NEAR <= self.case.rows <= NEAR * size + 1 for size in self.suite.sizes)
+        return any(
+            size / NEAR <= self.case.rows <= NEAR * size + 1
+            for size in self.suite.plan.numbers.sizes
+        )
 
     def outcome(self, case: Case) -> Outcome | None:
         demand = self.differs.demand if self.differs.demand in OF_A_VALUE else Demand.RIGHT_VALUE

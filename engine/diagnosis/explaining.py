@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...model.case import Case
+from ...model.errors import NoAnswer
 from ...model.outcome import OF_THE_VALUE, REFUSES_VALID, Demand, Differs
 from ...properties.checks import Check, Item
 from ..adapt.trial import Trial
@@ -23,6 +24,15 @@ EXACT_ENOUGH = 200  # a larger input is not worth exact arithmetic just to show 
 def explained(
     trial: Trial, check: Check, differs: Differs, items: Sequence[Item], subject: Import
 ) -> Failure:
+    try:
+        return _explained(trial, check, differs, items, subject)
+    except NoAnswer:  # on one of its variants. The failure itself stands
+        return Failure(**vars(differs))
+
+
+def _explained(
+    trial: Trial, check: Check, differs: Differs, items: Sequence[Item], subject: Import
+) -> Failure:
     if differs.demand is Demand.SAME_PARAMETERS:
         test = parameters_test(check.id, trial.answers.lost, trial.adapter, subject)
         return replace(Failure(**vars(differs)), label=trial.answers.label, test=test)
@@ -35,7 +45,7 @@ def explained(
         Failure(**vars(smallest)),
         reference=reference,
         label=answers.label,
-        own_label=subject.name if trial.suite.options.against else "yours",
+        own_label="yours" if answers.has_a_definition else subject.name,
         calls=_calls(trial, case, subject),
         exact=answers.exact(case) if has_value and not smallest.expected else None,
         probe=answers.probe(case),
@@ -56,7 +66,7 @@ def _calls(trial: Trial, case: Case, subject: Import) -> list[str]:
         values = trial.adapter.handed(of).arrays[name][rows]
         if values.size <= MOST_SPELLED:
             return literal(values.tolist())
-        shown = trial.suite.names.get(name, name)
+        shown = trial.suite.metric.names.get(name, name)
         return f"{'other_' * (of is not case)}{shown}[{rows.start}:{rows.stop}]"
 
     return feeding_lines(trial.adapter, subject.expression, case, column)

@@ -6,16 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from ...model.case import PREDICTION
-from ...model.outcome import OF_THE_VALUE, REFUSES_VALID
+from ...model.outcome import FAIL, OF_THE_VALUE, REFUSES_VALID
 from ...model.value import is_finite
-from ..results import FAIL, CheckResult, Failure
+from ...properties.laws.streaming import ONE_STATE
+from ..plan.selection import YOURS
+from ..results import CheckResult, Failure
 from ..streams.causes import SHARED
-from .causes import NOT_SWAPPED, STATE, SWAPPED
 from .shrink import without_numbers
 
-# While one of these stands, no other finding about the numbers can be trusted.
-OVERRIDING = (STATE, SWAPPED, NOT_SWAPPED)
-ONE_STATE = "streaming.separate_instances"
 LARGE = 500
 
 
@@ -24,7 +22,7 @@ def grouped(checks: Sequence[CheckResult]) -> list[CheckResult]:
     failures = {
         check.id: check.failure for check in checks if check.failure and check.status == FAIL
     }
-    root = next((id for id, failure in failures.items() if failure.cause in OVERRIDING), None)
+    root = next((id for id, f in failures.items() if f.cause and f.cause.spoils_all), None)
     if ONE_STATE in failures and sum(f.cause == SHARED for f in failures.values()) > 2:
         root = ONE_STATE
     first: dict[object, str] = {}
@@ -32,7 +30,7 @@ def grouped(checks: Sequence[CheckResult]) -> list[CheckResult]:
     for id, failure in failures.items():
         if root and failure.kind in (*OF_THE_VALUE, REFUSES_VALID):
             shown_by[id] = root
-        elif id.endswith((".your_data", ".your_examples")):
+        elif any(id == check.id for check in YOURS):
             shown_by[id] = id
         else:
             shown_by[id] = first.setdefault(failure.cause or _look(id, failure), id)

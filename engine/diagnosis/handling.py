@@ -8,9 +8,9 @@ import numpy as np
 
 from ...model.case import PREDICTION, TRUTH, WEIGHTS, Array, Case
 from ...model.outcome import REFUSES_VALID
-from ...model.value import WHOLE, Bound, excess, flattened, is_finite
+from ...model.value import WHOLE, Bound, excess, flattened, has_nan, is_finite
 from ...properties import forms
-from ..answering.answers import CANNOT_TELL, has_nan
+from ..answering.oracle import CANNOT_TELL
 from .experiments import Experiments
 
 SMALL_WHOLE = 2**15  # neither a square nor a short sum of such numbers leaves int64
@@ -83,7 +83,7 @@ def wide_counter(tried: Experiments) -> str:
         return ""
     if any("overflow encountered in scalar" in warning.message for warning in got.warned):
         return "a counter overflows its integer type. Count in floats, or in Python's integers."
-    if not tried.suite.is_readable or not got.value or _error(tried) < GROSSLY:
+    if not tried.suite.plan.numbers.is_whole or not got.value or _error(tried) < GROSSLY:
         return ""
     for bits in (16, 32):
         limits = 2 ** (bits - 1), 2**bits
@@ -112,7 +112,7 @@ def zero_log_zero(tried: Experiments) -> str:
     said = " ".join(warning.message for warning in got.warned)
     is_said = "divide by zero encountered in log" in said and "in multiply" in said
     zeros = tried.columns(lambda values: values.dtype.kind == "f" and not values.all())
-    is_shown = tried.suite.profile.numbers().takes_a_log and any(
+    is_shown = tried.suite.plan.numbers.takes_a_log and any(
         tried.is_mended_by(partial(_just_above_zero, name)) for name in zeros
     )
     if has_nan(got.value) and (is_said or (is_shown and "in divide" not in said)):

@@ -1,11 +1,11 @@
 """The settings under which a function that fails would be judged as it is meant to be."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from ...model.case import Case
+from ...model.cause import Hint, option_hint
 from ...model.errors import CannotRun, NotApplicable
 from ...model.outcome import OF_THE_VALUE, REFUSES_VALID, Agrees, Demand, Differs
 from ...model.value import WHOLE, Bound, excess
@@ -20,10 +20,9 @@ from ..plan import contracts
 from ..plan.conventions import refuse_unsound
 from ..plan.situations import has_no_value
 from ..plan.suite import Suite
-from ..results import CheckResult, Hint
+from ..results import CheckResult
 
 PANEL, LEAST_GAIN = 40, 4
-FLAG = re.compile(r"--(swap|float32|pick|option|classes|as)(?: ([^\s]*[^\s.]))?")
 
 
 def hints_for(
@@ -32,7 +31,7 @@ def hints_for(
     """`failed` holds each failing check with its inputs, and `names` the first parameters."""
     failures = [outcome.failure for _, outcome, _ in failed if outcome.failure]
     of_values = [f for f in failures if f.kind in (*OF_THE_VALUE, REFUSES_VALID)]
-    hints = [hint for failure in of_values for hint in _in_cause(failure.cause)]
+    hints = [hint for failure in of_values if failure.cause for hint in failure.cause.hints]
     if of_values and not any(hint.name == "swap" for hint in hints):
         hints += _swap(trial, names)
     for option in (o for o in trial.suite.metric.options if o.everywhere and of_values):
@@ -47,20 +46,12 @@ def hints_for(
     return list(dict.fromkeys(hints))
 
 
-def _in_cause(cause: str) -> Iterator[Hint]:
-    if "Leave out --swap" in cause:
-        yield Hint("swap", False)
-    elif (said := re.search(r"[Ss]ay (--.*)", cause)) is not None:
-        yield from (Hint(name, value or True) for name, value in FLAG.findall(said[1]))
-
-
 def _swap(trial: Trial, names: Sequence[str]) -> list[Hint]:
     """It is right far more often the other way round, or its parameters' names say so."""
     suite = trial.suite
     options = replace(suite.options, swap=not suite.options.swap)
     other = Trial(suite, replace(trial.adapter, options=options), trial.send)
-    other.follows_conventions = lambda: True
-    cases = [case for case in suite.fitted(suite.ordinary(PANEL)) if isinstance(case, Case)]
+    cases = suite.ordinary(PANEL)
     if _has_trouble(trial) or (now := _count_right(trial, cases)) > len(cases) / 2:
         return []
     swapped = _count_right(other, cases)
@@ -92,8 +83,8 @@ def _count_right(trial: Trial, cases: Sequence[Case]) -> int:
 def _narrowed(trial: Trial, option: Option) -> list[Hint]:
     """The values of a main option at which it is always right, if it is never so at the others."""
     suite, right, wrong = trial.suite, list[Any](), list[Any]()
-    cases = [case for case in suite.ordinary(PANEL // 2) if case.rows > 4]
-    for value in suite.choices(option, [*option.values, *option.more_values]):
+    cases = [case for case in suite.plan.ordinary(PANEL // 2) if case.rows > 4]
+    for value in suite.setting.choices(option, [*option.values, *option.more_values]):
         fitted = suite.fitted(option.set(case, value) for case in cases)
         outcomes = [
             outcome_of(trial, Demand.RIGHT_VALUE, c) for c in fitted if not _has_trouble(trial)
@@ -106,7 +97,7 @@ def _narrowed(trial: Trial, option: Option) -> list[Hint]:
         return []
     if option.name == RANGED:
         return [Hint("powers", text) for text in spanning(right, wrong)]
-    return [Hint("option", f"{option.name}={value}".replace(" ", "")) for value in right]
+    return [option_hint(option.name, value) for value in right]
 
 
 def _is_outside(suite: Suite, check: Check, outcome: CheckResult) -> bool:
@@ -114,11 +105,10 @@ def _is_outside(suite: Suite, check: Check, outcome: CheckResult) -> bool:
     options = replace(suite.options, contract=KERNEL)
     assert outcome.failure
     try:
-        contracts.refuse_check(check, options)
         contracts.refuse_case(outcome.failure.case, suite.metric, options)
     except NotApplicable:
         return True
-    return check.id in suite.unpromised
+    return any(map(check.matches, contracts.NOT_ASKED)) or suite.plan.of(check).is_unpromised
 
 
 def _own_convention(trial: Trial, check: Check, items: Sequence[Item]) -> str:

@@ -35,7 +35,7 @@ def shrunk(trial: Trial, demand: Demand, differs: Differs) -> Differs:
         return differs
     # Each try would cost the reference's timeout, or meet what the tries before it left behind.
     if trial.leaks or (
-        trial.suite.options.against and trial.answers.reference(differs.case).trouble
+        not trial.answers.has_a_definition and trial.answers.reference(differs.case).trouble
     ):
         return differs
     search = _Search(trial, demand, differs)

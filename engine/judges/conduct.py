@@ -1,28 +1,26 @@
-"""Judges of all but the value: conventions, refusals, warnings and side effects."""
+"""Judges of all but the value: exceptions, warnings and side effects."""
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-import numpy as np
-
 from ...model.case import LARGE, Case
 from ...model.errors import NotApplicable
 from ...model.observation import Observation, Signal, is_meant
 from ...model.outcome import (
-    ACCEPTS_INVALID,
     LOSES_A_PARAMETER,
     OTHER_CONVENTION,
-    WRONG_VALUE,
     Demand,
     Differs,
 )
-from ...model.value import WHOLE, cells, excess
+from ...model.value import cells
+from ...properties.laws.every_metric import EXCEPTION_TYPE
 from ..adapt.trial import Trial
-from ..plan.conventions import EXCEPTION_TYPE, expected_on
+from ..plan.conventions import expected_on
 from ..plan.example_reading import Example
+from .by_definition import accepted, first_opinion, only_if_invalid
+from .comparisons import as_the_reference, right_value, same_convention
 from .expected import as_expected
-from .values import first_opinion, right_value
 
 FEW_ROWS = 50
 LEAKED = "RuntimeWarning"  # numpy's, which the reference does not mean to give
@@ -30,24 +28,6 @@ LEAKED = "RuntimeWarning"  # numpy's, which the reference does not mean to give
 
 def finishes(trial: Trial, case: Case) -> None:
     trial.observe(case)
-
-
-def same_convention(trial: Trial, case: Case) -> Differs | None:
-    reference = trial.answers.reference(case)
-    if reference.raised:
-        raise NotApplicable
-    if expected := expected_on(trial.suite, case, Demand.SAME_CONVENTION):
-        return as_expected(trial, case, expected)
-    got, bound = trial.observe(case), trial.bound(case) * 2
-    if excess(got.value, reference.value, bound) <= 1:
-        return None
-    return Differs(OTHER_CONVENTION, case, got, Demand.SAME_CONVENTION, "", reference.value, bound)
-
-
-def as_the_reference(trial: Trial, case: Case) -> Differs | None:
-    if trial.answers.reference(case).raised:
-        return refused(trial, case)
-    return (right_value if trial.answers.defined(case) else same_convention)(trial, case)
 
 
 def as_the_example(trial: Trial, case: Case) -> Differs | None:
@@ -59,29 +39,12 @@ def as_the_example(trial: Trial, case: Case) -> Differs | None:
         return as_the_reference(trial, case)
     if expected := expected_on(trial.suite, case, Demand.REFUSED):
         return as_expected(trial, case, expected)
-    differs = _accepted(trial, case)
+    differs = accepted(trial, case)
     if differs or trial.suite.options.allowance(EXCEPTION_TYPE):
         return differs
     with suppress(NotApplicable):
         return refused_with_value_error(trial, case)
     return None
-
-
-def refused(trial: Trial, case: Case) -> Differs | None:
-    # An expectation also holds where the reference fails by accident, with no ValueError.
-    expected = expected_on(trial.suite, case, Demand.REFUSED)
-    if expected and ((trial.strict and case.says) or trial.answers.reference(case).raised):
-        return as_expected(trial, case, expected)
-    _only_if_invalid(trial, case)
-    return _accepted(trial, case)
-
-
-def _accepted(trial: Trial, case: Case) -> Differs | None:
-    if not trial.suite.is_drop_in:
-        raise NotApplicable
-    got, expected = trial.observe(case), trial.suite.options.expect.get(EXCEPTION_TYPE, "")
-    differs = Differs(ACCEPTS_INVALID, case, got, Demand.REFUSED, expected=expected)
-    return None if got.raised else differs
 
 
 def refused_with_value_error(trial: Trial, case: Case) -> Differs | None:
@@ -161,14 +124,6 @@ def silent(trial: Trial, case: Case) -> Differs | None:
     return Differs(OTHER_CONVENTION, case, got, Demand.SILENT, note) if stray else None
 
 
-def quiet_probabilities(trial: Trial, case: Case) -> Differs | None:
-    got = trial.observe(case)
-    read = got.value.get(WHOLE)
-    if isinstance(read, np.ndarray) and (abs(read - 0.5) <= 0.5).all() and not got.warned:
-        return None
-    return Differs(WRONG_VALUE, case, got, Demand.QUIET_PROBABILITIES)
-
-
 def untouched(trial: Trial, case: Case) -> Differs | None:
     got = _answer(trial, case)
     if not got.changed_input:
@@ -235,23 +190,12 @@ def _announced(trial: Trial, case: Case) -> tuple[Observation, Signal]:
 def _refusal(trial: Trial, case: Case) -> tuple[Observation, Signal]:
     if case.key in trial.abandoned:
         raise NotApplicable
-    _only_if_invalid(trial, case)
+    only_if_invalid(trial, case)
     got = trial.conduct(case)
     # An exception of the user's own has its own words.
     if not got.raised or expected_on(trial.suite, case, Demand.REFUSED) not in ("", "ValueError"):
         raise NotApplicable
     return got, got.raised
-
-
-def _only_if_invalid(trial: Trial, case: Case) -> None:
-    """The reference sets the contract. A strict kernel also refuses what its own docs rule out."""
-    if trial.strict and case.says:
-        return
-    # The reference is slow on a large input, and a proper refusal is no failure whatever it says.
-    if case.size > LARGE and case.recipe and trial.observe(case).raised_a(ValueError):
-        return
-    if not trial.answers.reference(case).raised_a(ValueError):
-        raise NotApplicable
 
 
 def _repeats(trial: Trial, said: Signal, sentence: Signal) -> bool:

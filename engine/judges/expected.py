@@ -31,7 +31,7 @@ def _right(trial: Trial, case: Case, number: float, got: Value) -> tuple[Value |
     """No value, if the result may have any parts as long as each is this number."""
     close = CLOSE if trial.floats(case).bits >= FLOAT64.bits else CLOSE_IF_NARROW
     bound = Bound({}, share=close) if number else Bound.of(close)
-    usual = trial.answers.reference(trial.suite.ordinary(1)[0]).value
+    usual = trial.answers.reference(trial.suite.plan.ordinary(1)[0]).value
     if isinstance(usual.get(WHOLE), float):
         return {WHOLE: number}, bound
     reference = trial.answers.reference(case)

@@ -13,7 +13,7 @@ from ...properties.checks import Check, Item, cases_of
 from ..adapt.trial import Key, Trial
 from ..process.caller import Caller
 from . import Finding, first_failure
-from .values import first_opinion
+from .by_definition import first_opinion
 
 # In small calls. A batch grows with the inputs that have passed, so that little is wasted on a
 # function that fails.

@@ -1,72 +1,42 @@
-"""Which values of each option a function claims to implement."""
+"""Read from a user's settings which values of each option a function claims."""
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any
 
 from ...model.errors import CannotRun, refuse_unknown
 from ...oracles.libraries import refuse_lacking
+from ...properties.claims import Claim, Claims, Exactly
 from ...properties.metric import Metric
-from ...properties.option import Option, same_value
+from ...properties.option import Option
 from ..options import Options
 
 
-class Claim(Protocol):
-    def holds(self, value: Any, /) -> bool: ...
-
-    def landmarks(self) -> Sequence[Any]:
-        """Values that stand for it."""
-
-
-class Exactly(NamedTuple):
-    value: Any
-
-    def holds(self, value: Any) -> bool:
-        return same_value(value, self.value)
-
-    def landmarks(self) -> list[Any]:
-        return [self.value]
-
-
-class Claims:
-    def __init__(self, metric: Metric, options: Options) -> None:
-        known = [option.name for option in metric.options if option.name not in metric.fixed]
-        for name in (name for name in metric.lacking if name in options.option):
-            refuse_lacking(f"option {name} of {metric.name}")
-        if options.option and not known:
-            raise CannotRun(f"{metric.name} has no options, so --option does not apply.")
-        refuse_unknown(options.option, known, f"option of {metric.name}:")
-        self._claims: dict[str, list[Claim]] = {}
-        for name, ranges in options.ranges.items():
-            if name in known:
-                self._claims[name] = list(ranges)
-        for name, values in options.option.items():
-            exact = map(Exactly, _several(metric.option(name), values))
-            self._claims[name] = [*self._claims.get(name, []), *exact]
-        for name, value in metric.assumed.items():
-            if not self.supports(name, value):
-                raise CannotRun(f"{metric.name} is checked only at {name}={value!r}.")
-        for name, value in {**metric.fixed, **metric.assumed}.items():
-            self._claims[name] = [Exactly(value)]
-        if options.classes:
-            _refuse_classes(metric, options.classes)
-            if metric.labels_option:
-                every = Exactly(list(range(options.classes)))
-                self._claims.setdefault(metric.labels_option, [every])
-
-    @property
-    def names(self) -> list[str]:
-        return list(self._claims)
-
-    def supports(self, name: str, value: Any) -> bool:
-        return name not in self._claims or any(claim.holds(value) for claim in self._claims[name])
-
-    def landmarks(self, name: str) -> list[Any]:
-        return distinct([v for claim in self._claims.get(name, []) for v in claim.landmarks()])
-
-
-def distinct(values: Sequence[Any]) -> list[Any]:
-    return [v for at, v in enumerate(values) if not any(same_value(v, w) for w in values[:at])]
+def claims_of(metric: Metric, options: Options) -> Claims:
+    known = [option.name for option in metric.options if option.name not in metric.fixed]
+    for name in (name for name in metric.lacking if name in options.option):
+        refuse_lacking(f"option {name} of {metric.name}")
+    if options.option and not known:
+        raise CannotRun(f"{metric.name} has no options, so --option does not apply.")
+    refuse_unknown(options.option, known, f"option of {metric.name}:")
+    claims: dict[str, list[Claim]] = {}
+    for name, ranges in options.ranges.items():
+        if name in known:
+            claims[name] = list(ranges)
+    for name, values in options.option.items():
+        exact = map(Exactly, _several(metric.option(name), values))
+        claims[name] = [*claims.get(name, []), *exact]
+    for name, value in metric.assumed.items():
+        if not Claims(claims).supports(name, value):
+            raise CannotRun(f"{metric.name} is checked only at {name}={value!r}.")
+    for name, value in {**metric.fixed, **metric.assumed}.items():
+        claims[name] = [Exactly(value)]
+    if options.classes:
+        _refuse_classes(metric, options.classes)
+        if metric.labels_option:
+            every = Exactly(list(range(options.classes)))
+            claims.setdefault(metric.labels_option, [every])
+    return Claims(claims)
 
 
 def _several(option: Option, values: Sequence[Any]) -> Sequence[Any]:

@@ -3,13 +3,11 @@
 import numpy as np
 
 from ...model.case import DRAW, Array, Case
-from ...model.errors import NotApplicable
+from ...model.errors import OutsideContract
 from ...properties import forms
-from ...properties.checks import Check
 from ...properties.metric import Metric
 from ..options import KERNEL, Options
 
-OUTSIDE = "it lies outside the kernel contract"
 NOT_ASKED = (
     *("errors", "warnings", "*.other_labels", "*.one_other_label", "*.columns", "*.nan_rows"),
     *("*.data_frames", "*.lists_of_rows", "*.other_containers", "*.partly_negative"),
@@ -18,14 +16,9 @@ NOT_ASKED = (
 PLAIN_TYPES = (np.float64, np.int64)
 
 
-def refuse_check(check: Check, options: Options) -> None:
-    if options.contract == KERNEL and any(map(check.matches, NOT_ASKED)):
-        raise NotApplicable(OUTSIDE)
-
-
 def refuse_case(case: Case, metric: Metric, options: Options) -> None:
     if options.contract == KERNEL and not metric.domain.own and not is_plain(case, metric):
-        raise NotApplicable(OUTSIDE)
+        raise OutsideContract
 
 
 def is_plain(case: Case, metric: Metric) -> bool:

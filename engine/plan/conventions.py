@@ -5,15 +5,14 @@ from collections.abc import Iterable
 from ...model.case import Case
 from ...model.errors import CannotRun, NotApplicable, refuse_unknown
 from ...model.outcome import Demand
-from ...model.value import WHOLE
+from ...model.value import WHOLE, has_nan
 from ...properties.checks import Check, Item, cases_of
+from ...properties.laws.every_metric import EXCEPTION_TYPE
 from ..against.checks import NO_NUMBER, REFUSED_INPUT
-from ..answering.answers import has_nan
 from .expectations import number_in
 from .situations import BORROWING, has_no_value, owners
 from .suite import Suite
 
-EXCEPTION_TYPE = "errors.exception_type"
 YOUR_CONVENTIONS = Check(
     "degenerate.your_conventions",
     "What you expect holds wherever another check's input is in the same situation.",
@@ -59,7 +58,7 @@ def _objection(suite: Suite, check: Check, expected: str) -> str:
     if check.group in ("errors", "warnings"):
         return "it is about a message, and not about a result. Use an allowance"
     if check.demand is Demand.SAME_CONVENTION:
-        cases = [cases_of(item)[-1] for item in suite.made(check)]
+        cases = [cases_of(item)[-1] for item in suite.plan.of(check).items]
         open_cases = [case for case in cases if has_no_value(suite, case)]
         if open_cases or not cases:
             return next(

@@ -18,8 +18,7 @@ from ...oracles.bounds import FLOAT32, float_type
 from ...properties import forms
 from ...properties.checks import Check
 from ...properties.laws.enlarged import repeated
-from ...properties.scope import Scope
-from ..answering.answers import CANNOT_TELL
+from ..answering.oracle import CANNOT_TELL
 from .conventions import number_objection
 from .expectations import expectation, number_in
 from .suite import Suite
@@ -169,7 +168,7 @@ def _cells(values: Any) -> list[Any]:
 
 def _drawn(suite: Suite, rows: int, settings: Any) -> Case:
     """An ordinary input. `settings` pin down what would otherwise be drawn from the seed."""
-    case = suite.metric.domain.sample(Scope(suite, YOUR_EXAMPLES.id), rows)
+    case = suite.metric.domain.sample(suite.plan.scope(YOUR_EXAMPLES.id), rows)
     assert case.recipe, "a sample is made by a recipe"
     if not isinstance(settings, dict):
         raise CannotRun(f"drawn must be a table, not {settings!r}.")
@@ -191,8 +190,8 @@ def _needed(suite: Suite, case: Case, expected: str) -> str:
         if why := number_objection(suite, case, expected):
             raise CannotRun(f"Cannot expect {expected}: {why}.")
         return expected
-    floats = FLOAT32 if suite.float32 else float_type(case)
-    if not (bound := answers.bound(case, floats, suite.float32)):
+    floats = FLOAT32 if suite.setting.float32 else float_type(case)
+    if not (bound := answers.bound(case, floats, suite.setting.float32)):
         raise CannotRun("It cannot be judged, since no bound on its rounding error can be derived.")
     right, number = answers.exact(case) or reference.value, number_in(expected)
     if expected and (number is None or excess({WHOLE: number}, right, bound) > 1):

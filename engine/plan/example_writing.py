@@ -76,7 +76,7 @@ def _tables(run: Run, case: Case) -> Iterator[Table]:
 
 
 def _columns(run: Run, arrays: Mapping[str, Array]) -> Table:
-    named = {run.suite.names.get(name, name): rows for name, rows in arrays.items()}
+    named = {run.suite.metric.names.get(name, name): rows for name, rows in arrays.items()}
     dtypes = {
         name: dtype_name(rows)
         for name, rows in named.items()
@@ -102,7 +102,7 @@ def _read(run: Run, got: Observation) -> Observation:
 
 
 def _passes(run: Run, example: Case, got: Observation) -> bool:
-    trial = run.of(_never_called).trial
+    trial = run.trial.of(_never_called)
     trial.observed[example.key] = _read(run, got)
     return isinstance(outcome_of(trial, YOUR_EXAMPLES.demand, example), Agrees)
 

@@ -14,11 +14,11 @@ from .suite import Suite
 def still_failing(trial: Trial, check: Check, saved: Sequence[Case]) -> Differs | None:
     """For a check that has passed its own inputs, so that nothing else depends on what is saved."""
     suite = trial.suite
-    if check.id in suite.narrowed:  # a saved input may hold the very feature that was left out
+    if suite.plan.was_narrowed(check):  # a saved input may hold the very feature that was left out
         return None
     items = [i for i in suite.fitted(saved) if not is_left_to_a_convention(suite, check.demand, i)]
-    if any(isinstance(outcome, Differs) for outcome in suite.profile.tried.values()):
-        shapes = {_shape(suite, each) for each in (*suite.items(check), *suite.ordinary(1))}
+    if any(isinstance(outcome, Differs) for outcome in suite.plan.known.values()):
+        shapes = {_shape(suite, each) for each in (*suite.items(check), *suite.plan.ordinary(1))}
         items = [item for item in items if _shape(suite, item) in shapes]
     return first_failure(trial, check.demand, items).differs
 

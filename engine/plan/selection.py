@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from ...model.errors import CannotRun, refuse_unknown
-from ...model.outcome import Demand
+from ...model.outcome import ALLOWED, Demand
 from ...properties import metrics
 from ...properties.checks import Check
 from ...properties.groups import GROUPS
@@ -11,7 +11,7 @@ from ...properties.input_names import OWN_DATA
 from ...properties.laws import streaming
 from ..against.checks import GATHERING
 from ..options import Options
-from ..results import ALLOWED, CheckResult
+from ..results import CheckResult
 from .conventions import YOUR_CONVENTIONS, expects_any
 from .example_reading import YOUR_EXAMPLES, Example
 from .situations import falls_under
@@ -37,10 +37,6 @@ def selected(suite: Suite) -> list[Check]:
     if suite.metric.name == OWN_DATA:  # it needs no input but the user's
         only = [*only, *(check.id for check in checks if check.demand is Demand.SAME_PARAMETERS)]
     return [check for check in checks if not only or any(map(check.matches, only))]
-
-
-def allowance(suite: Suite, check: Check) -> str:
-    return suite.options.allowance(check.id)
 
 
 def check_of_example(suite: Suite, example: Example) -> str:

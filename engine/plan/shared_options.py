@@ -5,13 +5,15 @@ from dataclasses import replace
 from ...model.errors import CannotRun
 from ...properties import metrics
 from ...properties.metric import Metric
-from ..answering.answers import Answers
+from ...properties.setting import Interface
+from ..answering.known_metric import KnownMetric
+from ..answering.oracle import Oracle
 from ..options import Options
 from .conventions import refuse_unsound
-from .suite import Profile, Suite
+from .suite import Suite
 
 
-def for_metric(answers: Answers, options: Options) -> Options:
+def for_metric(answers: Oracle, options: Options) -> Options:
     """Without what is meant for other kernels. What fits none of them is left in, or an error."""
     metric, shared = answers.metric, options.shared
 
@@ -29,7 +31,7 @@ def for_metric(answers: Answers, options: Options) -> Options:
     )
 
 
-def with_sound_expectations(answers: Answers, options: Options, takes: frozenset[str]) -> Options:
+def with_sound_expectations(answers: Oracle, options: Options, takes: frozenset[str]) -> Options:
     """A function that takes fewer keywords never gives some results, so more can be expected."""
     expect = {
         check: expected
@@ -55,12 +57,12 @@ def _takes_ranges(metric: Metric, options: Options) -> bool:
 
 
 def _applies(suite: Suite, takes: frozenset[str], check: str, expected: str) -> bool:
-    own = Suite(suite.answers, suite.options, Profile(takes))
+    own = Suite(suite.answers, suite.options, Interface(takes))
     if not (problem := _problem(suite, check, expected) and _problem(own, check, expected)):
         return True
     if not suite.options.shared.has("expect", check):
         raise CannotRun(problem)
-    others = (Suite(Answers(metric), Options(strict=True)) for metric in _all(suite.options))
+    others = (Suite(KnownMetric(metric), Options(strict=True)) for metric in _all(suite.options))
     if all(_problem(other, check, expected) for other in others):
         raise CannotRun(f"The shared expectation for {check} fits no kernel. {problem}")
     return False

@@ -14,6 +14,7 @@ import numpy as np
 from ...model.case import DRAW, Case
 from ...model.outcome import Demand
 from ...model.value import WHOLE
+from ...properties.checks import Check
 from .suite import Suite
 
 # These have no situation of their own. They try those of the other checks in other shapes.
@@ -74,10 +75,16 @@ def falls_under(suite: Suite, case: Case) -> list[str]:
     ]
 
 
+def with_a_situation(suite: Suite) -> list[Check]:
+    """The checks that an input may fall under."""
+    checks = (c for c in suite.checks if c.demand in (Demand.SAME_CONVENTION, Demand.REFUSED))
+    return [check for check in checks if check.id not in BORROWING]
+
+
 def _known(suite: Suite, demand: Demand) -> _Known:
     if demand not in _KNOWN.setdefault(suite, {}):
         known = _Known()
-        for check in (c for c in suite.checks if c.demand is demand and c.id not in BORROWING):
+        for check in (check for check in with_a_situation(suite) if check.demand is demand):
             for case in (item for item in suite.items(check) if isinstance(item, Case)):
                 if demand is Demand.REFUSED or has_no_value(suite, case):
                     known.by_digest.setdefault(case.digest, []).append(check.id)
@@ -91,7 +98,7 @@ def _look(suite: Suite, case: Case, demand: Demand) -> Hashable:
     if demand is Demand.SAME_CONVENTION:
         answer = suite.answers.reference(case).value.get(WHOLE)
         return repr(round(answer, 9) + 0.0) if isinstance(answer, float) else None
-    if flaws := _flaws(case).difference(*map(_flaws, suite.ordinary(ORDINARY))):
+    if flaws := _flaws(case).difference(*map(_flaws, suite.plan.ordinary(ORDINARY))):
         return flaws
     if _has_too_many_classes(suite, case):
         return "too many classes"  # the reference's words for this depend on the options

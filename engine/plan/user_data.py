@@ -12,7 +12,7 @@ from ...model.value import each_number
 from ...properties.checks import Check
 from ..adapt.trial import Trial
 from . import contracts
-from .situations import has_no_value, owners
+from .situations import BORROWING, has_no_value, owners
 from .suite import Suite
 
 
@@ -71,7 +71,7 @@ def _check_for(suite: Suite, case: Case) -> str:
             if owner in suite.options.expect:
                 return owner
         for check in suite.checks:
-            if check.demand is Demand.SAME_CONVENTION and check.id != "degenerate.many_rows":
+            if check.demand is Demand.SAME_CONVENTION and check.id not in BORROWING:
                 outcomes = {_outcome(suite, c) for c in suite.items(check) if isinstance(c, Case)}
                 if _outcome(suite, case) in outcomes:
                     return check.id

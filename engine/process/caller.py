@@ -4,15 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Protocol
 
+from ...model.numbers import Numbers
 from ...model.observation import Observation
 from ..code.line_log import LineLog
-from ..code.numbers import Numbers
 from ..code.ownership import OwnCode
 from ..code.survey import Survey, Unreached
 from ..observe import Call, observe
 from .description import Description, description_of
-
-__all__ = ["Awaited", "Caller", "InProcess", "Numbers", "Unreached"]
 
 Awaited = Callable[[], Observation]
 

@@ -16,10 +16,12 @@ from pathlib import Path
 from typing import Any
 
 from ...model.errors import CannotRun
+from ...model.numbers import Numbers
 from ...model.observation import CUT_SHORT, HANG, Observation
+from ..code.survey import Unreached
 from ..observe import Call
 from ..options import TORCH, Options
-from .caller import Awaited, Numbers, Unreached
+from .caller import Awaited
 from .description import Description
 from .supervisor import Lifeline, Limits, Stopped, Supervisor
 from .timeouts import Timeouts
@@ -88,7 +90,7 @@ class Isolated:
         return [partial(self._awaited, slot) for slot in slots]
 
     def numbers(self) -> Numbers:
-        return Numbers(*self._about_the_code(Question("numbers"), otherwise=([], [])))
+        return Numbers(*self._about_the_code(Question("numbers"), otherwise=()))
 
     def unreached(self) -> list[Unreached] | None:
         self._catch_up()

@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 
 from ...model.case import PREDICTION, Array, Case
+from ...model.cause import Cause
 from ...model.feeding import BEFORE_MERGE, BESIDE, MIDWAY, REFILLED, RESET, TWICE, Feeding
 from ...model.outcome import Differs
 from ...model.value import Bound, Value, excess, is_finite
 from ...properties.laws.streaming import uneven
-from ...properties.scope import Scope
 from ..adapt.trial import Trial
-from ..answering.answers import CANNOT_TELL
+from ..answering.oracle import CANNOT_TELL
 
-SHARED = "two instances share their state. Create it in __init__, and not on the class."
+SHARED = Cause("two instances share their state. Create it in __init__, and not on the class.")
 OF_TWISTS = {
-    BESIDE: SHARED,
+    BESIDE: SHARED.text,
     RESET: "{reset}() does not forget everything.",
     REFILLED: "{update}() keeps the caller's own buffer, and no copy of it.",
     BEFORE_MERGE: "the result of {compute}() is kept after {merge}().",
@@ -53,24 +53,24 @@ OF_BATCHES: dict[str, Callable[[Array], Array]] = {
 Formula = Callable[[Trial, Case, Sequence[Case]], Value]
 
 
-def cause_of_feeding(trial: Trial, differs: Differs) -> str:
+def cause_of_feeding(trial: Trial, differs: Differs) -> Cause:
     """Shrinking has left only the twists without which the result is right."""
     feeding, methods = differs.case.delivery.feeding, trial.adapter.methods
     assert feeding and methods
     for twist, cause in OF_TWISTS.items():
         if twist in feeding.twists:
-            return cause.format(**methods._asdict())
+            return Cause(cause.format(**methods._asdict()))
     cause = _formula(trial, differs.case, feeding) if differs.got.value else ""
     if feeding.merge:
-        return f"{methods.merge}() does not give the whole{f': {cause}' if cause else '.'}"
-    return cause or "the result depends on how the rows are cut into batches."
+        return Cause(f"{methods.merge}() does not give the whole{f': {cause}' if cause else '.'}")
+    return Cause(cause or "the result depends on how the rows are cut into batches.")
 
 
 def _formula(trial: Trial, case: Case, feeding: Feeding) -> str:
     """One input can match a formula by chance, so others that are cut unevenly must match too."""
     if len(feeding.cuts) > MOST_BATCHES:
         return ""
-    scope, longer = Scope(trial.suite, "batches"), trial.suite.ordinary(5 * PANEL)
+    scope, longer = trial.suite.plan.scope("batches"), trial.suite.plan.ordinary(5 * PANEL)
     others = [each for each in longer if each.rows >= 12][:PANEL]
     cut = (each.fed(Feeding(uneven(scope, each.rows, 2), feeding.twists)) for each in others)
     panel = [each for each in trial.suite.fitted(cut) if isinstance(each, Case)]

@@ -32,6 +32,10 @@ class Methods(NamedTuple):
     probe: Callable[..., Any] | None = None  # is given the class and the batches, which are not fed
     settings: frozenset[str] = frozenset()  # the keywords that go to the constructor
 
+    @property
+    def roles(self) -> frozenset[str]:
+        return frozenset(role for role in (*SPELLINGS, "refusing_merge") if getattr(self, role))
+
 
 def class_of(function: Callable[..., Any]) -> type | None:
     while isinstance(function, partial):

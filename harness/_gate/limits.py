@@ -54,7 +54,7 @@ def limits_of(kernel: Kernel, entry: Mapping[str, Any]) -> list[str]:
 
 
 def objections(proof: "KernelProof") -> Iterator[str]:
-    from ..engine.results import SKIPPED
+    from ..model.outcome import SKIPPED
 
     result = proof.result
     if result.calls_reference:

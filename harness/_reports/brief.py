@@ -4,9 +4,10 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from ..engine.results import SKIPPED, CheckResult, Result
-from ..model.outcome import OF_THE_VALUE
+from ..engine.results import CheckResult, Result
+from ..model.outcome import OF_THE_VALUE, SKIPPED
 from . import check_text, evidence, severity
+from .causes import worded
 from .check_text import WIDTH
 from .next_step import Spelling, as_keywords, next_step
 from .printable import printable
@@ -90,7 +91,7 @@ def _line(result: Result, check: CheckResult, width: int) -> str:
     said = evidence.answer(failure.got)
     said = said if failure.got.trouble or failure.got.raised else f"gives {said}"
     if failure.kind in OF_THE_VALUE:
-        said = failure.cause or failure.depends_on or said
+        said = worded(failure.cause) if failure.cause else failure.depends_on or said
     line = printable(f"FAIL {check.id:{width}}   {failure.kind}: {said}")
     room = WIDTH - len(more)
     return (line if len(line) <= room else f"{line[: room - 3].rstrip()}...") + more

@@ -8,7 +8,8 @@ from itertools import groupby
 from ..engine.adapt.array_kinds import WORDS
 from ..engine.options import NUMPY
 from ..engine.plan.expectations import in_words
-from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED, CheckResult, Result, module_of
+from ..engine.results import CheckResult, Result, module_of
+from ..model.outcome import ALLOWED, FAIL, PASS, SKIPPED
 from ..properties import metrics
 from .evidence import evidence
 from .printable import printable

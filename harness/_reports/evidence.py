@@ -12,6 +12,7 @@ from ..model.case import DRAW, Array, Case
 from ..model.observation import Observation
 from ..model.outcome import Demand
 from ..model.value import WHOLE, Bound, Leaf, Value, excesses, furthest
+from .causes import worded
 from .printable import printable
 
 MOST_VALUES = 12
@@ -35,7 +36,7 @@ def evidence(failure: Failure, arguments: Mapping[str, str]) -> list[str]:
     if failure.depends_on:
         lines.append(f"It fails {failure.depends_on}.")
     if failure.cause:
-        lines.append(f"Likely cause: {failure.cause}")
+        lines.append(f"Likely cause: {worded(failure.cause)}")
     return list(map(printable, lines))
 
 

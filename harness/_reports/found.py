@@ -21,9 +21,9 @@ def described(run: Run, case: Case, original: Observation, mutant: Observation) 
         "mutant": of_observation(mutant),
     }
     entry = entry_for(run, case, original, mutant)
-    return Gap(input_lines(case, run.suite.names), aligned(sides, "  "), document, entry)
+    return Gap(input_lines(case, run.suite.metric.names), aligned(sides, "  "), document, entry)
 
 
 def shown(run: Run, failure: Failure) -> Shown:
-    names = run.suite.names
+    names = run.suite.metric.names
     return Shown(one_line(failure.case, names), evidence(failure, names), of_failure(failure))

@@ -6,7 +6,7 @@ from typing import Any
 
 import jinja2
 
-from ..engine.results import PASS
+from ..model.outcome import PASS
 from ..mutation.fates import ACCEPTED, EQUIVALENT, TIMEOUT
 from ..mutation.results import KernelProof, Proof
 from . import check_text, error_plot, places, proof_text, survivors

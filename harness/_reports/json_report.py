@@ -7,6 +7,7 @@ from ..engine.results import CheckResult, Failure, Result
 from ..engine.storage.stored import LARGEST_SAVED, encoded, plain
 from ..model.observation import Observation
 from ..model.value import WHOLE, Value, cells
+from .causes import worded
 from .severity import answer
 
 SCHEMA = 1
@@ -67,7 +68,7 @@ def of_failure(failure: Failure) -> dict[str, Any]:
         "bound": failure.bound and _value(failure.bound.sizes),
         "note": failure.note or None,
         "refusal": failure.refusal and of_failure(Failure(**vars(failure.refusal))),
-        "likely_cause": failure.cause or None,
+        "likely_cause": failure.cause and worded(failure.cause),
         "depends_on": failure.depends_on or None,
         "regression_test": failure.test and str(failure.test),
     }

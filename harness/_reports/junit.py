@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from ..engine.results import ALLOWED, FAIL, SKIPPED, Result
+from ..engine.results import Result
+from ..model.outcome import ALLOWED, FAIL, SKIPPED
 from ..mutation.fates import OF_MUTANTS
 from . import check_text
 from .printable import printable

@@ -6,7 +6,10 @@ import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from ..engine.results import FAIL, CheckResult, Hint, Result
+from ..engine.results import CheckResult, Result
+from ..model.cause import Hint
+from ..model.outcome import FAIL
+from .causes import flag_of, worded
 from .printable import printable
 from .severity import Severity, by_severity, severity_of
 
@@ -63,8 +66,8 @@ def _needed(hints: Sequence[Hint]) -> list[Hint]:
 
 def _fix(check: CheckResult, purpose: str = "") -> str:
     assert check.failure
-    cause = check.failure.cause.partition(" If that is by design")[0]
-    why = f"Likely cause: {cause}" if cause else f"Its law: {check.law}"
+    cause = check.failure.cause
+    why = f"Likely cause: {worded(cause, if_meant=False)}" if cause else f"Its law: {check.law}"
     return f"{purpose}fix {check.id}. {why}"
 
 
@@ -73,21 +76,13 @@ def as_command(words: Sequence[str]) -> Spelling:
 
     def spelled(hints: Sequence[Hint]) -> list[str]:
         lines = [shlex.join(["metricgate", *_without(words, hints)])]
-        for flag in (shlex.join(_flag(hint)) for hint in hints if hint.value):
+        for flag in (shlex.join(flag_of(hint)) for hint in hints if hint.value):
             if len(f"  {lines[-1]} {flag} \\") > WIDTH:
                 lines[-1:] = [f"{lines[-1]} \\", " "]
             lines[-1] += f" {flag}"
         return lines
 
     return spelled
-
-
-def _flag(hint: Hint) -> list[str]:
-    if not isinstance(hint.value, str):
-        return [f"--{hint.name}"]
-    # By itself, a value such as -2..0 would be read as another flag.
-    is_negative = hint.value.startswith("-")
-    return [f"--{hint.name}={hint.value}"] if is_negative else [f"--{hint.name}", hint.value]
 
 
 def _without(words: Sequence[str], hints: Sequence[Hint]) -> list[str]:

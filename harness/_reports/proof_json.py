@@ -3,8 +3,8 @@
 from typing import Any
 
 from ..engine.plan.expectations import in_words
-from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED
 from ..engine.storage.stored import plain
+from ..model.outcome import ALLOWED, FAIL, PASS, SKIPPED
 from ..mutation.catalogue import Change
 from ..mutation.fates import ACCEPTED, STATUSES
 from ..mutation.results import Breakage, Fate, KernelProof, Proof

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..engine.results import ALLOWED, FAIL, PASS, SKIPPED, Result
+from ..engine.results import Result
+from ..model.outcome import ALLOWED, FAIL, PASS, SKIPPED
 from ..mutation.catalogue import Change
 from ..mutation.fates import ACCEPTED, EQUIVALENT, KILLED, REWORDED, SURVIVED, TIMEOUT, UNCHECKED
 from ..mutation.results import Breakage, Fate, KernelProof, Problem, Proof

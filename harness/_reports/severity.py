@@ -4,8 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from enum import IntEnum, auto
 
-from ..engine.results import ALLOWED, FAIL, PASS, CheckResult, Result
-from ..model.outcome import ACCEPTS_INVALID, OF_THE_VALUE, REFUSES_VALID, Demand
+from ..engine.results import CheckResult, Result
+from ..model.outcome import (
+    ACCEPTS_INVALID,
+    ALLOWED,
+    FAIL,
+    OF_THE_VALUE,
+    PASS,
+    REFUSES_VALID,
+    Demand,
+)
 from .printable import printable
 
 OF_THE_USER = ("values.your_data", "values.your_examples")

@@ -30,7 +30,7 @@ def read_data(file: DataFile, suite: Suite) -> list[Data]:
     truth = file.truth or _usual(table, TRUTH_NAMES, "--truth")
     predictions = file.prediction or [_usual(table, PREDICTION_NAMES, "--prediction")]
     roles = [("prediction", name) for name in predictions]
-    if suite.has_rows:
+    if suite.setting.has_rows:
         roles.insert(0, ("truth", truth))
     else:  # two sets of points, which may be the same
         truth = next((name for name in predictions if key_of(name) == key_of(truth)), truth)
@@ -43,7 +43,10 @@ def read_data(file: DataFile, suite: Suite) -> list[Data]:
         case = case.but(sample_weight=table.weights(file.weight))
     groups = _groups(table, file.group) if file.group else {}
     case, origin = _with_given_options(case, file, suite), str(file.path)
-    if domain.labels == (TRUTH,) and "pos_label" not in {*case.options, *suite.claims.names}:
+    if domain.labels == (TRUTH,) and "pos_label" not in {
+        *case.options,
+        *suite.setting.claims.names,
+    }:
         _refuse_score_of_negatives(table, truth, predictions, case)
     if suite.options.contract == KERNEL and domain.labels and (numbered := _numbered(case, suite)):
         case, origin = numbered, f"{origin} (labels numbered from 0)"
@@ -58,7 +61,7 @@ def read_data(file: DataFile, suite: Suite) -> list[Data]:
 def _with_given_options(case: Case, file: DataFile, suite: Suite) -> Case:
     for name, value in file.options.items():
         flag = f"--{name.replace('_', '-')}"
-        is_its_own = name in suite.metric.fixed and suite.supports(name, value)
+        is_its_own = name in suite.metric.fixed and suite.setting.supports(name, value)
         if name not in suite.metric.keywords and not is_its_own:
             raise CannotRun(f"{suite.metric.name} takes no {flag}.")
         value = _label(flag, value, _classes(case, suite)) if isinstance(value, str) else value
@@ -87,14 +90,14 @@ def _numbered(case: Case, suite: Suite) -> Case | None:
         return None
     numbers = np.arange(len(classes))
     for name, usual in (("labels", numbers.tolist()), ("pos_label", 1)):
-        if any(value not in (None, usual) for value in suite.claims.landmarks(name)):
+        if any(value not in (None, usual) for value in suite.setting.claims.landmarks(name)):
             return None  # the option would name labels that the rows no longer have
     if "pos_label" in case.options:
         is_positive = classes == case.options["pos_label"]
         if len(classes) <= 2 and (case.y_pred.ndim == 1 or case.has_axis(DRAW)):
             numbers = is_positive.astype(np.int64)
         positive = int(numbers[is_positive][0])
-        is_implied = positive == 1 and not suite.takes("pos_label")
+        is_implied = positive == 1 and not suite.setting.takes("pos_label")
         case = case.without("pos_label") if is_implied else case.given(pos_label=positive)
     return case.but(**{n: numbers[classes.searchsorted(case.arrays[n])] for n in domain.labels})
 
@@ -108,8 +111,8 @@ def _at_each_setting(case: Case, suite: Suite) -> list[Case]:
     """Each usual or claimed value of the main options, at which the reference takes the data."""
     cases = [case]
     for option in suite.metric.options:
-        claimed = suite.claims.landmarks(option.name)
-        usual = suite.choices(option, option.data_values) if option.everywhere else []
+        claimed = suite.setting.claims.landmarks(option.name)
+        usual = suite.setting.choices(option, option.data_values) if option.everywhere else []
         if option.name not in case.options and (values := claimed or usual):
             cases = [each.given(**{option.name: value}) for each in cases for value in values]
     return [each for each in cases if not suite.answers.reference(each).raised] or cases[:1]

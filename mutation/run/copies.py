@@ -16,13 +16,13 @@ from pathlib import Path
 from types import CodeType, FrameType, FunctionType
 from typing import Any, NamedTuple, NoReturn
 
+from ...engine.adapt.trial import Trial
 from ...engine.code.bytecode import nested
 from ...engine.code.hiding import Hidden
 from ...engine.judges import outcome_of
 from ...engine.observe import Call, observe
 from ...engine.process.forks import Mark, end_after
 from ...engine.process.isolation import IMPORT_SECONDS
-from ...engine.run import Run
 from ...model.case import LARGE
 from ...model.observation import HANG, Observation
 from ...model.outcome import Differs
@@ -112,8 +112,8 @@ class Copies:
         end_after(0)
         return kernel
 
-    def run(self, kernel: Kernel) -> Run:
-        return self.subject.run.of(partial(self._timed, kernel))
+    def trial(self, kernel: Kernel) -> Trial:
+        return self.subject.run.trial.of(partial(self._timed, kernel))
 
     def _replaced(self, function: Function, module: CodeType) -> bool:
         new = [code for code in nested(module) if code.co_qualname == function[1]]
@@ -149,7 +149,7 @@ def first_catch(
     edit: Edit | None, inputs: Sequence[int], copies: Copies, mark: Mark
 ) -> Caught | None:
     """Trouble while importing comes before any mark, and is no catch."""
-    trial = copies.run(copies.load(edit)).trial
+    trial = copies.trial(copies.load(edit))
     for place, index in enumerate(inputs):
         mark(place)
         _, check, item = copies.subject.inputs[index]

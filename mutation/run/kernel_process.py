@@ -8,7 +8,6 @@ from dataclasses import replace
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
-from ...engine.against.old_function import OldFunction
 from ...engine.process.forks import Mark, ending_of, forked, serve
 from ...engine.process.isolation import wanted_early
 from ...engine.process.traced import Traced
@@ -106,8 +105,7 @@ class _Checking:
         candidate = self.candidate
         subject.prepare(candidate.fate_cache.is_empty, bool(candidate.show and candidate.defects))
         seen = self._seen(subject) if candidate.is_recorded else Seen()
-        if isinstance(old_function := self._run.suite.answers, OldFunction):
-            old_function.close()  # a fork that needs it starts its own
+        self._run.suite.answers.close()  # a fork that needs the reference starts its own
         self.copies = Copies(candidate, subject, reach, self._hidden)
         return Checked(result, reach, [each for each, _, _ in subject.inputs], self.lack, seen)
 
@@ -120,14 +118,10 @@ class _Checking:
 
     def _with_the_old_function(self, reach: Reach) -> Reach:
         """The proof rests on the reference's code and files too, though they are not mutated."""
-        old_function, against = self._run.suite.answers, self.candidate.against
-        if not (
-            against
-            and isinstance(old_function, OldFunction)
-            and isinstance(old_function.calling.caller, Traced)
-        ):
+        caller, against = self._run.suite.answers.caller, self.candidate.against
+        if not against or not isinstance(caller, Traced):
             return reach
-        named = old_function.calling.caller.named(against.attribute)
+        named = caller.named(against.attribute)
         theirs = reach_of(against, named, is_waived=True, hidden=())
         used = Used(*map(operator.or_, reach.used, theirs.used))
         code = {f"the reference's {name}": each for name, each in theirs.code.items()}

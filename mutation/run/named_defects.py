@@ -5,6 +5,8 @@ from pathlib import Path
 
 from ...engine.code.digests import digest
 from ...engine.code.ownership import real_path, source_of
+from ...engine.diagnosis.explaining import explained
+from ...engine.judges import first_failure
 from ...engine.process.forks import Mark
 from ...model.errors import CannotRun
 from ...model.observation import CRASH, HANG
@@ -62,15 +64,14 @@ def _tried(defect: Defect, edit: Edit, is_shown: bool, copies: Copies, mark: Mar
     expected = next((check for check in subject.passing if check.id == defect.check), None)
     if not expected:
         return Breakage(defect.name, [], problem=f"{defect.check} did not pass on the original")
-    run = copies.run(copies.load(edit))
-    outcome = run.outcome(expected)
-    others = {c: items for c, items in subject.glance().items() if show and c is not expected}
-    also = [check.id for check, _ in failures(run, others, mark)]
-    if not outcome.failure:
+    trial, items = copies.trial(copies.load(edit)), subject.passing[expected]
+    differs = first_failure(trial, expected.demand, items, past_refusals=True).differs
+    others = {c: inputs for c, inputs in subject.glance().items() if show and c is not expected}
+    also = [check.id for check, _ in failures(trial, others, mark)]
+    if not differs:
         return Breakage(defect.name, also, problem=f"{defect.check} did not fail")
-    kind = outcome.failure.kind
-    kinds = (kind, outcome.failure.refusal and outcome.failure.refusal.kind)
-    problem = "" if defect.kind in kinds else f"{defect.check} found {kind!r}, not {defect.kind!r}"
-    smallest = show and run.explained(expected, outcome).failure
-    shown = show(run, smallest) if show and smallest else None
+    is_as_named = defect.kind in (differs.kind, differs.refusal and differs.refusal.kind)
+    problem = "" if is_as_named else f"{defect.check} found {differs.kind!r}, not {defect.kind!r}"
+    run = subject.run
+    shown = show(run, explained(trial, expected, differs, items, run.subject)) if show else None
     return Breakage(defect.name, [defect.check, *also], shown, problem)

@@ -27,14 +27,14 @@ def perturbed(copies: Copies, mark: Mark) -> list[Breakage]:
     """Replays the kernel's recorded answers, so it is not called again."""
     subject, found = copies.subject, []
     for name, change in PERTURBATIONS.items():
-        run = subject.run.of(_unrecorded)
+        trial = subject.run.trial.of(_unrecorded)
         with np.errstate(all="ignore"):
-            run.trial.observed = {
+            trial.observed = {
                 key: got._replace(value=each_number(got.value, change))
                 for key, got in subject.run.trial.observed.items()
             }
-            caught = [check.id for check, _ in failures(run, subject.glance(), mark)]
-            caught = caught or [check.id for check, _ in failures(run, subject.small, mark)]
+            caught = [check.id for check, _ in failures(trial, subject.glance(), mark)]
+            caught = caught or [check.id for check, _ in failures(trial, subject.small, mark)]
         found.append(Breakage(name, caught, problem="" if caught else "no check failed"))
     return found
 

@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ...engine.adapt.trial import Trial
-from ...engine.against.old_function import OldFunction
 from ...engine.storage.recorded import Record, record_of
 from ...model.case import Case
 from ...model.errors import NotApplicable
@@ -84,9 +83,7 @@ def _few_rows_of(case: Case) -> int:
 
 def _record(trial: Trial, case: Case) -> Record:
     got, answers = trial.observed[case.key], trial.answers
-    bound = trial.bound(case) if got.value else Bound({})
-    if isinstance(answers, OldFunction) and got.value:
-        *_, bound = answers.wider_bounds(case, got.value)
+    bound = answers.widened(trial.bound(case), case, got.value) if got.value else Bound({})
     bound *= 2  # each of two right results may be off by the bound
     if case.size <= LARGEST_INPUT or not case.recipe:
         return record_of(trial.adapter.call(case), bound)

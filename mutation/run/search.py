@@ -44,10 +44,10 @@ def searched(
     changed = _numbers(copies, copies.load(edit)) ^ numbers
     made_up = _made_up(known.suite, numbers if is_thorough else set(), changed, is_thorough)
     new = _distinct(known, chain(_unjudged(copies), made_up))
-    ask = copies.run(copies.load(None)).trial.ask
+    ask = copies.trial(copies.load(None)).ask
     answers = {case.key: ask(case) for case in new if not _is_whole(known.observed.get(case.key))}
     old = (cases_of(subject.inputs[index][2])[-1] for index in inputs)
-    ask, is_reworded = copies.run(copies.load(edit)).trial.ask, False
+    ask, is_reworded = copies.trial(copies.load(edit)).ask, False
     for case in _distinct(known, chain(old, new)):
         before = answers.get(case.key) or known.observed.get(case.key)
         if not before or not _is_whole(before) or before.trouble:
@@ -78,7 +78,7 @@ def _conduct(got: Observation) -> object:
 def _far(trial: Trial, case: Case, original: Observation, got: Observation) -> bool:
     if excess(got.value, original.value, Bound({}, share=ROUNDING)) <= 1:
         return False
-    bound = trial.answers.bound(case, trial.floats(case), trial.suite.float32)
+    bound = trial.answers.bound(case, trial.floats(case), trial.suite.setting.float32)
     if bound and excess(got.value, original.value, bound * 2) <= 1:
         return False
     if bound and not trial.answers.reference(case).raised:
@@ -100,12 +100,12 @@ def _unjudged(copies: Copies) -> Iterator[Case]:
 
 
 def _made_up(suite: Suite, numbers: set[float], changed: set[float], fresh: bool) -> Iterator[Case]:
-    scope = Scope(suite, "search")
+    scope = suite.plan.scope("search")
     beside = {near for number in changed for near in (number - 1, number + 1, 2 * number)}
     with np.errstate(all="ignore"):
         cases = [
             *(
-                scope.sample(max(2 + count % 11, suite.classes or 0))
+                scope.sample(max(2 + count % 11, suite.setting.classes or 0))
                 for count in range(FRESH_INPUTS * fresh)
             ),
             *_of_sizes(scope, [*sorted(changed), *sorted(numbers - changed)]),

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from ...engine.adapt.trial import Trial
 from ...engine.code.trail import Lines
 from ...engine.judges import first_failure, outcome_of
-from ...engine.results import PASS, Result
+from ...engine.results import Result
 from ...engine.run import Run
 from ...model.case import LARGE, Case
 from ...model.observation import Observation
-from ...model.outcome import Differs
+from ...model.outcome import PASS, Differs
 from ...properties.checks import Check, Item, cases_of
 
 GLANCE_SIZE = 300
@@ -92,17 +93,17 @@ class Subject:
         glance = self.glance(GLANCE_DEPTH if many_will_fail and with_defects else 1)
         likely = [(check, item) for check, items in glance.items() for item in items]
         likely += [each[1:] for each in self.inputs[: FIRST_CATCHES * many_will_fail]]
-        always_wrong = self.run.of(lambda call: Observation(-1.0)).trial
+        always_wrong = self.run.trial.of(lambda call: Observation(-1.0))
         for check, item in likely:
             outcome_of(always_wrong, check.demand, item)
 
 
 def failures(
-    run: Run, inputs: Mapping[Check, list[Item]], mark: Callable[[str], None]
+    trial: Trial, inputs: Mapping[Check, list[Item]], mark: Callable[[str], None]
 ) -> Iterator[tuple[Check, Differs]]:
     for check, items in inputs.items():
         mark(check.id)
-        if differs := first_failure(run.trial, check.demand, items).differs:
+        if differs := first_failure(trial, check.demand, items).differs:
             yield check, differs
 
 

@@ -10,7 +10,7 @@ from ...model.case import Array, Case
 from ..bounds import FloatType, Rounding, in_range, share_magnitude
 from ..classes import greater_label, pooled_by_score
 from ..libraries import monotone
-from ..oracle import Oracle, Reference
+from ..oracle import OracleSpec, Reference
 from ..rational import weight_by_score, whole_numbers
 from .probes import READING, probe
 
@@ -73,7 +73,7 @@ def _magnitude(case: Case, floats: FloatType) -> float | None:
     return share_magnitude(weights, weights[weights > 0].min(initial=np.inf), floats)
 
 
-ORACLE = Oracle(
+ORACLE = OracleSpec(
     Reference(isotonic_calibration, wraps=("sklearn.isotonic:isotonic_regression",)),
     Rounding(_magnitude),
     _exact,

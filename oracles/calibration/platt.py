@@ -8,7 +8,7 @@ from ...model.case import Array, Case, once_a_case
 from ..bounds import FloatType, Rounding, in_range
 from ..classes import greater_label
 from ..libraries import Deferred
-from ..oracle import Oracle, Reference
+from ..oracle import OracleSpec, Reference
 from ..rational import precise
 from .newton import Problem
 from .probes import READING, probe
@@ -99,7 +99,7 @@ def _solver_error(case: Case) -> Array | None:
     return fit and GRADIENT_LEFT * _sensitivity(fit)
 
 
-ORACLE = Oracle(
+ORACLE = OracleSpec(
     Reference(
         Deferred(f"{__package__}.platt_reference", "platt_calibration"),
         is_precise=False,

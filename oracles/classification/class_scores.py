@@ -12,7 +12,7 @@ from ..bounds import FLOAT64, FloatType, mean_magnitude
 from ..classes import greater_label
 from ..definitions import from_definition, skill_magnitude
 from ..libraries import metrics
-from ..oracle import Oracle
+from ..oracle import OracleSpec
 from .labels import codes
 
 # Below 1 over this, a probability must not be found as what the others leave of 1.
@@ -91,7 +91,7 @@ def _explained(loss: Any, null: Any, case: Case, number: Arithmetic, **ignored: 
     return 1 - ratio(loss(case, number), null(case, number))
 
 
-def _of_log_loss(reference: Any, definition: Any, magnitude: Any) -> Oracle:
+def _of_log_loss(reference: Any, definition: Any, magnitude: Any) -> OracleSpec:
     return from_definition(
         reference,
         definition,

@@ -13,7 +13,7 @@ from ..arithmetic import FLOATS, Arithmetic, filled_ratio, same_shape, sums, tot
 from ..bounds import FloatType, share_magnitude
 from ..definitions import from_definition
 from ..libraries import metrics
-from ..oracle import Oracle
+from ..oracle import OracleSpec
 
 Labels = Sequence[Any] | None
 MOST_SLOTS = 100_000
@@ -134,7 +134,7 @@ def _have(*sides: str, average: Any = "binary") -> Callable[[Case], bool]:
     return defined
 
 
-def _one(reference: Any, sides: Sequence[str], **settings: Any) -> Oracle:
+def _one(reference: Any, sides: Sequence[str], **settings: Any) -> OracleSpec:
     return from_definition(reference, partial(_score, **settings), share_of_a_class, _have(*sides))
 
 

@@ -12,7 +12,7 @@ from ..bounds import FloatType, squares_magnitude
 from ..classification.labels import codes
 from ..definitions import from_definition
 from ..libraries import metrics
-from ..oracle import Oracle
+from ..oracle import OracleSpec
 from .distances import FEW_CELLS, distance_magnitudes, distances, has_squares_out_of_range
 
 BLOCK_ROWS = 200
@@ -135,7 +135,7 @@ def _davies_bouldin_magnitude(case: Case, floats: FloatType, value: Any) -> Any:
     return ((2 * radius + summed / apart * gap) / apart).max(axis=1).mean()
 
 
-def _of_points(reference: Any, definition: Any, magnitude: Any) -> Oracle:
+def _of_points(reference: Any, definition: Any, magnitude: Any) -> OracleSpec:
     return from_definition(
         reference,
         definition,

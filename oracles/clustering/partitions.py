@@ -13,7 +13,7 @@ from ..bounds import FloatType, Rounding
 from ..classification.labels import codes
 from ..definitions import from_definition
 from ..libraries import metrics
-from ..oracle import Oracle, Reference
+from ..oracle import OracleSpec, Reference
 
 
 class Pairs(NamedTuple):
@@ -61,7 +61,7 @@ def _magnitude(case: Case, floats: FloatType) -> float:
     return float(2 * (counts.at_most + counts.by_chance + case.rows) / room)
 
 
-ADJUSTED_RAND = Oracle(
+ADJUSTED_RAND = OracleSpec(
     Reference(metrics.adjusted_rand_score),
     Rounding(_magnitude),
     _adjusted_rand,

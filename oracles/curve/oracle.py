@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..bounds import Rounding
-from ..oracle import Oracle, Reading, Reference
+from ..oracle import OracleSpec, Reading, Reference
 from . import rounding
 from .drift import with_drift
 from .fits import lacking
@@ -62,7 +62,7 @@ def _step(tools: Tools, history: History, size: int, window: Arm) -> Step:
     }
 
 
-ORACLE = Oracle(
+ORACLE = OracleSpec(
     Reference(learning_curve, "reference", is_precise=False),
     Rounding(
         rounding.magnitude,

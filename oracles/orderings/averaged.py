@@ -11,7 +11,7 @@ from ..arithmetic import EXACT, FLOATS, Arithmetic, demand, total
 from ..bounds import FloatType
 from ..classification.class_scores import indicators
 from ..definitions import by_form, from_definition
-from ..oracle import Oracle
+from ..oracle import OracleSpec
 
 
 def has_columns(case: Case) -> bool:
@@ -42,7 +42,7 @@ def _parts(case: Case, number: Arithmetic) -> Iterator[tuple[Case, Any]]:
             yield part, support if average == "weighted" else 1
 
 
-def with_averages(binary: Oracle) -> Oracle:
+def with_averages(binary: OracleSpec) -> OracleSpec:
     def averaged(case: Case, number: Arithmetic, average: Any = "macro", **ignored: Any) -> Any:
         parts, weights = zip(*_parts(case, number), strict=True)
         demand(all(map(binary.defined, parts)))

@@ -18,7 +18,7 @@ from ..bounds import (
 )
 from ..classes import class_weights, greater_label, label_one, pooled_by_score
 from ..libraries import metrics
-from ..oracle import Oracle, Reference
+from ..oracle import OracleSpec, Reference
 from ..rational import Exact, weight_by_score
 
 LONGEST_DENOMINATOR = 2**256
@@ -65,7 +65,7 @@ def _precision_magnitude(case: Case, floats: FloatType) -> float:
     return share_magnitude(case.weights, abs(class_weights(label_one(case), case)[0]), floats)
 
 
-AVERAGE_PRECISION = Oracle(
+AVERAGE_PRECISION = OracleSpec(
     Reference(metrics.average_precision_score),
     _rounding(_precision_magnitude),
     _exact_precision,
@@ -120,7 +120,7 @@ def _area_magnitude(case: Case, floats: FloatType) -> float:
     return share_magnitude(case.weights, lightest, floats, least=rank_sum / _reach(case))
 
 
-ROC_AUC = Oracle(
+ROC_AUC = OracleSpec(
     Reference(metrics.roc_auc_score),
     _rounding(_area_magnitude),
     _exact_area,
@@ -173,7 +173,7 @@ def _curve_is_fragile(case: Case, floats: FloatType, strict: bool) -> bool:
     return bool((np.maximum(np.abs(np.diff(hits)), np.abs(np.diff(misses))) <= slack).any())
 
 
-ROC_CURVE = Oracle(
+ROC_CURVE = OracleSpec(
     Reference(metrics.roc_curve),
     Rounding(_curve_magnitude, fragile=_curve_is_fragile),
     _exact_curve,

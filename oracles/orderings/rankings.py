@@ -10,7 +10,7 @@ from ..arithmetic import FLOATS, Arithmetic, filled_ratio, mean, same_shape
 from ..bounds import FloatType, mean_magnitude
 from ..definitions import from_definition
 from ..libraries import metrics
-from ..oracle import Oracle
+from ..oracle import OracleSpec
 
 
 def _reaching(case: Case, marked: Array) -> tuple[Array, Array]:
@@ -84,7 +84,7 @@ def _misordered(case: Case, relevant: Array, number: Arithmetic) -> Any:
 
 def _of_rows(
     reference: Any, each: Callable[[Case, Array, Arithmetic], Array], both: bool
-) -> Oracle:
+) -> OracleSpec:
     """`both` says that a row with only relevant items has no value either."""
     return from_definition(
         reference,

@@ -18,7 +18,7 @@ from ..bounds import (
 )
 from ..definitions import from_definition
 from ..libraries import metrics
-from ..oracle import Oracle
+from ..oracle import OracleSpec
 
 EPSILON = float(FLOAT64.eps)
 Loss = Callable[..., Array]  # of truth, predictions, an arithmetic and options
@@ -51,7 +51,7 @@ def mean_magnitudes(terms: Array, case: Case, floats: FloatType) -> Array | None
 
 def _mean_error(
     reference: Any, loss: Loss, terms: Terms, is_root: bool = False, **rest: Any
-) -> Oracle:
+) -> OracleSpec:
     def errors(case: Case, number: Arithmetic, multioutput: Any = None, **options: Any) -> Any:
         found = mean(loss(*outputs(case, number), number, **options), case, number)
         return over_outputs(number.sqrt(found) if is_root else found, multioutput, number)

@@ -11,7 +11,7 @@ from ..bounds import WIDEST_SHARE, FloatType, Rounding, in_range, mean_magnitude
 from ..definitions import from_definition, skill_magnitude
 from ..libraries import metrics
 from ..losses import average
-from ..oracle import Oracle, Reference
+from ..oracle import OracleSpec, Reference
 from ..rational import Exact, from_precise, precise, rationals, to_precise, weighted_mean
 
 
@@ -102,7 +102,7 @@ def _terms(y: Array, mu: Array, p: float) -> tuple[list[Array], Array]:
     return [*factors, *(ends**a for a in (1, 1 - p, 2 - p))], first + second + third + fourth
 
 
-TWEEDIE = Oracle(
+TWEEDIE = OracleSpec(
     Reference(metrics.mean_tweedie_deviance),
     Rounding(_magnitude),
     _exact,

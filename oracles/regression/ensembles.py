@@ -8,7 +8,7 @@ import numpy as np
 from ...model.case import TRUTH, Array, Case
 from ..bounds import FloatType, Rounding, mean_magnitude
 from ..libraries import utils
-from ..oracle import Oracle, Reference
+from ..oracle import OracleSpec, Reference
 from ..rational import rationals, weighted_mean
 
 
@@ -59,7 +59,7 @@ def _read(case: Case) -> Case:
     return case.but(y_true=case.y_true.ravel()) if case.outline[TRUTH].ndim > 1 else case
 
 
-CRPS = Oracle(
+CRPS = OracleSpec(
     Reference(crps_ensemble, "reference"),
     Rounding(_magnitude, _narrow_magnitude),
     _exact,

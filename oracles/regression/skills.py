@@ -10,7 +10,7 @@ from ..arithmetic import FLOATS, Arithmetic, demand, filled_ratio, mean
 from ..bounds import FloatType, squares_magnitude
 from ..definitions import from_definition, is_round, skill_magnitude
 from ..libraries import metrics
-from ..oracle import Oracle
+from ..oracle import OracleSpec
 from .amounts import mean_magnitudes, outputs, over_outputs, pinball, quantiles, sizes, squares
 
 Losses = Callable[..., tuple[Array, Array]]  # of the predictions and of the constant, by output
@@ -44,7 +44,7 @@ def _pinballs(case: Case, number: Arithmetic, alpha: float = 0.5) -> tuple[Array
     return loss, null
 
 
-def _skill(reference: Any, losses: Losses, terms: Callable[[Array, Any], Array]) -> Oracle:
+def _skill(reference: Any, losses: Losses, terms: Callable[[Array, Any], Array]) -> OracleSpec:
     def parts(case: Case, number: Arithmetic) -> tuple[Array, Array]:
         return losses(case, number, **{k: v for k, v in case.options.items() if k == "alpha"})
 

@@ -66,7 +66,7 @@ class Layouts(NamedTuple):
         def plainest(scope: Scope) -> Any:
             rows = 7 + (scope.setting.classes or 0)
             cases = (self.made(scope, layout, rows) for _ in range(10))
-            return (scope.setting.with_options(scope, case) for case in cases)
+            return (scope.with_options(case) for case in cases)
 
         return Further(layout.words, plainest)
 

@@ -28,7 +28,7 @@ checks = Checklist(every_metric.checks.only("*.inputs_untouched", "*.returns_a_n
 @checks.add("values", Demand.RIGHT_VALUE)
 def your_inputs(scope: Scope) -> Cases:
     """The inputs of your own strategy give the same result."""
-    return iter(scope.setting.ordinary(scope.setting.own_inputs))
+    return iter(scope.plan.ordinary(scope.setting.own_inputs, scope.needs))
 
 
 def _with_rows(scope: Scope, count: int) -> list[Case]:

@@ -28,7 +28,7 @@ def like(scope: Scope, y_true: object, y_pred: object) -> Case:
 def _positive(scope: Scope, rows: int, size: float = 1.0, outputs: int = 0) -> Case:
     settings = {"size": size, "signed": False, "outputs": outputs}
     case = Case.made_by(real_amounts, rows=rows, seed=scope.seed(), **settings)
-    return scope.setting.with_options(scope, case)
+    return scope.with_options(case)
 
 
 @checks.add("values", Demand.RIGHT_VALUE)
@@ -117,7 +117,7 @@ def integer_dtypes(scope: Scope) -> Cases:
 def narrow_sums(scope: Scope) -> Cases:
     """Losses of a narrow float type are summed in a wider one."""
     cases = long_and_narrow(scope, y_true=[3.0, 1.0, 2.5], y_pred=[0.75, 4.0, 0.5])
-    return (scope.setting.with_options(scope, case) for case in cases)
+    return (scope.with_options(case) for case in cases)
 
 
 def homogeneity(degree: int, is_shifted: bool = True) -> list[Check]:

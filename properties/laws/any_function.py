@@ -21,10 +21,10 @@ of_two_columns, of_binary_truth, of_amounts = Checklist(), Checklist(), Checklis
 @checks.add("extremes", Demand.RIGHT_VALUE)
 def replicated_rows(scope: Scope) -> Cases:
     """Very many copies of a few rows give the result of those rows, if a few copies do."""
-    if not scope.setting.passed("invariants.replication", Demand.OBEYS):
+    if not scope.passed("invariants.replication", Demand.OBEYS):
         raise NotApplicable("it rests on invariants.replication")
     cases = [case for case in scope.ordinary(50) if can_grow(case) and case.rows > 2]
-    aimed = [size + 1 for size in scope.setting.sizes[-6:]]
+    aimed = [size + 1 for size in scope.numbers.sizes[-6:]]
     sizes = [*[*MIDDLE, *LARGE] * 2, *aimed * 3, *LARGEST_SIZE[scope.setting.budget]]
     for case, rows in ((scope.pick(cases), rows) for rows in sizes if cases):
         yield repeated(case, -(-rows // case.rows) * case.rows)

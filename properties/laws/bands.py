@@ -28,14 +28,14 @@ class Band(NamedTuple):
 def bands(scope: Scope, domain: Domain, is_plain: bool) -> Iterator[Band]:
     """The smallest first. `is_plain` says that only content and order vary, which costs least."""
     setting, is_quick = scope.setting, scope.setting.budget == "quick"
-    thresholds = _apart(setting.sizes)
+    thresholds = _apart(scope.numbers.sizes)
     if (extent := domain.extent) and not setting.classes:
         near = [size for size in thresholds if size <= extent.most]
         for sizes, in_pairs in _with_aimed([extent.sizes], near, extent.most):
             starts = ({"rows": extent.rows, extent.setting: size} for size in sizes)
             yield Band([Feature((), [extent.owner], s) for s in starts], in_pairs and not is_quick)
     # Where all the code can be read, its own numbers show where each of its paths begins.
-    if setting.is_readable and not is_plain and setting.budget != "deep":
+    if scope.numbers.is_whole and not is_plain and setting.budget != "deep":
         usual = [] if thresholds and thresholds[-1] > max(MIDDLE) else [MIDDLE]
         found = [(LARGE, False), *_with_aimed(usual, thresholds, MOST_ROWS)]
         found += [] if usual else [(MIDDLE, False)]
@@ -49,9 +49,9 @@ def bands(scope: Scope, domain: Domain, is_plain: bool) -> Iterator[Band]:
 
 def past_every_threshold(scope: Scope) -> list[int]:
     """A few numbers of rows at which to try one feature alone."""
-    if not scope.setting.passes("extremes.large_inputs"):
+    if not scope.passes("extremes.large_inputs"):
         return []
-    aimed = [size + 1 for size in scope.setting.sizes if size >= LARGE[0]]
+    aimed = [size + 1 for size in scope.numbers.sizes if size >= LARGE[0]]
     return list(scope.some([MIDDLE[0], LARGE[0], *aimed[-1:]]))
 
 

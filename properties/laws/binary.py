@@ -168,7 +168,7 @@ def pos_label(scope: Scope) -> Cases:
 @weighted.add("weights", Demand.EXACTLY_RIGHT)
 def narrow_wide_range(scope: Scope) -> Cases:
     """Light rows still count beside heavy ones when the weights come as float32."""
-    if not all(map(scope.setting.passes, ("weights.weight_types", "weights.wide_range"))):
+    if not all(map(scope.passes, ("weights.weight_types", "weights.wide_range"))):
         return
     for y_true, weights in product(product((0, 1), repeat=3), product((1, 2**24), repeat=3)):
         if 0 < sum(y_true) < 3:

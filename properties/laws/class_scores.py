@@ -168,14 +168,14 @@ def integer_scores(scope: Scope) -> Cases:
 def checks(layouts: Layouts) -> Iterator[Check]:
     def laid_out(layout: Layout, scope: Scope) -> Cases:
         cases = (layouts.made(scope, layout, rows) for rows in scope.some([5, 12, 300] * 5))
-        return (scope.setting.with_options(scope, case) for case in cases)
+        return (scope.with_options(case) for case in cases)
 
     def many_classes(scope: Scope) -> Cases:
         wide = [layout for layout in layouts.claimed(scope) if not layout.is_binary]
         if scope.setting.classes or not wide:
             raise NotApplicable("the function has a fixed number of classes")
         for layout, count in product(wide, scope.some([17, 130, 17, 300])):
-            yield scope.setting.with_options(scope, layouts.made(scope, layout, 601, count))
+            yield scope.with_options(layouts.made(scope, layout, 601, count))
 
     yield from (*shared, *(of_margins if layouts.are_margins else of_probabilities))
     law = "The result is right with more classes than a narrow integer holds."

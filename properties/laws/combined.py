@@ -119,7 +119,7 @@ def checks(domain: Domain, options: Sequence[Option], is_weighted: bool) -> Iter
 
 def _may_be_large(scope: Scope, group: str) -> bool:
     owners = [*LARGE_ALONE, *(["weights.many_rows"] if group == "weights" else [])]
-    return all(map(scope.setting.passes, owners))
+    return all(map(scope.passes, owners))
 
 
 def _of_options(scope: Scope, options: Sequence[Option]) -> Iterator[Axis]:
@@ -204,7 +204,7 @@ def _combined(
             yield _with_features(scope, replace(scope.pick(pool), options={}), row, last_is_bad)
     for band in bands(scope, domain, is_plain=group == "extremes"):
         sizes = _usable(scope, band.sizes)
-        if group == "weights" and not scope.setting.passes("weights.many_rows"):
+        if group == "weights" and not scope.passes("weights.many_rows"):
             sizes = [size for size in sizes if size.start["rows"] <= max(MIDDLE)]
         if not sizes:
             continue
@@ -221,7 +221,7 @@ def _rows(row: Row) -> int:
 
 
 def _usable(scope: Scope, features: Sequence[Feature]) -> list[Feature]:
-    return [each for each in features if all(map(scope.setting.passes, each.owners))]
+    return [each for each in features if all(map(scope.passes, each.owners))]
 
 
 def _with_features(scope: Scope, start: Case | Recipe, row: Row, last_is_bad: bool) -> Case:

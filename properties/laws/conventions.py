@@ -17,7 +17,7 @@ FIRST_OF_A_CONVENTION = 2
 def many_rows(scope: Scope) -> Cases:
     """A convention that the function follows on a few rows holds on very many."""
     sizes = past_every_threshold(scope)
-    for check in scope.setting.passed("degenerate", Demand.SAME_CONVENTION):
+    for check in scope.passed("degenerate", Demand.SAME_CONVENTION):
         cases = scope.judged_by(Demand.SAME_CONVENTION, among=[check])
         for case in islice((case for case in cases if case.rows > 1), FIRST_OF_A_CONVENTION):
             yield from (repeated(case, rows) for rows in sizes)

@@ -21,8 +21,8 @@ OF_VALUES = (Demand.RIGHT_VALUE, Demand.EXACTLY_RIGHT, Demand.OBEYS)
 def large_size(scope: Scope) -> int:
     """Past the function's last threshold, as far as that can be told."""
     setting = scope.setting
-    last = max([0, *setting.sizes]) if setting.budget != "quick" else 0
-    least = MIDDLE[0] if setting.is_readable or setting.budget == "quick" else LARGE[0]
+    last = max([0, *scope.numbers.sizes]) if setting.budget != "quick" else 0
+    least = MIDDLE[0] if scope.numbers.is_whole or setting.budget == "quick" else LARGE[0]
     return max(least, last + 1 + min(last // 8, MIDDLE[0]))
 
 
@@ -38,7 +38,7 @@ def small_inputs_enlarged(scope: Scope, domain: Domain, group: str) -> Cases:
         return
     demands = (Demand.REFUSED,) if group == "errors" else OF_VALUES
     for source in ("values", group) if group == "extremes" else (group,):
-        for check in scope.setting.passed(source, *demands):
+        for check in scope.passed(source, *demands):
             cases = list(filter(can_grow, scope.judged_by(*demands, among=[check])))
             for place in scope.random.permutation(len(cases))[: len(scope.times(A_CHECK))]:
                 yield repeated(cases[place], large_size(scope))
@@ -50,7 +50,7 @@ def sorted_runs(scope: Scope) -> Cases:
     ends = {
         2 ** ((rows - 1).bit_length() - 1),
         10 ** (len(str(rows - 1)) - 1),
-        *scope.setting.sizes[-1:],
+        *scope.numbers.sizes[-1:],
     }
     for end in sorted(end for end in ends if end < rows):
         for descending in (False, True):
@@ -60,7 +60,7 @@ def sorted_runs(scope: Scope) -> Cases:
 
 def after_one_change(scope: Scope, options: Sequence[Option], is_weighted: bool) -> Cases:
     """The call before differed in one argument alone, which the key of a cache may lack."""
-    for rows in (12, large_size(scope)) if scope.setting.passes("interface.repeated_calls") else ():
+    for rows in (12, large_size(scope)) if scope.passes("interface.repeated_calls") else ():
         case = plain = scope.sample(rows)
         if is_weighted:
             case = case.then(Step(steps.weighted, {"kind": "fractional", "seed": 0}, "weights"))

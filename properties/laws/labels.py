@@ -56,7 +56,7 @@ def _only_in_one_column(scope: Scope, names: Sequence[object]) -> Cases:
 
 def _of_classes(scope: Scope, rows: int, count: int) -> Case:
     case = Case.made_by(predicted_labels, rows=rows, seed=scope.seed(), classes=count)
-    return scope.setting.with_options(scope, case)
+    return scope.with_options(case)
 
 
 @checks.add("values", Demand.RIGHT_VALUE)

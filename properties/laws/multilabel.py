@@ -32,7 +32,7 @@ def _made(scope: Scope, rows: int, labels: int = 3) -> Case:
         case = Case.made_by(predicted_indicators, rows=rows, seed=scope.seed(), labels=labels)
     else:
         case = Case.of(*scope.draw(strategies.multilabel(rows, rows, labels)))
-    return scope.setting.with_options(scope, case)
+    return scope.with_options(case)
 
 
 def _with_variants(scope: Scope, case: Case) -> Cases:

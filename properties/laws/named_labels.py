@@ -52,7 +52,7 @@ def few_of_many_classes(scope: Scope) -> Cases:
     """If `labels` names a few of 100,000 classes, no table of them all is made."""
     for rows, labels in product((600, 200_001), ([0, 1], [2, -5, 0, 2, 3])):
         case = Case.made_by(long_tail, rows=rows, seed=scope.seed())
-        yield scope.setting.with_options(scope, case).given(labels=labels)
+        yield scope.with_options(case).given(labels=labels)
 
 
 def _large_ids(scope: Scope, greatest: int, true: str, predicted: str) -> Cases:

@@ -95,7 +95,7 @@ def many_clusters(scope: Scope) -> Cases:
     """The result is right with more clusters than a narrow integer holds."""
     for count in scope.some([130, 17, 260]):
         case = Case.made_by(clustered, rows=530, seed=scope.seed(), features=2, clusters=count)
-        yield scope.setting.with_options(scope, case)
+        yield scope.with_options(case)
 
 
 @of_clusters.add("interface", Demand.RIGHT_VALUE)

@@ -74,7 +74,7 @@ def signed_zeros(scope: Scope) -> Cases:
     yield from (Case.of([0, 1], [-0.0, 0.0]), Case.of([1, 0], [-0.0, 0.0]))
     yield from (spaced(scope, np.array([-0.0, 0.0, -0.5, 0.5])) for _ in scope.times(8))
     # A path that reads the bits of each float may be kept for one type, and for long input.
-    types = (t for t in ("float32", "float16") if scope.setting.passes(f"interface.{t}"))
+    types = (t for t in ("float32", "float16") if scope.passes(f"interface.{t}"))
     for dtype, rows in product(types, past_every_threshold(scope)):
         yield repeated(Case.of([0, 1], np.array([-0.0, 0.0], dtype)), rows)
 

@@ -101,6 +101,6 @@ def checks(grades: int) -> Checklist:
         """The result is right with more items than a narrow integer counts."""
         for items in scope.some([130, 300, 1030] * 2):
             case = Case.made_by(scored_items, rows=3, seed=scope.seed(), items=items, grades=grades)
-            yield scope.setting.with_options(scope, case)
+            yield scope.with_options(case)
 
     return checks

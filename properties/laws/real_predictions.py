@@ -17,10 +17,10 @@ checks = Checklist()
 
 def long_and_narrow(scope: Scope, **columns: list[float]) -> Cases:
     """These rows again and again, until their losses add up to more than float16 holds."""
-    if not scope.setting.passes("extremes.large_inputs"):
+    if not scope.passes("extremes.large_inputs"):
         return
     for dtype in ("float16", "float32"):
-        if scope.setting.passes(f"interface.{dtype}"):
+        if scope.passes(f"interface.{dtype}"):
             case = repeated(Case({}).but(**columns), 140_001)
             yield case.then(Step(steps.all_as_type, {"dtype": dtype}, f"{dtype} throughout"))
 

@@ -34,7 +34,7 @@ of_options, of_tables, of_columns, of_weights, of_indicators = (Checklist() for 
 
 
 def _candidates(scope: Scope) -> list[Case]:
-    passed = [check for group in GROUPS for check in scope.setting.passed(group, *OF_VALUES)]
+    passed = [check for group in GROUPS for check in scope.passed(group, *OF_VALUES)]
     small = (case for case in scope.judged_by(*OF_VALUES, among=passed) if case.size <= MOST_CELLS)
     return [case for case in small if not any(case.delivery)]
 
@@ -85,12 +85,12 @@ def _mixed(
 
 
 def _weights_may_move(scope: Scope, case: Case) -> bool:
-    return WEIGHTS not in case.arrays or scope.setting.passes("weights.weight_types")
+    return WEIGHTS not in case.arrays or scope.passes("weights.weight_types")
 
 
 def _tables_as(scope: Scope, owner: str, *containers: Form) -> Cases:
     """`owner` tries such a container on vectors. If it fails, this would only repeat it."""
-    for case in _varied(scope, _tables(scope)) if scope.setting.passes(owner) else ():
+    for case in _varied(scope, _tables(scope)) if scope.passes(owner) else ():
         if _weights_may_move(scope, case):
             yield from map(case.delivered, containers)
 
@@ -108,8 +108,8 @@ def other_containers(scope: Scope) -> Cases:
     suited = [case for case in _candidates(scope) if _weights_may_move(scope, case)]
     cases = _varied(scope, suited)[:FEW]
     for form, owner in OTHER_CONTAINERS.items():
-        yield from (case.delivered(form) for case in cases if scope.setting.passes(owner))
-    if scope.setting.passes("interface.series"):
+        yield from (case.delivered(form) for case in cases if scope.passes(owner))
+    if scope.passes("interface.series"):
         yield from _mixed(scope, forms.as_pandas_or_array, type, suited)
 
 
@@ -117,7 +117,7 @@ def other_containers(scope: Scope) -> Cases:
 def partly_negative(scope: Scope) -> Cases:
     """A negative weight that takes back half of a row is refused, or counts with its sign."""
     cases = _reused(scope, lambda case: WEIGHTS not in case.arrays)[:FEW]
-    for case in cases if scope.setting.passes("weights.weighted_value") else ():
+    for case in cases if scope.passes("weights.weighted_value") else ():
         weights, row = fractions(scope, case), scope.random.randint(case.rows)
         twice = case.take(np.append(np.arange(case.rows), row))
         yield twice.but(sample_weight=np.append(weights, -weights[row] / 2))

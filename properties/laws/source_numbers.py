@@ -21,9 +21,9 @@ def near_source_numbers(
     scope: Scope, domain: Domain, options: Sequence[Option], of_weights: bool
 ) -> Cases:
     # A function that is allowed to fail at some magnitude would fail here for the same reason.
-    if not scope.setting.passes("weights" if of_weights else "extremes"):
+    if not scope.passes("weights" if of_weights else "extremes"):
         return
-    numbers = sorted({abs(number) for number in scope.setting.numbers}.difference(USUAL))
+    numbers = sorted({abs(number) for number in scope.numbers.values}.difference(USUAL))
     for number in numbers[:: 1 + len(numbers) // MOST_NUMBERS]:
         if of_weights:
             if 1 / WIDEST_WEIGHT <= number <= WIDEST_WEIGHT:

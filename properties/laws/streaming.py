@@ -11,10 +11,12 @@ from ...model.feeding import BEFORE_MERGE, BESIDE, MERGES, MIDWAY, REFILLED, RES
 from ...model.outcome import Demand
 from ..checks import Cases, Checklist
 from ..scope import Scope
+from .every_metric import ROW_ORDER
 from .weighted import fractions
 
 checks = Checklist()
 law = checks.add("streaming", Demand.HOWEVER_FED)
+ONE_STATE = "streaming.separate_instances"
 MOST_BATCHES = 2500
 MANY = ((1100, 1), (2100, 7), (5000, 2), (4097, 64), (20_011, 128), (70_001, 1000), (140_001, 64))
 
@@ -40,7 +42,9 @@ def _fed(scope: Scope, case: Case, *twists: str) -> Case:
     if RESET not in twists and BESIDE not in twists:
         return case.fed(feeding)
     # Other rows with the same columns, which may have other labels and another scale.
-    alike = (each for each in scope.setting.ordinary(60) if _layout(each) == _layout(case))
+    alike = (
+        each for each in scope.plan.ordinary(60, scope.needs) if _layout(each) == _layout(case)
+    )
     other = scope.pick([each for each in alike if each.digest != case.digest] or [case])
     return case.delivered(case.delivery.form, other.given(**case.options)).fed(feeding)
 
@@ -58,8 +62,7 @@ def _only_with(scope: Scope, role: str) -> None:
 
 def _merges(scope: Scope) -> Sequence[str]:
     """Another order of the shards is another order of the rows."""
-    setting = scope.setting
-    is_free = setting.passed("invariants.row_order", Demand.OBEYS) or setting.has_no_order
+    is_free = scope.setting.has_no_order or scope.passed(ROW_ORDER, Demand.OBEYS)
     return MERGES if is_free else [way for way in MERGES if "backwards" not in way]
 
 
@@ -117,7 +120,7 @@ def batch_scales(scope: Scope) -> Cases:
 def many_batches(scope: Scope) -> Cases:
     """Thousands of batches lose no rows and no digits."""
     _inputs(scope, 0)
-    aimed = [(3 * size + 1, max(1, size // 500)) for size in scope.setting.sizes[-3:]]
+    aimed = [(3 * size + 1, max(1, size // 500)) for size in scope.numbers.sizes[-3:]]
     for rows, size in [*scope.some(MANY), *(each for each in aimed if each[0] < 500_000)]:
         case = scope.sample(rows)
         if case.recipe or _can_be_cut(case):
@@ -168,7 +171,7 @@ def merged_shards(scope: Scope) -> Cases:
 def compute_before_merge(scope: Scope) -> Cases:
     """Computing the result of a shard before it takes in another changes nothing."""
     _only_with(scope, "merge")
-    if not all(map(scope.setting.passes, ("*.merged_shards", "*.compute_midway"))):
+    if not all(map(scope.passes, ("*.merged_shards", "*.compute_midway"))):
         raise NotApplicable("merging or computing midway fails by itself")
     return (_fed(scope, case, MERGES[0], BEFORE_MERGE) for case in _inputs(scope, 20))
 
@@ -182,7 +185,6 @@ def refilled_buffers(scope: Scope) -> Cases:
 @law
 def combined(scope: Scope) -> Cases:
     """These laws hold together, and with weights."""
-    setting = scope.setting
     owners = {
         "compute_twice": [TWICE],
         "compute_midway": [MIDWAY],
@@ -191,15 +193,15 @@ def combined(scope: Scope) -> Cases:
         "refilled_buffers": [REFILLED],
         "merged_shards": _merges(scope),
     }
-    if not setting.passes("streaming.uneven_batches"):
+    if not scope.passes("streaming.uneven_batches"):
         raise NotApplicable("streaming.uneven_batches does not pass")
-    sound = [twists for owner, twists in owners.items() if setting.passes(f"streaming.{owner}")]
+    sound = [twists for owner, twists in owners.items() if scope.passes(f"streaming.{owner}")]
     for case in _some_weighted(scope, _inputs(scope, 80)):
         yield _fed(scope, case, *(scope.pick(each) for each in sound if scope.pick([True, False])))
 
 
 def _some_weighted(scope: Scope, cases: Iterable[Case]) -> Iterator[Case]:
-    may_be = scope.setting.takes(WEIGHTS) and scope.setting.passes("streaming.weighted_batches")
+    may_be = scope.setting.takes(WEIGHTS) and scope.passes("streaming.weighted_batches")
     for case in cases:
         is_weighted = may_be and scope.pick([True, False])
         yield case.but(sample_weight=fractions(scope, case)) if is_weighted else case

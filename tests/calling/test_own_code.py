@@ -10,11 +10,12 @@ import numpy as np
 import pytest
 
 from metricgate import kernels
+from metricgate.engine.code.survey import Unreached
 from metricgate.engine.code.targets import Target
 from metricgate.engine.code.trail import RAN
 from metricgate.engine.observe import Call
 from metricgate.engine.options import Options
-from metricgate.engine.process.caller import InProcess, Unreached
+from metricgate.engine.process.caller import InProcess
 from metricgate.engine.process.isolation import Isolated
 from metricgate.engine.process.pickling import pickled
 from metricgate.engine.process.traced import Traced

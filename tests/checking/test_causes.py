@@ -9,12 +9,13 @@ import pytest
 from suites import answers_of, failure_of, run_of, trial_of
 
 from metricgate import kernels
-from metricgate.engine.answering.answers import CANNOT_TELL, has_nan, right_formula
+from metricgate.engine.answering.known_metric import right_formula
+from metricgate.engine.answering.oracle import CANNOT_TELL
 from metricgate.engine.diagnosis import causes
 from metricgate.engine.diagnosis.shrink import shrunk
 from metricgate.engine.judges import OF_OTHERS, first_failure
 from metricgate.model.case import Case
-from metricgate.model.value import flattened
+from metricgate.model.value import flattened, has_nan
 from metricgate.properties import metrics, wrong
 from metricgate.properties.checks import cases_of
 
@@ -116,7 +117,7 @@ def test_a_result_in_float32_is_named():
 
 def test_another_value_of_an_option_is_named_with_its_flag():
     metric = "precision_recall_fscore_support"
-    micro = partial(answers_of(metric).oracle.reference.function, average="micro")
+    micro = partial(answers_of(metric).spec.reference.function, average="micro")
     failure = failure_of(lambda y, p: micro(y, p), metric, SMALL, option="average=macro")
     assert failure.cause.endswith("say --option average=micro.")
 
@@ -142,9 +143,9 @@ def test_mishandled_input_is_given_its_cause_or_what_it_depends_on(entry):
 
 
 def test_a_fault_that_the_reference_shares_is_not_blamed_on_what_it_does_not_need():
-    dcg = answers_of("dcg_score").oracle.reference.function  # it negates unsigned scores
+    dcg = answers_of("dcg_score").spec.reference.function  # it negates unsigned scores
     failure = failure_of(lambda y, score: dcg(y, score), "dcg_score", "interface.integer_scores")
     assert "uint8" in failure.depends_on and "zeros" not in failure.depends_on
-    index = answers_of("davies_bouldin_score").oracle.reference.function  # 0 on tiny points
+    index = answers_of("davies_bouldin_score").spec.reference.function  # 0 on tiny points
     failure = failure_of(lambda x, y: index(x, y), "davies_bouldin_score", "extremes.scales")
     assert not failure.cause

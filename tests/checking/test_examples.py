@@ -13,7 +13,7 @@ from test_expect import AP, precision_with
 from metricgate import CannotRun, kernels
 from metricgate._gate.config import read_config, read_kernels
 from metricgate._running import started
-from metricgate.engine.answering.answers import Answers
+from metricgate.engine.answering.known_metric import KnownMetric
 from metricgate.engine.options import Options
 from metricgate.engine.plan.example_reading import Examples
 from metricgate.engine.plan.example_writing import entry_for
@@ -24,7 +24,6 @@ from metricgate.model.case import Case
 from metricgate.model.observation import Observation
 from metricgate.properties import metrics
 from metricgate.properties.checks import cases_of
-from metricgate.properties.scope import Scope
 
 ID = "values.your_examples"
 HEAD = "[[tool.metricgate.kernel.example]]\n"
@@ -39,7 +38,7 @@ def running(function, metric, *entries, **options):
     examples = Examples(list(map(tomllib.loads, texts)))
     given = Options.of({"budget": "quick"} | ({"only": ID} if entries else {}) | options)
     with closing(InProcess(function, watch=False)) as caller:
-        answers = Answers(metrics.load(metric))
+        answers = KnownMetric(metrics.load(metric))
         yield Run(caller, answers, given, Import("f", "", "f"), examples=examples)
 
 
@@ -129,7 +128,8 @@ def test_an_entry_reads_back_as_a_check_that_the_original_passes(metric):
         entries = [entry_for(run, case, run.trial.ask(case)) for case in cases]
         large = next(
             filter(
-                run.trial.has_bound, suite.fitted(map(Scope(suite, "search").sample, [777] * 20))
+                run.trial.has_bound,
+                suite.fitted(map(suite.plan.scope("search").sample, [777] * 20)),
             )
         )
         compact = entry_for(run, large, run.trial.ask(large))

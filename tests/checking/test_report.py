@@ -14,7 +14,7 @@ from suites import quick_result
 
 from metricgate import kernels
 from metricgate._reports import brief, next_step, severity
-from metricgate.engine.results import Hint
+from metricgate.model.cause import Hint
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 

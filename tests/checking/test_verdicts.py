@@ -11,14 +11,14 @@ from suites import failure_of, quick_result
 
 import metricgate
 from metricgate import CannotRun, kernels
-from metricgate.engine.answering.answers import Answers
+from metricgate.engine.answering.known_metric import KnownMetric
 from metricgate.engine.judges.values import UNSETTLED
 from metricgate.engine.options import Options
 from metricgate.engine.process.caller import InProcess
 from metricgate.engine.reproducer.regression import Import
 from metricgate.engine.run import Run
 from metricgate.model.observation import CUT_SHORT, HANG, Observation
-from metricgate.oracles.oracle import Oracle
+from metricgate.oracles.oracle import OracleSpec
 from metricgate.properties import metrics
 
 BRIER, SMALL = "brier_score_loss", "values.small_inputs"
@@ -29,13 +29,13 @@ MEAN_SQUARE = "def f(y, p):\n    {}\n    return ((y - p) ** 2).mean()"
 def result_of(caller, metric, **options):
     checked = Options.of({"budget": "quick", **options})
     with closing(caller):
-        return Run(caller, Answers(metric), checked, Import("f", "", "f")).result()
+        return Run(caller, KnownMetric(metric), checked, Import("f", "", "f")).result()
 
 
 @pytest.mark.parametrize("factor", [1, 2, np.nan])
 def test_a_difference_that_no_exact_value_can_settle_fails(factor):
     brier = metrics.load(BRIER)
-    metric = replace(brier, oracle=Oracle(brier.oracle.reference, brier.oracle.rounding))
+    metric = replace(brier, oracle=OracleSpec(brier.oracle.reference, brier.oracle.rounding))
     caller = InProcess(lambda y, p: factor * kernels.brier_score_loss(y, p))
     [check] = result_of(caller, metric, only=SMALL).checks
     found = check.status, check.failure and check.failure.note

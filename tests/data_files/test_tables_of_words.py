@@ -9,7 +9,7 @@ from sklearn.metrics import log_loss
 from metricgate._job import DataFile
 from metricgate._tables.history import read_history
 from metricgate._tables.inputs import read_data
-from metricgate.engine.answering.answers import Answers
+from metricgate.engine.answering.known_metric import KnownMetric
 from metricgate.engine.options import Options
 from metricgate.engine.plan.suite import Suite
 from metricgate.model.errors import CannotRun
@@ -22,7 +22,7 @@ def read(tmp_path):
 
     def case(text, metric="accuracy_score", options=None, **columns):
         (path := tmp_path / "d.csv").write_text(text, "utf-8")
-        suite = Suite(Answers(metrics.load(metric)), Options.of(options or {}))
+        suite = Suite(KnownMetric(metrics.load(metric)), Options.of(options or {}))
         return read_data(DataFile(path, **columns), suite)[0].whole
 
     return case
@@ -136,7 +136,7 @@ def test_two_spellings_of_what_may_be_one_class_are_refused(read, one, other):
 
 def test_labels_that_a_program_stored_are_taken_as_they_are(tmp_path):
     np.savez(path := tmp_path / "d.npz", y_true=["a", "A"], y_pred=["A", "A"])
-    suite = Suite(Answers(metrics.load("accuracy_score")), Options())
+    suite = Suite(KnownMetric(metrics.load("accuracy_score")), Options())
     assert lists(read_data(DataFile(path), suite)[0].whole) == (["a", "A"], ["A", "A"])
 
 

@@ -54,7 +54,7 @@ def test_kernel_passes(metric, pytestconfig):
     checks = [check for check in run.checks if not (warns_otherwise and check.group == "warnings")]
     for check in checks:  # one at a time, so that a mutant ends at its first failure
         outcome = run.judged(check)
-        assert not outcome.failure, check_text.failure(outcome, run.suite.names)
+        assert not outcome.failure, check_text.failure(outcome, run.suite.metric.names)
         is_excused = check.id in MAY_BE_SKIPPED or re.search(
             "takes no|refuses|keywords", outcome.reason
         )

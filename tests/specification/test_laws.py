@@ -12,9 +12,9 @@ from suites import answers_of, each_metric, quick_result, trial_of
 from metricgate import kernels
 from metricgate.engine.adapt.adapter import Adapter
 from metricgate.engine.adapt.trial import Trial
-from metricgate.engine.answering.answers import Answers
+from metricgate.engine.answering.known_metric import KnownMetric
 from metricgate.engine.judges import outcome_of
-from metricgate.engine.judges.values import obey_together, right_values_obey
+from metricgate.engine.judges.laws import obey_together, right_values_obey
 from metricgate.engine.options import Options
 from metricgate.engine.plan.suite import Suite
 from metricgate.engine.process.caller import InProcess
@@ -83,13 +83,13 @@ def with_a_false_law(cases):
 def result_under(cases, function, **options):
     options = Options.of({"only": ["invariants.untrue"], "budget": "quick", **options})
     with closing(InProcess(function, watch=False)) as caller:
-        answers = Answers(with_a_false_law(cases))
+        answers = KnownMetric(with_a_false_law(cases))
         return Run(caller, answers, options, Import.of_function(function)).result()
 
 
 @pytest.mark.parametrize("cases", [pairs, rules])
 def test_a_false_law_is_found_and_gives_no_verdict(cases):
-    assert false_laws(Answers(with_a_false_law(cases)), budget="quick") == ["invariants.untrue"]
+    assert false_laws(KnownMetric(with_a_false_law(cases)), budget="quick") == ["invariants.untrue"]
     said = r"invariants\.untrue of mean_squared_error is false.*This is not so.*not in your func"
     with pytest.raises(CannotRun, match=said):
         result_under(cases, kernels.mean_squared_error)

@@ -65,7 +65,9 @@ def varied_inputs(suite):
     patterns = ["*.combined", *(f"*.{option.name}" for option in suite.metric.options)]
     checks = [c for c in suite.checks if any(map(c.matches, patterns)) and c.group != "errors"]
     cases = [case for check in checks for case in suite.items(check) if isinstance(case, Case)]
-    return [case for case in [*suite.fitted(suite.ordinary(100)), *cases] if case.size <= SMALL]
+    return [
+        case for case in [*suite.fitted(suite.plan.ordinary(100)), *cases] if case.size <= SMALL
+    ]
 
 
 @pytest.mark.parametrize("metric", each_metric("learning_curve"))
@@ -108,7 +110,7 @@ def wrong_conventions(suite):
 def test_the_learning_curve_agrees_with_its_reference_within_the_bound():
     suite = shared_suite("learning_curve", budget="quick")
     answers = suite.answers
-    for case in suite.ordinary(3):
+    for case in suite.plan.ordinary(3):
         values = [answers.reference(case).value, answers.exact(case), answers.quick(case)]
         pairs = list(combinations(filter(None, values), 2))
         assert max(excess(*pair, answers.bound(case, FLOAT64)) for pair in pairs) <= 1
@@ -135,7 +137,7 @@ def test_a_long_platt_fit_is_that_of_an_independent_solver():
 
 def test_the_exact_platt_map_is_that_of_an_independent_solver():
     suite = shared_suite("platt_calibration")
-    cases = [case for case in suite.ordinary(30) if np.ptp(case.y_pred)]
+    cases = [case for case in suite.plan.ordinary(30) if np.ptp(case.y_pred)]
     assert len(cases) > 20
     for case in [*cases, *(c.but(sample_weight=0.5 + np.arange(c.rows) % 3) for c in cases)]:
         theirs = {WHOLE: platt_by_root_finding(case, suite.answers.probe(case).at)}
@@ -163,7 +165,7 @@ def test_only_a_strict_platt_map_must_be_level_at_one_score(cli, write):
 
 def test_scikit_learn_gives_the_platt_map_on_standardised_scores():
     suite = shared_suite("platt_calibration")
-    cases = [case for case in suite.ordinary(30) if np.ptp(case.y_pred)]
+    cases = [case for case in suite.plan.ordinary(30) if np.ptp(case.y_pred)]
     for case in (c.but(y_pred=(c.y_pred - c.y_pred.mean()) / c.y_pred.std()) for c in cases):
         exact, bound = suite.answers.exact(case), suite.answers.bound(case, FLOAT64)
         assert excess(suite.answers.reference(case).value, exact, bound) <= 1, case
@@ -204,7 +206,7 @@ def saboteurs(kernel):
 @pytest.mark.parametrize("metric", each_metric())
 def test_every_check_can_fail(metric):
     is_ours = metrics.family_of(metric) == metrics.OWN or metrics.load(metric).fixed
-    right = getattr(kernels, metric) if is_ours else answers_of(metric).oracle.reference.function
+    right = getattr(kernels, metric) if is_ours else answers_of(metric).spec.reference.function
     trials = [trial_of(wrong, metric, strict=True, budget="quick") for wrong in saboteurs(right)]
     suite = trials[0].suite
 

@@ -7,13 +7,12 @@ from sklearn.metrics import mean_tweedie_deviance
 from suites import shared_suite
 
 from metricgate.properties import strategies
-from metricgate.properties.scope import Scope
 
 POWERS = (-1, 1, 1.5, 2, 3)
 
 
 def drawn(strategy, count=200):
-    return Scope(shared_suite("roc_auc_score"), "strategies").drawn(strategy, count)
+    return shared_suite("roc_auc_score").plan.scope("strategies").drawn(strategy, count)
 
 
 def share(examples, holds):

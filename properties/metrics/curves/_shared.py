@@ -9,7 +9,7 @@ import numpy as np
 
 from ....model.case import Case
 from ....model.outcome import Demand
-from ....oracles.oracle import Oracle
+from ....oracles.oracle import OracleSpec
 from ... import wrong
 from ...checks import Cases, Check, Checklist, Pair, Pairs
 from ...domains.binary_scores import POS_LABEL, ranked
@@ -31,7 +31,7 @@ def _a_point_a_row(right: Right, case: Case) -> Any:
     return *parts, scores[np.where(np.isinf(places), case.rows, -places).astype(int)]
 
 
-def _but_for_thresholds(oracle: Oracle, check: Check) -> Check:
+def _but_for_thresholds(oracle: OracleSpec, check: Check) -> Check:
     """They are the last part of any curve, and move with the scores."""
 
     def pairs(scope: Scope) -> Pairs:
@@ -43,7 +43,11 @@ def _but_for_thresholds(oracle: Oracle, check: Check) -> Check:
 
 
 def curve(
-    name: str, oracle: Oracle, drops: bool | None, *laws: Iterable[Check], formulas: WrongFormulas
+    name: str,
+    oracle: OracleSpec,
+    drops: bool | None,
+    *laws: Iterable[Check],
+    formulas: WrongFormulas,
 ) -> Metric:
     """`drops` is the default of `drop_intermediate`, if it has that option."""
     dropping = Option("drop_intermediate", drops, (False, True), invalid=("no",), group="values")

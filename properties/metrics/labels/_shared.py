@@ -10,7 +10,7 @@ import numpy as np
 from ....model.case import Case
 from ....oracles.arithmetic import FLOATS
 from ....oracles.classification.labels import PRECISION, RECALL, totals
-from ....oracles.oracle import Oracle
+from ....oracles.oracle import OracleSpec
 from ... import wrong
 from ...checks import Check
 from ...domains.class_labels import CLASS_LABELS
@@ -96,7 +96,7 @@ def _as_index(case: Case) -> int:
 
 def score_of_each_class(
     name: str,
-    oracle: Oracle,
+    oracle: OracleSpec,
     *options: Option,
     zero_division: Option = per_class.ZERO_DIVISION,
     laws: Sequence[Iterable[Check]] = (),

@@ -129,7 +129,7 @@ def integer_dtypes(scope: Scope) -> Cases:
 @METRIC.law("interface", Demand.EXACTLY_RIGHT)
 def narrow_offset(scope: Scope) -> Cases:
     """float32 members far from 0 keep the digits of their differences."""
-    if scope.setting.float32 or not scope.setting.passes("interface.float32"):
+    if scope.setting.float32 or not scope.passes("interface.float32"):
         raise NotApplicable("the function is not meant to be more precise than float32")
     for case, offset in product([Case.of([0], [[-1, 1, 2]]), *scope.ordinary(6)], (1e7, -1e5)):
         far = case.each_array(lambda rows, by=offset: (rows + by).astype(np.float32))  # type: ignore[misc]

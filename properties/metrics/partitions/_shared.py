@@ -4,7 +4,7 @@ from typing import Any
 
 from ....model.case import Case
 from ....oracles.clustering.partitions import pairs
-from ....oracles.oracle import Oracle
+from ....oracles.oracle import OracleSpec
 from ... import wrong
 from ...domains.partitions import PARTITIONS
 from ...laws import labels
@@ -28,7 +28,7 @@ PAIRS_OVERFLOW = wrong.overflowing("a count of pairs, or a product of two,", _pa
 
 
 def of_partitions(
-    name: str, oracle: Oracle, *options: Option, is_symmetric: bool = True, **settings: Any
+    name: str, oracle: OracleSpec, *options: Option, is_symmetric: bool = True, **settings: Any
 ) -> Metric:
     laws = [labels.symmetric] * is_symmetric
     arguments = ("labels_true", "labels_pred")

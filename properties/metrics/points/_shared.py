@@ -10,7 +10,7 @@ from ....model.outcome import Demand
 from ....oracles.arithmetic import FLOATS
 from ....oracles.clustering.clusters import is_alone, members, own_and_nearest
 from ....oracles.clustering.distances import distances
-from ....oracles.oracle import Oracle
+from ....oracles.oracle import OracleSpec
 from ... import wrong
 from ...checks import Cases, Checklist
 from ...domain import Domain
@@ -36,7 +36,7 @@ of_silhouettes = Checklist()
 def of_points(
     name: str,
     domain: Domain,
-    oracle: Oracle,
+    oracle: OracleSpec,
     formulas: WrongFormulas,
     *options: Option,
     **settings: Any,
@@ -70,7 +70,7 @@ def precomputed(scope: Scope) -> Cases:
 
 
 def silhouette(
-    name: str, oracle: Oracle, summary: Callable[[Array], Any], **settings: Any
+    name: str, oracle: OracleSpec, summary: Callable[[Array], Any], **settings: Any
 ) -> Metric:
     def varied(alone: float = 0, counts_itself: bool = False) -> Formula:
         def formula(right: Any, case: Case) -> Any:

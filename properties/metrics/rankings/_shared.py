@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from ....model.case import Case
+from ....model.cause import by_design, option_hint
 from ....model.outcome import Demand
-from ....oracles.oracle import Oracle
+from ....oracles.oracle import OracleSpec
 from ... import wrong
 from ...checks import Cases, Checklist
 from ...domains.rankings import GRADED, RELEVANT_OR_NOT
@@ -41,7 +42,7 @@ def real_relevance(scope: Scope) -> Cases:
         yield case.but(y_true=case.y_true * scope.random.uniform(0.1, 9, case.y_true.shape))
 
 
-def of_discounted_gain(name: str, oracle: Oracle, *options: Option, **settings: Any) -> Metric:
+def of_discounted_gain(name: str, oracle: OracleSpec, *options: Option, **settings: Any) -> Metric:
     return Metric(
         name,
         GRADED,
@@ -60,8 +61,10 @@ def of_discounted_gain(name: str, oracle: Oracle, *options: Option, **settings: 
             "relevance is taken as 0 or 1.": (
                 lambda right, case: right(case.but(y_true=np.sign(case.y_true)))
             ),
-            "tied scores are ranked by position, and do not share their discounts. "
-            "If that is by design, say --option ignore_ties=True.": BY_POSITION,
+            by_design(
+                "tied scores are ranked by position, and do not share their discounts.",
+                option_hint("ignore_ties", True),
+            ): BY_POSITION,
             **OF_ANY,
         },
         **settings,
@@ -69,9 +72,9 @@ def of_discounted_gain(name: str, oracle: Oracle, *options: Option, **settings: 
 
 
 def of_relevant_labels(
-    name: str, oracle: Oracle, formulas: WrongFormulas, **settings: Any
+    name: str, oracle: OracleSpec, formulas: WrongFormulas, **settings: Any
 ) -> Metric:
-    ties = {
+    ties: WrongFormulas = {
         "tied scores are ranked by position. Each takes the last place of its tie.": BY_POSITION
     }
     return Metric(

@@ -9,7 +9,7 @@ import numpy as np
 
 from ....model.case import PREDICTION, TRUTH, Case
 from ....model.outcome import Demand
-from ....oracles.oracle import Oracle
+from ....oracles.oracle import OracleSpec
 from ... import wrong
 from ...checks import Cases, Check, Checklist
 from ...domain import Domain
@@ -74,7 +74,7 @@ CANCELS: Symptoms = {
 
 def of_amounts(
     name: str,
-    oracle: Oracle,
+    oracle: OracleSpec,
     *options: Option,
     laws: Sequence[Iterable[Check]] = (),
     wrong_formulas: WrongFormulas = wrong.OF_A_MEAN,
@@ -160,7 +160,7 @@ def one_row_warning(scope: Scope) -> Cases:
     return scope.judged_by(Demand.SAME_CONVENTION, among=["degenerate.one_row"])
 
 
-def skill(name: str, oracle: Oracle, *options: Option, **settings: Any) -> Metric:
+def skill(name: str, oracle: OracleSpec, *options: Option, **settings: Any) -> Metric:
     """A score that is 1 for perfect predictions, and 0 for the best constant."""
     formulas: WrongFormulas = {
         **settings.pop("wrong_formulas", {}),

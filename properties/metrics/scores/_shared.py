@@ -7,7 +7,7 @@ import numpy as np
 
 from ....model.case import Case
 from ....model.outcome import Demand
-from ....oracles.oracle import Oracle
+from ....oracles.oracle import OracleSpec
 from ... import wrong
 from ...checks import Cases, Check, Checklist
 from ...domains import layouts
@@ -35,7 +35,7 @@ def certain_mistakes(scope: Scope) -> Cases:
     """A probability of 0 for the true class counts as the eps of its float type."""
     for case in (first_row_given(c, gap) for c in scope.ordinary(15)[:5] for gap in (0.0, 1e-30)):
         yield case
-        if scope.setting.passes("interface.float32") and not scope.setting.float32:
+        if scope.passes("interface.float32") and not scope.setting.float32:
             yield case.but(y_pred=case.y_pred.astype(np.float32))
 
 
@@ -84,7 +84,7 @@ def one_row(scope: Scope) -> Cases:
         yield case.take(slice(1)).but(y_pred=is_true(case)[:1] * 1.0)
 
 
-def skill(name: str, oracle: Oracle, *laws: Iterable[Check], **settings: Any) -> Metric:
+def skill(name: str, oracle: OracleSpec, *laws: Iterable[Check], **settings: Any) -> Metric:
     """A score that is 1 for certain and right predictions, and 0 for the share of each class."""
     formulas: WrongFormulas = {
         "this is the share that is not explained.": lambda right, case: 1 - right(case),
@@ -105,7 +105,7 @@ def skill(name: str, oracle: Oracle, *laws: Iterable[Check], **settings: Any) ->
     )
 
 
-def multiclass(name: str, oracle: Oracle, *options: Option, **settings: Any) -> Metric:
+def multiclass(name: str, oracle: OracleSpec, *options: Option, **settings: Any) -> Metric:
     """What a metric that is mostly binary is under --classes."""
     has_labels = any(option.name == LABELS.name for option in options)
     return Metric(

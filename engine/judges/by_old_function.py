@@ -1,15 +1,13 @@
-"""The judges that take the place of the usual ones when the reference is the user's own."""
+"""Compare a function with the user's old one, of which nothing is known but what it does."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from ...model.case import WEIGHTS, Case
+from ...model.case import Case
 from ...model.errors import CannotTell, NotApplicable
 from ...model.outcome import (
     ACCEPTS_INVALID,
@@ -24,17 +22,17 @@ from ...properties.checks import Item, cases_of
 from ..adapt.array_kinds import unusual
 from ..adapt.trial import Trial, Trouble
 from ..against import neighbours
-from ..against.checks import NO_NUMBER, OF_VALUES, REFUSED_INPUT
-from ..against.old_function import ANSWERS, GIVES_NO_NUMBER, REFUSES, UNTRIED, OldFunction
+from ..against.checks import NO_NUMBER, REFUSED_INPUT
+from ..against.old_function import GIVES_NO_NUMBER, REFUSES, UNTRIED, OldFunction
 from ..against.tolerance import apart, has_a_number, without_new_attributes
 from ..against.unread import AND
 from ..plan.conventions import expected_on
 from ..plan.example_reading import Example
-from . import conduct, values
 from .expected import as_expected
+from .laws import obey_together
 
 
-def same_value(trial: Trial, case: Case, is_valid: bool = False) -> Differs | None:
+def right_value(trial: Trial, case: Case, is_valid: bool = False) -> Differs | None:
     """An input for which the old function has no number is the finding of another check."""
     old_function = _old_function(trial)
     if not old_function.defined(case):
@@ -54,7 +52,7 @@ def same_value(trial: Trial, case: Case, is_valid: bool = False) -> Differs | No
 def same_convention(trial: Trial, case: Case, is_valid: bool = False) -> Differs | None:
     old_function = _old_function(trial)
     if old_function.stance(case) != GIVES_NO_NUMBER:
-        return same_value(trial, case, is_valid)
+        return right_value(trial, case, is_valid)
     if expected := _expected(trial, case, Demand.SAME_CONVENTION, NO_NUMBER.id):
         return as_expected(trial, case, expected)
     if not (differs := _compared(trial, case)):
@@ -72,7 +70,7 @@ def refused(trial: Trial, case: Case) -> Differs | None:
     if (stance := old_function.stance(case)) not in (
         REFUSES,
         GIVES_NO_NUMBER,
-    ) or not trial.suite.is_drop_in:
+    ) or not trial.suite.setting.is_drop_in:
         raise NotApplicable
     if expected := _expected(trial, case, Demand.REFUSED, REFUSED_INPUT.id * (not case.says)):
         return as_expected(trial, case, expected)
@@ -96,38 +94,21 @@ def as_the_reference(trial: Trial, case: Case) -> Differs | None:
     return same_convention(trial, case, is_valid=True)
 
 
-def same_if_answered(trial: Trial, case: Case) -> Differs | None:
-    if trial.observe(case).raised:
-        raise NotApplicable("the function refuses it")
-    return same_value(trial, case)
-
-
-def same_with_weights_too(trial: Trial, case: Case) -> Differs | None:
-    trial.conduct(case.without(WEIGHTS))
-    if same_value(trial, case.without(WEIGHTS)):
-        raise NotApplicable
-    return same_value(trial, case)
-
-
 def obeys(trial: Trial, item: Item) -> Differs | None:
     """The old function obeys this law. A function that breaks it differs on one of the inputs."""
-    if not isinstance(item, Case) and values.obey_together(trial, item):
+    if not isinstance(item, Case) and obey_together(trial, item):
         return None
-    found = (same_value(trial, case, is_valid=True) for case in cases_of(item))
+    found = (right_value(trial, case, is_valid=True) for case in cases_of(item))
     return next(filter(None, found), None)
-
-
-def untouched(trial: Trial, case: Case) -> Differs | None:
-    if trial.answers.reference(case).changed_input:
-        raise NotApplicable
-    return conduct.untouched(trial, case)
 
 
 def _doubt_if_it_ran_out(trial: Trial, case: Case) -> None:
     """Of memory, stack or time. What it refuses, or is too slow for, is among the stated limits."""
     old_function = _old_function(trial)
     theirs = old_function.reference(case)
-    must_raise = old_function.stance(case) == REFUSES and trial.suite.is_drop_in  # by another check
+    must_raise = (
+        old_function.stance(case) == REFUSES and trial.suite.setting.is_drop_in
+    )  # by another check
     has_no_value = theirs.trouble or theirs.raised
     if not has_no_value or theirs is UNTRIED or must_raise or not old_function.is_valid(case):
         return
@@ -143,34 +124,6 @@ def _doubt_if_it_ran_out(trial: Trial, case: Case) -> None:
                 f"{old_function.label} {did:.200} on an input of {case.size:,} values, which "
                 f"the function answers. {remedy}, or allow the check"
             )
-
-
-def _where_it_answers(judge: Callable[..., Any], trial: Trial, case: Case) -> Any:
-    if _old_function(trial).stance(case) != ANSWERS:
-        raise NotApplicable
-    return judge(trial, case)
-
-
-def _not_asked(trial: Trial, case: Case) -> None:
-    raise NotApplicable("the wording of a message is not compared")
-
-
-JUDGES: dict[Demand, Callable[[Trial, Any], Differs | None]] = {
-    **dict.fromkeys(OF_VALUES, same_value),
-    Demand.RIGHT_IF_ANSWERED: same_if_answered,
-    Demand.RIGHT_WITH_WEIGHTS_TOO: same_with_weights_too,
-    Demand.HOWEVER_FED: partial(values.however_fed, judge=same_value),
-    Demand.OBEYS: obeys,
-    Demand.SAME_CONVENTION: same_convention,
-    Demand.AS_THE_REFERENCE: as_the_reference,
-    Demand.AS_THE_EXAMPLE: as_the_reference,
-    Demand.REFUSED: refused,
-    Demand.REFUSED_WITH_SENTENCE: _not_asked,
-    Demand.SAME_WARNING: conduct.some_warning,
-    Demand.SILENT: partial(_where_it_answers, conduct.silent),
-    Demand.UNTOUCHED: partial(_where_it_answers, untouched),
-    Demand.IS_NUMBER: partial(_where_it_answers, conduct.is_number),
-}
 
 
 def _old_function(trial: Trial) -> OldFunction:
