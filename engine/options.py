@@ -35,7 +35,7 @@ class Flag(NamedTuple):
 
 # A description completes the sentence "It must be ...". With none, the flag's `read` checks it.
 Switch = Annotated[bool, Meta(description="true or false")]
-Size = Annotated[float, Meta(gt=0, description="a number above 0")]
+Size = Annotated[float, Meta(gt=0, le=sys.float_info.max, description="a number above 0")]
 Tolerance = Annotated[float, Meta(ge=0, le=sys.float_info.max)] | None
 FROM_0 = Meta(description="a number from 0")
 

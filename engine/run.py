@@ -173,8 +173,12 @@ class Run:
     def _demand_a_sure_pass(self) -> None:
         for check in self.checks:
             self.demand_an_end(check)
-        if doubts := self.caller.unimported():
-            raise CannotRun(doubts[0])
+        for file, module, is_sure in self.caller.unimported():
+            works = "works" if is_sure else "may work"
+            raise CannotRun(
+                f"{file} uses {module} and does not import it. That {works} here only because "
+                "metricgate has loaded it, so there is no verdict. Add the import."
+            )
         self.suite.answers.refuse_a_shim(self.caller, self.subject.name)
 
     def _add_own_inputs(self, files: Sequence[Data], examples: Examples) -> set[str]:

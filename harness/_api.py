@@ -11,9 +11,12 @@ from ._job import inputs_for, settled
 from ._judging import answers_for, metric_of
 from ._reports import brief, json_report
 from .engine import results
+from .engine.code.call_graph import CallGraph
+from .engine.code.ownership import OwnCode
 from .engine.code.targets import Target
 from .engine.options import Options
 from .engine.process.caller import Caller, InProcess
+from .engine.process.description import description_of
 from .engine.process.isolation import Isolated, Unwatched
 from .engine.process.pickling import pickled
 from .engine.reproducer.regression import Import
@@ -59,6 +62,11 @@ class Request:
                 raise CannotRun(f"Pass the function itself: {each!r:.80} {why}")
         if against is function:
             raise CannotRun("A function against itself has no verdict.")
+        if not isinstance(against, str) and _hides_a_call(against, function):
+            raise CannotRun(
+                "The reference holds the function under test, and may call it. Give that a "
+                "top-level name, so that a call of it can be seen."
+            )
         self.function, self.subject = function, Import.of_function(function)
         self._against: Function | str = against
         self._strategy = None if isinstance(inputs, str | None) else inputs
@@ -106,3 +114,8 @@ class Request:
         if isolate:
             return Unwatched(pickled(against), options.against, options)
         return InProcess(against, watch=False)
+
+
+def _hides_a_call(old: Function, new: Function) -> bool:
+    """Another process cannot recognise a function that has no name."""
+    return not description_of(new).place and CallGraph(OwnCode.around(old), old).holds(new)

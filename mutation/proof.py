@@ -22,7 +22,6 @@ from .footprint.reached_code import Function
 from .make.mutants import Mutant
 from .results import Breakage, Fate, KernelProof, Mistake, Proof
 from .run import named_defects
-from .run.basis import behaviour_basis, code_basis
 from .run.mutant_run import MutantRun, reaches
 from .run.perturbations import perturbed
 from .run.prover import Prover, provers_for
@@ -101,7 +100,7 @@ class _Proving:
                 killed_none=is_whole and not await run.kills_one(prover, killed),
                 defects=[d for (p, _), d in zip(named, defects, strict=True) if p is prover],
                 perturbations=spoiled,
-                passed_over=[*kernels[prover].passed_over, *unfinished_tries(prover)],
+                unfinished_tries=list(unfinished_tries(prover)),
                 untested_lines=list(untested_lines(prover, checked, run.mutants)),
                 kills=Counter(
                     f.check
@@ -142,7 +141,7 @@ class _Proving:
         """Not what was learnt while a file was being edited."""
         self._saved = time.time()
         for prover in self._checked:
-            if not prover.checked.reach.used.changed_since(self._began):
+            if not prover.checked.reach.footprint.changed_since(self._began):
                 prover.candidate.fate_cache.save()
 
     async def _all(
@@ -191,8 +190,8 @@ class _Proving:
         await prover.check()
         reach, project = prover.checked.reach, prover.candidate.target.project
         prover.candidate.fate_cache.recall(
-            code_basis(reach, project),
-            behaviour_basis(prover.checked, prover.name),
+            reach.footprint.digests(project),
+            prover.checked.digests(prover.name),
             (f"{shown(file, project)}:{name}" for file, name in reach.functions),
         )
         self._checked.append(prover)
@@ -261,19 +260,5 @@ def _unbroken(prover: Prover) -> KernelProof:
     notes = []
     if candidate.waiver and reach.functions and not reach.unreached:
         notes.append("The waiver is not needed, and excuses nothing.")
-    return KernelProof(
-        checked.result,
-        candidate.number,
-        candidate.waiver,
-        unreached=reach.unreached,
-        unmutated=reach.unmutated,
-        unseen=reach.unseen,
-        passed_over=reach.passed_over,
-        variables=reach.variables,
-        holders=reach.holders,
-        seen=checked.seen,
-        used=reach.used,
-        mutated=frozenset(file for file, _ in reach.functions),
-        lack=checked.lack,
-        notes=notes,
-    )
+    known = checked.result, candidate.number, reach, candidate.waiver
+    return KernelProof(*known, seen=checked.seen, lack=checked.lack, notes=notes)

@@ -1,17 +1,15 @@
 """What breaking the code on purpose showed."""
 
-import time
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..engine.results import Result
 from ..engine.storage.recorded import Seen
 from .catalogue import Acceptance, Change
 from .fates import OF_MUTANTS, SURVIVED, UNCHECKED
-from .footprint.unseen import Unseen
+from .footprint.reach import Reach
 
 OPEN = {SURVIVED: "survived", UNCHECKED: "was not checked"}
 
@@ -33,21 +31,6 @@ class Mistake(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.name}: {self.text}"
-
-
-class Used(NamedTuple):
-    """What a kernel was seen to rest on, in the project or not."""
-
-    files: frozenset[Path] = frozenset()  # that it imported or read
-    places: frozenset[Path] = frozenset()  # links that it followed, and files that it did not find
-    listed: frozenset[Path] = frozenset()  # folders
-    rewritten: frozenset[Path] = frozenset()  # files that it writes as well as reads
-    environment: frozenset[str] = frozenset()  # the variables that it read
-    missing: frozenset[str] = frozenset()  # modules that it looked for in vain
-
-    def changed_since(self, moment: float) -> list[Path]:
-        now = time.time()
-        return sorted(f for f in self.files if not f.exists() or moment < f.stat().st_mtime <= now)
 
 
 @dataclass(frozen=True)
@@ -90,24 +73,18 @@ class Breakage:
 class KernelProof:
     result: Result
     number: int  # its place in the project
+    reach: Reach
     waiver: str = ""
     was_mutated: bool = False
     fates: Sequence[Fate] = ()  # of the mutants in the functions that it calls
     has_mutants: bool = False  # also if a share has left them all out
     killed_none: bool = False
     kills: Counter[str] = field(default_factory=Counter)  # by the check that was first
-    unreached: Sequence[str] = ()  # functions that cannot be mutated, and so need a waiver
-    unmutated: Sequence[str] = ()  # other code that ran
-    unseen: Sequence[Unseen] = ()  # among `unreached`, what also needs an entry in `sources`
-    passed_over: Sequence[str] = ()  # code that never ran, and may be chosen elsewhere
+    unfinished_tries: Sequence[str] = ()  # that fell back on a handler in every call
     untested_lines: Sequence[str] = ()  # that no input ran, and that have no mutant
-    variables: Sequence[str] = ()  # of the top level, that its functions use
-    holders: Sequence[str] = ()  # those through which other code can change something
     seen: Seen = field(default_factory=Seen)  # for the certificate
     defects: Sequence[Breakage] = ()
     perturbations: Sequence[Breakage] = ()
-    used: Used = field(default_factory=Used)
-    mutated: frozenset[Path] = frozenset()
     lack: str = ""  # how it failed without scikit-learn, if it did
     notes: Sequence[str] = ()
     # The gate adds these.
@@ -122,9 +99,9 @@ class KernelProof:
         if not self.was_mutated:
             return []
         problems = [f"named defect {d.name!r}: {d.problem}" for d in self.defects if d.problem]
-        if self.unreached or not self.has_mutants:
+        if self.reach.unreached or not self.has_mutants:
             if not self.waiver:
-                why = "; ".join(self.unreached) or "there is nothing to mutate"
+                why = "; ".join(self.reach.unreached) or "there is nothing to mutate"
                 return [*problems, f"mutmut cannot reach the code ({why}), and there is no waiver"]
             return problems + [f"{p.name}: {p.problem}" for p in self.perturbations if p.problem]
         return [*problems, "its checks killed no mutant"] if self.killed_none else problems

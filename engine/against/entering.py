@@ -1,10 +1,12 @@
 """Whether a call of one function runs another. This runs in the first one's process."""
 
+import gc
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
-from types import FrameType
+from types import CellType, FrameType
 from typing import Any, NamedTuple
 
 from ..code.ownership import is_installed, real_path
@@ -40,24 +42,35 @@ def _namespaces() -> list[tuple[str, dict[str, Any]]]:
 
 
 def _calls_object(place: Place, call: Callable[[], object]) -> bool:
-    """For one call, each top-level name that holds it holds a spy."""
-    namespaces = _namespaces()
-    homes = (names for file, names in namespaces if real_path(file) == place.file)
+    """For one call, each name, table and closure that holds it holds a spy."""
+    homes = (names for file, names in _namespaces() if real_path(file) == place.file)
     if not callable(function := next(homes, {}).get(place.qualname)):
         return False
     calls = []
 
-    def spy(*arguments: Any, **keywords: Any) -> Any:
+    def spy(real: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
         calls.append(True)
-        return function(*arguments, **keywords)
+        return real(*arguments, **keywords)
 
     with ExitStack() as stack, suppress(Exception):
-        for _, names in namespaces:
-            for name in [name for name, value in names.items() if value is function]:
-                names[name] = spy
-                stack.callback(names.__setitem__, name, function)
+        for put in _holders(function):
+            put(partial(spy, function))
+            stack.callback(put, function)
         call()
     return bool(calls)
+
+
+def _holders(value: object) -> list[Callable[[object], None]]:
+    """For each place that holds it, a way to put something else there."""
+    found: list[Callable[[object], None]] = []
+    for holder in gc.get_referrers(value):
+        if isinstance(holder, CellType):
+            found.append(partial(setattr, holder, "cell_contents"))
+        table = holder if isinstance(holder, dict | list) else getattr(holder, "__dict__", None)
+        if isinstance(table, dict | list):
+            for key, each in table.items() if isinstance(table, dict) else enumerate(table):
+                found += [partial(table.__setitem__, key)] if each is value else []
+    return found
 
 
 def _runs_code(place: Place, call: Callable[[], object]) -> bool:

@@ -1,6 +1,5 @@
-"""A cache of right answers on disk, keyed by input. The file can be deleted at any time."""
+"""A cache of right answers on disk, keyed by input."""
 
-import hashlib
 import io
 import pickle
 import platform
@@ -11,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from ...oracles.libraries import versions
-from ..code.digests import ANSWERING, code_digest, digest
-from ..files import write_atomically
+from ..code.digests import ANSWERING, code_digest
+from ..storage.store import Store
 
 Key = tuple[object, ...]
 
@@ -24,21 +23,18 @@ HOMES = ("numpy", "fractions", "metricgate")
 
 
 class AnswerCache:
-    """Its checksum also covers the code and the libraries that answer, so no stale one is read."""
+    """It holds only for the code and the libraries that gave the answers."""
 
     def __init__(self, path: Path) -> None:
         libraries: list[object] = [versions(), *map(metadata.version, ("scipy", "mpmath"))]
         spec = find_spec("sklearn")  # another copy may stand before the one that is listed
         libraries.append(spec and spec.origin)
-        basis = [path.name, code_digest(ANSWERING), platform.python_version(), libraries]
-        self._path, self._basis = path, digest(basis).encode()
+        self._store = Store(path, [code_digest(ANSWERING), platform.python_version(), libraries])
         self._entries: dict[Key, bytes] = {}
         self._has_grown = False
-        with suppress(OSError, pickle.UnpicklingError):
-            if path.is_file() and path.stat().st_size <= 2 * LARGEST_FILE:
-                checksum, _, body = path.read_bytes().partition(b"\n")
-                if checksum == self._checksum(body):
-                    self._entries = _Unpickler(io.BytesIO(body)).load()
+        with suppress(pickle.UnpicklingError):
+            if content := self._store.read():
+                self._entries = _Unpickler(io.BytesIO(content)).load()
 
     def take(self, key: Key) -> list[Any]:
         """The answer, if it is there."""
@@ -51,7 +47,7 @@ class AnswerCache:
             self._entries[key], self._has_grown = packed, True
 
     def save(self) -> None:
-        """The oldest answers give way. If it fails, the next run only takes longer."""
+        """The oldest answers give way."""
         if not self._has_grown:
             return
         kept, room = {}, LARGEST_FILE
@@ -59,13 +55,7 @@ class AnswerCache:
             if (room := room - len(packed) - A_KEY) < 0:
                 break
             kept[key] = packed
-        body = pickle.dumps(dict(reversed(kept.items())), 5)
-        with suppress(OSError):
-            write_atomically(self._path.parents[1] / ".gitignore", "*\n")
-            write_atomically(self._path, self._checksum(body) + b"\n" + body)
-
-    def _checksum(self, body: bytes) -> bytes:
-        return hashlib.sha256(self._basis + body).hexdigest().encode()
+        self._store.write(pickle.dumps(dict(reversed(kept.items())), 5))
 
 
 class _Unpickler(pickle.Unpickler):

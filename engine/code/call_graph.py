@@ -59,6 +59,9 @@ class CallGraph:
             self._enter(code, names, [], hidden=False)
             self._drain()
 
+    def holds(self, value: object) -> bool:
+        return any(each is value for each in self._seen.values())
+
     def uses(self, packages: Iterable[str]) -> bool:
         return _any_within(self.libraries, packages)
 

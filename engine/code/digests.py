@@ -26,6 +26,7 @@ NOT_JUDGING = (
     *("engine/reproducer/assertions.py", "engine/reproducer/calls.py"),
     *("engine/reproducer/literals.py", "engine/reproducer/regression.py"),
     *("engine/files.py", "engine/process/", "engine/answering/answer_cache.py"),
+    "engine/storage/store.py",
 )
 # A docstring, a comment, or any other string, which is matched so that a # in it stays.
 PROSE = re.compile(

@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
+from typing import NamedTuple
 
 from .imports import imported_names, tree_of
 
@@ -24,7 +25,13 @@ sys.modules[{package!r}].{attribute}
 """
 
 
-def unimported(modules: Mapping[str, Path], used: Collection[str]) -> Iterator[tuple[Path, str]]:
+class Unimported(NamedTuple):
+    file: str
+    module: str
+    is_sure: bool  # otherwise the new Python ended in some other way
+
+
+def unimported(modules: Mapping[str, Path], used: Collection[str]) -> Iterator[Unimported]:
     """Submodules that these files reach through their package, though no import loads them.
 
     `used` are the names in the functions that count.
@@ -39,8 +46,8 @@ def unimported(modules: Mapping[str, Path], used: Collection[str]) -> Iterator[t
                 code = HAS_SUBMODULE.format(
                     imported=libraries, package=package, attribute=attribute
                 )
-                if _error(code, sys.path).startswith("AttributeError"):
-                    yield file, name
+                if error := _error(code, sys.path):
+                    yield Unimported(str(file), name, error.startswith("AttributeError"))
 
 
 def import_cycles(
@@ -52,7 +59,7 @@ def import_cycles(
         comes_first = f"{module}.".startswith(f"{name}.")
         if not comes_first and module in dict(imported_names(tree_of(file), package)):
             error = _error(f"__import__({name!r})", [*map(str, roots), *sys.path])
-            if "circular import" in error:
+            if error:
                 yield file, error.partition(" (")[0]
 
 
@@ -90,7 +97,7 @@ def _bindings(tree: ast.AST) -> Iterator[tuple[str, str]]:
 
 
 def _error(code: str, path: Sequence[str]) -> str:
-    """The last line of the traceback, if the code fails in a new Python."""
+    """How the code fails in a new Python, if it does."""
     command = [sys.executable, "-B", "-c", f"import sys; sys.path[:] = sys.argv[1:]\n{code}", *path]
     with suppress(subprocess.TimeoutExpired):
         ran = subprocess.run(
@@ -101,5 +108,6 @@ def _error(code: str, path: Sequence[str]) -> str:
             errors="replace",
             timeout=SECONDS,
         )
-        return ran.stderr.strip().rpartition("\n")[2] if ran.returncode else ""
-    return ""
+        last = ran.stderr.strip().rpartition("\n")[2] or f"it ends with status {ran.returncode}"
+        return last if ran.returncode else ""
+    return f"it does not end in {SECONDS} s"

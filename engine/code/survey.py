@@ -10,11 +10,10 @@ from typing import Any, NamedTuple
 from ...model.numbers import Numbers
 from .bytecode import COMPREHENSIONS, lines_of
 from .call_graph import CallGraph
-from .line_log import LineLog
 from .numbers import numbers_in
 from .ownership import OwnCode, real_path, shown
-from .plain_python import unimported
-from .watch import LineWatch, Watch
+from .plain_python import Unimported, unimported
+from .tracer import Tracer
 
 PROCESSES = ("multiprocessing", "concurrent.futures.process", "joblib", "loky", "dask", "ray")
 STARTS_A_PROCESS = {"ProcessPoolExecutor", "fork"}
@@ -28,11 +27,16 @@ class Unreached(NamedTuple):
 
 
 class Survey:
-    """Each call of the kernel belongs inside `with survey.watch`. With no log, none is watched."""
+    """Each call of the kernel belongs inside `with survey`."""
 
-    def __init__(self, own: OwnCode, log: LineLog | None) -> None:
-        self._own, self._log = own, log
-        self.watch: Watch = LineWatch(own, log) if log else Watch()
+    def __init__(self, own: OwnCode, tracer: Tracer) -> None:
+        self._own, self.tracer, self._log = own, tracer, tracer.log
+
+    def __enter__(self) -> None:
+        self.tracer.__enter__()
+
+    def __exit__(self, *error: object) -> None:
+        self.tracer.__exit__()
 
     def loading(self) -> AbstractContextManager[None]:
         """The kernel is imported inside this."""
@@ -45,10 +49,10 @@ class Survey:
         return numbers_in(self._graph(function))
 
     def unreached(self, function: Callable[..., Any]) -> list[Unreached] | None:
-        if not self._log or self._log.has_given_up:
+        if self._log.has_given_up:
             return None
         graph = self._graph(function)
-        if starts_processes(graph) or (self.watch.missed_threads and graph.uses(THREADS)):
+        if starts_processes(graph) or (self.tracer.missed_threads and graph.uses(THREADS)):
             return None
         hidden = {
             (part.co_filename, line)
@@ -66,24 +70,22 @@ class Survey:
         return sorted(unreached, key=lambda each: (each.file, each.lines))
 
     def has_called(self, function: Callable[..., Any], names: Sequence[str]) -> bool:
-        """Where the watch may have missed a call, naming the function is enough."""
+        """Where the tracer may have missed a call, naming the function is enough."""
         graph = self._graph(function)
-        is_blind = not self._log or self._log.has_given_up or starts_processes(graph)
-        called = self.watch.called | (graph.named if is_blind else set())
+        is_blind = self._log.has_given_up or starts_processes(graph)
+        called = self.tracer.called | (graph.named if is_blind else set())
         return any(fnmatch.filter(called, name) for name in names)
 
-    def unimported(self, function: Callable[..., Any]) -> list[str]:
-        """Each a sentence, of a submodule that is loaded only because we have imported it."""
-        return [
-            f"{self._shown(str(file))} uses {name} and does not import it"
-            for file, name in unimported(self._own.modules(), self._graph(function).names)
-        ]
+    def unimported(self, function: Callable[..., Any]) -> list[Unimported]:
+        """Each submodule that may be loaded only because we have imported it."""
+        found = unimported(self._own.modules(), self._graph(function).names)
+        return [each._replace(file=self._shown(each.file)) for each in found]
 
     def _graph(
         self, function: Callable[..., Any], name: str = "", importing: bool = False
     ) -> CallGraph:
         """What older threads ran counts only if the function has a way to hand them work."""
-        entered, aside = list(self.watch.entered.values()), list(self.watch.aside.values())
+        entered, aside = list(self.tracer.entered.values()), list(self.tracer.aside.values())
         graph = CallGraph(self._own, function, name, entered, importing)
         if aside and (graph.uses(THREADS) or starts_processes(graph)):
             return CallGraph(self._own, function, name, entered + aside, importing)

@@ -8,7 +8,9 @@ from ...model.numbers import Numbers
 from ...model.observation import Observation
 from ..code.line_log import LineLog
 from ..code.ownership import OwnCode
+from ..code.plain_python import Unimported
 from ..code.survey import Survey, Unreached
+from ..code.tracer import Tracer
 from ..observe import Call, observe
 from .description import Description, description_of
 
@@ -33,7 +35,7 @@ class Caller(Protocol):
     def has_called(self, names: Sequence[str]) -> bool:
         """Whether it has used one of these functions of a library, each as "module:qualname"."""
 
-    def unimported(self) -> list[str]:
+    def unimported(self) -> list[Unimported]:
         """The submodules that it uses, and that a plain Python would not have loaded."""
 
     def restart(self) -> bool:
@@ -47,11 +49,12 @@ class InProcess:
 
     def __init__(self, function: Callable[..., Any], watch: bool = True) -> None:
         self._function = function
-        self._survey = Survey(OwnCode.around(function), LineLog() if watch else None)
+        own = OwnCode.around(function)
+        self._survey = Survey(own, Tracer(own, LineLog() if watch else None))
         self.description = description_of(function)
 
     def __call__(self, call: Call) -> Observation:
-        with self._survey.watch:
+        with self._survey:
             return observe(self._function, call)
 
     def begin(self, calls: Sequence[Call]) -> list[Awaited]:
@@ -66,11 +69,11 @@ class InProcess:
     def has_called(self, names: Sequence[str]) -> bool:
         return self._survey.has_called(self._function, names)
 
-    def unimported(self) -> list[str]:
+    def unimported(self) -> list[Unimported]:
         return []  # its caller's process may rightly have loaded them
 
     def restart(self) -> bool:
         return False
 
     def close(self) -> None:
-        self._survey.watch.close()
+        pass

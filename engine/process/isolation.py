@@ -18,6 +18,7 @@ from typing import Any
 from ...model.errors import CannotRun
 from ...model.numbers import Numbers
 from ...model.observation import CUT_SHORT, HANG, Observation
+from ..code.plain_python import Unimported
 from ..code.survey import Unreached
 from ..observe import Call
 from ..options import TORCH, Options
@@ -102,8 +103,11 @@ class Isolated:
     def has_called(self, names: Sequence[str]) -> bool:
         return bool(self._about_the_code(Question("has_called", (names,)), otherwise=False))
 
-    def unimported(self) -> list[str]:
-        return list(self._about_the_code(Question("unimported"), otherwise=[]))
+    def unimported(self) -> list[Unimported]:
+        for _ in range(2):  # the second time in a new process
+            if (found := self._about_the_code(Question("unimported"), otherwise=None)) is not None:
+                return list(found)
+        raise CannotRun(f"The process of {self._name} ended before it told what it imports.")
 
     def restart(self) -> bool:
         self._end_worker()

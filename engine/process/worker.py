@@ -15,6 +15,7 @@ from ..code.hiding import Hidden
 from ..code.line_log import LineLog
 from ..code.ownership import OwnCode
 from ..code.survey import Survey
+from ..code.tracer import Tracer
 from ..code.trail import TrailSurvey
 from ..observe import observe
 from .description import description_of
@@ -53,9 +54,9 @@ def serve(descriptor: int) -> None:
     source, log_file, modules, preload, is_traced, is_watched = connection.recv()
     hidden, log = Hidden(modules), LineLog(log_file)
     hidden.__enter__()  # for good
-    survey = Survey(source.own, log if is_watched else None)
+    survey = Survey(source.own, Tracer(source.own, log if is_watched else None))
     survey = TrailSurvey(source.own, log, hidden) if is_traced else survey
-    survey.watch.adopt_threads()
+    survey.tracer.adopt_threads()
     try:
         with survey.loading():
             function = source.load()
@@ -72,7 +73,7 @@ def serve(descriptor: int) -> None:
             connection.send(getattr(survey, request.method)(function, *request.arguments))
             continue
         for call in request:  # each answer goes at once, so a hang or a crash names its call
-            with survey.watch:
+            with survey:
                 got = observe(function, call)
             # Plain pickle, since `send` sets up a pickler of its own each time.
             connection.send_bytes(pickle.dumps(got._replace(trail=survey.trail()), 5))

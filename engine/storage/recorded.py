@@ -15,11 +15,10 @@ from ...model.errors import NotInstalled
 from ...model.observation import Observation
 from ...model.value import Bound, Value, excess, flattened
 from ...properties import forms
-from ..code.files_used import LOADED, READ, WRITTEN, as_named, is_source
-from ..code.ownership import real_path, shown
-from ..code.surroundings import MISSING
+from ..code.files_used import is_source
+from ..code.footprint import Footprint, by_kind
+from ..code.ownership import shown
 from ..code.targets import Target
-from ..code.trail import MODULE
 from ..observe import Call, Probe
 from ..options import Options
 from ..process.traced import Traced
@@ -83,21 +82,18 @@ def repeated(records: Sequence[Record], caller: Traced, target: Target, options:
         if got.raised and got.raised_a(ModuleNotFoundError):
             raise NotInstalled(got.raised.message)
         calls.append({**record, "gives": _outcome(got)})
-    facts, project = caller.all_facts(), target.project
-    files = {fact[1]: as_named(fact[2], project) for fact in facts if fact[0] == MODULE and fact[2]}
-    modules = {n: f for n, f in sorted(files.items()) if target.own.has_file(n, real_path(f))}
-    read = {Path(fact[1]) for fact in facts if fact[0] in (READ, LOADED)}
-    read -= {*files.values(), *(Path(fact[1]) for fact in facts if fact[0] == WRITTEN)}
+    footprint, project = Footprint.of(by_kind(caller.all_facts()), target.own), target.project
+    read = footprint.read
 
     def is_inside(file: Path) -> bool:
         return file.is_relative_to(project) and is_source(file, project) and file.is_file()
 
     return Seen(
         calls,
-        {name: shown(file, project) * is_inside(file) for name, file in modules.items()},
+        {name: shown(file, project) * is_inside(file) for name, file in footprint.modules.items()},
         sorted(shown(file, project) for file in read if is_inside(file) and file.suffix != ".py"),
-        sorted(fact[1] for fact in facts if fact[0] == MISSING),
-        sorted(shown(f, project) for f in read if f.is_file() and not f.is_relative_to(project)),
+        sorted(footprint.missing),
+        sorted(shown(file, project) for file in read if not file.is_relative_to(project)),
     )
 
 

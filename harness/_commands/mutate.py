@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
     if proof.mistakes:
         raise CannotRun(proof.mistakes[0].text)
     if proof.ran and not proof.fates:
-        why = "; ".join(proof.kernels[0].unreached) or "it found nothing to change"
+        why = "; ".join(proof.kernels[0].reach.unreached) or "it found nothing to change"
         raise CannotRun(
             f"mutmut cannot reach the code, so there are no mutants and no verdict: {why}. "
             "`metricgate gate` can pass such a kernel with a waiver."

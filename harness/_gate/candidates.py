@@ -50,7 +50,7 @@ def of_kernels(
     for number, kernel in enumerate(kernels):
         job, is_asked = kernel.job, any(kernel is each for each in asked)
         names.append((job.target.text, job.metric))
-        name = f"{job.metric}-{digest([names[-1], names.count(names[-1])])[:12]}.json"
+        name = f"{job.metric}-{digest([names[-1], names.count(names[-1])])[:12]}"
         table = {key: value for key, value in kernel.table.items() if key not in OF_NO_MUTANT}
         settings, sources = (
             judges | {f"the table of {job.target.text}": digest(table)},

@@ -18,8 +18,8 @@ from ..model.errors import CannotRun
 from .config import Kernel
 
 if TYPE_CHECKING:
+    from ..engine.code.footprint import Footprint
     from ..mutation.footprint.unseen import Unseen
-    from ..mutation.results import Used
 
 HASHED = ("sources", "data", "catalogues")
 Fingerprint = dict[str, Any]
@@ -59,7 +59,7 @@ def again(kernel: Kernel, old: Mapping[str, Any]) -> Fingerprint:
     return fingerprint(kernel, [*old["sources"], *new], old.get("surroundings", ()))
 
 
-def after_a_run(kernel: Kernel, used: "Used", mutated: Collection[Path]) -> Fingerprint:
+def after_a_run(kernel: Kernel, used: "Footprint", mutated: Collection[Path]) -> Fingerprint:
     """With all that it was seen to use. What cannot be hashed is listed as `uncovered`."""
     project = kernel.job.target.project
     named = partial(shown, project=project)

@@ -122,17 +122,18 @@ def _reviewed(
     """With what only the gate asks of it, and its entry for the certificate."""
     kernel = kernels[proof.number]
     project = kernel.job.target.project
-    entry = fingerprints.after_a_run(kernel, proof.used, proof.mutated)
+    footprint, mutated = proof.reach.footprint, {file for file, _ in proof.reach.functions}
+    entry = fingerprints.after_a_run(kernel, footprint, mutated)
     entry |= proof_json.evidence(proof) | _of_mutants(proof, kernels) | certificate.judges()
     entry["limits"] = limits = limits_of(kernel, entry)
     moved = list(fingerprints.differences(before, fingerprints.again(kernel, before)))
     # Files that only the run itself revealed have no earlier hash, so their times must do.
-    moved += [f"{shown(file, project)} has changed." for file in proof.used.changed_since(began)]
+    moved += [f"{shown(file, project)} has changed." for file in footprint.changed_since(began)]
     uncertified = [
         *(f"during the run, {why}" for why in dict.fromkeys(moved)),
-        *fingerprints.stale_copies(proof.used.files, project, entry["sources"]),
+        *fingerprints.stale_copies(footprint.files, project, entry["sources"]),
     ]
-    found = [*objections(proof), *fingerprints.unlisted(kernel, proof.unseen)]
+    found = [*objections(proof), *fingerprints.unlisted(kernel, proof.reach.unseen)]
     return replace(proof, objections=found, uncertified=uncertified, limits=limits), entry
 
 

@@ -69,7 +69,7 @@ def _remarks(kernel: KernelProof) -> list[str]:
     lines = [f"NOT GREEN {why}" for why in (*kernel.objections, *kernel.unproven)]
     lines += [f"BROKEN CALL {call}" for call in kernel.broken_calls]
     lines += [f"NOT CERTIFIED {why}" for why in kernel.uncertified]
-    lines += [f"NOT MUTATED {what}" for what in kernel.unreached]
+    lines += [f"NOT MUTATED {what}" for what in kernel.reach.unreached]
     lines += [f"WAIVER {kernel.waiver}"] if kernel.waiver else []
     if kernel.lack:
         lines.append(f"NOTE It ran with scikit-learn, since it cannot without: {kernel.lack}")
@@ -78,7 +78,7 @@ def _remarks(kernel: KernelProof) -> list[str]:
 
 
 def shared_remarks(proof: Proof) -> list[str]:
-    unmutated = sorted({what for kernel in proof.kernels for what in kernel.unmutated})
+    unmutated = sorted({what for kernel in proof.kernels for what in kernel.reach.unmutated})
     lines = [f"NOT MUTATED {what}" for what in unmutated]
     lines += [
         f"NOTE {entry.file}: this mutant needs no entry now: {' '.join(entry.diff.split())}"

@@ -1,1 +1,1 @@
-"""What a kernel rests on, and which of that the gate can neither run nor break."""
+"""Which of a kernel's code the gate can break, and which it can neither run nor break."""

@@ -1,4 +1,4 @@
-"""Which of the user's functions and files a kernel uses, and which of them can be mutated."""
+"""Which of the user's functions a kernel reaches, and which of them can be mutated."""
 
 import ast
 import os
@@ -8,21 +8,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...engine.code.files_used import (
-    LINK,
-    LISTED,
     LOADED,
-    LOOKED_AT,
-    READ,
-    WRITTEN,
     as_named,
     is_source,
 )
+from ...engine.code.footprint import Footprint, by_kind, is_outside, modules_in
 from ...engine.code.ownership import OwnCode, real_path, shown, source_of
-from ...engine.code.surroundings import ENVIRONMENT, MISSING
 from ...engine.code.targets import Target
-from ...engine.code.trail import MODULE, RAN, Named
+from ...engine.code.trail import RAN, Named
 from ..make.mutants import mutable_functions
-from ..results import Used
 from .reached_code import Function, ReachedCode, named_from
 from .unseen import Unseen, passed_over, unseen_code
 
@@ -37,23 +31,19 @@ class Reach(NamedTuple):
     unreached: list[str]  # functions that cannot be mutated, each with the reason
     unmutated: list[str]  # other code that ran
     sources: Mapping[Path, str]  # the text of the user's modules
-    code: Mapping[str, str]  # digests of what the kernel reaches in them, by file and function
-    used: Used
+    footprint: Footprint
     libraries: list[str]  # modules to import before forking, so that no copy waits for them
-    unseen: list[Unseen]
-    passed_over: list[str]
-    variables: list[str]
-    holders: list[str]
+    unseen: list[Unseen]  # among `unreached`, what also needs an entry in `sources`
+    passed_over: list[str]  # code that never ran, and may be chosen elsewhere
+    variables: list[str]  # of the top level, that its functions use
+    holders: list[str]  # those through which other code can change something
 
 
 def reach_of(target: Target, named: Named, is_waived: bool, hidden: Collection[str]) -> Reach:
-    own, facts = target.own, defaultdict[str, list[tuple[str, ...]]](list)
-    for kind, *rest in sorted(named.facts):
-        facts[kind].append(tuple(rest))
-    modules = {name: as_named(file, own.project) for name, file in facts[MODULE] if file}
-    owned = {name for name, file in modules.items() if own.has_file(name, real_path(file))}
+    own, facts = target.own, by_kind(named.facts)
+    footprint, modules = Footprint.of(facts, own), modules_in(facts, own)
     reached = set(_with_real_files(named.functions))
-    files = {real_path(modules[name]) for name in owned} | {file for file, _ in reached}
+    files = {*map(real_path, footprint.modules.values())} | {file for file, _ in reached}
     sources = {file: source_of(file) for file in files if file.suffix == ".py" and file.is_file()}
     mutable = {file: mutable_functions(file) for file in sources}
     # A process that was lost may have run functions that the last one has not.
@@ -65,10 +55,13 @@ def reach_of(target: Target, named: Named, is_waived: bool, hidden: Collection[s
 
     functions, unreached = _sorted_out(reached, sources, mutable, own.project, is_waived)
     code = ReachedCode(sources, {(file, _holder(name)) for file, name in reached})
-    imported = [file for name, file in modules.items() if _is_theirs(name, file, owned, own)]
-    used = _used(own, facts, [*imported, *_files_named(code, own.project)])
+    footprint = footprint._replace(
+        files=footprint.files | {*_files_named(code, own.project), *sources},
+        sources=frozenset(sources),
+        code=code.digests(own.project),
+    )
     # A bare name, such as libc.so.6, is looked for among the system's libraries.
-    loaded = {Path(file) for [file] in facts[LOADED]} & used.files
+    loaded = {Path(file) for [file] in facts[LOADED]} & footprint.files
     compiled = named.compiled | {shown(f, own.project) for f in loaded if own.project in f.parents}
     unreached += [f"{name} is compiled" for name in compiled]
     unseen = list(unseen_code(target, facts, files))
@@ -86,9 +79,8 @@ def reach_of(target: Target, named: Named, is_waived: bool, hidden: Collection[s
         sorted(unreached) or nothing,
         sorted({*_unmutated(own, named, code), *_outside(own, facts[RAN])}),
         sources,
-        code.digests(own.project),
-        used._replace(files=used.files | sources.keys()),
-        [name for name, _ in facts[MODULE] if name in modules and name not in owned],
+        footprint,
+        [name for name in modules if name not in footprint.modules],
         unseen,
         sorted({*passed_over(target, code, modules, functions)} - failed),
         sorted({*code.variables(), *holders}),
@@ -143,35 +135,12 @@ def _lines_of(name: str, source: str) -> list[range]:
     return [range(node.lineno, (node.end_lineno or 0) + 1) for node in found]
 
 
-def _is_theirs(module: str, file: Path, owned: set[str], own: OwnCode) -> bool:
-    is_ours = module.partition(".")[0] == "metricgate"
-    return module in owned or (not is_ours and is_source(file, own.project))
-
-
 def _files_named(code: ReachedCode, project: Path) -> Iterator[Path]:
     """Compiled code, such as polars' reader, opens a file unseen."""
     for module, text in code.texts():
         for file in (folder / text for folder in (project, module.parent)):
             if Path(text).suffix and os.path.isfile(file):  # noqa: PTH113  # it takes any text
                 yield from [as_named(file, project)] * is_source(file, project)
-
-
-def _used(own: OwnCode, facts: Mapping[str, list[tuple[str, ...]]], modules: list[Path]) -> Used:
-    read, loaded, written, listed, links, looked = (
-        {Path(name) for [name] in facts[use]}
-        for use in (READ, LOADED, WRITTEN, LISTED, LINK, LOOKED_AT)
-    )
-    read |= {file for file in looked if own.project in file.parents}
-    files = {file for file in (read - written) | loaded | {*modules} if file.is_file()}
-    absent = {file for file in read - written if not file.exists()}
-    return Used(
-        frozenset(files),
-        frozenset(file for file in absent | links if file.is_relative_to(own.project)),
-        frozenset(folder for folder in listed if folder.is_dir()),
-        frozenset(file for file in read & written if file.is_file()) - files,
-        frozenset(name for [name] in facts[ENVIRONMENT]),
-        frozenset(name for [name] in facts[MISSING]),
-    )
 
 
 def _unmutated(own: OwnCode, named: Named, code: ReachedCode) -> Iterator[str]:
@@ -191,5 +160,5 @@ def _outside(own: OwnCode, ran: Iterable[tuple[str, ...]]) -> Iterator[str]:
     for module, path in {(module, file) for module, file, _ in ran}:
         file = real_path(path)
         is_foreign = file.is_file() and not own.has_file(module, file)
-        if is_foreign and _is_theirs(module, file, set(), own):
+        if is_foreign and is_outside(module, file, own):
             yield f"{module}, which lies outside the project"

@@ -1,18 +1,17 @@
 """Code that a kernel may rest on, and that the gate can neither run nor break."""
 
 import ast
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from ...engine.code.footprint import Facts
 from ...engine.code.imports import imported_names, module_file
 from ...engine.code.ownership import real_path, shown
 from ...engine.code.surroundings import CHILD, FAILED
 from ...engine.code.targets import Target
 from .choices import Choices
 from .reached_code import Function, ReachedCode
-
-Facts = Mapping[str, Sequence[tuple[str, ...]]]
 
 
 class Unseen(NamedTuple):

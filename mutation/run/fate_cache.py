@@ -2,12 +2,11 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...engine.code.digests import digest
-from ...engine.files import write_atomically
+from ...engine.storage.store import Store
 from ..fates import TIMEOUT
 from ..results import Gap, Shown
 
@@ -25,14 +24,12 @@ class Record(NamedTuple):
 
 
 class FateCache:
-    """It can be deleted at any time, so one that cannot be read counts as empty."""
-
     def __init__(
         self, path: Path | None = None, settings: Basis | None = None, fresh: bool = False
     ) -> None:
         """`settings` are the checks, the options and the versions."""
-        self._path, self._settings = path, settings or {}
-        self._stored = {} if fresh or not path else _read(path)
+        self._store, self._settings = path and Store(path), settings or {}
+        self._stored = json.loads((not fresh and self._store and self._store.read()) or "{}")
         self.is_empty = not self._stored
         self._basis: Basis = {}
         self.changes: list[str] = []  # for which the stored records do not count
@@ -63,7 +60,7 @@ class FateCache:
 
     def save(self) -> None:
         now = dict(self.records), dict(self.defects)
-        if not self._path or not self._basis or now == self._saved:
+        if not self._store or not self._basis or now == self._saved:
             return
         self._saved = now
         self.hints |= {name: record.input for name, record in self.records.items() if record.caught}
@@ -74,8 +71,7 @@ class FateCache:
             "defects": self.defects,
             "hints": self.hints,
         }
-        with suppress(OSError):  # the next run then only takes longer
-            write_atomically(self._path, json.dumps(document | {"digest": digest(document)}))
+        self._store.write(json.dumps(document).encode())
 
 
 def name_of(function: str, key: str) -> str:
@@ -90,14 +86,6 @@ def _changed(before: Basis, now: Basis) -> list[str]:
     """A file is left out if one of its functions is named."""
     names = [name for name in {**before, **now} if before.get(name) != now.get(name)]
     return [name for name in names if not any(other.startswith(f"{name}:") for other in names)]
-
-
-def _read(path: Path) -> Mapping[str, Any]:
-    with suppress(AttributeError, LookupError, OSError, RecursionError, TypeError, ValueError):
-        document: dict[str, Any] = json.loads(path.read_bytes())
-        if document.pop("digest") == digest(document):
-            return document
-    return {}
 
 
 def _record(row: list[Any]) -> Record:

@@ -1,6 +1,5 @@
 """The process that checks one kernel, keeps its answers, and then forks for each copy of it."""
 
-import operator
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
@@ -8,6 +7,7 @@ from dataclasses import replace
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
+from ...engine.code.digests import digest
 from ...engine.process.forks import Mark, ending_of, forked, serve
 from ...engine.process.isolation import wanted_early
 from ...engine.process.traced import Traced
@@ -16,7 +16,6 @@ from ...engine.storage.recorded import Seen, repeated
 from ...model.errors import CannotRun
 from ..candidate import Candidate
 from ..footprint.reach import Reach, reach_of
-from ..results import Used
 from .copies import Copies
 from .recording import chosen_calls
 from .subject import Input, Subject
@@ -28,6 +27,15 @@ class Checked(NamedTuple):
     inputs: Sequence[Input]
     lack: str  # how it failed without the modules that it is better without, if it did
     seen: Seen  # what a new process made of a few of the calls
+
+    def digests(self, name: str) -> dict[str, str]:
+        """Of what its fates depend on beside its footprint, under names that a report can show."""
+        missing = sorted(self.reach.footprint.missing)
+        return {
+            f"the inputs of {name}": digest(sorted(each.name for each in self.inputs)),
+            f"the modules that {name} lacks": digest([missing, bool(self.lack)]),
+            f"what {name} loads or answers": digest(self.seen),
+        }
 
 
 class _Lacks(Exception):
@@ -122,10 +130,8 @@ class _Checking:
         if not against or not isinstance(caller, Traced):
             return reach
         named = caller.named(against.attribute)
-        theirs = reach_of(against, named, is_waived=True, hidden=())
-        used = Used(*map(operator.or_, reach.used, theirs.used))
-        code = {f"the reference's {name}": each for name, each in theirs.code.items()}
-        return reach._replace(code={**reach.code, **code}, used=used)
+        theirs = reach_of(against, named, is_waived=True, hidden=()).footprint
+        return reach._replace(footprint=reach.footprint.with_that_of(theirs, "the reference's"))
 
     def _result(self) -> Result:
         def demand_no_lack(*event: object) -> None:

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 from ...engine.code.ownership import real_path, shown
@@ -30,10 +31,11 @@ def untested_lines(
 
 def unfinished_tries(prover: Prover) -> Iterator[str]:
     """Each `try` that fell back on a handler in every call. Elsewhere it may run to its end."""
+    real = cache(real_path)
     paths = {each.lines for each in prover.checked.inputs if each.lines is not None}
     for file, source in prover.checked.reach.sources.items():
         tries = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Try)]
-        ran = [{n for name, n in path if real_path(name) == file} for path in paths if tries]
+        ran = [{n for name, n in path if real(name) == file} for path in paths if tries]
         for node in tries:
             handlers = {line for handler in node.handlers for line in _lines(handler.body)}
             entered = [lines for lines in ran if not lines.isdisjoint(_lines(node.body))]
