@@ -37,6 +37,7 @@ class Tracer:
         self.missed_threads = False
         self._older_threads: set[threading.Thread] | None = None
         self._on_line: dict[int, OnLine | None] = {}
+        self._fully_seen: set[int] = set()  # with no loop, which would have to use up the budget
         self._passed_over: set[object] = set()  # packages
         self._events_left = 0
         self._is_on = self._knows_threads = False
@@ -86,6 +87,8 @@ class Tracer:
             self._meet(code, frame.f_globals)
         if (on_line := self._on_line[key]) and not self._is_exhaustive:
             self._spend(frame)
+            if key in self._fully_seen:
+                return None
         return on_line if self._events_left >= 0 else None
 
     def _meet(self, code: CodeType, names: dict[str, Any]) -> None:
@@ -112,6 +115,8 @@ class Tracer:
             if line in missing and event == "line":
                 missing.discard(line)
                 self.log.add(file, [line])
+                if not (missing or is_loop):
+                    self._fully_seen.add(id(code))
             if is_loop:
                 self._spend(frame)
 

@@ -66,6 +66,7 @@ class _Inquiry:
     def __init__(self, trial: Trial, differs: Differs, items: Sequence[Item]) -> None:
         self.trial, self.suite, self.answers = trial, trial.suite, trial.answers
         self.differs, self.case = differs, differs.case
+        self._is_of_a_convention = differs.demand is Demand.SAME_CONVENTION
         self.panel = [self.case, *self._others(items)] if self.case.size <= LARGEST_CASE else []
 
     def cause(self) -> Cause | None:
@@ -146,7 +147,7 @@ class _Inquiry:
 
     @cached_property
     def _alike(self) -> list[Case]:
-        return list(filter(self._is_alike, self._wider_panel))
+        return self._judged(list(filter(self._is_alike, self._wider_panel)))
 
     def _of_the_call(self) -> Cause | None:
         is_often_wrong = any(isinstance(self._outcome(c), Differs) for c in self.panel[1:])
@@ -181,8 +182,7 @@ class _Inquiry:
                 yield Cause(f"This is {name}.", (Hint("as", name),)), partial(_of_another, other)
 
     def _outcome(self, case: Case) -> Outcome:
-        is_convention = self.differs.demand is Demand.SAME_CONVENTION
-        demand = Demand.SAME_CONVENTION if is_convention else Demand.RIGHT_VALUE
+        demand = Demand.SAME_CONVENTION if self._is_of_a_convention else Demand.RIGHT_VALUE
         return outcome_of(self.trial, demand, case)
 
     def _judged(self, items: Sequence[Item]) -> list[Case]:
@@ -210,9 +210,10 @@ class _Inquiry:
         """A few inputs of each check of values, and all the small extreme ones."""
         items: list[Item] = []
         for check in self.suite.checks:
-            if check.group in ("values", "extremes") and check.id != "extremes.combined":
+            if check.group in ("values", "extremes") and check.demand is not Demand.NO_WORSE:
                 items += self.suite.items(check)[: PANEL if check.group == "values" else None]
-        return self._judged([c for c in items if isinstance(c, Case) and c.size <= PANEL_SIZE])
+        small = [case for case in items if isinstance(case, Case) and case.size <= PANEL_SIZE]
+        return small if self._is_of_a_convention else list(filter(self.answers.defined, small))
 
     def _best(self, fitting: Sequence[tuple[Cause, wrong.Formula]]) -> Cause | None:
         """The cause that fits most of the other checks' inputs, unless one of them refutes it."""
@@ -226,7 +227,8 @@ class _Inquiry:
         ]
         if len({cause for cause, _ in standing}) <= 1:
             return standing[0][0] if standing else None
-        fits = [sum(bool(self._matches(f, c)) for c in self._wider_panel) for _, f in standing]
+        judged = self._judged(self._wider_panel)
+        fits = [sum(bool(self._matches(formula, c)) for c in judged) for _, formula in standing]
         return standing[fits.index(max(fits))][0]
 
     def _got(self, case: Case) -> Value:

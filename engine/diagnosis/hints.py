@@ -1,6 +1,6 @@
 """The settings under which a function that fails would be judged as it is meant to be."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -84,12 +84,17 @@ def _narrowed(trial: Trial, option: Option) -> list[Hint]:
     """The values of a main option at which it is always right, if it is never so at the others."""
     suite, right, wrong = trial.suite, list[Any](), list[Any]()
     cases = [case for case in suite.plan.ordinary(PANEL // 2) if case.rows > 4]
-    for value in suite.setting.choices(option, [*option.values, *option.more_values]):
-        fitted = suite.fitted(option.set(case, value) for case in cases)
-        outcomes = [
-            outcome_of(trial, Demand.RIGHT_VALUE, c) for c in fitted if not _has_trouble(trial)
-        ]
-        kinds = {type(each) for each in outcomes} & {Agrees, Differs}
+    values = suite.setting.choices(option, [*option.values, *option.more_values])
+
+    def verdicts(value: Any) -> Iterator[type]:
+        fitted = (item for case in cases for item in suite.fitted([option.set(case, value)]))
+        outcomes = (outcome_of(trial, Demand.RIGHT_VALUE, c) for c in fitted if not _has_trouble(trial))
+        return (type(each) for each in outcomes if isinstance(each, Agrees | Differs))
+
+    if not any(next(verdicts(value), None) is Agrees for value in values):
+        return []
+    for value in values:
+        kinds = set(verdicts(value))
         if len(kinds) > 1:
             return []
         right, wrong = right + [value] * (Agrees in kinds), wrong + [value] * (Differs in kinds)

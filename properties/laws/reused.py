@@ -43,14 +43,14 @@ def _reused(scope: Scope, suits: Callable[[Case], bool]) -> list[Case]:
     return _varied(scope, filter(suits, _candidates(scope)))
 
 
-def _varied(scope: Scope, cases: Iterable[Case]) -> list[Case]:
+def _varied(scope: Scope, cases: Iterable[Case], most: int = MOST_INPUTS) -> list[Case]:
     """The largest of each kind first, since on the smallest many mistakes give the right value."""
     kinds: dict[str, list[Case]] = {}
     for case in sorted(cases, key=lambda case: -case.size):
         kinds.setdefault(_kind(case), []).append(case)
     shuffled = sorted(kinds.values(), key=lambda _: scope.seed())
     in_turn = filter(None, chain(*zip_longest(*shuffled)))
-    return list(islice(in_turn, len(scope.times(MOST_INPUTS))))
+    return list(islice(in_turn, len(scope.times(most))))
 
 
 def _kind(case: Case) -> str:
@@ -78,7 +78,7 @@ def _mixed(
     def treatment(case: Case) -> tuple[object, ...]:
         return tuple(trait(form(values)) for values in islice(case.arrays.values(), 2))
 
-    for case in cases:
+    for case in _varied(scope, cases, 5 * MOST_INPUTS):
         kinds.setdefault(treatment(case), []).append(case)
     for alike in kinds.values():
         yield from (case.delivered(form) for case in _varied(scope, alike)[: FEW // 2])
