@@ -29,7 +29,7 @@ from .plan.shared_options import unused_notes
 from .plan.situations import with_a_situation
 from .plan.suite import Suite
 from .plan.user_data import YOUR_DATA, Data, data_cases
-from .process.caller import Caller
+from .process.runner import Runner
 from .reproducer.regression import Import
 from .results import CheckResult, Failure, Result
 from .schedule import Schedule, comes_last
@@ -40,18 +40,18 @@ from .storage.stored import SavedFailures
 class Run:
     def __init__(
         self,
-        caller: Caller,
-        answers: Oracle,
+        runner: Runner,
+        oracle: Oracle,
         options: Options,
-        subject: Import,
+        imported: Import,
         read_data: Callable[[Suite], Sequence[Data]] = lambda suite: (),
         saved: SavedFailures | None = None,
         examples: Examples | None = None,
     ) -> None:
-        self.caller, self.subject, self.saved = caller, subject, saved
-        self._unused = unused_notes(answers.metric, options)
-        self.trial, self.interview = set_up(caller, answers, options)
-        self.suite, self._schedule = self.trial.suite, Schedule(self.trial, caller)
+        self.runner, self.imported, self.saved = runner, imported, saved
+        self._unused = unused_notes(oracle.metric, options)
+        self.trial, self.prober = set_up(runner, oracle, options)
+        self.suite, self._schedule = self.trial.suite, Schedule(self.trial, runner)
         self.checks, self.items = self._schedule.checks, self._schedule.items
         self.outcome = self._schedule.outcome
         self._origins: dict[bytes, str] = {}  # of the user's own inputs
@@ -62,7 +62,7 @@ class Run:
         if self.trial.leaks:  # only a new process shows it as a test of the user's would
             check = self.suite.plan.checks[ONE_STATE]
             self.checks += [check] * (check not in self.checks)
-            caller.restart()
+            runner.restart()
             self.outcome(check)
         if not self.checks:
             if any(map(YOUR_DATA.matches, options.only)):
@@ -73,25 +73,25 @@ class Run:
         return case.digest in self._origins
 
     def result(self, listener: Listener = unheard, explain: bool = True) -> Result:
-        started, trial, answers = time.perf_counter(), self.trial, self.suite.answers
-        for check in (check for check in self.suite.checks if check.id in answers.tested_by):
+        started, trial, oracle = time.perf_counter(), self.trial, self.suite.oracle
+        for check in (check for check in self.suite.checks if check.id in oracle.tested_by):
             self.suite.items(check)
         not_run = self._judge_in_turn(listener)
         inputs, samples = len(trial.observed), list(trial.samples.values())
         # What the checks that were left out would have reached is not known.
-        unjudged = [] if not_run else unjudged_keywords(trial, self.interview)
-        unreached = None if not_run else self.caller.unreached()
-        calls_reference = self.caller.has_called(answers.names)
+        unjudged = [] if not_run else unjudged_keywords(trial, self.prober)
+        unreached = None if not_run else self.runner.unreached()
+        calls_reference = self.runner.has_called(oracle.names)
         self._schedule.read_numbers()
         checks = list(map(self.with_saved_failures, self.checks))
         if all(check.status == SKIPPED for check in checks):
             raise CannotRun(f"No check could run: {checks[0].reason}.")
         self.demand_some_value()
         items = {check: self.items(check) for check in self.checks}
-        lacks = lacks_of(trial, self.interview, items)
+        lacks = lacks_of(trial, self.prober, items)
         if all(check.status != FAIL for check in checks):
             self._demand_a_sure_pass()
-            lacks = with_further_calls(lacks, trial, self.interview, items)
+            lacks = with_further_calls(lacks, trial, self.prober, items)
         for done, check in enumerate(self.checks if explain else ()):
             if checks[done].failure:
                 listener(Progressed("shrinking", done, len(checks), check.id))
@@ -100,9 +100,9 @@ class Run:
         failed = [(c, found, items[c]) for c, found in outcomes.items() if found.status == FAIL]
         hints = []
         with suppress(NoAnswer):  # the verdict stands without them
-            hints = hints_for(trial, failed, [*self.interview.parameters]) if explain else []
+            hints = hints_for(trial, failed, [*self.prober.parameters]) if explain else []
         return Result(
-            target=self.subject.name,
+            target=self.imported.name,
             metric=self.suite.metric.name,
             arguments=self.suite.metric.names,
             options=self.suite.options,
@@ -115,10 +115,10 @@ class Run:
             unreached=unreached,
             versions=versions(),
             calls_reference=calls_reference,
-            limits=answers.limits(),
+            limits=oracle.limits(),
             hints=hints,
             lacks=lacks,
-            takes=None if trial.adapter.methods else takes_of(trial, self.interview),
+            takes=None if trial.adapter.methods else takes_of(trial, self.prober),
             not_run=not_run,
         )
 
@@ -129,7 +129,7 @@ class Run:
         is_meant = got and misses(got, self.suite.options.without)
         if got and got.raised and got.raised_a(ModuleNotFoundError) and not is_meant:
             raise CannotRun(
-                f"{self.subject.name} needs a module that is not installed, so there is no "
+                f"{self.imported.name} needs a module that is not installed, so there is no "
                 f"verdict: {got.raised.message}"
             )
         return outcome
@@ -149,7 +149,7 @@ class Run:
         """With the failure shrunk, set beside the right answer, and saved."""
         assert outcome.failure
         self._schedule.read_numbers()
-        failure = explained(self.trial, check, outcome.failure, self.items(check), self.subject)
+        failure = explained(self.trial, check, outcome.failure, self.items(check), self.imported)
         if origin := self._origins.get(outcome.failure.case.digest):
             failure = replace(failure, note=f"From {origin}. {failure.note}".strip())
         # An example is tried every time anyway, and must not outlive its table.
@@ -173,13 +173,13 @@ class Run:
     def _demand_a_sure_pass(self) -> None:
         for check in self.checks:
             self.demand_an_end(check)
-        for file, module, is_sure in self.caller.unimported():
+        for file, module, is_sure in self.runner.unimported():
             works = "works" if is_sure else "may work"
             raise CannotRun(
                 f"{file} uses {module} and does not import it. That {works} here only because "
                 "metricgate has loaded it, so there is no verdict. Add the import."
             )
-        self.suite.answers.refuse_a_shim(self.caller, self.subject.name)
+        self.suite.oracle.refuse_a_shim(self.runner, self.imported.name)
 
     def _add_own_inputs(self, files: Sequence[Data], examples: Examples) -> set[str]:
         """Gives the ids of the checks that they fall under."""
@@ -200,7 +200,7 @@ class Run:
             listener(Progressed("checks", done, len(in_turn), check.id))
             self._schedule.look_ahead(in_turn[done : done + 2])
             if (outcome := self.judged(check)).status == FAIL:
-                listener(CheckFailed(self.subject.name, outcome, self.suite.metric.names))
+                listener(CheckFailed(self.imported.name, outcome, self.suite.metric.names))
                 if self.suite.options.fail_fast:
                     self.checks[:] = [each for each in self.checks if each in in_turn[: done + 1]]
                     break
@@ -211,6 +211,6 @@ class Run:
             yield self.saved.problem
         for check in (c for c, found in outcomes.items() if found.status != self.outcome(c).status):
             yield f"{check.id} fails only on an input that an earlier run saved in .metricgate/."
-        yield from (*self._unused, *self.suite.answers.notes())
+        yield from (*self._unused, *self.suite.oracle.notes())
         yield from allowance_notes(self.suite, outcomes) if is_whole else ()
-        yield from renaming_notes(self.interview, self.trial.adapter)
+        yield from renaming_notes(self.prober, self.trial.adapter)

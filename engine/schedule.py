@@ -23,7 +23,7 @@ from .judges.prefetch import Prefetcher
 from .plan.conventions import YOUR_CONVENTIONS, is_left_to_a_convention, met_by
 from .plan.expectations import in_words
 from .plan.skips import why_skipped
-from .process.caller import Caller
+from .process.runner import Runner
 from .results import CheckResult, Failure
 
 WAS_CUT_SHORT = "its calls were cut short, since earlier ones hung. Raise --timeout"
@@ -35,10 +35,10 @@ def comes_last(check: Check) -> bool:
 
 
 class Schedule:
-    def __init__(self, trial: Trial, caller: Caller) -> None:
+    def __init__(self, trial: Trial, runner: Runner) -> None:
         self.checks: list[Check] = []  # those that were asked for
-        self._trial, self._caller, self._suite = trial, caller, trial.suite
-        self._plan, self._prefetcher = trial.suite.plan, Prefetcher(trial, caller)
+        self._trial, self._runner, self._suite = trial, runner, trial.suite
+        self._plan, self._prefetcher = trial.suite.plan, Prefetcher(trial, runner)
         self._of_conventions = [c for c in trial.suite.checks if c.group == "degenerate"]
         self._users: dict[str, list[Item]] = defaultdict(list)
         self._items: dict[str, list[Item]] = {}
@@ -136,7 +136,7 @@ class Schedule:
             case FirstTry():
                 return self._first_try(need)
             case SourceNumbers():
-                return self._caller.numbers()
+                return self._runner.numbers()
 
     def _first_try(self, need: FirstTry) -> Outcome:
         self._meet(lambda: self._plan.made(need.name, need.cases).needs)

@@ -4,28 +4,28 @@ from dataclasses import replace
 
 from ..properties.setting import Interface
 from .adapt.lacks import lacking_keywords
-from .adapt.signature import Interview
+from .adapt.signature import Prober
 from .adapt.trial import Trial
 from .answering.oracle import Oracle
 from .options import Options
 from .plan.shared_options import for_metric, with_sound_expectations
 from .plan.suite import Suite
-from .process.caller import Caller
+from .process.runner import Runner
 from .streams.probing import probed
 
 
-def set_up(caller: Caller, answers: Oracle, options: Options) -> tuple[Trial, Interview]:
-    options = for_metric(answers, options)
-    interview = Interview(caller, Suite(answers, options))
-    adapter, leaks = interview.adapter(), False
-    interview.refuse_other_kind(adapter)
+def set_up(runner: Runner, oracle: Oracle, options: Options) -> tuple[Trial, Prober]:
+    options = for_metric(oracle, options)
+    prober = Prober(runner, Suite(oracle, options))
+    adapter, leaks = prober.adapter(), False
+    prober.refuse_other_kind(adapter)
     if adapter.methods:
-        adapter, leaks = probed(interview, adapter)
-    keywords = adapter.takes & answers.takes
-    options = with_sound_expectations(answers, options, keywords)
+        adapter, leaks = probed(prober, adapter)
+    keywords = adapter.takes & oracle.takes
+    options = with_sound_expectations(oracle, options, keywords)
     adapter = replace(adapter, options=options)
     roles = adapter.methods.roles if adapter.methods else frozenset()
-    interface = Interface(keywords, adapter.required, interview.declined(adapter), roles)
-    trial = Trial(Suite(answers, options, interface), adapter, caller, leaks)
-    answers.compare_parameters(interview, lacking_keywords(trial, interview))
-    return trial, interview
+    interface = Interface(keywords, adapter.required, prober.declined(adapter), roles)
+    trial = Trial(Suite(oracle, options, interface), adapter, runner, leaks)
+    oracle.compare_parameters(prober, lacking_keywords(trial, prober))
+    return trial, prober

@@ -7,18 +7,18 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from ._job import inputs_for, settled
-from ._judging import answers_for, metric_of
+from ._candidate import inputs_for, settled
+from ._judging import metric_of, oracle_for
 from ._reports import brief, json_report
 from .engine import results
 from .engine.code.call_graph import CallGraph
 from .engine.code.ownership import OwnCode
 from .engine.code.targets import Target
 from .engine.options import Options
-from .engine.process.caller import Caller, InProcess
 from .engine.process.description import description_of
 from .engine.process.isolation import Isolated, Unwatched
 from .engine.process.pickling import pickled
+from .engine.process.runner import InProcess, Runner
 from .engine.reproducer.regression import Import
 from .engine.run import Run
 from .engine.streams.protocol import why_unusable
@@ -48,12 +48,12 @@ def check(
     >>> check(roc_auc_score, only="values", budget="quick").verdict
     'pass'
     """
-    with Request(function, metric, options).running(isolate) as run:
+    with GivenCandidate(function, metric, options).running(isolate) as run:
         return Result(**vars(run.result()))
 
 
-class Request:
-    """What a caller asks for. `against` may be the function itself, and `inputs` the strategy."""
+class GivenCandidate:
+    """One that is handed over as an object. So may `against` be, and the strategy of `inputs`."""
 
     def __init__(self, function: Function, metric: str | None, given: dict[str, Any]) -> None:
         against, inputs = given.get("against") or "", given.get("inputs", "")
@@ -67,12 +67,12 @@ class Request:
                 "The reference holds the function under test, and may call it. Give that a "
                 "top-level name, so that a call of it can be seen."
             )
-        self.function, self.subject = function, Import.of_function(function)
+        self.function, self.imported = function, Import.of_function(function)
         self._against: Function | str = against
         self._strategy = None if isinstance(inputs, str | None) else inputs
         if not isinstance(against, str):
             name = Import.of_function(against).name
-            against = f"{name} (the reference)" if name == self.subject.name else name
+            against = f"{name} (the reference)" if name == self.imported.name else name
         inputs = "the strategy:" if self._strategy is not None else inputs or ""
         options = Options.of(given | {"against": against, "inputs": inputs})
         name = getattr(function, "__name__", "this function")
@@ -91,23 +91,23 @@ class Request:
 
     @contextmanager
     def running(self, isolate: bool) -> Iterator[Run]:
-        options, name = self.options, self.subject.name
+        options, name = self.options, self.imported.name
         if options.without and not isolate:
             raise CannotRun(
                 "without needs isolate=True, since this process may have the module already."
             )
         _ = self.metric
-        caller: Caller = (
+        runner: Runner = (
             Isolated(pickled(self.function), name, options) if isolate else InProcess(self.function)
         )
         start_old_function = partial(self._old_function, isolate) if options.against else None
         with (
-            closing(caller),
-            answers_for(caller, name, options, lambda: self.metric, start_old_function) as answers,
+            closing(runner),
+            oracle_for(runner, name, options, lambda: self.metric, start_old_function) as oracle,
         ):
-            yield Run(caller, answers, options, self.subject)
+            yield Run(runner, oracle, options, self.imported)
 
-    def _old_function(self, isolate: bool) -> Caller:
+    def _old_function(self, isolate: bool) -> Runner:
         against, options = self._against, replace(self.options, without=())
         if isinstance(against, str):
             return Unwatched(Target.parse(against, Path()), against, options)

@@ -10,7 +10,7 @@ from .engine.answering.known_metric import KnownMetric
 from .engine.answering.oracle import Oracle
 from .engine.options import Options
 from .engine.plan.suite import Suite
-from .engine.process.caller import Caller
+from .engine.process.runner import Runner
 from .properties import metrics
 from .properties.groups import BUDGETS
 from .properties.input_names import OWN_STRATEGY
@@ -39,20 +39,20 @@ def suite_to_list(metric: Metric, options: Options, is_a_class: bool) -> Suite:
 
 
 @contextmanager
-def answers_for(
-    caller: Caller,
+def oracle_for(
+    runner: Runner,
     name: str,
     options: Options,
     metric: Callable[[], Metric],
-    start_old_function: Callable[[], Caller] | None,
+    start_old_function: Callable[[], Runner] | None,
 ) -> Iterator[Oracle]:
-    """`caller` and `name` are those of the function under test."""
+    """`runner` and `name` are those of the function under test."""
     if not start_old_function:
         yield KnownMetric(metric(), options.strict)
         return
     with closing(Calling(start_old_function, options.against)) as calling:
         if options.inputs:  # a strategy's file may import it, which is only safe if this succeeds
-            _ = caller.description, calling.caller.description
+            _ = runner.description, calling.runner.description
         old_function = OldFunction(metric(), options, calling)
-        old_function.meet(caller, name)
+        old_function.meet(runner, name)
         yield old_function

@@ -8,7 +8,7 @@ from typing import Any
 
 import pytest
 
-from ._api import Function, Request
+from ._api import Function, GivenCandidate
 from ._judging import suite_to_list
 from ._reports import check_text
 from .engine.plan.selection import selected
@@ -29,18 +29,16 @@ def parametrize_with_checks(
     def test_parity(check):
         check()
     """
-    request = Request(function, metric, options)
-    suite = suite_to_list(request.metric, request.options, bool(methods_of(function)))
+    candidate = GivenCandidate(function, metric, options)
+    suite = suite_to_list(candidate.metric, candidate.options, bool(methods_of(function)))
     if not suite.options.against:  # a mistake in an expectation shows at collection
-        with_sound_expectations(
-            suite.answers, for_metric(suite.answers, suite.options), frozenset()
-        )
+        with_sound_expectations(suite.oracle, for_metric(suite.oracle, suite.options), frozenset())
     for note in unused_notes(suite.metric, suite.options):
         warnings.warn(note, stacklevel=2)
     for pattern in suite.options.allow:
         if not any(check.matches(pattern) for check in [*suite.checks, *selected(suite)]):
             warnings.warn(f"The allowance for {pattern} matches no check.", stacklevel=2)
-    shared = _SharedRun(request, isolate)
+    shared = _SharedRun(candidate, isolate)
     tests = [
         pytest.param(partial(shared.assert_passes, check), id=check.id, marks=_marks(suite, check))
         for check in selected(suite)
@@ -59,8 +57,8 @@ def _marks(suite: Suite, check: Check) -> list[pytest.MarkDecorator]:
 class _SharedRun:
     """Started by the first test that runs, and not at collection."""
 
-    def __init__(self, request: Request, isolate: bool) -> None:
-        self._start = partial(request.running, isolate)
+    def __init__(self, candidate: GivenCandidate, isolate: bool) -> None:
+        self._start = partial(candidate.running, isolate)
 
     @cached_property
     def run(self) -> Run:

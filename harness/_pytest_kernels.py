@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import pytest
 
+from ._candidate import Candidate
 from ._gate.config import read_config
-from ._job import Job
 from ._judging import metric_of, suite_to_list
 from ._pytest import assert_passes, shown
 from ._running import borrowed_strategy, started
@@ -82,10 +82,10 @@ def _tests(project: Path) -> Iterator[_Test]:
         seen[name] += 1
         return name if seen[name] == 1 else f"{name}#{seen[name]}"
 
-    for job in (kernel.job for kernel in kernels):
-        name = unique(job.target.text)
+    for candidate in (kernel.candidate for kernel in kernels):
+        name = unique(candidate.target.text)
         try:
-            yield from _of_kernel(name, job)
+            yield from _of_kernel(name, candidate)
         except CannotRun as error:
             yield _broken(name, [str(error)])
     for name in dict.fromkeys(mistake.name for mistake in mistakes):
@@ -97,32 +97,38 @@ def _broken(name: str, mistakes: Sequence[str]) -> _Test:
     return _Test(f"{name}-configuration", partial(pytest.fail, text, pytrace=False))
 
 
-def _of_kernel(name: str, job: Job) -> list[_Test]:
-    metric = metric_of(job.metric, job.options, partial(borrowed_strategy, job))
-    project, options = job.target.project, job.options
-    if not job.against:  # otherwise its mistakes show once the reference runs
-        answers = KnownMetric(metric, options.strict)
-        options = with_sound_expectations(answers, for_metric(answers, options), frozenset())
+def _of_kernel(name: str, candidate: Candidate) -> list[_Test]:
+    metric = metric_of(candidate.metric, candidate.options, partial(borrowed_strategy, candidate))
+    project, options = candidate.target.project, candidate.options
+    if not candidate.against:  # otherwise its mistakes show once the reference runs
+        oracle = KnownMetric(metric, options.strict)
+        options = with_sound_expectations(oracle, for_metric(oracle, options), frozenset())
     # Nothing is imported yet, so the name must tell. `_check` makes up for a wrong guess.
-    is_a_class = job.target.attribute.rpartition(".")[2].lstrip("_")[:1].isupper()
+    is_a_class = candidate.target.attribute.rpartition(".")[2].lstrip("_")[:1].isupper()
     suite = suite_to_list(metric, options, is_a_class)
-    example_cases(suite, Examples(() if job.against else job.examples, project))
-    for file in (file for file in job.data if not (project / file.path).exists()):
+    example_cases(suite, Examples(() if candidate.against else candidate.examples, project))
+    for file in (file for file in candidate.data if not (project / file.path).exists()):
         raise CannotRun(f"There is no file {file.path}.")
-    checks = [YOUR_DATA] * bool(job.data) + [YOUR_EXAMPLES] * bool(job.examples) + selected(suite)
+    checks = (
+        [YOUR_DATA] * bool(candidate.data)
+        + [YOUR_EXAMPLES] * bool(candidate.examples)
+        + selected(suite)
+    )
     if not checks:
         raise CannotRun("only names checks of your own inputs, and the table gives none.")
-    for note in [*unused_notes(suite.metric, job.options), *allowance_notes(suite, {})]:
+    for note in [*unused_notes(suite.metric, candidate.options), *allowance_notes(suite, {})]:
         warnings.warn(f"{name}: {note}", stacklevel=4)
     return [
-        _Test(f"{name}-{c.id}", partial(_check, job, c, checks), suite.options.allowance(c.id))
+        _Test(
+            f"{name}-{c.id}", partial(_check, candidate, c, checks), suite.options.allowance(c.id)
+        )
         for c in checks
     ]
 
 
-def _check(job: Job, check: Check, collected: Sequence[Check]) -> None:
-    with chdir(job.target.project):  # where the gate runs
-        run = _CURRENT.run(job)
+def _check(candidate: Candidate, check: Check, collected: Sequence[Check]) -> None:
+    with chdir(candidate.target.project):  # where the gate runs
+        run = _CURRENT.run(candidate)
         # A group in the data may fall under a check that `only` left without a test.
         for other in run.checks if check in (YOUR_DATA, collected[0]) else ():
             is_own = check is YOUR_DATA or other.group == "streaming"
@@ -137,24 +143,24 @@ class _Current:
     """The one kernel that has a process."""
 
     def __init__(self) -> None:
-        self._job: Job | None = None
+        self._candidate: Candidate | None = None
         self._run: Run | str = ""  # or why it could not start
         self._stack = ExitStack()
         atexit.register(self._stack.close)
 
-    def run(self, job: Job) -> Run:
-        if job is not self._job:
-            self._job, self._run = None, ""
+    def run(self, candidate: Candidate) -> Run:
+        if candidate is not self._candidate:
+            self._candidate, self._run = None, ""
             self._stack.close()
-            self._run, self._job = self._started(job), job
+            self._run, self._candidate = self._started(candidate), candidate
         if isinstance(self._run, str):
             raise CannotRun(self._run)
         return self._run
 
-    def _started(self, job: Job) -> Run | str:
+    def _started(self, candidate: Candidate) -> Run | str:
         thresholds = gc.get_threshold()
         try:
-            return self._stack.enter_context(started(job))
+            return self._stack.enter_context(started(candidate))
         except CannotRun as error:
             return str(error)
         finally:  # the collector is tuned for a command, and this process is the user's

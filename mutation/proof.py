@@ -14,17 +14,17 @@ from ..engine.code.ownership import shown
 from ..engine.events import CheckFailed, Listener, Progressed
 from ..engine.process.channel import cores
 from ..model.errors import CannotRun
-from .candidate import Candidate
 from .catalogue import Acceptance, Defect
 from .events import CannotBeRun, ChecksEnded, MutantLeftOpen
 from .fates import ACCEPTED, KILLED
-from .footprint.reached_code import Function
+from .job import MutationJob
 from .make.mutants import Mutant
+from .reach.reached_code import Function
 from .results import Breakage, Fate, KernelProof, Mistake, Proof
 from .run import named_defects
 from .run.mutant_run import MutantRun, reaches
 from .run.perturbations import perturbed
-from .run.prover import Prover, provers_for
+from .run.sandbox import Sandbox, sandboxes_for
 from .run.untested import unfinished_tries, untested_lines
 from .share import Share
 
@@ -33,13 +33,13 @@ SECONDS_A_SAVE = 3
 
 
 def prove(
-    candidates: Sequence[Candidate],
+    jobs: Sequence[MutationJob],
     listener: Listener,
     share: Share | None = None,
     checks_only: bool = False,
 ) -> Proof:
-    with provers_for(candidates) as provers:
-        proving = _Proving(provers, listener)
+    with sandboxes_for(jobs) as sandboxes:
+        proving = _Proving(sandboxes, listener)
         try:
             return asyncio.run(proving.proof(share, checks_only))
         finally:
@@ -48,34 +48,34 @@ def prove(
 
 
 class _Proving:
-    def __init__(self, provers: Sequence[Prover], listener: Listener) -> None:
-        self._provers, self._listener = provers, listener
+    def __init__(self, sandboxes: Sequence[Sandbox], listener: Listener) -> None:
+        self._sandboxes, self._listener = sandboxes, listener
         self._is_stopped = False  # by a failure of a kernel that is to fail fast
-        self._accepted = list(dict.fromkeys(e for p in provers for e in p.candidate.accepted))
+        self._accepted = list(dict.fromkeys(e for p in sandboxes for e in p.job.accepted))
         self._mistakes: list[Mistake] = []
-        self._checked: list[Prover] = []
-        self._witnesses: dict[Prover, asyncio.Task[bool]] = {}
+        self._checked: list[Sandbox] = []
+        self._witnesses: dict[Sandbox, asyncio.Task[bool]] = {}
         self._began = self._saved = time.time()
 
     async def proof(self, share: Share | None, checks_only: bool) -> Proof:
         asyncio.get_running_loop().set_exception_handler(_unless_interrupted)
-        asked = [prover for prover in self._provers if prover.candidate.is_asked]
-        sound = await self._those(asked, "looking at the kernels", Prover.set_up)
+        asked = [sandbox for sandbox in self._sandboxes if sandbox.job.is_asked]
+        sound = await self._those(asked, "looking at the kernels", Sandbox.set_up)
         checked = await self._those(sound, "checks", self._check_and_tell)
-        self._listener(ChecksEnded([prover.checked.result for prover in checked]))
+        self._listener(ChecksEnded([sandbox.checked.result for sandbox in checked]))
         if checks_only or self._is_stopped or not any(p.checked.result.passed for p in checked):
-            proof = Proof([_unbroken(prover) for prover in checked], mistakes=self._mistakes)
+            proof = Proof([_unbroken(sandbox) for sandbox in checked], mistakes=self._mistakes)
         else:
             proof = await self._mutated(checked, share)
         broken = {mistake.name for mistake in self._mistakes}
         unchecked = [p.name for p in sound if p not in checked and p.name not in broken]
         return replace(proof, was_stopped=self._is_stopped, unchecked=unchecked)
 
-    async def _mutated(self, checked: Sequence[Prover], share: Share | None) -> Proof:
-        passing = [prover for prover in checked if prover.checked.result.passed]
+    async def _mutated(self, checked: Sequence[Sandbox], share: Share | None) -> Proof:
+        passing = [sandbox for sandbox in checked if sandbox.checked.result.passed]
         began = time.perf_counter()
         perturbations = await self._all("perturbations", ((p, _perturbations(p)) for p in passing))
-        named = [(prover, defect) for prover in passing for defect in prover.candidate.defects]
+        named = [(sandbox, defect) for sandbox in passing for defect in sandbox.job.defects]
         if share:
             named = [(p, d) for p, d in named if share.has_defect(_file_of(p, d), d.name)]
         defects = await self._all("named defects", ((p, self._defect(p, d)) for p, d in named))
@@ -84,134 +84,132 @@ class _Proving:
             m for m in run.mutants if not share or share.has_mutant(m.file, m.function, run.name(m))
         ]
         owners = [next(p for p in passing if reaches(p, mutant)) for mutant in mutants]
-        jobs = map(partial(self._fate, run), owners, mutants)
-        fates = await self._all("mutants", zip(owners, jobs, strict=True))
+        tasks = map(partial(self._fate, run), owners, mutants)
+        fates = await self._all("mutants", zip(owners, tasks, strict=True))
         named, mutants = named[: len(defects)], mutants[: len(fates)]
         killed = [m for m, fate in zip(mutants, fates, strict=True) if fate.status == KILLED]
         is_whole = not (share or self._is_stopped)
-        kernels = {prover: _unbroken(prover) for prover in checked}
-        for prover, spoiled in zip(passing, perturbations, strict=True):
-            kernels[prover] = replace(
-                kernels[prover],
+        kernels = {sandbox: _unbroken(sandbox) for sandbox in checked}
+        for sandbox, spoiled in zip(passing, perturbations, strict=True):
+            kernels[sandbox] = replace(
+                kernels[sandbox],
                 was_mutated=True,
-                fates=[f for m, f in zip(mutants, fates, strict=True) if reaches(prover, m)],
-                has_mutants=any(reaches(prover, mutant) for mutant in run.mutants),
+                fates=[f for m, f in zip(mutants, fates, strict=True) if reaches(sandbox, m)],
+                has_mutants=any(reaches(sandbox, mutant) for mutant in run.mutants),
                 # A share may hold none of this kernel's mutants.
-                killed_none=is_whole and not await run.kills_one(prover, killed),
-                defects=[d for (p, _), d in zip(named, defects, strict=True) if p is prover],
+                killed_none=is_whole and not await run.kills_one(sandbox, killed),
+                defects=[d for (p, _), d in zip(named, defects, strict=True) if p is sandbox],
                 perturbations=spoiled,
-                unfinished_tries=list(unfinished_tries(prover)),
-                untested_lines=list(untested_lines(prover, checked, run.mutants)),
+                unfinished_tries=list(unfinished_tries(sandbox)),
+                untested_lines=list(untested_lines(sandbox, checked, run.mutants)),
                 kills=Counter(
-                    f.check
-                    for f in fates
-                    if f.status == KILLED and f.kernel == prover.candidate.number
+                    f.check for f in fates if f.status == KILLED and f.kernel == sandbox.job.number
                 ),
             )
-        stale, needless = self._unused(run, mutants, fates, len(passing) == len(self._provers))
+        stale, needless = self._unused(run, mutants, fates, len(passing) == len(self._sandboxes))
         seconds = time.perf_counter() - began
         proof = Proof(list(kernels.values()), fates, stale, needless, self._mistakes, seconds)
-        changes = list(dict.fromkeys(c for p in passing for c in p.candidate.fate_cache.changes))
+        changes = list(dict.fromkeys(c for p in passing for c in p.job.fate_cache.changes))
         left_out = len(run.mutants) - len(mutants)
         return replace(proof, share=str(share or ""), left_out=left_out, changes=changes)
 
-    async def _check_and_tell(self, prover: Prover) -> None:
-        await self._check(prover)
-        result = prover.checked.result
+    async def _check_and_tell(self, sandbox: Sandbox) -> None:
+        await self._check(sandbox)
+        result = sandbox.checked.result
         for check in result.failures:
             self._listener(CheckFailed(result.target, check, result.arguments))
-            self._has_failed(prover)
+            self._has_failed(sandbox)
 
-    async def _defect(self, prover: Prover, defect: Defect) -> Breakage:
-        if (breakage := await named_defects.seen(prover, defect)).problem:
-            self._has_failed(prover)
+    async def _defect(self, sandbox: Sandbox, defect: Defect) -> Breakage:
+        if (breakage := await named_defects.seen(sandbox, defect)).problem:
+            self._has_failed(sandbox)
         return breakage
 
-    async def _fate(self, run: MutantRun, prover: Prover, mutant: Mutant) -> Fate:
+    async def _fate(self, run: MutantRun, sandbox: Sandbox, mutant: Mutant) -> Fate:
         fate = await run.fate(mutant)
         if fate.is_open and fate.change:
             self._listener(MutantLeftOpen(fate, fate.change))
-            self._has_failed(prover)
+            self._has_failed(sandbox)
         return fate
 
-    def _has_failed(self, prover: Prover) -> None:
-        self._is_stopped |= prover.candidate.options.fail_fast
+    def _has_failed(self, sandbox: Sandbox) -> None:
+        self._is_stopped |= sandbox.job.options.fail_fast
 
     def save(self) -> None:
         """Not what was learnt while a file was being edited."""
         self._saved = time.time()
-        for prover in self._checked:
-            if not prover.checked.reach.footprint.changed_since(self._began):
-                prover.candidate.fate_cache.save()
+        for sandbox in self._checked:
+            if not sandbox.checked.reach.footprint.changed_since(self._began):
+                sandbox.job.fate_cache.save()
 
     async def _all(
-        self, stage: str, jobs: Iterable[tuple[Prover, Coroutine[Any, Any, T]]]
+        self, stage: str, tasks: Iterable[tuple[Sandbox, Coroutine[Any, Any, T]]]
     ) -> list[T]:
         """One on each core at a time. After a stop, only the first ones have a result."""
-        waiting = list(enumerate(jobs))
+        waiting = list(enumerate(tasks))
         results: dict[int, T] = {}
         total = len(waiting)
 
         async def work() -> None:
             while waiting and not self._is_stopped:
-                index, (prover, job) = waiting[0]
-                self._listener(Progressed(stage, len(results), total, prover.name))
+                index, (sandbox, task) = waiting[0]
+                self._listener(Progressed(stage, len(results), total, sandbox.name))
                 del waiting[0]
-                results[index] = await job
+                results[index] = await task
                 if time.time() - self._saved > SECONDS_A_SAVE:
                     self.save()
 
         try:
             await asyncio.gather(*(work() for _ in range(cores())))
         finally:
-            for _, (_, job) in waiting:
-                job.close()
+            for _, (_, task) in waiting:
+                task.close()
         return [results[index] for index in range(len(results))]
 
     async def _those(
-        self, provers: Sequence[Prover], stage: str, step: Callable[[Prover], Awaitable[None]]
-    ) -> list[Prover]:
+        self, sandboxes: Sequence[Sandbox], stage: str, step: Callable[[Sandbox], Awaitable[None]]
+    ) -> list[Sandbox]:
         """Those that get through this step."""
-        passed = await self._all(stage, ((p, self._gets_through(p, step)) for p in provers))
-        return list(compress(provers, passed))
+        passed = await self._all(stage, ((p, self._gets_through(p, step)) for p in sandboxes))
+        return list(compress(sandboxes, passed))
 
     async def _gets_through(
-        self, prover: Prover, step: Callable[[Prover], Awaitable[None]]
+        self, sandbox: Sandbox, step: Callable[[Sandbox], Awaitable[None]]
     ) -> bool:
         try:
-            await step(prover)
+            await step(sandbox)
         except CannotRun as error:
-            self._mistakes.append(Mistake(prover.name, str(error)))
+            self._mistakes.append(Mistake(sandbox.name, str(error)))
             self._listener(CannotBeRun(self._mistakes[-1]))
             return False
         return True
 
-    async def _check(self, prover: Prover) -> None:
-        await prover.check()
-        reach, project = prover.checked.reach, prover.candidate.target.project
-        prover.candidate.fate_cache.recall(
+    async def _check(self, sandbox: Sandbox) -> None:
+        await sandbox.check()
+        reach, project = sandbox.checked.reach, sandbox.job.target.project
+        sandbox.job.fate_cache.recall(
             reach.footprint.digests(project),
-            prover.checked.digests(prover.name),
+            sandbox.checked.digests(sandbox.name),
             (f"{shown(file, project)}:{name}" for file, name in reach.functions),
         )
-        self._checked.append(prover)
+        self._checked.append(sandbox)
 
-    async def _others(self, function: Function) -> list[Prover]:
+    async def _others(self, function: Function) -> list[Sandbox]:
         """The kernels that were not asked for and may reach it. Each is checked once."""
         found = []
-        for prover in (prover for prover in self._provers if not prover.candidate.is_asked):
-            candidate, (file, name) = prover.candidate, function
-            known, place = candidate.fate_cache.functions, shown(file, candidate.target.project)
-            if file in candidate.sources if known is None else f"{place}:{name}" in known:
-                if prover not in self._witnesses:
-                    self._witnesses[prover] = asyncio.create_task(self._as_witness(prover))
-                found += [prover] * await self._witnesses[prover]
+        for sandbox in (sandbox for sandbox in self._sandboxes if not sandbox.job.is_asked):
+            job, (file, name) = sandbox.job, function
+            known, place = job.fate_cache.functions, shown(file, job.target.project)
+            if file in job.sources if known is None else f"{place}:{name}" in known:
+                if sandbox not in self._witnesses:
+                    self._witnesses[sandbox] = asyncio.create_task(self._as_witness(sandbox))
+                found += [sandbox] * await self._witnesses[sandbox]
         return found
 
-    async def _as_witness(self, prover: Prover) -> bool:
+    async def _as_witness(self, sandbox: Sandbox) -> bool:
         try:
-            await prover.set_up()
-            await self._check(prover)
+            await sandbox.set_up()
+            await self._check(sandbox)
         except CannotRun:  # it was not asked for, so it only cannot help
             return False
         return True
@@ -240,8 +238,8 @@ class _Proving:
         return stale, needless
 
 
-def _file_of(prover: Prover, defect: Defect) -> Path:
-    return prover.candidate.target.project / defect.file
+def _file_of(sandbox: Sandbox, defect: Defect) -> Path:
+    return sandbox.job.target.project / defect.file
 
 
 def _unless_interrupted(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
@@ -249,16 +247,16 @@ def _unless_interrupted(loop: asyncio.AbstractEventLoop, context: dict[str, Any]
         loop.default_exception_handler(context)
 
 
-async def _perturbations(prover: Prover) -> list[Breakage]:
-    ending = await prover.ask(perturbed)
+async def _perturbations(sandbox: Sandbox) -> list[Breakage]:
+    ending = await sandbox.ask(perturbed)
     return ending.value or [Breakage("the perturbations", [], problem=ending.detail)]
 
 
-def _unbroken(prover: Prover) -> KernelProof:
-    checked, candidate = prover.checked, prover.candidate
+def _unbroken(sandbox: Sandbox) -> KernelProof:
+    checked, job = sandbox.checked, sandbox.job
     reach = checked.reach
     notes = []
-    if candidate.waiver and reach.functions and not reach.unreached:
+    if job.waiver and reach.functions and not reach.unreached:
         notes.append("The waiver is not needed, and excuses nothing.")
-    known = checked.result, candidate.number, reach, candidate.waiver
+    known = checked.result, job.number, reach, job.waiver
     return KernelProof(*known, seen=checked.seen, lack=checked.lack, notes=notes)

@@ -9,7 +9,7 @@ from ..engine.results import Result
 from ..engine.storage.recorded import Seen
 from .catalogue import Acceptance, Change
 from .fates import OF_MUTANTS, SURVIVED, UNCHECKED
-from .footprint.reach import Reach
+from .reach.reach import Reach
 
 OPEN = {SURVIVED: "survived", UNCHECKED: "was not checked"}
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from ..engine.code.digests import digest
 from ..engine.code.ownership import shown, source_of
 from ..model.errors import CannotRun
-from .footprint.reached_code import definitions_in
+from .reach.reached_code import definitions_in
 
 
 class Share:

@@ -12,33 +12,33 @@ from metricgate.engine.answering.known_metric import KnownMetric
 from metricgate.engine.observe import observe
 from metricgate.engine.options import Options
 from metricgate.engine.plan.suite import Suite
-from metricgate.engine.process.caller import InProcess
+from metricgate.engine.process.runner import InProcess
 from metricgate.engine.reproducer.regression import Import
 from metricgate.engine.run import Run
 from metricgate.properties import metrics
 
 
 @cache
-def _answers(metric, strict, is_multiclass):
+def _oracle(metric, strict, is_multiclass):
     return KnownMetric(metrics.load(metric, 3 if is_multiclass else None), strict)
 
 
-def answers_of(metric, strict=False, classes=None):
-    return _answers(metric, strict, bool(classes and classes > 2))
+def oracle_of(metric, strict=False, classes=None):
+    return _oracle(metric, strict, bool(classes and classes > 2))
 
 
 @cache
 def shared_suite(metric, **options):
     checked = Options.of(options)
-    return Suite(answers_of(metric, checked.strict, checked.classes), checked)
+    return Suite(oracle_of(metric, checked.strict, checked.classes), checked)
 
 
 def run_of(function, metric, **options):
     checked = Options.of(options)
-    with closing(InProcess(function, watch=False)) as caller:
+    with closing(InProcess(function, watch=False)) as runner:
         return Run(
-            caller,
-            answers_of(metric, checked.strict, checked.classes),
+            runner,
+            oracle_of(metric, checked.strict, checked.classes),
             checked,
             Import.of_function(function),
         )
@@ -47,7 +47,7 @@ def run_of(function, metric, **options):
 def trial_of(function, metric, **options):
     """It takes every keyword and is assumed to pass every check, so its inputs can be shared."""
     suite = shared_suite(metric, **options)
-    adapter = Adapter(suite.answers, suite.options, suite.profile.takes)
+    adapter = Adapter(suite.oracle, suite.options, suite.setting.interface.keywords)
     return Trial(suite, adapter, partial(observe, function))
 
 
@@ -77,7 +77,7 @@ def run_pasted_test(test, function, name="function"):
 
 def right_function(metric):
     """The shipped kernel, or else the reference."""
-    return getattr(kernels, metric, None) or answers_of(metric).spec.reference.function
+    return getattr(kernels, metric, None) or oracle_of(metric).spec.reference.function
 
 
 def each_metric(*left_out):

@@ -12,7 +12,7 @@ from .array_kinds import converter
 
 @dataclass(frozen=True)
 class Adapter:
-    answers: Oracle
+    oracle: Oracle
     options: Options
     by_name: frozenset[str] = frozenset()  # the keywords that the function takes
     third: str = ""  # an option that it takes by position
@@ -26,16 +26,16 @@ class Adapter:
     @property
     def positional(self) -> tuple[str, ...]:
         """The columns, in the order in which the function takes them."""
-        columns = self.answers.metric.positional
+        columns = self.oracle.metric.positional
         return (*columns[1::-1], *columns[2:]) if self.options.swap else columns
 
     @property
     def hands_draws(self) -> bool:
-        return self.options.ensemble and self.answers.metric.domain.second_axis == DRAW
+        return self.options.ensemble and self.oracle.metric.domain.second_axis == DRAW
 
     @property
     def reads_all(self) -> bool:
-        spec = self.answers.spec
+        spec = self.oracle.spec
         return bool(self.options.against) and not (spec.view or spec.reading)
 
     def handed(self, case: Case) -> Case:
@@ -53,7 +53,7 @@ class Adapter:
             tuple(arguments),
             {name: value for name, value in given.items() if name in self.by_name},
             form,
-            self.answers.probe(case),
+            self.oracle.probe(case),
             self.call(before) if before else None,
             self.options.with_,
             self.options.pick,

@@ -19,7 +19,7 @@ from ...properties.option import Option, same_value
 from ..observe import Call
 from ..options import KINDS, TORCH, Options
 from ..plan.suite import Suite
-from ..process.caller import Caller
+from ..process.runner import Runner
 from .adapter import Adapter
 from .array_kinds import WORDS
 from .parameters import Parameters
@@ -39,18 +39,18 @@ def is_named_swapped(names: Sequence[str]) -> bool:
     return bool(PREDICTED.search(first) and TRUE.search(second)) and not TRUE.search(first)
 
 
-class Interview(Parameters):
+class Prober(Parameters):
     """`suite` need not know the function yet. It only supplies an ordinary input."""
 
-    def __init__(self, caller: Caller, suite: Suite) -> None:
-        super().__init__(caller.description, suite.metric)
-        self.caller, self.suite, self.constants = caller, suite, suite.options.with_
+    def __init__(self, runner: Runner, suite: Suite) -> None:
+        super().__init__(runner.description, suite.metric)
+        self.runner, self.suite, self.constants = runner, suite, suite.options.with_
         if suite.options.arrays == TORCH and not find_spec(TORCH):
             raise CannotRun("--arrays torch needs torch, which is not installed.")
         self.sample = suite.plan.scope("interview").sample(
             max(SAMPLE_ROWS, suite.setting.classes or 0)
         )
-        self.bare = Adapter(suite.answers, suite.options, methods=self.methods)
+        self.bare = Adapter(suite.oracle, suite.options, methods=self.methods)
 
     def adapter(self) -> Adapter:
         keywords = [name for name in self.metric.keywords if name not in self.constants]
@@ -87,7 +87,7 @@ class Interview(Parameters):
         """A chain of conditions that has no branch for a value gives None."""
         got = self.ask(adapter, case)
         is_refused = bool(got.raised) or got.value.get(WHOLE, 0) is None
-        return is_refused and not self.suite.answers.reference(case).raised
+        return is_refused and not self.suite.oracle.reference(case).raised
 
     def answered(self, adapter: Adapter) -> Case:
         """An ordinary input that the function takes, if one is soon found."""
@@ -141,7 +141,7 @@ class Interview(Parameters):
         return next((p for p in later if p.kind is not p.VAR_POSITIONAL), None)
 
     def ask(self, adapter: Adapter, case: Case) -> Observation:
-        return self.suite.answers.read(self.caller(adapter.call(case)))
+        return self.suite.oracle.read(self.runner(adapter.call(case)))
 
     def _with_place_for(self, option: Option, adapter: Adapter) -> Adapter:
         """For an option that functions spell in many ways, and mostly take third."""
@@ -171,13 +171,13 @@ class Interview(Parameters):
         cases = [option.set(self.sample, value) for value in self.suite.setting.choices(option)]
         if len(cases) == 1 and self._is_right(cases[0], self.ask(self.bare, cases[0])):
             return False
-        answers = [self.ask(adapter, case) for case in cases]
+        results = [self.ask(adapter, case) for case in cases]
         # A parameter that is ignored is right at one value, that of the function's fixed formula.
-        is_ignored = len(cases) > 1 and len({repr(got.value) for got in answers}) == 1
-        return not is_ignored and any(map(self._is_right, cases, answers))
+        is_ignored = len(cases) > 1 and len({repr(got.value) for got in results}) == 1
+        return not is_ignored and any(map(self._is_right, cases, results))
 
     def _is_right(self, case: Case, got: Observation) -> bool:
-        right, bound = self.suite.answers.reference(case), self.suite.answers.bound(case, FLOAT32)
+        right, bound = self.suite.oracle.reference(case), self.suite.oracle.bound(case, FLOAT32)
         return bool(bound and not right.raised and excess(got.value, right.value, bound) <= 1)
 
     def _refuses(self, adapter: Adapter, name: str) -> bool:
@@ -204,7 +204,7 @@ class Interview(Parameters):
             return True
         unknown = "q" * len(name)
         keywords = {unknown if key == name else key: value for key, value in call.keywords.items()}
-        other = name not in self.parameters and self.caller(call._replace(keywords=keywords)).raised
+        other = name not in self.parameters and self.runner(call._replace(keywords=keywords)).raised
         if not other or other.lineage != raised.lineage:
             return False
         # Python may add a suggestion to its message.
@@ -215,7 +215,7 @@ class Interview(Parameters):
         yield self.sample
         yield from self.suite.ordinary(FEW)
         if not self.metric.domain.own:
-            rows = [*OTHER_ROWS, *(size + 1 for size in self.caller.numbers().sizes)]
+            rows = [*OTHER_ROWS, *(size + 1 for size in self.runner.numbers().sizes)]
             scope, least = self.suite.plan.scope("keywords"), self.suite.setting.classes or 0
             larger = (scope.sample(max(count, least)) for count in rows)
             yield from (c for case in larger for c in self.suite.fitted([case]) if type(c) is Case)
@@ -283,8 +283,8 @@ class Interview(Parameters):
             for value in values if name in self.suite.options.option else ():
                 # A label that is named may be one that the ordinary inputs do not hold.
                 case = self.metric.option(name).set(self.sample, value)
-                if raised := self.suite.answers.reference(case).raised:
-                    label = self.suite.answers.label
+                if raised := self.suite.oracle.reference(case).raised:
+                    label = self.suite.oracle.label
                     raise CannotRun(f"{label} refuses {name}={value!r} on ordinary input: {raised}")
 
     def _refuse_useless_pick(self, adapter: Adapter) -> None:
@@ -295,7 +295,7 @@ class Interview(Parameters):
             for name in self.suite.setting.claims.names
         }
         call = adapter.call(self.sample.given(**claimed))
-        if (raised := self.caller(call).raised) and not self.caller(call._replace(pick="")).raised:
+        if (raised := self.runner(call).raised) and not self.runner(call._replace(pick="")).raised:
             raise CannotRun(f"--pick {key} finds nothing in the function's result: {raised}")
 
     def _shown(self, signature: Signature | None = None) -> str:

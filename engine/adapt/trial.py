@@ -13,7 +13,7 @@ from ...properties.checks import Item, cases_of
 from ..answering.oracle import LARGEST_KEPT
 from ..observe import Call
 from ..plan.suite import Suite
-from ..process.caller import Awaited
+from ..process.runner import Awaited
 from ..results import ErrorSample
 from .adapter import Adapter
 
@@ -31,7 +31,7 @@ class Trouble(Exception):
 class Trial:
     def __init__(self, suite: Suite, adapter: Adapter, send: Send, leaks: bool = False) -> None:
         self.suite, self.adapter, self.send = suite, adapter, send
-        self.answers, self.strict = suite.answers, suite.options.strict
+        self.oracle, self.strict = suite.oracle, suite.options.strict
         self.follows_conventions = True  # the checks of conventions are known to pass
         self.observed: dict[Key, Observation] = {}  # without the value, if that is large
         self.sizes: dict[Key, int] = {}
@@ -57,7 +57,7 @@ class Trial:
     def ask(self, case: Case) -> Observation:
         """Calls the function, and keeps no record."""
         awaited = self.begun.pop(case.key, None)
-        got = self.answers.read(awaited() if awaited else self.send(self.adapter.call(case)))
+        got = self.oracle.read(awaited() if awaited else self.send(self.adapter.call(case)))
         if self._heard.issuperset(got.warned):
             return got
         # A warning that does not come again was a lazy import's or a compiler's.
@@ -89,14 +89,14 @@ class Trial:
         return _untroubled(case, got) if got else self.observe(case)
 
     def floats(self, case: Case) -> FloatType:
-        given = FLOAT64 if self.strict and not self.answers.heeds_types(case) else float_type(case)
+        given = FLOAT64 if self.strict and not self.oracle.heeds_types(case) else float_type(case)
         return FLOAT32 if self.suite.setting.float32 and given.bits > FLOAT32.bits else given
 
     def has_bound(self, case: Case) -> bool:
-        return bool(self.answers.bound(case, self.floats(case), self.suite.setting.float32))
+        return bool(self.oracle.bound(case, self.floats(case), self.suite.setting.float32))
 
     def bound(self, case: Case) -> Bound:
-        bound = self.answers.bound(case, self.floats(case), self.suite.setting.float32)
+        bound = self.oracle.bound(case, self.floats(case), self.suite.setting.float32)
         if bound is None:
             raise NotApplicable
         share = 0.0 if self.strict else share_for_narrow_weights(case)

@@ -9,12 +9,12 @@ from ...model.case import Case
 from ...model.errors import CannotRun, NotApplicable
 from ...model.observation import Observation
 from ..adapt.array_kinds import plain_copy, refuse_unfit
-from ..adapt.signature import Interview
+from ..adapt.signature import Prober
 from ..answering.oracle import Oracle
 from ..options import LIST, NUMPY, Options
 from ..plan.suite import Suite
-from ..process.caller import Caller
 from ..process.description import Description
+from ..process.runner import Runner
 
 ANY_TO_ITSELF = "A function against itself has no verdict."
 
@@ -22,40 +22,40 @@ ANY_TO_ITSELF = "A function against itself has no verdict."
 class Calling:
     """`--with`, `--without` and `--ensemble` are about the function under test alone."""
 
-    def __init__(self, start: Callable[[], Caller], name: str) -> None:
+    def __init__(self, start: Callable[[], Runner], name: str) -> None:
         self._start, self.name = start, name
-        self._callers = {os.getpid(): start()}  # a fork must not touch its parent's
+        self._runners = {os.getpid(): start()}  # a fork must not touch its parent's
         self.notes: list[str] = []
 
     @property
-    def caller(self) -> Caller:
-        if os.getpid() not in self._callers:
-            self._callers[os.getpid()] = self._start()
-        return self._callers[os.getpid()]
+    def runner(self) -> Runner:
+        if os.getpid() not in self._runners:
+            self._runners[os.getpid()] = self._start()
+        return self._runners[os.getpid()]
 
     def close(self) -> None:
         """It starts again if it is needed."""
-        if caller := self._callers.pop(os.getpid(), None):
-            caller.close()
+        if runner := self._runners.pop(os.getpid(), None):
+            runner.close()
 
-    def meet(self, candidate: Caller, name: str, answers: Oracle, options: Options) -> None:
-        """`answers` only tell which inputs are valid."""
-        ours, theirs = candidate.description, self.caller.description
+    def meet(self, candidate: Runner, name: str, oracle: Oracle, options: Options) -> None:
+        """`oracle` only tell which inputs are valid."""
+        ours, theirs = candidate.description, self.runner.description
         if ours.is_the_same_as(theirs):
             raise CannotRun(f"{name} is the very function that {self.name} is. {ANY_TO_ITSELF}")
         is_swapped = options.swap and _first_two(ours) == _first_two(theirs) != []
         kind = LIST if options.arrays == LIST else NUMPY
         own = replace(options, swap=is_swapped, arrays=kind, with_={}, pick="", ensemble=False)
-        interview = self.interview = Interview(self.caller, Suite(answers, own))
+        prober = self.prober = Prober(self.runner, Suite(oracle, own))
         try:
-            self.adapter = interview.adapter()
+            self.adapter = prober.adapter()
         except CannotRun as error:
             remedy = str(error).replace("--with NAME=VALUE", "--option NAME=VALUE")
             raise CannotRun(f"The reference {self.name}: {remedy}") from None
-        if wanted := interview.wanted(self.adapter):
+        if wanted := prober.wanted(self.adapter):
             self.adapter = replace(self.adapter, options=wanted)
         if options.pick:
-            self._pick_if_alike(interview, options.pick)
+            self._pick_if_alike(prober, options.pick)
         if self.adapter.options.swap:
             self.notes.append(f"{self.name} was handed the predictions first.")
 
@@ -64,8 +64,8 @@ class Calling:
         try:
             refuse_unfit(case, self.adapter.options.arrays)
         except NotApplicable:  # it needs lists or tensors, and the function under test does not
-            case = plain_copy(case, self.adapter.answers.metric)
-        return self.caller(self.adapter.call(case)._replace(**instead))
+            case = plain_copy(case, self.adapter.oracle.metric)
+        return self.runner(self.adapter.call(case)._replace(**instead))
 
     def refuse_a_shim(self, candidate: Description, name: str, cases: Iterable[Case]) -> None:
         """An old function that hands its work to the new one agrees with it, right or wrong."""
@@ -73,11 +73,11 @@ class Calling:
         if place and any(self(case.fed(None), looks_for=place).result for case in cases):
             raise CannotRun(f"{self.name} calls {name}. {ANY_TO_ITSELF} Name the old code itself.")
 
-    def _pick_if_alike(self, interview: Interview, key: str) -> None:
+    def _pick_if_alike(self, prober: Prober, key: str) -> None:
         """An index may also fit a result that is already the part which counts."""
-        case = interview.answered(self.adapter)
+        case = prober.answered(self.adapter)
         picking = replace(self.adapter, options=replace(self.adapter.options, pick=key))
-        whole, part = (self.caller(each.call(case)) for each in (self.adapter, picking))
+        whole, part = (self.runner(each.call(case)) for each in (self.adapter, picking))
         if isinstance(whole.result, dict | list) and not part.raised:
             self.adapter = picking
             self.notes.append(f"--pick {key} was applied to {self.name} too.")

@@ -12,7 +12,7 @@ from .old_function import GIVES_NO_NUMBER, REFUSES, OldFunction
 
 def gathered(trial: Trial, check: Check, items_of: Callable[[Check], list[Item]]) -> list[Item]:
     """The smallest first."""
-    old_function, suite = trial.answers, trial.suite
+    old_function, suite = trial.oracle, trial.suite
     assert isinstance(old_function, OldFunction)
     # A check of conventions compares NaN and infinity itself.
     demands = OF_VALUES if check is NO_NUMBER else (*OF_VALUES, Demand.SAME_CONVENTION)

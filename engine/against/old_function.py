@@ -27,7 +27,7 @@ from ..answering.known_metric import KnownMetric
 from ..answering.oracle import Oracle
 from ..options import Options
 from ..plan.suite import Suite
-from ..process.caller import Caller
+from ..process.runner import Runner
 from . import neighbours
 from .calling import Calling, names_of
 from .checks import OF_VALUES
@@ -64,22 +64,22 @@ class OldFunction(Oracle):
         self._domain = KnownMetric(metric)
         self._suite = Suite(self._domain, options)
 
-    def meet(self, candidate: Caller, name: str) -> None:
+    def meet(self, candidate: Runner, name: str) -> None:
         self.calling.meet(candidate, name, self._domain, self.options)
         self.takes = self.calling.adapter.takes
         parameters = candidate.description.signature, candidate.description.constructor
         known = {*self.takes, *(name for each in parameters if each for name in each.parameters)}
         for option in (o for o in self.metric.options if o.default is Unknown.DEFAULT):
             refuse_unknown([option.name], sorted(known), "option of either function:")
-        self.names = names_of(self.calling.caller.description, candidate.description)
+        self.names = names_of(self.calling.runner.description, candidate.description)
         self._refuse_useless()
 
     def parameters(self) -> dict[str, bool]:
         calling = self.calling
-        return dict(self._once(lambda: parameters_of(calling.interview, calling.adapter), "named"))
+        return dict(self._once(lambda: parameters_of(calling.prober, calling.adapter), "named"))
 
     def argument_names(self, columns: Sequence[str]) -> list[str]:
-        order, names = self.calling.adapter.positional, column_names(self.calling.interview)
+        order, names = self.calling.adapter.positional, column_names(self.calling.prober)
         by_column = dict(zip(order, names, strict=False))
         return [by_column.get(column, "") for column in columns]
 
@@ -90,11 +90,11 @@ class OldFunction(Oracle):
         """With --option, the user has said that the function stands for one value of it."""
         lacking = [*lacking, *swallowed(self.parameters(), new)]
         self.lost |= dict.fromkeys(name for name in lacking if name not in self.options.option)
-        self.lost |= moved(self.calling.interview, new, lacking)
-        self.calling.notes += notes_on(self.calling.interview, new, self.label)
-        self.passed_on = passed_on(self.calling.interview, new)
+        self.lost |= moved(self.calling.prober, new, lacking)
+        self.calling.notes += notes_on(self.calling.prober, new, self.label)
+        self.passed_on = passed_on(self.calling.prober, new)
 
-    def refuse_a_shim(self, candidate: Caller, name: str) -> None:
+    def refuse_a_shim(self, candidate: Runner, name: str) -> None:
         """It may hand over only its large inputs, or only its small ones."""
         ordinary = self._panel[:LEAST_ANSWERED] if self.metric.name != OWN_DATA else []
         largest = [self._stand_in(self._largest)] if self._largest else []
@@ -222,8 +222,8 @@ class OldFunction(Oracle):
         return IN_PLACE_OF.get(demand, demand)
 
     @property
-    def caller(self) -> Caller:
-        return self.calling.caller
+    def runner(self) -> Runner:
+        return self.calling.runner
 
     def own_fault(self) -> Cause | None:
         return self.laws.keeps_state()

@@ -7,18 +7,18 @@ from ...model.value import Bound, excess
 from ...properties.option import same_value
 from ..adapt.adapter import Adapter
 from ..adapt.parameters import NAMED, Parameters
-from ..adapt.signature import Interview
+from ..adapt.signature import Prober
 
 PLACED = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 ALIKE = Bound({}, share=1e-6)
 
 
-def parameters_of(interview: Interview, adapter: Adapter) -> dict[str, bool]:
+def parameters_of(prober: Prober, adapter: Adapter) -> dict[str, bool]:
     """Those that a caller may name beside the columns, and whether each has a default."""
-    named = {name: interview.parameters[name] for name in interview.named()}
+    named = {name: prober.parameters[name] for name in prober.named()}
     heeded = (name for name in sorted(adapter.by_name) if name not in named)
-    further = [name for name in heeded if _has_an_effect(interview, adapter, name)]
-    further += interview.further.read
+    further = [name for name in heeded if _has_an_effect(prober, adapter, name)]
+    further += prober.further.read
     return dict.fromkeys(further, True) | {n: p.default is not p.empty for n, p in named.items()}
 
 
@@ -48,10 +48,10 @@ def notes_on(old: Parameters, new: Parameters, label: str) -> Iterator[str]:
         yield f"No call was tried that passes {' or '.join(hidden)} by position, as {label} allows."
 
 
-def _defaults(interview: Parameters) -> dict[str, object]:
+def _defaults(prober: Parameters) -> dict[str, object]:
     """None also stands for one that cannot be shown."""
-    named = {name: interview.parameters[name].default for name in interview.named()}
-    found = {**interview.further.defaults, **named}
+    named = {name: prober.parameters[name].default for name in prober.named()}
+    found = {**prober.further.defaults, **named}
     return {k: v for k, v in found.items() if v is not None and v is not Parameter.empty}
 
 
@@ -80,9 +80,9 @@ def _takes_any_by_position(new: Parameters) -> bool:
     return not new.signature or (gathers and not new.further.drops_arguments)
 
 
-def _has_an_effect(interview: Interview, adapter: Adapter, name: str) -> bool:
+def _has_an_effect(prober: Prober, adapter: Adapter, name: str) -> bool:
     """`**keywords` takes any name, and may only swallow it."""
-    sample = interview.answered(adapter)
-    plain = interview.ask(adapter, sample).value
-    answers = (interview.ask(adapter, case).value for case in interview.with_each(name, sample))
-    return any(value and excess(value, plain, ALIKE) > 1 for value in answers)
+    sample = prober.answered(adapter)
+    plain = prober.ask(adapter, sample).value
+    values = (prober.ask(adapter, case).value for case in prober.with_each(name, sample))
+    return any(value and excess(value, plain, ALIKE) > 1 for value in values)

@@ -22,7 +22,7 @@ from ...properties.metric import Metric
 from ..adapt.parameters import Parameters
 from ..adapt.result_types import Traits
 from ..observe import Probe
-from ..process.caller import Caller
+from ..process.runner import Runner
 from .answer_cache import AnswerCache
 
 LARGEST_KEPT = 20_000  # cells of a result; of larger ones only the last few stay in memory
@@ -118,13 +118,13 @@ class Oracle(ABC):
     # For a reference that is the user's own code, and so may be at fault itself.
 
     @property
-    def caller(self) -> Caller | None:
+    def runner(self) -> Runner | None:
         return None
 
     def own_fault(self) -> Cause | None:
         return None
 
-    def refuse_a_shim(self, candidate: Caller, name: str) -> None:
+    def refuse_a_shim(self, candidate: Runner, name: str) -> None:
         return
 
     def notes(self) -> Iterable[str]:

@@ -51,7 +51,7 @@ def likely_cause(trial: Trial, differs: Differs, items: Sequence[Item]) -> Cause
         return None
     if trial.leaks:
         return SHARED
-    if of_the_reference := trial.answers.own_fault():
+    if of_the_reference := trial.oracle.own_fault():
         return of_the_reference
     if differs.case.delivery.feeding:
         return cause_of_feeding(trial, differs)
@@ -64,7 +64,7 @@ class _Inquiry:
     """One input can match a formula by chance, so a panel of others must match it too."""
 
     def __init__(self, trial: Trial, differs: Differs, items: Sequence[Item]) -> None:
-        self.trial, self.suite, self.answers = trial, trial.suite, trial.answers
+        self.trial, self.suite, self.oracle = trial, trial.suite, trial.oracle
         self.differs, self.case = differs, differs.case
         self._is_of_a_convention = differs.demand is Demand.SAME_CONVENTION
         self.panel = [self.case, *self._others(items)] if self.case.size <= LARGEST_CASE else []
@@ -147,7 +147,7 @@ class _Inquiry:
 
     @cached_property
     def _alike(self) -> list[Case]:
-        return self._judged(list(filter(self._is_alike, self._wider_panel)))
+        return self._judged([case for case in self._wider_panel if self._is_alike(case)])
 
     def _of_the_call(self) -> Cause | None:
         is_often_wrong = any(isinstance(self._outcome(c), Differs) for c in self.panel[1:])
@@ -173,7 +173,7 @@ class _Inquiry:
 
     def _relatives(self) -> Iterator[tuple[Cause, wrong.Formula]]:
         own = self.suite.metric
-        is_known = own.name in metrics.names() and self.answers.has_a_definition
+        is_known = own.name in metrics.names() and self.oracle.has_a_definition
         family = metrics.family_of(own.name) if is_known else metrics.OWN
         names = metrics.members(family) if family != metrics.OWN else []
         for name in (name for name in names if name != own.name and metrics.is_available(name)):
@@ -213,7 +213,7 @@ class _Inquiry:
             if check.group in ("values", "extremes") and check.demand is not Demand.NO_WORSE:
                 items += self.suite.items(check)[: PANEL if check.group == "values" else None]
         small = [case for case in items if isinstance(case, Case) and case.size <= PANEL_SIZE]
-        return small if self._is_of_a_convention else list(filter(self.answers.defined, small))
+        return small if self._is_of_a_convention else list(filter(self.oracle.defined, small))
 
     def _best(self, fitting: Sequence[tuple[Cause, wrong.Formula]]) -> Cause | None:
         """The cause that fits most of the other checks' inputs, unless one of them refutes it."""
@@ -235,18 +235,18 @@ class _Inquiry:
         return self.trial.observed[case.key].value
 
     def _is_right(self, case: Case, value: Value) -> bool:
-        return excess(value, self.answers.reference(case).value, self.trial.bound(case) * 2) <= 1
+        return excess(value, self.oracle.reference(case).value, self.trial.bound(case) * 2) <= 1
 
     def _is_right_when_swapped(self, case: Case) -> bool:
         if self.trial.observed[case.key].trouble:
             return False
         options = replace(self.suite.options, swap=not self.suite.options.swap)
         call = replace(self.trial.adapter, options=options).call(case)
-        return self._is_right(case, self.answers.read(self.trial.send(call)).value)
+        return self._is_right(case, self.oracle.read(self.trial.send(call)).value)
 
     def _is_symmetric(self, case: Case) -> bool:
         swapped = case.but(y_true=case.y_pred, y_pred=case.y_true)
-        return self._is_right(case, self.answers.reference(swapped).value)
+        return self._is_right(case, self.oracle.reference(swapped).value)
 
     def _key_of_the_result(self) -> str:
         for path in self._got(self.case) if WHOLE not in self._got(self.case) else ():
@@ -261,31 +261,31 @@ class _Inquiry:
         """None if the wrong formula has no value here."""
         try:
             with warnings.catch_warnings(action="ignore"):
-                value = flattened(formula(self.answers.right, self.answers.spec.read(case)))
+                value = flattened(formula(self.oracle.right, self.oracle.spec.read(case)))
         except CANNOT_TELL:
             return None
         return None if has_nan(value) or (WHOLE in value and not is_finite(value)) else value
 
     def _matches(self, formula: wrong.Formula, case: Case) -> bool | None:
-        is_open = has_nan(self._got(case)) and not self.answers.defined(case)
+        is_open = has_nan(self._got(case)) and not self.oracle.defined(case)
         if is_open or (value := self._value(formula, case)) is None:
             return None
         return excess(self._got(case), value, self.trial.bound(case) + Bound({}, CLOSE)) <= 1
 
     def _explains(self, formula: wrong.Formula) -> bool:
         """It accounts for the error itself, and is not merely near a nearly right answer."""
-        got, right = self.differs.got.value, self.answers.exact(self.case)
+        got, right = self.differs.got.value, self.oracle.exact(self.case)
         right = right or self.differs.right
         value = self._value(formula, self.case)
         return bool(right and value and excess(got, value, UNIT) <= excess(got, right, UNIT) / 100)
 
     def _is_float32(self, case: Case) -> bool:
-        value, bound = self._got(case), self.answers.bound(case, FLOAT32, by_design=True)
+        value, bound = self._got(case), self.oracle.bound(case, FLOAT32, by_design=True)
         number = value.get(WHOLE)
         if not isinstance(number, float) or not bound or not is_finite(value):
             return False
         is_held = abs(number) <= FLOAT32.max and float(np.float32(number)) == number
-        is_near = excess(value, self.answers.reference(case).value, bound) <= 1
+        is_near = excess(value, self.oracle.reference(case).value, bound) <= 1
         return bool(is_held and is_near and not self.suite.options.float32)
 
 

@@ -22,42 +22,42 @@ EXACT_ENOUGH = 200  # a larger input is not worth exact arithmetic just to show 
 
 
 def explained(
-    trial: Trial, check: Check, differs: Differs, items: Sequence[Item], subject: Import
+    trial: Trial, check: Check, differs: Differs, items: Sequence[Item], imported: Import
 ) -> Failure:
     try:
-        return _explained(trial, check, differs, items, subject)
+        return _explained(trial, check, differs, items, imported)
     except NoAnswer:  # on one of its variants. The failure itself stands
         return Failure(**vars(differs))
 
 
 def _explained(
-    trial: Trial, check: Check, differs: Differs, items: Sequence[Item], subject: Import
+    trial: Trial, check: Check, differs: Differs, items: Sequence[Item], imported: Import
 ) -> Failure:
     if differs.demand is Demand.SAME_PARAMETERS:
-        test = parameters_test(check.id, trial.answers.lost, trial.adapter, subject)
-        return replace(Failure(**vars(differs)), label=trial.answers.label, test=test)
+        test = parameters_test(check.id, trial.oracle.lost, trial.adapter, imported)
+        return replace(Failure(**vars(differs)), label=trial.oracle.label, test=test)
     smallest = replace(shrunk(trial, check.demand, differs), refusal=differs.refusal)
-    answers, case = trial.answers, smallest.case
-    reference = answers.reference(case)
+    oracle, case = trial.oracle, smallest.case
+    reference = oracle.reference(case)
     is_valid = not (case.says or reference.raised or reference.trouble)
     has_value = smallest.bound is not None or (is_valid and case.size <= EXACT_ENOUGH)
     failure = replace(
         Failure(**vars(smallest)),
         reference=reference,
-        label=answers.label,
-        own_label="yours" if answers.has_a_definition else subject.name,
-        calls=_calls(trial, case, subject),
-        exact=answers.exact(case) if has_value and not smallest.expected else None,
-        probe=answers.probe(case),
+        label=oracle.label,
+        own_label="yours" if oracle.has_a_definition else imported.name,
+        calls=_calls(trial, case, imported),
+        exact=oracle.exact(case) if has_value and not smallest.expected else None,
+        probe=oracle.probe(case),
         cause=likely_cause(trial, smallest, items),
     )
     tried = Experiments(trial, smallest)
     if smallest.kind in (*OF_THE_VALUE, REFUSES_VALID) and (tried.is_long or not failure.cause):
         failure = replace(failure, depends_on="" if trial.leaks else dependence(tried))
-    return replace(failure, test=regression_test(check.id, failure, trial.adapter, subject))
+    return replace(failure, test=regression_test(check.id, failure, trial.adapter, imported))
 
 
-def _calls(trial: Trial, case: Case, subject: Import) -> list[str]:
+def _calls(trial: Trial, case: Case, imported: Import) -> list[str]:
     feeding = case.delivery.feeding
     if not feeding or len(feeding.spans(case.rows)) > MOST_WRITTEN:
         return []
@@ -69,4 +69,4 @@ def _calls(trial: Trial, case: Case, subject: Import) -> list[str]:
         shown = trial.suite.metric.names.get(name, name)
         return f"{'other_' * (of is not case)}{shown}[{rows.start}:{rows.stop}]"
 
-    return feeding_lines(trial.adapter, subject.expression, case, column)
+    return feeding_lines(trial.adapter, imported.expression, case, column)

@@ -41,7 +41,7 @@ def broadcast(tried: Experiments) -> str:
     rows, flat = np.arange(case.rows), case.vectors()
     crossed = flat.take(np.tile(rows, case.rows)).but(y_pred=np.repeat(flat.y_pred, case.rows))
     try:
-        right = flattened(tried.trial.answers.right(crossed))
+        right = flattened(tried.trial.oracle.right(crossed))
     except CANNOT_TELL:
         return ""
     if excess(tried.differs.got.value, right, Bound({}, share=1e-9)) > 1:

@@ -65,7 +65,7 @@ def _order_matters(suite: Suite, cases: Sequence[Case]) -> bool:
     def differs(case: Case) -> bool:
         first, second = suite.metric.positional[:2]
         swapped = case.but(**{first: case.arrays[second], second: case.arrays[first]})
-        one, other = (suite.answers.reference(each).value for each in (case, swapped))
+        one, other = (suite.oracle.reference(each).value for each in (case, swapped))
         return excess(other, one, Bound({}, share=1e-6)) > 1
 
     return not suite.metric.domain.own and any(map(differs, cases[:10]))
@@ -88,7 +88,9 @@ def _narrowed(trial: Trial, option: Option) -> list[Hint]:
 
     def verdicts(value: Any) -> Iterator[type]:
         fitted = (item for case in cases for item in suite.fitted([option.set(case, value)]))
-        outcomes = (outcome_of(trial, Demand.RIGHT_VALUE, c) for c in fitted if not _has_trouble(trial))
+        outcomes = (
+            outcome_of(trial, Demand.RIGHT_VALUE, c) for c in fitted if not _has_trouble(trial)
+        )
         return (type(each) for each in outcomes if isinstance(each, Agrees | Differs))
 
     if not any(next(verdicts(value), None) is Agrees for value in values):

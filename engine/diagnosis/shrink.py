@@ -35,7 +35,7 @@ def shrunk(trial: Trial, demand: Demand, differs: Differs) -> Differs:
         return differs
     # Each try would cost the reference's timeout, or meet what the tries before it left behind.
     if trial.leaks or (
-        not trial.answers.has_a_definition and trial.answers.reference(differs.case).trouble
+        not trial.oracle.has_a_definition and trial.oracle.reference(differs.case).trouble
     ):
         return differs
     search = _Search(trial, demand, differs)
@@ -182,7 +182,7 @@ class _Search:
             signature, _ = self.domain.signature(case), case.outline
         except (LookupError, TypeError, ValueError):  # a later step needed what is gone
             return False
-        if keep_signature or not self.trial.answers.defined(case):
+        if keep_signature or not self.trial.oracle.defined(case):
             return self._take(case)
         before, self.signature = self.signature, signature
         if not (is_taken := self._take(case)):
@@ -215,9 +215,9 @@ class _Search:
         return True
 
     def _verdict(self, case: Case) -> object:
-        answers = self.trial.answers
-        raised = answers.reference(case).raised
-        return without_numbers(raised.message) if raised else answers.defined(case)
+        oracle = self.trial.oracle
+        raised = oracle.reference(case).raised
+        return without_numbers(raised.message) if raised else oracle.defined(case)
 
 
 def without_numbers(message: str) -> str:

@@ -36,11 +36,11 @@ def fixed_classes(trial: Trial, differs: Differs) -> Cause | None:
 
     def verdicts(count: int, *cases: Case) -> set[bool]:
         options = replace(suite.options, classes=count)
-        narrow = Suite(trial.answers, options, suite.setting.interface)
+        narrow = Suite(trial.oracle, options, suite.setting.interface)
         narrow.plan.known |= suite.plan.known
         other = Trial(narrow, trial.adapter, trial.send)
         return _verdicts(
-            other, cases or list(filter(trial.answers.defined, narrow.plan.ordinary(PANEL)))
+            other, cases or list(filter(trial.oracle.defined, narrow.plan.ordinary(PANEL)))
         )
 
     for count in () if suite.setting.classes else possible[:-1][:MOST_CLASSES]:

@@ -58,7 +58,7 @@ class Finding(NamedTuple):
 
 def outcome_of(trial: Trial, demand: Demand, item: Item) -> Outcome:
     try:
-        return JUDGES[trial.answers.asks(demand, item)](trial, item) or AGREES
+        return JUDGES[trial.oracle.asks(demand, item)](trial, item) or AGREES
     except NotApplicable as why:
         return why
     except Trouble as trouble:

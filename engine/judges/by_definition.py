@@ -51,19 +51,19 @@ def no_worse(trial: Trial, case: Case) -> Differs | None:
     """The reference mishandles some mixes of dtypes too. There it promises its callers nothing."""
     differs = right_value(trial, case)
     if differs and differs.right and differs.bound:
-        theirs = trial.answers.reference(case, as_given=True)
+        theirs = trial.oracle.reference(case, as_given=True)
         ours, their = (excess(x.value, differs.right, differs.bound) for x in (differs.got, theirs))
-        if trial.answers.spec.reference.is_precise and their > 1 and ours <= MARGIN * their:
+        if trial.oracle.spec.reference.is_precise and their > 1 and ours <= MARGIN * their:
             raise NotApplicable
     return differs
 
 
 def right_if_finite(trial: Trial, case: Case) -> Differs | None:
     """A smaller input of which a part has no value is another check's."""
-    exact = trial.answers.exact(case)
+    exact = trial.oracle.exact(case)
     if not exact or not is_finite(trial.observe(case).value):
         raise NotApplicable
-    reference = trial.answers.reference
+    reference = trial.oracle.reference
     differs = as_defined(trial, case)
     if differs and (reference(case).raised or reference(case).warned):
         raise NotApplicable
@@ -71,7 +71,7 @@ def right_if_finite(trial: Trial, case: Case) -> Differs | None:
 
 
 def as_defined(trial: Trial, case: Case) -> Differs | None:
-    bound, exact = trial.bound(case), trial.answers.exact(case)
+    bound, exact = trial.bound(case), trial.oracle.exact(case)
     if _is_close(trial, case, exact, bound):
         return None
     return _wrong(trial, case, Demand.AS_DEFINED, exact, bound)
@@ -93,7 +93,7 @@ def converged(trial: Trial, case: Case) -> Differs | None:
 
 
 def exactly_zero(trial: Trial, case: Case) -> Differs | None:
-    if trial.answers.exact(case) != {WHOLE: 0}:
+    if trial.oracle.exact(case) != {WHOLE: 0}:
         raise NotApplicable
     return _settled(trial, case, Bound({}), Demand.EXACTLY_ZERO)
 
@@ -101,13 +101,13 @@ def exactly_zero(trial: Trial, case: Case) -> Differs | None:
 def parity(trial: Trial, case: Case) -> Differs | None:
     """Where float64 cannot hold the fixed tolerance, the bound stands in."""
     trial.conduct(case)
-    reference, magnitude = trial.answers.reference(case), trial.answers.magnitude(case, FLOAT64)
+    reference, magnitude = trial.oracle.reference(case), trial.oracle.magnitude(case, FLOAT64)
     if reference.raised or magnitude is None:
         raise NotApplicable
     tolerance = PARITY if float_type(case).bits == FLOAT64.bits else NARROW_PARITY
     if PARITY_ULPS * FLOAT64.eps * np.max(magnitude) > tolerance:
         return right_value(trial, case)
-    bound = Bound({WHOLE: tolerance}, grows=trial.answers.spec.rounding.grows)
+    bound = Bound({WHOLE: tolerance}, grows=trial.oracle.spec.rounding.grows)
     if excess(trial.observe(case).value, reference.value, bound) <= 1:
         return None
     return _wrong(trial, case, Demand.PARITY, reference.value, bound)
@@ -142,7 +142,7 @@ def obeys(trial: Trial, item: Item) -> Differs | None:
 
 
 def same_convention(trial: Trial, case: Case) -> Differs | None:
-    reference = trial.answers.reference(case)
+    reference = trial.oracle.reference(case)
     if reference.raised:
         raise NotApplicable
     if expected := expected_on(trial.suite, case, Demand.SAME_CONVENTION):
@@ -154,15 +154,15 @@ def same_convention(trial: Trial, case: Case) -> Differs | None:
 
 
 def as_the_reference(trial: Trial, case: Case) -> Differs | None:
-    if trial.answers.reference(case).raised:
+    if trial.oracle.reference(case).raised:
         return refused(trial, case)
-    return (right_value if trial.answers.defined(case) else same_convention)(trial, case)
+    return (right_value if trial.oracle.defined(case) else same_convention)(trial, case)
 
 
 def refused(trial: Trial, case: Case) -> Differs | None:
     # An expectation also holds where the reference fails by accident, with no ValueError.
     expected = expected_on(trial.suite, case, Demand.REFUSED)
-    if expected and ((trial.strict and case.says) or trial.answers.reference(case).raised):
+    if expected and ((trial.strict and case.says) or trial.oracle.reference(case).raised):
         return as_expected(trial, case, expected)
     only_if_invalid(trial, case)
     return accepted(trial, case)
@@ -183,15 +183,15 @@ def only_if_invalid(trial: Trial, case: Case) -> None:
     # The reference is slow on a large input, and a proper refusal is no failure whatever it says.
     if case.size > LARGE and case.recipe and trial.observe(case).raised_a(ValueError):
         return
-    if not trial.answers.reference(case).raised_a(ValueError):
+    if not trial.oracle.reference(case).raised_a(ValueError):
         raise NotApplicable
 
 
 def first_opinion(trial: Trial, case: Case) -> Value | None:
     """The right value, from the source that gives it soonest."""
-    answers = trial.answers
-    exact = answers.exact(case) if case.size <= answers.spec.exact_first else None
-    return exact or answers.quick(case)
+    oracle = trial.oracle
+    exact = oracle.exact(case) if case.size <= oracle.spec.exact_first else None
+    return exact or oracle.quick(case)
 
 
 def _is_clearly_right(trial: Trial, case: Case) -> bool:
@@ -212,17 +212,17 @@ def _settled(
     trial: Trial, case: Case, bound: Bound, demand: Demand, or_reference: bool = False
 ) -> Differs | None:
     """Once the function differs, only an input outside the contract is excused."""
-    answers = trial.answers
-    exact = answers.exact(case)
+    oracle = trial.oracle
+    exact = oracle.exact(case)
     # Without exact arithmetic, each side may be off by the bound.
-    right, bound = (exact, bound) if exact else (answers.quick(case), bound * 2)
+    right, bound = (exact, bound) if exact else (oracle.quick(case), bound * 2)
     if _is_close(trial, case, right, bound):
         return None
-    reference = answers.reference(case)
+    reference = oracle.reference(case)
     if reference.raised or reference.trouble:
         raise NotApplicable
-    is_defined = answers.defined(case)
-    is_sound = answers.spec.reference.is_precise and not (is_defined and has_nan(reference.value))
+    is_defined = oracle.defined(case)
+    is_sound = oracle.spec.reference.is_precise and not (is_defined and has_nan(reference.value))
     has_a_say = not right or (is_sound and (or_reference or not exact))
     if has_a_say and _is_close(trial, case, reference.value, bound):
         return None

@@ -127,8 +127,8 @@ def _doubt_if_it_ran_out(trial: Trial, case: Case) -> None:
 
 
 def _old_function(trial: Trial) -> OldFunction:
-    assert isinstance(trial.answers, OldFunction)
-    return trial.answers
+    assert isinstance(trial.oracle, OldFunction)
+    return trial.oracle
 
 
 def _expected(trial: Trial, case: Case, demand: Demand, gathering: str) -> str:

@@ -18,7 +18,7 @@ class Comparisons(Protocol):
 
 
 def _of(trial: Trial) -> Comparisons:
-    return by_definition if trial.answers.has_a_definition else by_old_function
+    return by_definition if trial.oracle.has_a_definition else by_old_function
 
 
 def right_value(trial: Trial, case: Case) -> Differs | None:

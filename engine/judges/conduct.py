@@ -34,7 +34,7 @@ def as_the_example(trial: Trial, case: Case) -> Differs | None:
     """No other check sees an example, so the type of its exception is judged here too."""
     if isinstance(case, Example) and case.expected:
         return as_expected(trial, case, case.expected)
-    reference = trial.answers.reference(case)
+    reference = trial.oracle.reference(case)
     if not reference.raised:
         return as_the_reference(trial, case)
     if expected := expected_on(trial.suite, case, Demand.REFUSED):
@@ -55,19 +55,19 @@ def refused_with_value_error(trial: Trial, case: Case) -> Differs | None:
         return as_expected(trial, case, expected)
     if got.raised_a(ValueError):
         return None
-    if not (trial.strict or trial.answers.reference(case, as_given=True).raised_a(ValueError)):
+    if not (trial.strict or trial.oracle.reference(case, as_given=True).raised_a(ValueError)):
         raise NotApplicable  # handed over in this way, the reference raises something else too
     note = "Code that catches ValueError would not catch this."
     return Differs(OTHER_CONVENTION, case, got, Demand.REFUSED_WITH_VALUE_ERROR, note)
 
 
 def refused_with_sentence(trial: Trial, case: Case) -> Differs | None:
-    (got, raised), sentence = _refusal(trial, case), trial.answers.reference(case).raised
+    (got, raised), sentence = _refusal(trial, case), trial.oracle.reference(case).raised
     if not sentence:
         raise NotApplicable
     if _repeats(trial, raised, sentence):
         return None
-    note = f"The message must begin with {trial.answers.label}'s sentence."
+    note = f"The message must begin with {trial.oracle.label}'s sentence."
     return Differs(OTHER_CONVENTION, case, got, Demand.REFUSED_WITH_SENTENCE, note)
 
 
@@ -88,13 +88,13 @@ def same_warning(trial: Trial, case: Case) -> Differs | None:
     same_class = not trial.strict or [w.lineage[0] for w in got.warned] == [meant.lineage[0]]
     if same_class and any(_repeats(trial, warning, meant) for warning in given):
         return None
-    note = f"The warning is not {trial.answers.label}'s."
+    note = f"The warning is not {trial.oracle.label}'s."
     return Differs(OTHER_CONVENTION, case, got, Demand.SAME_WARNING, note)
 
 
 def some_warning(trial: Trial, case: Case) -> Differs | None:
     got, _ = _announced(trial, case)
-    theirs = _classes(trial.answers.reference(case).warned)
+    theirs = _classes(trial.oracle.reference(case).warned)
     given = list(filter(is_meant, got.warned))
     if any(not trial.strict or warning.lineage[0] in theirs for warning in given):
         return None
@@ -109,16 +109,16 @@ def silent(trial: Trial, case: Case) -> Differs | None:
     if not got.warned:
         return None
     trial.bound(case)
-    theirs = trial.answers.reference(case).warned
+    theirs = trial.oracle.reference(case).warned
     if not _classes(got.warned) <= _classes(theirs):
-        theirs += trial.answers.reference(case, as_given=True).warned
+        theirs += trial.oracle.reference(case, as_given=True).warned
     shared = _classes(theirs)
     # As above, any UserWarning stands for one of the reference's own.
     may_warn = not trial.strict and any(map(is_meant, theirs))
-    if shared == {LEAKED} and not trial.answers.defined(case):
+    if shared == {LEAKED} and not trial.oracle.defined(case):
         may_warn = True  # it says in words what the reference lets numpy say
     stray = [w for w in got.warned if w.lineage[0] not in shared and not (may_warn and is_meant(w))]
-    if trial.answers.reference(case).raised or (stray and right_value(trial, case)):
+    if trial.oracle.reference(case).raised or (stray and right_value(trial, case)):
         raise NotApplicable  # the input is not valid, or the wrong value is the finding
     note = "Under -W error this warning is an exception."
     return Differs(OTHER_CONVENTION, case, got, Demand.SILENT, note) if stray else None
@@ -145,10 +145,10 @@ def is_number(trial: Trial, case: Case) -> Differs | None:
 
 def same_parameters(trial: Trial, case: Case) -> Differs | None:
     note = " ".join(
-        f"{trial.answers.label} takes {name}, and the function does not."
+        f"{trial.oracle.label} takes {name}, and the function does not."
         if place is None
         else f"A call that passes {name} as argument {place + 1} would not set it."
-        for name, place in trial.answers.lost.items()
+        for name, place in trial.oracle.lost.items()
     )
     differs = Differs(LOSES_A_PARAMETER, case, Observation(), Demand.SAME_PARAMETERS, note)
     return differs if note else None
@@ -156,15 +156,15 @@ def same_parameters(trial: Trial, case: Case) -> Differs | None:
 
 def _has_parts(trial: Trial, case: Case) -> bool:
     """The right result does, at these options. Our own formula, or a few rows, say so sooner."""
-    right = first_opinion(trial, case) or trial.answers.exact(case) or {}
+    right = first_opinion(trial, case) or trial.oracle.exact(case) or {}
     if max(len(right), cells(right)) > 1:
         return True
     # Fewer rows of one recipe have the same columns and no more classes, so no more parts.
     if case.size > LARGE and case.recipe:
-        few = trial.answers.reference(case.following(case.recipe.starting_with(rows=FEW_ROWS)))
+        few = trial.oracle.reference(case.following(case.recipe.starting_with(rows=FEW_ROWS)))
         if few.value and not few.is_number:
             return True
-    return not trial.answers.reference(case).is_number
+    return not trial.oracle.reference(case).is_number
 
 
 def _classes(warned: Sequence[Signal]) -> set[str]:
@@ -181,7 +181,7 @@ def _answer(trial: Trial, case: Case) -> Observation:
 def _announced(trial: Trial, case: Case) -> tuple[Observation, Signal]:
     """A warning is asked only of a function that follows the convention which it announces."""
     got = trial.conduct(case)
-    meant = [w for w in trial.answers.reference(case).warned if is_meant(w)]
+    meant = [w for w in trial.oracle.reference(case).warned if is_meant(w)]
     if not meant or same_convention(trial, case):
         raise NotApplicable
     return got, meant[0]

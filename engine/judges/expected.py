@@ -31,10 +31,10 @@ def _right(trial: Trial, case: Case, number: float, got: Value) -> tuple[Value |
     """No value, if the result may have any parts as long as each is this number."""
     close = CLOSE if trial.floats(case).bits >= FLOAT64.bits else CLOSE_IF_NARROW
     bound = Bound({}, share=close) if number else Bound.of(close)
-    usual = trial.answers.reference(trial.suite.plan.ordinary(1)[0]).value
+    usual = trial.oracle.reference(trial.suite.plan.ordinary(1)[0]).value
     if isinstance(usual.get(WHOLE), float):
         return {WHOLE: number}, bound
-    reference = trial.answers.reference(case)
+    reference = trial.oracle.reference(case)
     if reference.raised or isinstance(got.get(WHOLE), float):
         return None, bound
     filled = each_number(reference.value, lambda leaf: np.where(np.isnan(leaf), number, leaf))

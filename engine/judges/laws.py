@@ -21,20 +21,20 @@ def obey_together(trial: Trial, item: Pair | Rule) -> bool:
         # NaN on both sides obeys any law, so it counts only where the definition has no value.
         one = parts_of(values[0], item.fields)
         is_no_number = has_nan(one) or (WHOLE in one and not is_finite(one))
-        if is_no_number and trial.answers.defined(item.case):
+        if is_no_number and trial.oracle.defined(item.case):
             return False
     return _holds(item, values, bounds)
 
 
 def right_values_obey(trial: Trial, item: Pair | Rule, margin: float = 1) -> bool:
     """Whether the law is true on these inputs, within so many times their bounds."""
-    answers, cases = trial.answers, cases_of(item)
+    oracle, cases = trial.oracle, cases_of(item)
     bounds = [trial.bound(case) * margin for case in cases]
-    values = [answers.exact(c) or answers.quick(c) or answers.reference(c).value for c in cases]
+    values = [oracle.exact(c) or oracle.quick(c) or oracle.reference(c).value for c in cases]
     in_floats = [each_number(value, lambda number: number) for value in values]
     if all(values) and _holds(item, in_floats, bounds):
         return True
-    if not all(answers.reference(case).value for case in cases):
+    if not all(oracle.reference(case).value for case in cases):
         raise NotApplicable  # no law is about invalid input
     return False
 
@@ -63,7 +63,7 @@ def is_as_stated(trial: Trial, item: Pair | Rule) -> bool:
     """
     options = trial.suite.options
     is_changed = options.float32 or options.option or options.ranges
-    return not is_changed and all(map(trial.answers.defined, cases_of(item)))
+    return not is_changed and all(map(trial.oracle.defined, cases_of(item)))
 
 
 def false_law(trial: Trial, item: Pair | Rule) -> str:

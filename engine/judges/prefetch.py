@@ -11,7 +11,7 @@ from ...model.case import LARGE, Case
 from ...model.outcome import Demand
 from ...properties.checks import Check, Item, cases_of
 from ..adapt.trial import Key, Trial
-from ..process.caller import Caller
+from ..process.runner import Runner
 from . import Finding, first_failure
 from .by_definition import first_opinion
 
@@ -22,8 +22,8 @@ CELLS_A_CALL = 2500  # take about as long as one small call
 
 
 class Prefetcher:
-    def __init__(self, trial: Trial, caller: Caller) -> None:
-        self._trial, self._caller = trial, caller
+    def __init__(self, trial: Trial, runner: Runner) -> None:
+        self._trial, self._runner = trial, runner
         self._planned: dict[Check, deque[Case]] = {}
         self._latest: set[Key] = set()  # the batch that the function is working on
         self._passed = 0
@@ -55,7 +55,7 @@ class Prefetcher:
     def _begin_next(self, first: Check) -> None:
         if batch := {case.key: case for case in self._next_batch(first)}:
             calls = list(map(self._trial.adapter.call, batch.values()))
-            self._trial.begun.update(zip(batch, self._caller.begin(calls), strict=True))
+            self._trial.begun.update(zip(batch, self._runner.begin(calls), strict=True))
             self._latest = set(batch)
 
     def _next_batch(self, first: Check) -> Iterator[Case]:

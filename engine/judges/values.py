@@ -15,8 +15,8 @@ def right_if_answered(trial: Trial, case: Case) -> Differs | None:
         raise NotApplicable("the function refuses it")
     differs = right_value(trial, case)
     if differs and differs.right and differs.bound and case.delivery.form:
-        theirs = trial.answers.reference(case, as_given=True).value
-        plain, bound = trial.answers.reference(case).value, differs.bound * 2
+        theirs = trial.oracle.reference(case, as_given=True).value
+        plain, bound = trial.oracle.reference(case).value, differs.bound * 2
         is_read_otherwise = theirs and plain and excess(theirs, plain, bound) > 1
         if theirs and is_read_otherwise and excess(differs.got.value, theirs, bound) <= 1:
             raise NotApplicable("scikit-learn too reads this container in another way")

@@ -69,7 +69,7 @@ def _objection(suite: Suite, check: Check, expected: str) -> str:
 
 def number_objection(suite: Suite, case: Case, expected: str) -> str:
     """In a result of several parts, a number stands for the cells that the reference leaves NaN."""
-    value = suite.answers.reference(case).value
+    value = suite.oracle.reference(case).value
     if number_in(expected) is None or isinstance(value.get(WHOLE), float) or has_nan(value):
         return ""
     return (

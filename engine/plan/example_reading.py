@@ -180,20 +180,20 @@ def _drawn(suite: Suite, rows: int, settings: Any) -> Case:
 
 def _needed(suite: Suite, case: Case, expected: str) -> str:
     """The expectation, unless the input has a right value. It must then agree, and adds nothing."""
-    answers, label = suite.answers, suite.answers.label
-    reference = answers.reference(case)
+    oracle, label = suite.oracle, suite.oracle.label
+    reference = oracle.reference(case)
     if reference.trouble:
         raise CannotRun(f"{label} gives no answer: it {reference.detail}.")
     if reference.raised:
         return expected
-    if expected and not answers.defined(case):
+    if expected and not oracle.defined(case):
         if why := number_objection(suite, case, expected):
             raise CannotRun(f"Cannot expect {expected}: {why}.")
         return expected
     floats = FLOAT32 if suite.setting.float32 else float_type(case)
-    if not (bound := answers.bound(case, floats, suite.setting.float32)):
+    if not (bound := oracle.bound(case, floats, suite.setting.float32)):
         raise CannotRun("It cannot be judged, since no bound on its rounding error can be derived.")
-    right, number = answers.exact(case) or reference.value, number_in(expected)
+    right, number = oracle.exact(case) or reference.value, number_in(expected)
     if expected and (number is None or excess({WHOLE: number}, right, bound) > 1):
         leaf = right.get(WHOLE)
         shown = f", {float(leaf)!r}" if isinstance(leaf, float | Fraction) else ""

@@ -98,7 +98,7 @@ def _expectations(run: Run, original: Observation) -> Iterator[Table]:
 
 
 def _read(run: Run, got: Observation) -> Observation:
-    return got if got.value else run.suite.answers.read(got)
+    return got if got.value else run.suite.oracle.read(got)
 
 
 def _passes(run: Run, example: Case, got: Observation) -> bool:

@@ -13,9 +13,9 @@ from .conventions import refuse_unsound
 from .suite import Suite
 
 
-def for_metric(answers: Oracle, options: Options) -> Options:
+def for_metric(oracle: Oracle, options: Options) -> Options:
     """Without what is meant for other kernels. What fits none of them is left in, or an error."""
-    metric, shared = answers.metric, options.shared
+    metric, shared = oracle.metric, options.shared
 
     def is_for_others(name: str) -> bool:
         if name in metric.keywords or not shared.has("option", name):
@@ -31,12 +31,12 @@ def for_metric(answers: Oracle, options: Options) -> Options:
     )
 
 
-def with_sound_expectations(answers: Oracle, options: Options, takes: frozenset[str]) -> Options:
+def with_sound_expectations(oracle: Oracle, options: Options, takes: frozenset[str]) -> Options:
     """A function that takes fewer keywords never gives some results, so more can be expected."""
     expect = {
         check: expected
         for check, expected in options.expect.items()
-        if _applies(Suite(answers, options), takes, check, expected)
+        if _applies(Suite(oracle, options), takes, check, expected)
     }
     return replace(options, expect=expect)
 
@@ -57,7 +57,7 @@ def _takes_ranges(metric: Metric, options: Options) -> bool:
 
 
 def _applies(suite: Suite, takes: frozenset[str], check: str, expected: str) -> bool:
-    own = Suite(suite.answers, suite.options, Interface(takes))
+    own = Suite(suite.oracle, suite.options, Interface(takes))
     if not (problem := _problem(suite, check, expected) and _problem(own, check, expected)):
         return True
     if not suite.options.shared.has("expect", check):

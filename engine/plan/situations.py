@@ -36,10 +36,8 @@ _KNOWN: WeakKeyDictionary[Suite, dict[Demand, _Known]] = WeakKeyDictionary()
 
 def has_no_value(suite: Suite, case: Case) -> bool:
     """The input is valid, and the metric's definition gives it no result."""
-    answers = suite.answers
-    return not (
-        answers.defined(case) or answers.has_a_limit(case) or answers.reference(case).raised
-    )
+    oracle = suite.oracle
+    return not (oracle.defined(case) or oracle.has_a_limit(case) or oracle.reference(case).raised)
 
 
 def owners(suite: Suite, case: Case, demand: Demand) -> list[str]:
@@ -59,9 +57,9 @@ def owners(suite: Suite, case: Case, demand: Demand) -> list[str]:
 
 def falls_under(suite: Suite, case: Case) -> list[str]:
     """The same, for any input. It is empty for an ordinary one."""
-    if suite.answers.reference(case).raised:
+    if suite.oracle.reference(case).raised:
         return owners(suite, case, Demand.REFUSED)
-    if not suite.answers.defined(case):
+    if not suite.oracle.defined(case):
         return owners(suite, case, Demand.SAME_CONVENTION)
     # A lone class is a matter of convention even where it has a value.
     signature = suite.metric.domain.signature
@@ -96,13 +94,13 @@ def _known(suite: Suite, demand: Demand) -> _Known:
 
 def _look(suite: Suite, case: Case, demand: Demand) -> Hashable:
     if demand is Demand.SAME_CONVENTION:
-        answer = suite.answers.reference(case).value.get(WHOLE)
+        answer = suite.oracle.reference(case).value.get(WHOLE)
         return repr(round(answer, 9) + 0.0) if isinstance(answer, float) else None
     if flaws := _flaws(case).difference(*map(_flaws, suite.plan.ordinary(ORDINARY))):
         return flaws
     if _has_too_many_classes(suite, case):
         return "too many classes"  # the reference's words for this depend on the options
-    raised = suite.answers.reference(case).raised
+    raised = suite.oracle.reference(case).raised
     # What follows a bracket or a colon, like a number, is mostly a quotation of the input.
     said = re.split(r"[\[{(:]", raised.message)[0] if raised else ""
     return tuple(re.findall(r"[A-Za-z_]{2,}", said)[:FIRST_WORDS])

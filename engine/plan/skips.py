@@ -25,7 +25,7 @@ def why_skipped(trial: Trial, check: Check, items: Sequence[Item]) -> str:
     if check in GATHERING:
         return "no input is of this kind"
     is_compared = check.demand in (Demand.REFUSED, Demand.SAME_CONVENTION, *OF_VALUES)
-    if items and is_compared and not trial.answers.has_a_definition:
+    if items and is_compared and not trial.oracle.has_a_definition:
         does = "refuses" if check.demand is Demand.REFUSED else "answers"
-        return f"{trial.answers.label} {does} none of its inputs"
+        return f"{trial.oracle.label} {does} none of its inputs"
     return NOTHING_TO_JUDGE

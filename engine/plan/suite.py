@@ -27,11 +27,11 @@ class Suite:
     """With no `interface`, it is for a function that takes every keyword of the metric."""
 
     def __init__(
-        self, answers: Oracle, options: Options, interface: Interface | None = None
+        self, oracle: Oracle, options: Options, interface: Interface | None = None
     ) -> None:
-        self.answers, self.options, self.metric = answers, options, answers.metric
+        self.oracle, self.options, self.metric = oracle, options, oracle.metric
         interface = interface or Interface(frozenset(self.metric.keywords))
-        self.setting = _setting(answers, options, interface)
+        self.setting = _setting(oracle, options, interface)
         self.plan = Plan(self.metric, self.setting)
         self.checks: list[Check] = list(self.plan.checks.values())
         self.fit = Fitting(self.plan, options)
@@ -56,7 +56,7 @@ class Suite:
         if check.id not in self._fitted or self._fitted[check.id].planned is not planned:
             items, why = _each_fitted(planned.items, self._fit_once)
             try:
-                items = self.answers.kept(check, items)
+                items = self.oracle.kept(check, items)
             except NotApplicable as refusal:
                 items, why = [], str(refusal)
             self._fitted[check.id] = _Fitted(planned, items, why or str(planned.skip or ""))
@@ -79,8 +79,8 @@ def _each_fitted(items: Iterable[Item], fit: Callable[[Case], Case]) -> tuple[li
     return kept, why
 
 
-def _setting(answers: Oracle, options: Options, interface: Interface) -> Setting:
-    metric, domain = answers.metric, answers.metric.domain
+def _setting(oracle: Oracle, options: Options, interface: Interface) -> Setting:
+    metric, domain = oracle.metric, oracle.metric.domain
     return Setting(
         seed=options.seed,
         budget=options.budget,
@@ -96,8 +96,8 @@ def _setting(answers: Oracle, options: Options, interface: Interface) -> Setting
         names=metric.names,
         has_labels=bool(domain.labels),
         has_rows=ROW in domain.shared_axes.get(TRUTH, (ROW,)),
-        has_no_order=answers.has_a_definition and ROW_ORDER in metric.checks,
+        has_no_order=oracle.has_a_definition and ROW_ORDER in metric.checks,
         own_inputs=len(domain.own.cases) if domain.own else 0,
-        reference=answers.label,
-        reference_keywords=answers.takes,
+        reference=oracle.label,
+        reference_keywords=oracle.takes,
     )

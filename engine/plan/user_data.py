@@ -33,20 +33,20 @@ YOUR_DATA = Check(
 
 def data_cases(trial: Trial, data: Data) -> Iterator[tuple[str, str, Case]]:
     """The check, the origin and the input of each comparison. What cannot be judged is an error."""
-    suite, label = trial.suite, trial.answers.label
+    suite, label = trial.suite, trial.oracle.label
     parts = {f"{data.name}, group {group!r}": case for group, case in data.groups.items()}
     for origin, given in {data.name: data.whole, **parts}.items():
         try:
             case = suite.fit(given)
         except NotApplicable as why:
             raise CannotRun(f"Cannot use {origin}: {why}.{_remedy(suite, given)}") from None
-        reference = suite.answers.reference(case)
+        reference = suite.oracle.reference(case)
         if reference.trouble:
             raise CannotRun(f"Cannot use {origin}: {label} {reference.detail}.")
         raised = reference.raised
         if raised and given is data.whole:
             raise CannotRun(f"{label} refuses {origin}, so there is nothing to compare: {raised}")
-        if not raised and suite.answers.magnitude(case, trial.floats(case)) is None:
+        if not raised and suite.oracle.magnitude(case, trial.floats(case)) is None:
             raise CannotRun(
                 f"Cannot judge {origin}: the terms of the formula overflow or underflow."
             )
@@ -79,7 +79,7 @@ def _check_for(suite: Suite, case: Case) -> str:
 
 
 def _outcome(suite: Suite, case: Case) -> str:
-    reference = suite.answers.reference(case)
+    reference = suite.oracle.reference(case)
     return repr(
         (each_number(reference.value, lambda number: np.round(number, 9)), reference.raised)
     )

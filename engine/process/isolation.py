@@ -22,8 +22,8 @@ from ..code.plain_python import Unimported
 from ..code.survey import Unreached
 from ..observe import Call
 from ..options import TORCH, Options
-from .caller import Awaited
 from .description import Description
+from .runner import Awaited
 from .supervisor import Lifeline, Limits, Stopped, Supervisor
 from .timeouts import Timeouts
 from .transport import Transport
@@ -49,7 +49,7 @@ class _Slot:
 
 
 class Isolated:
-    """A `Caller` whose function runs in another process, which is replaced whenever it is lost."""
+    """A `Runner` whose function runs in another process, which is replaced whenever it is lost."""
 
     is_traced, is_watched = False, True
 

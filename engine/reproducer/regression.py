@@ -68,9 +68,9 @@ def _is_importable(target: Target) -> bool:
 
 
 def regression_test(
-    check_id: str, failure: Failure, adapter: Adapter, subject: Import
+    check_id: str, failure: Failure, adapter: Adapter, imported: Import
 ) -> RegressionTest:
-    case, script = failure.case, _Script(adapter, subject)
+    case, script = failure.case, _Script(adapter, imported)
     _, before, feeding = case.delivery
     earlier = []
     if before and not feeding:
@@ -93,14 +93,14 @@ def regression_test(
     fixtures = "capfd" if any("capfd" in line for line in lines) else ""
     body = textwrap.indent("\n".join(lines), "    ")
     function = f"def test_{check_id.replace('.', '_')}({fixtures}):\n{body}"
-    return RegressionTest(subject.lines, tuple(map(_source, script.helpers)), function)
+    return RegressionTest(imported.lines, tuple(map(_source, script.helpers)), function)
 
 
 def parameters_test(
-    check_id: str, places: Mapping[str, int | None], adapter: Adapter, subject: Import
+    check_id: str, places: Mapping[str, int | None], adapter: Adapter, imported: Import
 ) -> RegressionTest:
     """Each of these names is a parameter, at its place if it has one."""
-    listed = f"[*inspect.signature({subject.expression}{{}}).parameters.values()]"
+    listed = f"[*inspect.signature({imported.expression}{{}}).parameters.values()]"
     lines = ["import inspect", "", f"taken = {listed.format('')}"]
     if adapter.methods:
         lines.append(f"taken[:0] = {listed.format('.' + adapter.methods.update)}[1:]")
@@ -108,20 +108,20 @@ def parameters_test(
         among = "taken" if at is None else f"taken[{at} : {at + 1}] if p.kind < p.KEYWORD_ONLY"
         lines.append(f"assert {name!r} in [p.name for p in {among}]")
     body = textwrap.indent("\n".join(lines), "    ")
-    return RegressionTest(subject.lines, (), f"def test_{check_id.replace('.', '_')}():\n{body}")
+    return RegressionTest(imported.lines, (), f"def test_{check_id.replace('.', '_')}():\n{body}")
 
 
 class _Script:
     """Writes the lines that make an input and call the function, and notes what they need."""
 
-    def __init__(self, adapter: Adapter, subject: Import) -> None:
-        self.adapter, self.subject = adapter, subject
+    def __init__(self, adapter: Adapter, imported: Import) -> None:
+        self.adapter, self.imported = adapter, imported
         self.converter = converter(adapter.options)
         self.helpers: list[Callable[..., Any]] = []
 
     def variables(self, case: Case) -> dict[str, str]:
         """The name of each column in the test."""
-        return {name: self.adapter.answers.metric.names.get(name, name) for name in case.arrays}
+        return {name: self.adapter.oracle.metric.names.get(name, name) for name in case.arrays}
 
     def forms(self, case: Case) -> list[Form]:
         """What each column goes through."""
@@ -152,11 +152,11 @@ class _Script:
         elif call.feeding:
             self.helpers += [refill] * (REFILLED in call.feeding.twists)
             lines = feeding_lines(
-                self.adapter, self.subject.expression, case, partial(self._batch, case)
+                self.adapter, self.imported.expression, case, partial(self._batch, case)
             )
             lines = _with_guards(lines, call)
         else:
-            lines = call_lines(self.adapter, self.subject.expression, case, variables)
+            lines = call_lines(self.adapter, self.imported.expression, case, variables)
         if call.pick:
             self.helpers.append(picked)
             lines[-1] = f"picked({lines[-1]}, {call.pick!r})"
@@ -188,7 +188,7 @@ class _Script:
             return f"([{', '.join(arguments)}], {{{named}}})"
 
         methods = {k: v for k, v in call.methods._asdict().items() if k != "settings"}
-        new = constructor(self.adapter, self.subject.expression, case)
+        new = constructor(self.adapter, self.imported.expression, case)
         other = f", lambda: {batch(case.delivery.before)}" if case.delivery.before else ""
         return [
             f"edges = [{starts}, {case.rows}]",

@@ -73,16 +73,16 @@ def call_of(record: Record, options: Options) -> Call:
     )
 
 
-def repeated(records: Sequence[Record], caller: Traced, target: Target, options: Options) -> Seen:
+def repeated(records: Sequence[Record], runner: Traced, target: Target, options: Options) -> Seen:
     """Raises NotInstalled if the function needs a module that is not here."""
-    methods, calls = caller.description.methods, []
+    methods, calls = runner.description.methods, []
     for record in records:
         own = methods and methods._replace(settings=frozenset(record.get("settings", ())))
-        got = caller(call_of(record, options)._replace(methods=own))
+        got = runner(call_of(record, options)._replace(methods=own))
         if got.raised and got.raised_a(ModuleNotFoundError):
             raise NotInstalled(got.raised.message)
         calls.append({**record, "gives": _outcome(got)})
-    footprint, project = Footprint.of(by_kind(caller.all_facts()), target.own), target.project
+    footprint, project = Footprint.of(by_kind(runner.all_facts()), target.own), target.project
     read = footprint.read
 
     def is_inside(file: Path) -> bool:

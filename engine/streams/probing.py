@@ -10,7 +10,7 @@ from ...model.feeding import MERGES, Feeding
 from ...model.observation import Observation
 from ...model.value import Bound, excess
 from ..adapt.adapter import Adapter
-from ..adapt.signature import Interview
+from ..adapt.signature import Prober
 from .protocol import LIST
 from .refusing import AlwaysRefuses, try_merges
 
@@ -18,11 +18,11 @@ Ask = Callable[[Adapter, Case], Observation]
 ALIKE = Bound({}, share=1e-4)  # threads may add in another order each time
 
 
-def probed(interview: Interview, adapter: Adapter) -> tuple[Adapter, bool]:
+def probed(prober: Prober, adapter: Adapter) -> tuple[Adapter, bool]:
     """The adapter that merges as the class does, and whether the class leaks."""
-    one, other, *_ = [*islice(interview.all_answered(adapter), 2), *[interview.sample] * 2]
-    leaks = _leaks(adapter, interview.ask, interview.caller.restart, one, other)
-    return _with_merging(adapter, interview.ask, one, other), leaks
+    one, other, *_ = [*islice(prober.all_answered(adapter), 2), *[prober.sample] * 2]
+    leaks = _leaks(adapter, prober.ask, prober.runner.restart, one, other)
+    return _with_merging(adapter, prober.ask, one, other), leaks
 
 
 def _with_merging(adapter: Adapter, ask: Ask, *cases: Case) -> Adapter:

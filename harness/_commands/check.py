@@ -7,36 +7,36 @@ from typing import TYPE_CHECKING
 
 from .._outputs import refuse_bad_outputs, remove_reports
 from ..engine.files import write_report
-from .job_arguments import add_job_arguments, job_from
+from .candidate_arguments import add_candidate_arguments, candidate_from
 
 if TYPE_CHECKING:
-    from .._job import Job
-    from ..engine.process.caller import Caller
+    from .._candidate import Candidate
+    from ..engine.process.runner import Runner
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_job_arguments(parser)
+    add_candidate_arguments(parser)
     add = parser.add_argument_group("reports").add_argument
     add("--json", type=Path, metavar="FILE")
     add("--junit", type=Path, metavar="FILE")
 
 
 def run(args: argparse.Namespace) -> int:
-    job, outputs = job_from(args), {"--json": args.json, "--junit": args.junit}
-    refuse_bad_outputs(outputs, [*job.files, *(file.path for file in job.data)])
+    candidate, outputs = candidate_from(args), {"--json": args.json, "--junit": args.junit}
+    refuse_bad_outputs(outputs, [*candidate.files, *(file.path for file in candidate.data)])
     remove_reports(outputs)
-    with closing(job.isolated()) as caller:  # it starts up while we import the checks
-        return _checked(args, job, caller)
+    with closing(candidate.isolated()) as runner:  # it starts up while we import the checks
+        return _checked(args, candidate, runner)
 
 
-def _checked(args: argparse.Namespace, job: "Job", caller: "Caller") -> int:
+def _checked(args: argparse.Namespace, candidate: "Candidate", runner: "Runner") -> int:
     from .._reports import brief, json_report, junit
     from .._reports.live import Live
     from .._reports.next_step import as_command
     from .._reports.saved_tests import save_tests
     from .._running import started
 
-    with Live() as live, started(job, caller, keeps_answers=True) as checks:
+    with Live() as live, started(candidate, runner, keeps_answers=True) as checks:
         result = checks.result(live)
     if args.json:
         write_report(args.json, json_report.dumped(json_report.of_check(result)))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .._gate import certificate, coverage, fingerprints
-from .._gate.config import Config, Kernel, read_config, read_kernels
+from .._gate.config import Config, KernelTable, read_config, read_kernels
 from .._outputs import refuse_bad_outputs, remove_reports
 from .._reports.printable import printable
 from ..engine.code.ownership import shown
@@ -57,8 +57,13 @@ def run(args: argparse.Namespace) -> int:
 
 def _failing_fast(config: Config) -> Config:
     """The tables stay as they were written, so a certificate is the same either way."""
-    jobs = (replace(k.job, options=replace(k.job.options, fail_fast=True)) for k in config.kernels)
-    return config._replace(kernels=[replace(kernel, job=next(jobs)) for kernel in config.kernels])
+    candidates = (
+        replace(k.candidate, options=replace(k.candidate.options, fail_fast=True))
+        for k in config.kernels
+    )
+    return config._replace(
+        kernels=[replace(kernel, candidate=next(candidates)) for kernel in config.kernels]
+    )
 
 
 def _is_partial(args: argparse.Namespace) -> bool:
@@ -120,15 +125,18 @@ def _in_full(proof: "Proof") -> "Proof":
     return replace(proof, kernels=[replace(k, result=next(results)) for k in proof.kernels])
 
 
-def _asked(config: Config, targets: Sequence[str]) -> list[Kernel]:
+def _asked(config: Config, targets: Sequence[str]) -> list[KernelTable]:
     """By the target as pyproject.toml has it, or by the function's name."""
-    known = [k.job.target.text for k in config.kernels] + [each.name for each in config.mistakes]
+    known = [k.candidate.target.text for k in config.kernels] + [
+        each.name for each in config.mistakes
+    ]
     names = [name.rpartition(":")[2] for name in known]
     refuse_unknown((each for each in targets if each not in names), known, "kernel")
     return [
         kernel
         for kernel in config.kernels
-        if not targets or {kernel.job.target.text, kernel.job.target.attribute} & set(targets)
+        if not targets
+        or {kernel.candidate.target.text, kernel.candidate.target.attribute} & set(targets)
     ]
 
 
@@ -136,7 +144,7 @@ def _complain(mistake: object) -> None:
     print("metricgate:", "\n  ".join(map(printable, str(mistake).split("\n"))), file=sys.stderr)
 
 
-def _check(kernels: list[Kernel], project: Path, args: argparse.Namespace) -> int:
+def _check(kernels: list[KernelTable], project: Path, args: argparse.Namespace) -> int:
     entries = certificate.read(project / certificate.NAME)
     if isinstance(entries, str):
         kept = certificate.read(project / certificate.KEPT)
@@ -154,7 +162,7 @@ def _check(kernels: list[Kernel], project: Path, args: argparse.Namespace) -> in
     standings = as_they_run(standings)
     if problems := [why for each in standings for why in each.problems]:
         return _not_covered([*problems, *versions, *checks])
-    limits = [f"{s.kernel.job.target.text}: {limit}" for s in standings for limit in s.limits]
+    limits = [f"{s.kernel.candidate.target.text}: {limit}" for s in standings for limit in s.limits]
     for line in dict.fromkeys([*versions, *checks, *limits]):
         print(printable(line))
     within = ", with the limits above" if limits else ""

@@ -4,26 +4,26 @@ import argparse
 
 from .._outputs import refuse_bad_outputs, remove_reports
 from ..model.errors import CannotRun
-from .job_arguments import add_job_arguments, job_from
+from .candidate_arguments import add_candidate_arguments, candidate_from
 from .proof_arguments import add_report_arguments, outputs_from, report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_job_arguments(parser)
+    add_candidate_arguments(parser)
     add_report_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from .._gate.candidates import of_job
+    from .._gate.jobs import of_candidate
     from .._reports.live_gate import LiveGate
     from .._reports.next_step import as_command
     from ..mutation.proof import prove
 
-    job, outputs = job_from(args), outputs_from(args)
-    refuse_bad_outputs(outputs, [*job.files, *(file.path for file in job.data)])
+    candidate, outputs = candidate_from(args), outputs_from(args)
+    refuse_bad_outputs(outputs, [*candidate.files, *(file.path for file in candidate.data)])
     remove_reports(outputs)
     with LiveGate(as_command(args.words), args.verbose, names_mistakes=False) as live:
-        proof = prove([of_job(job)], live)
+        proof = prove([of_candidate(candidate)], live)
     if proof.mistakes:
         raise CannotRun(proof.mistakes[0].text)
     if proof.ran and not proof.fates:

@@ -11,12 +11,12 @@ from ..model.errors import CannotRun
 from ..mutation.catalogue import Change, entry_of
 from ..mutation.fates import SURVIVED
 from ..mutation.results import Proof
-from .config import Kernel
+from .config import KernelTable
 
 HEAD = "# Mutants that no check kills, each with the reason why that does no harm.\n"
 
 
-def write_survivors(proof: Proof, kernels: Sequence[Kernel]) -> dict[Path, list[Change]]:
+def write_survivors(proof: Proof, kernels: Sequence[KernelTable]) -> dict[Path, list[Change]]:
     """What was added to each file. Nothing that is there is changed."""
     listed = [entry for kernel in kernels for entry in kernel.accepted]
     added = defaultdict[Path, list[Change]](list)

@@ -13,7 +13,7 @@ from ..engine.storage import recorded
 from ..model.errors import CannotRun, NotInstalled
 from . import project_calls
 from .certificate import Entry
-from .config import LEFT_AT_THE_SWITCH, Kernel
+from .config import LEFT_AT_THE_SWITCH, KernelTable
 from .coverage import Standing
 from .fingerprints import is_left_out
 
@@ -26,14 +26,14 @@ def as_they_run(standings: Sequence[Standing]) -> list[Standing]:
     for start in range(0, len(standings), cores()):
         with ExitStack() as stack:  # the processes start side by side
             some = standings[start : start + cores()]
-            callers = [_started(each, stack) for each in some]
-            found += map(_looked_at, some, callers)
+            runners = [_started(each, stack) for each in some]
+            found += map(_looked_at, some, runners)
     fitting = project_calls.fits([(each.kernel, each.entry or {}) for each in found])
     return [
         each._replace(
             problems=[
                 *each.problems,
-                *(f"{each.kernel.job.target.text}: {c}." for c in fit.broken),
+                *(f"{each.kernel.candidate.target.text}: {c}." for c in fit.broken),
             ],
             limits=[*each.limits, *fit.limits],
         )
@@ -45,25 +45,25 @@ def _started(standing: Standing, stack: ExitStack) -> Traced | None:
     kernel, entry = standing.kernel, standing.entry
     if standing.problems or not entry or "calls" not in entry:
         return None
-    target = kernel.job.target
+    target = kernel.candidate.target
     return stack.enter_context(closing(Traced(target, target.text, _as_gated(kernel, entry))))
 
 
-def _as_gated(kernel: Kernel, entry: Entry) -> Options:
+def _as_gated(kernel: KernelTable, entry: Entry) -> Options:
     hidden = () if entry["needs_scikit_learn"] else LEFT_AT_THE_SWITCH
-    return replace(kernel.job.options, without=[*kernel.job.options.without, *hidden])
+    return replace(kernel.candidate.options, without=[*kernel.candidate.options.without, *hidden])
 
 
-def _looked_at(standing: Standing, caller: Traced | None) -> Standing:
-    kernel, entry, job = standing.kernel, standing.entry, standing.kernel.job
+def _looked_at(standing: Standing, runner: Traced | None) -> Standing:
+    kernel, entry, candidate = standing.kernel, standing.entry, standing.kernel.candidate
     if standing.problems or not entry:
         return standing
     problems, limits = list[str](), list[str]()
     try:
-        if not caller:
+        if not runner:
             limits.append(f"{ONLY_HASHES}, since an earlier release gated it and recorded no calls")
         else:
-            seen = recorded.repeated(entry["calls"], caller, job.target, job.options)
+            seen = recorded.repeated(entry["calls"], runner, candidate.target, candidate.options)
             problems = [*_other_files(kernel, entry, seen), *_moved(entry, seen)]
             if not problems and (doubt := _doubt(entry, seen)):
                 problems = _failures(kernel, entry, doubt)
@@ -72,11 +72,11 @@ def _looked_at(standing: Standing, caller: Traced | None) -> Standing:
         limits.append(f"{ONLY_HASHES}, since it cannot run here ({error})")
     except CannotRun as error:
         problems = [f"cannot be run: {error}"]
-    named = [f"{job.target.text} {problem}" for problem in problems]
+    named = [f"{candidate.target.text} {problem}" for problem in problems]
     return standing._replace(problems=named, limits=[*standing.limits, *limits])
 
 
-def _other_files(kernel: Kernel, entry: Entry, seen: recorded.Seen) -> Iterator[str]:
+def _other_files(kernel: KernelTable, entry: Entry, seen: recorded.Seen) -> Iterator[str]:
     """Modules go by their names, since the same one may be loaded from an installed copy."""
     then, known = entry["loaded"], {*entry["sources"], *entry["surroundings"], *entry["read"]}
     new = [file or name for name, file in seen.modules.items() if name not in then]
@@ -84,7 +84,7 @@ def _other_files(kernel: Kernel, entry: Entry, seen: recorded.Seen) -> Iterator[
     gone = [file or name for name, file in then.items() if name not in seen.modules]
     for names, words in ((new, "now loads"), (gone, "no longer loads")):
         for name in dict.fromkeys(names):
-            if not is_left_out(kernel, kernel.job.target.project / name):
+            if not is_left_out(kernel, kernel.candidate.target.project / name):
                 yield f"{words} {name}."
 
 
@@ -110,10 +110,10 @@ def _doubt(entry: Entry, seen: recorded.Seen) -> str:
     return "" if entry["calls"] else "none of its calls could be recorded"
 
 
-def _failures(kernel: Kernel, entry: Entry, doubt: str) -> list[str]:
+def _failures(kernel: KernelTable, entry: Entry, doubt: str) -> list[str]:
     from .._running import started  # it imports the checks, which is slow
 
-    target = kernel.job.target
-    with started(kernel.job, Isolated(target, target.text, _as_gated(kernel, entry))) as run:
+    target = kernel.candidate.target
+    with started(kernel.candidate, Isolated(target, target.text, _as_gated(kernel, entry))) as run:
         failed = [check.id for check in run.result(explain=False).failures]
     return [f"fails {failed[0]} here, where {doubt}."] if failed else []

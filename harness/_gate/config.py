@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from .._job import DataFile, Job, inputs_for
+from .._candidate import Candidate, DataFile, inputs_for
 from ..engine.code.targets import Target
 from ..engine.options import Options, Shared
 from ..model.errors import CannotRun, refuse_unknown
@@ -44,8 +44,8 @@ metric = "average_precision_score"
 
 
 @dataclass(frozen=True)
-class Kernel:
-    job: Job
+class KernelTable:
+    candidate: Candidate
     table: Mapping[str, Any]  # as it was written, with the shared settings merged in
     waiver: str
     accepted: Sequence[Acceptance]
@@ -63,7 +63,7 @@ class Mistake(NamedTuple):
 
 
 class Config(NamedTuple):
-    kernels: list[Kernel]  # of the tables that have no mistake
+    kernels: list[KernelTable]  # of the tables that have no mistake
     mistakes: list[Mistake]
 
 
@@ -76,7 +76,7 @@ def read_config(project: Path) -> Config:
     return config
 
 
-def read_kernels(project: Path) -> list[Kernel]:
+def read_kernels(project: Path) -> list[KernelTable]:
     """Raises CannotRun with every mistake of every table."""
     read = _read(project)
     mistakes = [
@@ -89,7 +89,7 @@ def read_kernels(project: Path) -> list[Kernel]:
     return [kernel for _, kernel in read if kernel]
 
 
-def _read(project: Path) -> list[tuple["_Reader", Kernel | None]]:
+def _read(project: Path) -> list[tuple["_Reader", KernelTable | None]]:
     if not (path := project / "pyproject.toml").is_file():
         raise CannotRun(f"There is no pyproject.toml in this folder. Write one with:{EXAMPLE}")
     tool = read_toml(path).get("tool")
@@ -159,7 +159,9 @@ class _Reader:
         named = function, metric or None, 'metric = "..."', against, inputs, "data" in self.table
         return target, self.tried(inputs_for, *named)
 
-    def kernel(self, target: Target | None, metric: str | None, shared: Shared) -> Kernel | None:
+    def kernel(
+        self, target: Target | None, metric: str | None, shared: Shared
+    ) -> KernelTable | None:
         options, data = self._options(shared), self._data(shared)
         accepted, accept_file, catalogues = self._accepted()
         defects: list[Defect] = []
@@ -172,10 +174,10 @@ class _Reader:
         reports = {name: Path(path) for name in REPORTS if (path := self.text(name))}
         if self.mistakes or not (target and metric and options):
             return None
-        if not (job := self.tried(Job.of, target, metric, options, data, examples)):
+        if not (candidate := self.tried(Candidate.of, target, metric, options, data, examples)):
             return None
-        return Kernel(
-            job,
+        return KernelTable(
+            candidate,
             self.table,
             waiver,
             accepted,

@@ -8,20 +8,20 @@ from ..mutation.catalogue import Change
 from ..mutation.fates import COPIED
 from . import certificate, fingerprints
 from .certificate import Entry
-from .config import Kernel
+from .config import KernelTable
 from .limits import limits_of
 
 
 class Standing(NamedTuple):
     """Of one kernel."""
 
-    kernel: Kernel
+    kernel: KernelTable
     entry: Entry | None
     problems: list[str]
     limits: list[str]
 
 
-def standings(entries: Sequence[Entry], kernels: Sequence[Kernel]) -> list[Standing]:
+def standings(entries: Sequence[Entry], kernels: Sequence[KernelTable]) -> list[Standing]:
     """Where a kernel has several entries, the first that still holds counts."""
     found = [_best(kernel, entries) for kernel in kernels]
     chosen = [each.entry for each in found if each.entry]
@@ -64,24 +64,27 @@ def title(entry: Entry) -> str:
     return f"{entry['target']} (table {entry['configuration'][:8]})"
 
 
-def is_about(entry: Entry, kernel: Kernel) -> bool:
-    return (entry["target"], entry["metric"]) == (kernel.job.target.text, kernel.job.metric)
+def is_about(entry: Entry, kernel: KernelTable) -> bool:
+    return (entry["target"], entry["metric"]) == (
+        kernel.candidate.target.text,
+        kernel.candidate.metric,
+    )
 
 
-def _best(kernel: Kernel, entries: Sequence[Entry]) -> Standing:
-    job, found = kernel.job, []
+def _best(kernel: KernelTable, entries: Sequence[Entry]) -> Standing:
+    candidate, found = kernel.candidate, []
     own = [entry for entry in entries if is_about(entry, kernel)]
     for entry in sorted(own, key=lambda entry: entry["configuration"] != digest(kernel.table)):
         now = fingerprints.again(kernel, entry)
         unseen = [f"not covered: {name} (not here)" for name in fingerprints.out_of_sight(now)]
         problems = list(fingerprints.differences(entry, now))
         found.append(Standing(kernel, entry, problems, [*limits_of(kernel, entry), *unseen]))
-    how = f"against {job.against.text}" if job.against else f"as {job.metric}"
-    missing = Standing(kernel, None, [f"{job.target.text} has not been gated {how}."], [])
+    how = f"against {candidate.against.text}" if candidate.against else f"as {candidate.metric}"
+    missing = Standing(kernel, None, [f"{candidate.target.text} has not been gated {how}."], [])
     return min(found, key=lambda each: bool(each.problems), default=missing)
 
 
-def _debts(entry: Entry, entries: Sequence[Entry], kernels: Sequence[Kernel]) -> Iterator[str]:
+def _debts(entry: Entry, entries: Sequence[Entry], kernels: Sequence[KernelTable]) -> Iterator[str]:
     """A mutant of a shared helper may have been killed by another kernel, or accepted under it."""
     for function, lenders in entry["borrowed"].items():
         for lender in lenders:

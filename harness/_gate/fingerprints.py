@@ -15,53 +15,56 @@ from ..engine.code.imports import module_file
 from ..engine.code.ownership import real_path, shown
 from ..engine.code.sources import installed_as, source_files
 from ..model.errors import CannotRun
-from .config import Kernel
+from .config import KernelTable
 
 if TYPE_CHECKING:
     from ..engine.code.footprint import Footprint
-    from ..mutation.footprint.unseen import Unseen
+    from ..mutation.reach.unseen import Unseen
 
 HASHED = ("sources", "data", "catalogues")
 Fingerprint = dict[str, Any]
 
 
 def fingerprint(
-    kernel: Kernel, also: Iterable[str] = (), around: Iterable[str] = ()
+    kernel: KernelTable, also: Iterable[str] = (), around: Iterable[str] = ()
 ) -> Fingerprint:
     """`also` and `around` name the sources and the surroundings that only a run can reveal."""
-    job, project = kernel.job, kernel.job.target.project
-    found = {*job.files, *_matching(kernel.sources, project)}
+    candidate, project = kernel.candidate, kernel.candidate.target.project
+    found = {*candidate.files, *_matching(kernel.sources, project)}
     files = {
         "sources": {f for f in found if not is_left_out(kernel, f)} | {project / n for n in also},
-        "data": {project / file.path for file in job.data},
+        "data": {project / file.path for file in candidate.data},
         "catalogues": set(kernel.catalogues),
     }
-    against = job.against and {"target": job.against.text, "installed": installed_as(job.against)}
+    against = candidate.against and {
+        "target": candidate.against.text,
+        "installed": installed_as(candidate.against),
+    }
     hashes = {
         kind: dict(sorted((shown(file, project), file_digest(file)) for file in paths))
         for kind, paths in files.items()
     }
     return {
-        "target": job.target.text,
-        "metric": job.metric,
-        **({"against": against} if job.against else {}),
+        "target": candidate.target.text,
+        "metric": candidate.metric,
+        **({"against": against} if candidate.against else {}),
         "configuration": digest(kernel.table),
         **hashes,
         "surroundings": {name: _state(kernel, name) for name in sorted(around)},
     }
 
 
-def again(kernel: Kernel, old: Mapping[str, Any]) -> Fingerprint:
+def again(kernel: KernelTable, old: Mapping[str, Any]) -> Fingerprint:
     """A module that it looked for in vain counts once the project has it."""
-    target = kernel.job.target
+    target = kernel.candidate.target
     found = (module_file(name, target.roots) for name in old.get("missing", ()))
     new = [shown(file, target.project) for file in found if file and not is_left_out(kernel, file)]
     return fingerprint(kernel, [*old["sources"], *new], old.get("surroundings", ()))
 
 
-def after_a_run(kernel: Kernel, used: "Footprint", mutated: Collection[Path]) -> Fingerprint:
+def after_a_run(kernel: KernelTable, used: "Footprint", mutated: Collection[Path]) -> Fingerprint:
     """With all that it was seen to use. What cannot be hashed is listed as `uncovered`."""
-    project = kernel.job.target.project
+    project = kernel.candidate.target.project
     named = partial(shown, project=project)
     excluded = {f for f in used.files if is_left_out(kernel, f) and real_path(f) not in mutated}
     kept = used.files - excluded
@@ -89,9 +92,9 @@ def after_a_run(kernel: Kernel, used: "Footprint", mutated: Collection[Path]) ->
     }
 
 
-def unlisted(kernel: Kernel, unseen: Iterable["Unseen"]) -> Iterator[str]:
+def unlisted(kernel: KernelTable, unseen: Iterable["Unseen"]) -> Iterator[str]:
     """What the gate cannot see must at least be hashed."""
-    listed = set(map(real_path, _matching(kernel.sources, kernel.job.target.project)))
+    listed = set(map(real_path, _matching(kernel.sources, kernel.candidate.target.project)))
     for what, file in unseen:
         if not (file in listed if file else listed):
             which = "it" if file else "what that runs"
@@ -122,9 +125,9 @@ def out_of_sight(now: Fingerprint) -> list[str]:
     return [name for name, state in now["surroundings"].items() if not state and name[:3] == "../"]
 
 
-def refuse_uncoverable(kernel: Kernel) -> None:
+def refuse_uncoverable(kernel: KernelTable) -> None:
     """A certificate that hashes nothing of a kernel would pass whatever became of it."""
-    target = kernel.job.target
+    target = kernel.candidate.target
     for pattern in kernel.sources:
         if not any(_matching([pattern], target.project)):
             raise CannotRun(f"In sources, {pattern!r} matches no file.")
@@ -153,9 +156,9 @@ def _twins(file: Path, names: Iterable[str]) -> list[str]:
     return same if file.suffix == ".py" else []
 
 
-def _state(kernel: Kernel, name: str) -> str | None:
+def _state(kernel: KernelTable, name: str) -> str | None:
     """Of a folder that was listed, a link, or a file that may not exist."""
-    project = kernel.job.target.project
+    project = kernel.candidate.target.project
     if not (path := project / name).exists():
         return None
     if name.endswith("/"):
@@ -166,9 +169,9 @@ def _state(kernel: Kernel, name: str) -> str | None:
     return file_digest(path) or "a folder"
 
 
-def is_left_out(kernel: Kernel, file: Path) -> bool:
+def is_left_out(kernel: KernelTable, file: Path) -> bool:
     patterns = (*kernel.exclude, CERTIFICATE, *map(str, kernel.reports.values()))
-    return any(fnmatchcase(shown(file, kernel.job.target.project), each) for each in patterns)
+    return any(fnmatchcase(shown(file, kernel.candidate.target.project), each) for each in patterns)
 
 
 def _matching(patterns: Sequence[str], project: Path) -> Iterator[Path]:

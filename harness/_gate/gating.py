@@ -17,10 +17,10 @@ from ..engine.files import write_atomically
 from ..mutation.proof import prove
 from ..mutation.results import KernelProof, Mistake, Proof
 from ..mutation.share import Share
-from . import candidates, certificate, coverage, fingerprints, project_calls
+from . import certificate, coverage, fingerprints, jobs, project_calls
 from .behaviour import as_they_run
 from .certificate import Entry
-from .config import Config, Kernel
+from .config import Config, KernelTable
 from .limits import limits_of, objections
 
 
@@ -31,7 +31,7 @@ class Gated(NamedTuple):
 
 def gate(
     config: Config,
-    asked: Sequence[Kernel],
+    asked: Sequence[KernelTable],
     fresh: bool,
     is_reported: bool,
     listener: Listener,
@@ -39,7 +39,7 @@ def gate(
     checks_only: bool,
 ) -> Gated:
     """A run of a share, or of the checks alone, leaves the certificate and the kept proofs."""
-    kernels, project = config.kernels, asked[0].job.target.project
+    kernels, project = config.kernels, asked[0].candidate.target.project
     others = [kernel for kernel in kernels if not any(kernel is each for each in asked)]
     kept = [entry for entry in earlier_proofs(project) if not _is_replaced(entry, asked, others)]
     is_partial = bool(share or checks_only)
@@ -47,7 +47,7 @@ def gate(
         _keep(project, kept)
         (project / certificate.NAME).unlink(missing_ok=True)
     began, before = time.time(), list(map(fingerprints.fingerprint, kernels))
-    to_prove = candidates.of_kernels(kernels, asked, fresh, is_reported)
+    to_prove = jobs.of_kernels(kernels, asked, fresh, is_reported)
     proof = prove(to_prove, listener, share, checks_only)
     reviewed = [_reviewed(each, kernels, before[each.number], began) for each in proof.kernels]
     fitting = project_calls.fits([(kernels[each.number], entry) for each, entry in reviewed])
@@ -87,7 +87,7 @@ def earlier_proofs(project: Path) -> list[Entry]:
     return [entry for entries in found if not isinstance(entries, str) for entry in entries]
 
 
-def _is_replaced(entry: Entry, asked: Sequence[Kernel], others: Sequence[Kernel]) -> bool:
+def _is_replaced(entry: Entry, asked: Sequence[KernelTable], others: Sequence[KernelTable]) -> bool:
     """Two tables may have one target, and then differ in their metric or their options."""
     return any(coverage.is_about(entry, k) for k in asked) and not any(
         coverage.is_about(entry, k) for k in others
@@ -101,7 +101,7 @@ def _keep(project: Path, entries: Sequence[Entry]) -> None:
 
 
 def _without_stale_lenders(
-    kept: Sequence[Entry], proved: Sequence[Entry], others: Sequence[Kernel]
+    kept: Sequence[Entry], proved: Sequence[Entry], others: Sequence[KernelTable]
 ) -> list[Entry]:
     """One that has just killed mutants for another must not be certified as it once was."""
     lenders = {name for entry in proved for names in entry["borrowed"].values() for name in names}
@@ -117,11 +117,11 @@ def _with_new_lenders(entry: Entry, proved: Sequence[Entry]) -> Entry:
 
 
 def _reviewed(
-    proof: KernelProof, kernels: Sequence[Kernel], before: Entry, began: float
+    proof: KernelProof, kernels: Sequence[KernelTable], before: Entry, began: float
 ) -> tuple[KernelProof, Entry]:
     """With what only the gate asks of it, and its entry for the certificate."""
     kernel = kernels[proof.number]
-    project = kernel.job.target.project
+    project = kernel.candidate.target.project
     footprint, mutated = proof.reach.footprint, {file for file, _ in proof.reach.functions}
     entry = fingerprints.after_a_run(kernel, footprint, mutated)
     entry |= proof_json.evidence(proof) | _of_mutants(proof, kernels) | certificate.judges()
@@ -137,13 +137,13 @@ def _reviewed(
     return replace(proof, objections=found, uncertified=uncertified, limits=limits), entry
 
 
-def _of_mutants(proof: KernelProof, kernels: Sequence[Kernel]) -> Entry:
+def _of_mutants(proof: KernelProof, kernels: Sequence[KernelTable]) -> Entry:
     counts, lenders = defaultdict[str, Counter[str]](Counter), defaultdict[str, set[str]](set)
     for fate in proof.fates:
         counts[fate.function][fate.status] += 1
         if fate.kernel not in (None, proof.number):
             lender = kernels[fate.kernel]
-            about = {"target": lender.job.target.text, "configuration": digest(lender.table)}
+            about = {"target": lender.candidate.target.text, "configuration": digest(lender.table)}
             lenders[fate.function].add(coverage.title(about))
     return {
         "functions": {name: dict(sorted(each.items())) for name, each in sorted(counts.items())},

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from ..engine.code.digests import WHOLE_ENVIRONMENT
 from ..engine.options import KERNEL, NUMPY, covers
 from ..mutation.fates import COPIED
-from .config import Kernel
+from .config import KernelTable
 
 if TYPE_CHECKING:
     from ..mutation.results import KernelProof
@@ -15,10 +15,10 @@ STILL_NEEDS = "still needs scikit-learn"
 OF_THE_NUMBERS = ("values", "invariants", "streaming")
 
 
-def limits_of(kernel: Kernel, entry: Mapping[str, Any]) -> list[str]:
+def limits_of(kernel: KernelTable, entry: Mapping[str, Any]) -> list[str]:
     """From its table and its entry in the certificate, so that `gate --check` can state them."""
     limits = [STILL_NEEDS] if entry.get("needs_scikit_learn") else []
-    options = kernel.job.options
+    options = kernel.candidate.options
     for pattern, reason in options.allow.items():
         is_used = any(covers(pattern, check) for check in entry["allowances"])
         if is_used or not options.shared.has("allow", pattern):
@@ -74,8 +74,8 @@ def objections(proof: "KernelProof") -> Iterator[str]:
             yield f"every check of {group} is allowed to fail. Allow single checks, or mend it."
 
 
-def _called(kernel: Kernel) -> Iterator[str]:
-    options = kernel.job.options
+def _called(kernel: KernelTable) -> Iterator[str]:
+    options = kernel.candidate.options
     if options.swap:
         yield "the predictions come first"
     yield from (f"with {name}={value!r}" for name, value in options.with_.items())
@@ -83,8 +83,8 @@ def _called(kernel: Kernel) -> Iterator[str]:
         yield f"only part {options.pick} of its result counts"
 
 
-def _narrowed(kernel: Kernel) -> Iterator[str]:
-    options = kernel.job.options
+def _narrowed(kernel: KernelTable) -> Iterator[str]:
+    options = kernel.candidate.options
     if options.contract == KERNEL:
         yield "the kernel contract, so only valid, plain arrays"
     if options.only:

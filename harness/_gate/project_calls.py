@@ -13,7 +13,7 @@ from ..engine.code.plain_python import import_cycles
 from ..engine.code.targets import Target
 from ..properties.option import same_value
 from .certificate import Entry
-from .config import Kernel
+from .config import KernelTable
 from .variables import Change, changes_to, module_name
 
 MOST_PLACES = 3
@@ -26,17 +26,17 @@ class Fit(NamedTuple):
     limits: list[str]
 
 
-def fits(proved: Sequence[tuple[Kernel, Entry]]) -> list[Fit]:
+def fits(proved: Sequence[tuple[KernelTable, Entry]]) -> list[Fit]:
     """Of each kernel. An earlier release did not record what one takes, and a class has none."""
     known = [kernel for kernel, entry in proved if entry.get("takes")]
     if not known:
         return [Fit([], []) for _ in proved]
     names = [name for kernel in known for name in _names(kernel)]
-    sources = Sources(known[0].job.target.project)
+    sources = Sources(known[0].candidate.target.project)
     calls, unread = calls_to(sources, names, with_untraced=True)
     skipped = _some([f"{file} ({why})" for file, why in unread])
     limits = [f"calls to it were not looked for in {skipped}"] * bool(unread)
-    for module in dict.fromkeys(_module(kernel.job.target) for kernel in known):
+    for module in dict.fromkeys(_module(kernel.candidate.target) for kernel in known):
         if places := list(undefined_in(sources, module)):
             limits.append(f"{module} does not define what is taken from it at {_some(places)}")
     calls = [call for call in calls if not (call.may_raise and OF_A_TEST.search(call.place))]
@@ -53,12 +53,12 @@ def fits(proved: Sequence[tuple[Kernel, Entry]]) -> list[Fit]:
     return [Fit(fit.broken, [*fit.limits, *limits]) if fit else Fit([], []) for fit in found]
 
 
-def _names(kernel: Kernel) -> tuple[str, str]:
+def _names(kernel: KernelTable) -> tuple[str, str]:
     """Its own, and that of the function which it replaces."""
-    job = kernel.job
-    return _dotted(job.target), _dotted(
-        job.against
-    ) if job.against else f"sklearn.metrics.{job.metric}"
+    candidate = kernel.candidate
+    return _dotted(candidate.target), _dotted(
+        candidate.against
+    ) if candidate.against else f"sklearn.metrics.{candidate.metric}"
 
 
 def _dotted(target: Target) -> str:
@@ -75,10 +75,10 @@ def _module(target: Target) -> str:
 
 
 def _fit(
-    kernel: Kernel,
+    kernel: KernelTable,
     entry: Entry,
     calls: Sequence[ProjectCall],
-    all_: Sequence[Kernel],
+    all_: Sequence[KernelTable],
     changes: Sequence[Change],
 ) -> Fit:
     (ours, theirs), takes = _names(kernel), entry["takes"]
@@ -92,7 +92,7 @@ def _fit(
     doubtful = misfits(call for call in mine if not call.is_traced)
     caught = misfits(call for call in mine if call.is_traced and call.may_raise)
     broken = [f"{call.place} {why}" for call in own for why in _misfits(call, takes)]
-    broken += _cycles(kernel.job.target, entry)
+    broken += _cycles(kernel.candidate.target, entry)
     later = misfits(replaced)
     later += [
         f"{call.place}, which leaves out {name}"
@@ -170,15 +170,15 @@ def _place(name: str, takes: dict[str, Any]) -> int | None:
     return _by_position(takes).index(name) if name in _by_position(takes) else None
 
 
-def _unclaimed(call: ProjectCall, tables: Sequence[Kernel]) -> Iterator[str]:
+def _unclaimed(call: ProjectCall, tables: Sequence[KernelTable]) -> Iterator[str]:
     for name, node in call.keywords.items():
         value = _value(node)
         if value is not UNKNOWN and not any(_claims(each, name, value) for each in tables):
             yield f"{name}={value!r}"
 
 
-def _claims(kernel: Kernel, name: str, value: Any) -> bool:
-    options = kernel.job.options
+def _claims(kernel: KernelTable, name: str, value: Any) -> bool:
+    options = kernel.candidate.options
     if name in options.with_:
         return same_value(value, options.with_[name])
     values, ranges = options.option.get(name, ()), options.ranges.get(name, ())

@@ -27,7 +27,7 @@ def evidence(failure: Failure, arguments: Mapping[str, str]) -> list[str]:
     given = input_lines(failure.case, arguments)
     if failure.calls:  # they spell out a few rows themselves
         given = [*given * any(":" in line for line in failure.calls), *failure.calls]
-    lines = [*given, *aligned(_answers(failure), "  ")]
+    lines = [*given, *aligned(_oracle(failure), "  ")]
     if failure.refusal:
         lines.append(f"It also refuses valid input: {one_line(failure.refusal.case, arguments)}")
         lines.append(f"  {answer(failure.refusal.got)}")
@@ -93,7 +93,7 @@ def _inputs(case: Case, arguments: Mapping[str, str]) -> list[tuple[str, str]]:
     return [*arrays, *options]
 
 
-def _answers(failure: Failure) -> list[tuple[str, str]]:
+def _oracle(failure: Failure) -> list[tuple[str, str]]:
     sides = {failure.own_label: failure.got, failure.label: failure.reference}
     sides["exact"] = Observation(value=failure.exact) if failure.exact else None
     right = failure.right or failure.exact or (failure.reference and failure.reference.value) or {}
@@ -109,12 +109,12 @@ def _answers(failure: Failure) -> list[tuple[str, str]]:
         )
         rows, fields = [(where[0], _array(where[1]))], fields[:1]
         sides = {name: side and _only(side, path, leaf, cells) for name, side in sides.items()}
-    answers = [(name, answer(side, fields)) for name, side in sides.items() if side]
+    oracle = [(name, answer(side, fields)) for name, side in sides.items() if side]
     if failure.expected:
         has_parts = failure.right and WHOLE not in failure.right
         where_open = f", where {failure.label} has nan" if has_parts else ""
-        answers.insert(1, ("expected", in_words(failure.expected) + where_open))
-    return rows + answers
+        oracle.insert(1, ("expected", in_words(failure.expected) + where_open))
+    return rows + oracle
 
 
 def _only(side: Observation, path: str, right: Array, cells: Array) -> Observation:

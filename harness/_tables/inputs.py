@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._job import DataFile
+from .._candidate import DataFile
 from ..engine.options import KERNEL
 from ..engine.plan.suite import Suite
 from ..engine.plan.user_data import Data
@@ -115,7 +115,7 @@ def _at_each_setting(case: Case, suite: Suite) -> list[Case]:
         usual = suite.setting.choices(option, option.data_values) if option.everywhere else []
         if option.name not in case.options and (values := claimed or usual):
             cases = [each.given(**{option.name: value}) for each in cases for value in values]
-    return [each for each in cases if not suite.answers.reference(each).raised] or cases[:1]
+    return [each for each in cases if not suite.oracle.reference(each).raised] or cases[:1]
 
 
 def _usual(table: Table, names: Sequence[str], option: str) -> str:

@@ -26,14 +26,14 @@ from ...engine.process.isolation import IMPORT_SECONDS
 from ...model.case import LARGE
 from ...model.observation import HANG, Observation
 from ...model.outcome import Differs
-from ..candidate import Candidate
-from ..footprint.reach import Reach
-from ..footprint.reached_code import Function
-from .subject import Subject
+from ..job import MutationJob
+from ..reach.reach import Reach
+from ..reach.reached_code import Function
+from .baseline import Baseline
 
 STALL_SECONDS = 5  # a call that uses no CPU is ended after these, and twice its CPU limit
 SLOWER_IMPORT = 5  # times the first, before another import counts as stalled
-Kernel = Callable[..., Any]
+Loaded = Callable[..., Any]
 
 
 class Edit(NamedTuple):
@@ -55,15 +55,15 @@ class _Overdue(BaseException):
 
 class Copies:
     def __init__(
-        self, candidate: Candidate, subject: Subject, reach: Reach, hidden: Sequence[str]
+        self, job: MutationJob, baseline: Baseline, reach: Reach, hidden: Sequence[str]
     ) -> None:
-        self.candidate, self.subject, self._reach = candidate, subject, reach
+        self.job, self.baseline, self._reach = job, baseline, reach
         self._hidden = Hidden(hidden)
         self._code = {file: _compiled(file, source) for file, source in reach.sources.items()}
         self._import_seconds: float = IMPORT_SECONDS
-        self._loaded: Kernel | None = None
+        self._loaded: Loaded | None = None
         self.replaceable: dict[Function, FunctionType] = {}
-        candidate.target.own.modules()  # fills a cache for the forks
+        job.target.own.modules()  # fills a cache for the forks
 
     def warm_up(self) -> None:
         """Import the libraries and the kernel once, for every fork. Threads do not survive one."""
@@ -93,7 +93,7 @@ class Copies:
             if len(made[function]) == 1 and made[function][0].__code__ not in ran
         }
 
-    def load(self, edit: Edit | None) -> Kernel:
+    def load(self, edit: Edit | None) -> Loaded:
         """Only in a fork. No file of the user's is read or written."""
         code = dict(self._code)
         if edit:
@@ -104,16 +104,16 @@ class Copies:
                 return self._loaded
         sys.dont_write_bytecode = True
         self._forget_compiled_code()
-        for name in self.candidate.target.own.modules():
+        for name in self.job.target.own.modules():
             del sys.modules[name]
         end_after(self._import_seconds)
         with self._hidden:
-            kernel = self.candidate.target.load(code)
+            kernel = self.job.target.load(code)
         end_after(0)
         return kernel
 
-    def trial(self, kernel: Kernel) -> Trial:
-        return self.subject.run.trial.of(partial(self._timed, kernel))
+    def trial(self, kernel: Loaded) -> Trial:
+        return self.baseline.run.trial.of(partial(self._timed, kernel))
 
     def _replaced(self, function: Function, module: CodeType) -> bool:
         new = [code for code in nested(module) if code.co_qualname == function[1]]
@@ -130,8 +130,8 @@ class Copies:
             if settings := sys.modules.get("numba.core.config"):
                 vars(settings)["CACHE_DIR"] = folder
 
-    def _timed(self, kernel: Kernel, call: Call) -> Observation:
-        seconds = self.subject.time_limits[call.size > LARGE]
+    def _timed(self, kernel: Loaded, call: Call) -> Observation:
+        seconds = self.baseline.time_limits[call.size > LARGE]
         signal.signal(signal.SIGPROF, _interrupt)
         with self._hidden:
             end_after(STALL_SECONDS + 2 * seconds)
@@ -152,7 +152,7 @@ def first_catch(
     trial = copies.trial(copies.load(edit))
     for place, index in enumerate(inputs):
         mark(place)
-        _, check, item = copies.subject.inputs[index]
+        _, check, item = copies.baseline.inputs[index]
         if isinstance(outcome := outcome_of(trial, check.demand, item), Differs):
             return Caught(place, outcome.kind)
     return None

@@ -14,11 +14,11 @@ from ...engine.process.traced import Traced
 from ...engine.results import Result
 from ...engine.storage.recorded import Seen, repeated
 from ...model.errors import CannotRun
-from ..candidate import Candidate
-from ..footprint.reach import Reach, reach_of
+from ..job import MutationJob
+from ..reach.reach import Reach, reach_of
+from .baseline import Baseline, Input
 from .copies import Copies
 from .recording import chosen_calls
-from .subject import Input, Subject
 
 
 class Checked(NamedTuple):
@@ -42,12 +42,12 @@ class _Lacks(Exception):
     pass
 
 
-def serve_kernel(candidate: Candidate, cold: Connection, warm: Connection) -> None:
+def serve_kernel(job: MutationJob, cold: Connection, warm: Connection) -> None:
     """Two requests on `cold` have it set up and checked. All later ones are served by forks.
 
     A fork from `warm` finds the kernel and its libraries imported. One from `cold` imports them.
     """
-    checking = _Checking(candidate)
+    checking = _Checking(job)
     for step in (checking.set_up, checking.check):
         number, _ = cold.recv()
         cold.send((number, ending_of(step)))
@@ -60,36 +60,36 @@ def serve_kernel(candidate: Candidate, cold: Connection, warm: Connection) -> No
     def serve_warm() -> None:
         cold.close()
         copies.warm_up()
-        serve(warm, handle, candidate.options.memory)
+        serve(warm, handle, job.options.memory)
 
     forked(serve_warm)
     warm.close()
-    serve(cold, handle, candidate.options.memory)
+    serve(cold, handle, job.options.memory)
 
 
 class _Checking:
-    def __init__(self, candidate: Candidate) -> None:
-        self.candidate, self.lack = candidate, ""
+    def __init__(self, job: MutationJob) -> None:
+        self.job, self.lack = job, ""
         self.copies: Copies | None = None
         self._stack = ExitStack()
 
     @property
     def _optional(self) -> list[str]:
-        wished = [] if self.lack else self.candidate.better_without
-        return [name for name in wished if name not in self.candidate.options.without]
+        wished = [] if self.lack else self.job.better_without
+        return [name for name in wished if name not in self.job.options.without]
 
     @property
     def _hidden(self) -> list[str]:
-        return [*self.candidate.options.without, *self._optional]
+        return [*self.job.options.without, *self._optional]
 
     def set_up(self) -> None:
         """Imports it, reads its signature and its data, and so finds the mistakes in its table."""
         self._stack.close()
-        target, options = self.candidate.target, self.candidate.options
+        target, options = self.job.target, self.job.options
         hiding = replace(options, without=self._hidden)
-        self._caller = Traced(target, target.text, hiding, wanted_early(options))
+        self._runner = Traced(target, target.text, hiding, wanted_early(options))
         try:
-            self._run = self._stack.enter_context(self.candidate.start(self._caller))
+            self._run = self._stack.enter_context(self.job.start(self._runner))
         except CannotRun as error:
             if not self._optional:
                 raise
@@ -97,45 +97,45 @@ class _Checking:
             self.set_up()
 
     def check(self) -> Checked:
-        target, began = self.candidate.target, time.perf_counter()
+        target, began = self.job.target, time.perf_counter()
         with closing(self._stack):
             result = replace(self._result(), seconds=time.perf_counter() - began)
             reach = reach_of(
                 target,
-                self._caller.named(target.attribute),
-                bool(self.candidate.waiver),
+                self._runner.named(target.attribute),
+                bool(self.job.waiver),
                 self._hidden,
             )
             reach = self._with_the_old_function(reach)
-        subject = Subject(self._run, result)
+        baseline = Baseline(self._run, result)
         if not result.passed:
             return Checked(result, reach, [], self.lack, Seen())
-        candidate = self.candidate
-        subject.prepare(candidate.fate_cache.is_empty, bool(candidate.show and candidate.defects))
-        seen = self._seen(subject) if candidate.is_recorded else Seen()
-        self._run.suite.answers.close()  # a fork that needs the reference starts its own
-        self.copies = Copies(candidate, subject, reach, self._hidden)
-        return Checked(result, reach, [each for each, _, _ in subject.inputs], self.lack, seen)
+        job = self.job
+        baseline.prepare(job.fate_cache.is_empty, bool(job.show and job.defects))
+        seen = self._seen(baseline) if job.is_recorded else Seen()
+        self._run.suite.oracle.close()  # a fork that needs the reference starts its own
+        self.copies = Copies(job, baseline, reach, self._hidden)
+        return Checked(result, reach, [each for each, _, _ in baseline.inputs], self.lack, seen)
 
-    def _seen(self, subject: Subject) -> Seen:
+    def _seen(self, baseline: Baseline) -> Seen:
         """In the very way in which `gate --check` will look."""
-        target = self.candidate.target
-        options = replace(self.candidate.options, without=self._hidden)
-        with closing(Traced(target, target.text, options)) as caller:
-            return repeated(chosen_calls(subject), caller, target, options)
+        target = self.job.target
+        options = replace(self.job.options, without=self._hidden)
+        with closing(Traced(target, target.text, options)) as runner:
+            return repeated(chosen_calls(baseline), runner, target, options)
 
     def _with_the_old_function(self, reach: Reach) -> Reach:
         """The proof rests on the reference's code and files too, though they are not mutated."""
-        caller, against = self._run.suite.answers.caller, self.candidate.against
-        if not against or not isinstance(caller, Traced):
+        runner, against = self._run.suite.oracle.runner, self.job.against
+        if not against or not isinstance(runner, Traced):
             return reach
-        named = caller.named(against.attribute)
+        named = runner.named(against.attribute)
         theirs = reach_of(against, named, is_waived=True, hidden=()).footprint
         return reach._replace(footprint=reach.footprint.with_that_of(theirs, "the reference's"))
 
     def _result(self) -> Result:
         def demand_no_lack(*event: object) -> None:
-            if lack := self._caller.lack_of(self._optional):
+            if lack := self._runner.lack_of(self._optional):
                 raise _Lacks(lack)
 
         try:

@@ -12,9 +12,9 @@ from ...model.errors import CannotRun
 from ...model.observation import CRASH, HANG
 from ..catalogue import Defect
 from ..results import Breakage
+from .baseline import failures
 from .copies import Copies, Edit
-from .prover import Prover
-from .subject import failures
+from .sandbox import Sandbox
 
 
 def applied(defect: Defect, project: Path) -> Edit:
@@ -35,43 +35,43 @@ def applied(defect: Defect, project: Path) -> Edit:
     return edit
 
 
-async def seen(prover: Prover, defect: Defect) -> Breakage:
+async def seen(sandbox: Sandbox, defect: Defect) -> Breakage:
     """The defect is always run. What only a report shows of it may come from an earlier run."""
-    candidate, name = prover.candidate, digest(defect)
+    job, name = sandbox.job, digest(defect)
     try:
-        edit = applied(defect, candidate.target.project)
+        edit = applied(defect, job.target.project)
     except CannotRun as error:  # its file has changed since the run began
         return Breakage(defect.name, [], problem=str(error))
-    earlier = candidate.fate_cache.defects.get(name)
-    ending = await prover.ask(partial(_tried, defect, edit, bool(candidate.show and not earlier)))
+    earlier = job.fate_cache.defects.get(name)
+    ending = await sandbox.ask(partial(_tried, defect, edit, bool(job.show and not earlier)))
     if ending.trouble:
         return Breakage(defect.name, [], problem=f"no catch: {ending.detail}")
     breakage: Breakage = ending.value
     if breakage.problem:
         return breakage
     if defect.kind in (HANG, CRASH):
-        inputs = [i for i, each in enumerate(prover.checked.inputs) if each.check == defect.check]
-        if not await prover.is_sound(prover.channel, edit, inputs):
+        inputs = [i for i, each in enumerate(sandbox.checked.inputs) if each.check == defect.check]
+        if not await sandbox.is_sound(sandbox.channel, edit, inputs):
             return Breakage(defect.name, [], problem="the unbroken copy has trouble there too")
     if breakage.failure:
-        candidate.fate_cache.defects[name] = breakage.caught_by, breakage.failure
+        job.fate_cache.defects[name] = breakage.caught_by, breakage.failure
     return Breakage(defect.name, *earlier) if earlier else breakage
 
 
 def _tried(defect: Defect, edit: Edit, is_shown: bool, copies: Copies, mark: Mark) -> Breakage:
     """Only in a fork."""
-    subject, show = copies.subject, copies.candidate.show if is_shown else None
-    expected = next((check for check in subject.passing if check.id == defect.check), None)
+    baseline, show = copies.baseline, copies.job.show if is_shown else None
+    expected = next((check for check in baseline.passing if check.id == defect.check), None)
     if not expected:
         return Breakage(defect.name, [], problem=f"{defect.check} did not pass on the original")
-    trial, items = copies.trial(copies.load(edit)), subject.passing[expected]
+    trial, items = copies.trial(copies.load(edit)), baseline.passing[expected]
     differs = first_failure(trial, expected.demand, items, past_refusals=True).differs
-    others = {c: inputs for c, inputs in subject.glance().items() if show and c is not expected}
+    others = {c: inputs for c, inputs in baseline.glance().items() if show and c is not expected}
     also = [check.id for check, _ in failures(trial, others, mark)]
     if not differs:
         return Breakage(defect.name, also, problem=f"{defect.check} did not fail")
     is_as_named = defect.kind in (differs.kind, differs.refusal and differs.refusal.kind)
     problem = "" if is_as_named else f"{defect.check} found {differs.kind!r}, not {defect.kind!r}"
-    run = subject.run
-    shown = show(run, explained(trial, expected, differs, items, run.subject)) if show else None
+    run = baseline.run
+    shown = show(run, explained(trial, expected, differs, items, run.imported)) if show else None
     return Breakage(defect.name, [defect.check, *also], shown, problem)

@@ -10,8 +10,8 @@ from ...engine.process.forks import Mark
 from ...model.errors import NotApplicable
 from ...model.value import each_number
 from ..results import Breakage
+from .baseline import failures
 from .copies import Copies
-from .subject import failures
 
 PERTURBATIONS: dict[str, Callable[[Any], Any]] = {
     "results 0.1% too high": lambda value: value * 1.001,
@@ -25,16 +25,16 @@ PERTURBATIONS: dict[str, Callable[[Any], Any]] = {
 
 def perturbed(copies: Copies, mark: Mark) -> list[Breakage]:
     """Replays the kernel's recorded answers, so it is not called again."""
-    subject, found = copies.subject, []
+    baseline, found = copies.baseline, []
     for name, change in PERTURBATIONS.items():
-        trial = subject.run.trial.of(_unrecorded)
+        trial = baseline.run.trial.of(_unrecorded)
         with np.errstate(all="ignore"):
             trial.observed = {
                 key: got._replace(value=each_number(got.value, change))
-                for key, got in subject.run.trial.observed.items()
+                for key, got in baseline.run.trial.observed.items()
             }
-            caught = [check.id for check, _ in failures(trial, subject.glance(), mark)]
-            caught = caught or [check.id for check, _ in failures(trial, subject.small, mark)]
+            caught = [check.id for check, _ in failures(trial, baseline.glance(), mark)]
+            caught = caught or [check.id for check, _ in failures(trial, baseline.small, mark)]
         found.append(Breakage(name, caught, problem="" if caught else "no check failed"))
     return found
 

@@ -12,24 +12,24 @@ from ...model.value import Bound, cells
 from ...properties import forms
 from ...properties.checks import cases_of
 from ...properties.domains import steps
-from .subject import Subject
+from .baseline import Baseline
 
 MOST_SMALL, MOST_LARGE, FIRST = 32, 6, 3  # calls. The first few are taken whatever they cover
 LARGEST_INPUT, LARGEST_RESULT, ALL_RESULTS = 60, 1000, 4000  # numbers
 TELLING_ROWS = 6  # fewer give the same result for many a formula
 
 
-class _Candidate(NamedTuple):
+class _Call(NamedTuple):
     case: Case
     check: str
     lines: Iterable[Hashable]
     weight: int  # the numbers in its result
 
 
-def chosen_calls(subject: Subject) -> list[Record]:
+def chosen_calls(baseline: Baseline) -> list[Record]:
     """None holds the user's own data, since the certificate is committed."""
-    run, small, large = subject.run, list[_Candidate](), list[_Candidate]()
-    for check, items in subject.passing.items():
+    run, small, large = baseline.run, list[_Call](), list[_Call]()
+    for check, items in baseline.passing.items():
         for case in (case for item in items for case in cases_of(item)):
             form, before, feeding = case.delivery
             got = run.trial.observed.get(case.key)
@@ -41,7 +41,7 @@ def chosen_calls(subject: Subject) -> list[Record]:
                 and not (before or feeding)
                 and weight <= LARGEST_RESULT
             ):
-                found = _Candidate(case, check.id, got.trail or (), weight)
+                found = _Call(case, check.id, got.trail or (), weight)
                 if case.size <= LARGEST_INPUT:
                     small.append(found)
                 elif _few_rows_of(case) and got.value:
@@ -51,10 +51,10 @@ def chosen_calls(subject: Subject) -> list[Record]:
     return [*_covering(run.trial, small, MOST_SMALL), *_covering(run.trial, large, MOST_LARGE)]
 
 
-def _covering(trial: Trial, candidates: list[_Candidate], most: int) -> Iterator[Record]:
+def _covering(trial: Trial, calls: list[_Call], most: int) -> Iterator[Record]:
     """New lines count first, then new options and types, and then other checks."""
-    marks: list[Callable[[_Candidate], Iterable[Hashable]]] = [
-        lambda each: [each.case.key] * any(each is first for first in candidates[:FIRST]),
+    marks: list[Callable[[_Call], Iterable[Hashable]]] = [
+        lambda each: [each.case.key] * any(each is first for first in calls[:FIRST]),
         lambda each: each.lines,
         lambda each: [(name, values.ndim) for name, values in each.case.outline.items()],
         lambda each: each.case.options.keys(),
@@ -64,7 +64,7 @@ def _covering(trial: Trial, candidates: list[_Candidate], most: int) -> Iterator
     ]
     covered, room = set[Hashable](), ALL_RESULTS
     for mark in marks:
-        for each in candidates:
+        for each in calls:
             if most and each.weight <= room and not covered.issuperset(mark(each)):
                 with suppress(NotApplicable, TypeError):
                     yield _record(trial, each.case)
@@ -82,8 +82,8 @@ def _few_rows_of(case: Case) -> int:
 
 
 def _record(trial: Trial, case: Case) -> Record:
-    got, answers = trial.observed[case.key], trial.answers
-    bound = answers.widened(trial.bound(case), case, got.value) if got.value else Bound({})
+    got, oracle = trial.observed[case.key], trial.oracle
+    bound = oracle.widened(trial.bound(case), case, got.value) if got.value else Bound({})
     bound *= 2  # each of two right results may be off by the bound
     if case.size <= LARGEST_INPUT or not case.recipe:
         return record_of(trial.adapter.call(case), bound)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from ...engine.code.ownership import real_path
 from ...engine.code.trail import Lines
 from ...model.case import LARGE
-from ..footprint.reached_code import Function
 from ..make.mutants import Mutant
-from .subject import Input
+from ..reach.reached_code import Function
+from .baseline import Input
 
 GLANCE = 200  # inputs, after which another kernel gets its turn
 ABOUT_MESSAGES = ("degenerate", "errors", "warnings")

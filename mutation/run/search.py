@@ -19,7 +19,7 @@ from ...properties.checks import cases_of
 from ...properties.laws.every_metric import with_value
 from ...properties.scope import Scope
 from ..results import Gap
-from .copies import Copies, Edit, Kernel
+from .copies import Copies, Edit, Loaded
 
 MOST_ROWS = 5_000_000
 MOST_LARGE_SIZES = 4
@@ -37,7 +37,7 @@ def searched(
     are known. To them come those of allowed checks, and the numbers that the mutant changes. A
     thorough search adds fresh inputs, and all the numbers in the code.
     """
-    subject, known = copies.subject, copies.subject.run.trial
+    baseline, known = copies.baseline, copies.baseline.run.trial
     original = copies.load(None)
     numbers = _numbers(copies, original)
     # Each is called while its own modules are the imported ones, in case it imports when it runs.
@@ -45,16 +45,16 @@ def searched(
     made_up = _made_up(known.suite, numbers if is_thorough else set(), changed, is_thorough)
     new = _distinct(known, chain(_unjudged(copies), made_up))
     ask = copies.trial(copies.load(None)).ask
-    answers = {case.key: ask(case) for case in new if not _is_whole(known.observed.get(case.key))}
-    old = (cases_of(subject.inputs[index][2])[-1] for index in inputs)
+    originals = {case.key: ask(case) for case in new if not _is_whole(known.observed.get(case.key))}
+    old = (cases_of(baseline.inputs[index][2])[-1] for index in inputs)
     ask, is_reworded = copies.trial(copies.load(edit)).ask, False
     for case in _distinct(known, chain(old, new)):
-        before = answers.get(case.key) or known.observed.get(case.key)
+        before = originals.get(case.key) or known.observed.get(case.key)
         if not before or not _is_whole(before) or before.trouble:
             continue
         got = ask(case)
         if _conduct(before) != _conduct(got) or _far(known, case, before, got):
-            return copies.candidate.describe(subject.run, case, before, got), is_reworded
+            return copies.job.describe(baseline.run, case, before, got), is_reworded
         is_reworded |= (before.raised, before.warned) != (got.raised, got.warned)
     return None, is_reworded
 
@@ -78,23 +78,23 @@ def _conduct(got: Observation) -> object:
 def _far(trial: Trial, case: Case, original: Observation, got: Observation) -> bool:
     if excess(got.value, original.value, Bound({}, share=ROUNDING)) <= 1:
         return False
-    bound = trial.answers.bound(case, trial.floats(case), trial.suite.setting.float32)
+    bound = trial.oracle.bound(case, trial.floats(case), trial.suite.setting.float32)
     if bound and excess(got.value, original.value, bound * 2) <= 1:
         return False
-    if bound and not trial.answers.reference(case).raised:
+    if bound and not trial.oracle.reference(case).raised:
         return True
     is_number = isinstance(original.value.get(WHOLE), float)
     bound = Bound({}, share=UNBOUNDED) if is_number else Bound({WHOLE: UNBOUNDED}, grows=True)
     return excess(got.value, original.value, bound * 2) > 1
 
 
-def _numbers(copies: Copies, kernel: Kernel) -> set[float]:
+def _numbers(copies: Copies, kernel: Loaded) -> set[float]:
     """As Python has folded them, so `2 ** 63` and `2 * 63` give different ones."""
-    return set(numbers_in(CallGraph(copies.candidate.target.own, kernel)).values)
+    return set(numbers_in(CallGraph(copies.job.target.own, kernel)).values)
 
 
 def _unjudged(copies: Copies) -> Iterator[Case]:
-    run, passing = copies.subject.run, copies.subject.passing
+    run, passing = copies.baseline.run, copies.baseline.passing
     items = (item for check in run.checks if check not in passing for item in run.items(check))
     return (case for item in items if (case := cases_of(item)[-1]).size <= LARGE)
 

@@ -7,18 +7,18 @@ from pathlib import Path
 
 from ...engine.code.ownership import real_path, shown
 from ..make.mutants import Mutant
-from .prover import Prover
+from .sandbox import Sandbox
 
 # These can give no wrong number, or hold others that count.
 HARMLESS = (ast.Raise, ast.Pass, ast.Try, ast.With, ast.Global, ast.Nonlocal)
 
 
 def untested_lines(
-    prover: Prover, everyone: Sequence[Prover], mutants: Sequence[Mutant]
+    sandbox: Sandbox, everyone: Sequence[Sandbox], mutants: Sequence[Mutant]
 ) -> Iterator[str]:
     """A line of a shared helper is tested if any kernel ran it."""
-    reach, missed = prover.checked.reach, {each: _missed(each) for each in everyone}
-    for file, function, line in sorted(missed[prover]):
+    reach, missed = sandbox.checked.reach, {each: _missed(each) for each in everyone}
+    for file, function, line in sorted(missed[sandbox]):
         sharing = (each for each in everyone if (file, function) in each.checked.reach.functions)
         if (
             file in reach.sources
@@ -26,21 +26,21 @@ def untested_lines(
             and not any(mutant.file == file and line in mutant.lines for mutant in mutants)
             and line in _statements(reach.sources[file])
         ):
-            yield f"{shown(file, prover.candidate.target.project)}:{line}"
+            yield f"{shown(file, sandbox.job.target.project)}:{line}"
 
 
-def unfinished_tries(prover: Prover) -> Iterator[str]:
+def unfinished_tries(sandbox: Sandbox) -> Iterator[str]:
     """Each `try` that fell back on a handler in every call. Elsewhere it may run to its end."""
     real = cache(real_path)
-    paths = {each.lines for each in prover.checked.inputs if each.lines is not None}
-    for file, source in prover.checked.reach.sources.items():
+    paths = {each.lines for each in sandbox.checked.inputs if each.lines is not None}
+    for file, source in sandbox.checked.reach.sources.items():
         tries = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Try)]
         ran = [{n for name, n in path if real(name) == file} for path in paths if tries]
         for node in tries:
             handlers = {line for handler in node.handlers for line in _lines(handler.body)}
             entered = [lines for lines in ran if not lines.isdisjoint(_lines(node.body))]
             if entered and all(lines & handlers for lines in entered):
-                place = f"{shown(file, prover.candidate.target.project)}:{node.lineno}"
+                place = f"{shown(file, sandbox.job.target.project)}:{node.lineno}"
                 yield f"perhaps the end of the try at {place}"
 
 
@@ -48,11 +48,11 @@ def _lines(block: Sequence[ast.stmt]) -> range:
     return range(block[0].lineno, (block[-1].end_lineno or 0) + 1)
 
 
-def _missed(prover: Prover) -> set[tuple[Path, str, int]]:
-    project = prover.candidate.target.project
+def _missed(sandbox: Sandbox) -> set[tuple[Path, str, int]]:
+    project = sandbox.job.target.project
     return {
         (real_path(project / each.file), each.function.partition(".<locals>")[0], line)
-        for each in prover.checked.result.unreached or ()
+        for each in sandbox.checked.result.unreached or ()
         for line in each.lines
     }
 

@@ -24,8 +24,8 @@ def isolated(write, tmp_path, monkeypatch):
 
     def make(source, **options):
         write("m.py", source)
-        caller = Isolated(Target.parse("m.py:f", tmp_path), "f", Options(**options))
-        return stack.enter_context(closing(caller))
+        runner = Isolated(Target.parse("m.py:f", tmp_path), "f", Options(**options))
+        return stack.enter_context(closing(runner))
 
     with ExitStack() as stack:
         yield make
@@ -53,27 +53,27 @@ def f(y, p):
     ids=["another kind", "a crash", "a refusal", "a restart"],
 )
 def test_compiling_for_a_kind_of_call_is_no_hang(isolated, earlier):
-    caller = isolated(COMPILER, timeout=0.4)
+    runner = isolated(COMPILER, timeout=0.4)
     for each in earlier:
-        caller(each)
-    assert caller(call()).result == 0
+        runner(each)
+    assert runner(call()).result == 0
 
 
 SLEEPER = "import time\ndef f(y, p):\n    time.sleep(y[0])\n    return y[0]"
 
 
 def test_a_call_within_the_timeout_is_never_a_hang(isolated):
-    caller = isolated(SLEEPER, timeout=0.5)
+    runner = isolated(SLEEPER, timeout=0.5)
     for _ in range(2):
-        caller(call())
-        assert caller(call(600)).trouble == HANG
-    assert caller(call(0.45)).trouble == "cut short"
+        runner(call())
+        assert runner(call(600)).trouble == HANG
+    assert runner(call(0.45)).trouble == "cut short"
 
 
 def test_a_function_that_always_hangs_is_soon_left_alone(isolated, tmp_path):
     source = "import time\nprint(file=open('starts', 'a'))\ndef f(y, p):\n    time.sleep(600)"
-    caller = isolated(source, timeout=0.02)
-    assert [caller(call()).trouble for _ in range(100)] == [HANG] * 2 + ["cut short"] * 98
+    runner = isolated(source, timeout=0.02)
+    assert [runner(call()).trouble for _ in range(100)] == [HANG] * 2 + ["cut short"] * 98
     assert len((tmp_path / "starts").read_text()) < 10
 
 
@@ -101,24 +101,24 @@ def test_what_the_children_take_together_counts(isolated):
 
 
 def test_time_that_we_spend_on_other_work_does_not_count(isolated):
-    caller, slow = isolated(SLEEPER, timeout=0.5), call(0.8)
-    caller(call())
-    [awaited] = caller.begin([slow])
+    runner, slow = isolated(SLEEPER, timeout=0.5), call(0.8)
+    runner(call())
+    [awaited] = runner.begin([slow])
     time.sleep(0.8)
     assert awaited().result == 0.8
 
 
 @pytest.mark.parametrize("rows", [2, 50_000], ids=["by pipe", "by file"])
 def test_each_call_that_was_begun_is_made_once_and_keeps_its_answer(isolated, rows):
-    caller = isolated("calls = []\ndef f(y, p):\n    calls.append(0)\n    return y[-1], len(calls)")
+    runner = isolated("calls = []\ndef f(y, p):\n    calls.append(0)\n    return y[-1], len(calls)")
     calls = [Call((np.full(rows, float(value)), np.ones(rows)), {}) for value in range(7)]
-    awaited = [each for at in (0, 2, 4) for each in caller.begin(calls[at : at + 2])]
-    answers = [caller(calls[6]), *(each() for each in reversed(awaited))]
-    assert [got.result for got in answers] == [[value, value + 1] for value in range(6, -1, -1)]
+    awaited = [each for at in (0, 2, 4) for each in runner.begin(calls[at : at + 2])]
+    oracle = [runner(calls[6]), *(each() for each in reversed(awaited))]
+    assert [got.result for got in oracle] == [[value, value + 1] for value in range(6, -1, -1)]
 
 
 def test_a_call_of_a_batch_is_blamed_for_memory_that_it_would_not_take_alone(isolated):
-    caller = isolated(
+    runner = isolated(
         "import time\n"
         "calls = []\n"
         "def f(y, p):\n"
@@ -129,18 +129,18 @@ def test_a_call_of_a_batch_is_blamed_for_memory_that_it_would_not_take_alone(iso
         "    return y[0]",
         memory=50,
     )
-    answers = [each() for each in caller.begin([call(first) for first in range(4)])]
-    assert [got.trouble or got.result for got in answers] == [0, 1, CRASH, 3]
-    assert "--memory" in answers[2].detail
+    oracle = [each() for each in runner.begin([call(first) for first in range(4)])]
+    assert [got.trouble or got.result for got in oracle] == [0, 1, CRASH, 3]
+    assert "--memory" in oracle[2].detail
 
 
 def test_nothing_more_is_begun_after_a_crash(isolated, tmp_path):
     log = tmp_path / "log"
-    caller = isolated(
+    runner = isolated(
         f"import os\ndef f(y, p):\n    open('{log}', 'ab', 0).write(b'x')\n    os._exit(0)"
     )
-    [first, _], _ = caller.begin([call(), call()]), caller.begin([call()])
-    caller.numbers()  # waits for all that has begun
+    [first, _], _ = runner.begin([call(), call()]), runner.begin([call()])
+    runner.numbers()  # waits for all that has begun
     assert (first().trouble, log.read_text()) == (CRASH, "x")
 
 
@@ -150,16 +150,16 @@ def test_nothing_more_is_begun_after_a_crash(isolated, tmp_path):
 )
 def test_trouble_in_a_batch_counts_against_its_own_call(isolated, statement, trouble):
     source = f"import os, time\ndef f(y, p):\n    if y[0] == 2: {statement}\n    return y[0]"
-    caller, calls = isolated(source, timeout=0.5), [call(first) for first in range(4)]
-    awaited = caller.begin(calls)
+    runner, calls = isolated(source, timeout=0.5), [call(first) for first in range(4)]
+    awaited = runner.begin(calls)
     time.sleep(0.2)
-    answers = [each() for each in awaited]
-    assert [got.trouble or got.result for got in answers] == [0, 1, trouble, 3]
+    oracle = [each() for each in awaited]
+    assert [got.trouble or got.result for got in oracle] == [0, 1, trouble, 3]
 
 
 def test_memory_is_watched_while_we_work(isolated):
     source = "import time\ndef f(y, p):\n    hoard = b'x' * 2**27\n    time.sleep(600)"
-    caller = isolated(source, memory=50)
+    runner = isolated(source, memory=50)
 
     def until_it_is_ended():
         [worker] = (child for child in psutil.Process().children() if "-P" in child.cmdline())
@@ -169,6 +169,6 @@ def test_memory_is_watched_while_we_work(isolated):
             time.sleep(0.01)
         pytest.fail("It was left to run.")
 
-    [awaited] = caller.begin([call()])
+    [awaited] = runner.begin([call()])
     until_it_is_ended()
     assert "--memory" in awaited().detail

@@ -15,9 +15,9 @@ from metricgate.engine.code.targets import Target
 from metricgate.engine.code.trail import RAN
 from metricgate.engine.observe import Call
 from metricgate.engine.options import Options
-from metricgate.engine.process.caller import InProcess
 from metricgate.engine.process.isolation import Isolated
 from metricgate.engine.process.pickling import pickled
+from metricgate.engine.process.runner import InProcess
 from metricgate.engine.process.traced import Traced
 from metricgate.model.observation import CRASH
 
@@ -42,12 +42,12 @@ def caller_of(request, write, tmp_path, monkeypatch):
     def make(source):
         write("m.py", source)
         if request.param == "target":
-            caller = Isolated(Target.parse("m.py:f", tmp_path), "f", Options())
+            runner = Isolated(Target.parse("m.py:f", tmp_path), "f", Options())
         elif request.param == "pickled":
-            caller = Isolated(pickled(__import__("m").f), "f", Options())
+            runner = Isolated(pickled(__import__("m").f), "f", Options())
         else:
-            caller = InProcess(__import__("m").f)
-        return stack.enter_context(closing(caller))
+            runner = InProcess(__import__("m").f)
+        return stack.enter_context(closing(runner))
 
     with ExitStack() as stack:
         yield make
@@ -58,7 +58,7 @@ def caller_of(request, write, tmp_path, monkeypatch):
 def test_the_numbers_of_all_that_the_function_names(caller_of, write):
     write("limits.py", "BLOCK = 1001\nUNUSED = 666\nclass Tiles:\n    SIDE = 1002")
     write("late.py", "def helper(n):\n    return n > 1003")
-    caller = caller_of("""
+    runner = caller_of("""
         import functools
         import numpy as np
         import limits
@@ -86,8 +86,8 @@ def test_the_numbers_of_all_that_the_function_names(caller_of, write):
                 return limits.Tiles.SIDE, helper(n), cached(n), closure(n), bound(n), 1e999
             return 100.0 * np.percentile(p, 0.5) / 300.0 * SCALE
         """)
-    assert not caller(rows(3)).raised
-    sizes, values, *_ = caller.numbers()
+    assert not runner(rows(3)).raised
+    sizes, values, *_ = runner.numbers()
     assert sizes[:7] == [200, 1001, 1002, 1003, 1004, 1005, 2002]
     assert sizes[7:] == [65536, 65537, 100_000, 131_072, 200_000]
     assert set(values) - {0, 1, 2, *sizes} == {-1e-8, 0.5, 100, 250, 300}
@@ -117,7 +117,7 @@ def test_a_shipped_kernel_is_own_code_only_as_the_target():
 
 
 def test_the_lines_that_no_call_has_run(caller_of):
-    caller = caller_of("""
+    runner = caller_of("""
         import threading
 
         def large(y):
@@ -138,11 +138,11 @@ def test_the_lines_that_no_call_has_run(caller_of):
                 for value in p
             )
         """)
-    assert caller(rows(3)).result == 3
-    if not (isinstance(caller, InProcess) and caller._survey.watch.missed_threads):
-        assert caller.unreached() == [Unreached("m.py", "large", [4]), Unreached("m.py", "f", [15])]
-    caller(rows(101))
-    assert not caller.unreached()
+    assert runner(rows(3)).result == 3
+    if not (isinstance(runner, InProcess) and runner._survey.watch.missed_threads):
+        assert runner.unreached() == [Unreached("m.py", "large", [4]), Unreached("m.py", "f", [15])]
+    runner(rows(101))
+    assert not runner.unreached()
 
 
 def test_lines_outlive_the_process_that_ran_them(write, tmp_path):
@@ -158,10 +158,10 @@ def test_lines_outlive_the_process_that_ran_them(write, tmp_path):
             return 3
         """,
     )
-    with closing(Isolated(Target.parse("m.py:f", tmp_path), "f", Options())) as caller:
-        caller(rows(1))
-        assert caller(rows(2)).trouble == CRASH
-        assert caller.unreached() == [Unreached("m.py", "f", [7])]
+    with closing(Isolated(Target.parse("m.py:f", tmp_path), "f", Options())) as runner:
+        runner(rows(1))
+        assert runner(rows(2)).trouble == CRASH
+        assert runner.unreached() == [Unreached("m.py", "f", [7])]
 
 
 @pytest.mark.parametrize(
@@ -227,9 +227,9 @@ def test_lines_outlive_the_process_that_ran_them(write, tmp_path):
 )
 def test_no_line_is_reported_that_may_have_run_unseen(write, source):
     names = runpy.run_path(str(write("m.py", source)))
-    with closing(InProcess(names["f"])) as caller:
-        assert caller(rows(100_000)).result == 1
-        assert not caller.unreached()
+    with closing(InProcess(names["f"])) as runner:
+        assert runner(rows(100_000)).result == 1
+        assert not runner.unreached()
     if "pool" in names:
         names["pool"].shutdown()
 
@@ -252,21 +252,21 @@ def test_a_debugger_keeps_its_events_and_nothing_is_reported():
     def debugger(frame, event, argument):
         entered.append(frame.f_code.co_name)
 
-    with closing(InProcess(defined(BRANCH))) as caller:
+    with closing(InProcess(defined(BRANCH))) as runner:
         sys.settrace(debugger)
         try:
-            caller(rows(1))
+            runner(rows(1))
             assert sys.gettrace() is debugger
         finally:
             sys.settrace(None)
         assert "f" in entered
-        assert not caller.unreached()
+        assert not runner.unreached()
 
 
 def test_a_caller_that_does_not_watch_reports_nothing():
-    caller = InProcess(defined(BRANCH), watch=False)
-    caller(rows(1))
-    assert not caller.unreached()
+    runner = InProcess(defined(BRANCH), watch=False)
+    runner(rows(1))
+    assert not runner.unreached()
 
 
 SERVED = """
@@ -297,9 +297,9 @@ SERVED = """
 )
 def test_a_thread_from_the_import_counts_if_it_can_be_handed_work(write, tmp_path, name, functions):
     write("m.py", SERVED)
-    with closing(Traced(Target.parse(f"m.py:{name}", tmp_path), name, Options())) as caller:
-        assert caller(rows(3)).result
-        named = caller.named(name)
+    with closing(Traced(Target.parse(f"m.py:{name}", tmp_path), name, Options())) as runner:
+        assert runner(rows(3)).result
+        named = runner.named(name)
     ran = {fact[3] for fact in named.facts if fact[0] == RAN and fact[2].endswith("/m.py")}
     assert {function for _, function in named.functions} | ran == functions
 

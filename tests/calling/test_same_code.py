@@ -49,8 +49,8 @@ def read(module):
 
 
 def isolated_value(function):
-    with closing(Isolated(pickled(function), "f", Options())) as caller:
-        got = caller(CALL)
+    with closing(Isolated(pickled(function), "f", Options())) as runner:
+        got = runner(CALL)
     assert not got.raised, got.raised
     return got.result
 

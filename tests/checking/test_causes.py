@@ -6,7 +6,7 @@ from functools import partial
 import mishandling
 import numpy as np
 import pytest
-from suites import answers_of, failure_of, run_of, trial_of
+from suites import failure_of, oracle_of, run_of, trial_of
 
 from metricgate import kernels
 from metricgate.engine.answering.known_metric import right_formula
@@ -117,7 +117,7 @@ def test_a_result_in_float32_is_named():
 
 def test_another_value_of_an_option_is_named_with_its_flag():
     metric = "precision_recall_fscore_support"
-    micro = partial(answers_of(metric).spec.reference.function, average="micro")
+    micro = partial(oracle_of(metric).spec.reference.function, average="micro")
     failure = failure_of(lambda y, p: micro(y, p), metric, SMALL, option="average=macro")
     assert failure.cause.endswith("say --option average=micro.")
 
@@ -143,9 +143,9 @@ def test_mishandled_input_is_given_its_cause_or_what_it_depends_on(entry):
 
 
 def test_a_fault_that_the_reference_shares_is_not_blamed_on_what_it_does_not_need():
-    dcg = answers_of("dcg_score").spec.reference.function  # it negates unsigned scores
+    dcg = oracle_of("dcg_score").spec.reference.function  # it negates unsigned scores
     failure = failure_of(lambda y, score: dcg(y, score), "dcg_score", "interface.integer_scores")
     assert "uint8" in failure.depends_on and "zeros" not in failure.depends_on
-    index = answers_of("davies_bouldin_score").spec.reference.function  # 0 on tiny points
+    index = oracle_of("davies_bouldin_score").spec.reference.function  # 0 on tiny points
     failure = failure_of(lambda x, y: index(x, y), "davies_bouldin_score", "extremes.scales")
     assert not failure.cause

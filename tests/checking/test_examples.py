@@ -17,7 +17,7 @@ from metricgate.engine.answering.known_metric import KnownMetric
 from metricgate.engine.options import Options
 from metricgate.engine.plan.example_reading import Examples
 from metricgate.engine.plan.example_writing import entry_for
-from metricgate.engine.process.caller import InProcess
+from metricgate.engine.process.runner import InProcess
 from metricgate.engine.reproducer.regression import Import
 from metricgate.engine.run import Run
 from metricgate.model.case import Case
@@ -37,9 +37,9 @@ def running(function, metric, *entries, **options):
     texts = (entry.removeprefix(HEAD) for entry in entries)
     examples = Examples(list(map(tomllib.loads, texts)))
     given = Options.of({"budget": "quick"} | ({"only": ID} if entries else {}) | options)
-    with closing(InProcess(function, watch=False)) as caller:
-        answers = KnownMetric(metrics.load(metric))
-        yield Run(caller, answers, given, Import("f", "", "f"), examples=examples)
+    with closing(InProcess(function, watch=False)) as runner:
+        oracle = KnownMetric(metrics.load(metric))
+        yield Run(runner, oracle, given, Import("f", "", "f"), examples=examples)
 
 
 def statuses(function, *entries, **options):

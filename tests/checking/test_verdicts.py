@@ -14,7 +14,7 @@ from metricgate import CannotRun, kernels
 from metricgate.engine.answering.known_metric import KnownMetric
 from metricgate.engine.judges.values import UNSETTLED
 from metricgate.engine.options import Options
-from metricgate.engine.process.caller import InProcess
+from metricgate.engine.process.runner import InProcess
 from metricgate.engine.reproducer.regression import Import
 from metricgate.engine.run import Run
 from metricgate.model.observation import CUT_SHORT, HANG, Observation
@@ -26,18 +26,18 @@ CHECK = f"check m.py:f --as {BRIER} --budget quick"
 MEAN_SQUARE = "def f(y, p):\n    {}\n    return ((y - p) ** 2).mean()"
 
 
-def result_of(caller, metric, **options):
+def result_of(runner, metric, **options):
     checked = Options.of({"budget": "quick", **options})
-    with closing(caller):
-        return Run(caller, KnownMetric(metric), checked, Import("f", "", "f")).result()
+    with closing(runner):
+        return Run(runner, KnownMetric(metric), checked, Import("f", "", "f")).result()
 
 
 @pytest.mark.parametrize("factor", [1, 2, np.nan])
 def test_a_difference_that_no_exact_value_can_settle_fails(factor):
     brier = metrics.load(BRIER)
     metric = replace(brier, oracle=OracleSpec(brier.oracle.reference, brier.oracle.rounding))
-    caller = InProcess(lambda y, p: factor * kernels.brier_score_loss(y, p))
-    [check] = result_of(caller, metric, only=SMALL).checks
+    runner = InProcess(lambda y, p: factor * kernels.brier_score_loss(y, p))
+    [check] = result_of(runner, metric, only=SMALL).checks
     found = check.status, check.failure and check.failure.note
     assert found == (("pass", None) if factor == 1 else ("fail", UNSETTLED))
 

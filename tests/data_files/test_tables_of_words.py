@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import log_loss
 
-from metricgate._job import DataFile
+from metricgate._candidate import DataFile
 from metricgate._tables.history import read_history
 from metricgate._tables.inputs import read_data
 from metricgate.engine.answering.known_metric import KnownMetric

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn import metrics as scikit_learn
-from suites import answers_of, each_metric, quick_result, trial_of
+from suites import each_metric, oracle_of, quick_result, trial_of
 
 from metricgate import kernels
 from metricgate.engine.adapt.adapter import Adapter
@@ -17,7 +17,7 @@ from metricgate.engine.judges import outcome_of
 from metricgate.engine.judges.laws import obey_together, right_values_obey
 from metricgate.engine.options import Options
 from metricgate.engine.plan.suite import Suite
-from metricgate.engine.process.caller import InProcess
+from metricgate.engine.process.runner import InProcess
 from metricgate.engine.reproducer.regression import Import
 from metricgate.engine.run import Run
 from metricgate.model.case import Case
@@ -30,10 +30,10 @@ from metricgate.properties.laws import streaming
 SEEDS = range(int(os.environ.get("LAW_SEEDS", "1")))  # LAW_SEEDS=5 tries more
 
 
-def false_laws(answers, **options):
+def false_laws(oracle, **options):
     """The ids of those that the right values break, or that apply to no input."""
-    suite = Suite(answers, Options.of(options))
-    trial, found = Trial(suite, Adapter(answers, suite.options), send=None), []
+    suite = Suite(oracle, Options.of(options))
+    trial, found = Trial(suite, Adapter(oracle, suite.options), send=None), []
     for check in (check for check in suite.checks if check.demand is Demand.OBEYS):
         verdicts = []
         for item in suite.items(check):
@@ -50,8 +50,8 @@ def false_laws(answers, **options):
 def test_the_right_values_obey_every_law(metric, budget, seed):
     plain = metrics.load(metric)
     for classes in [None, *[3] * bool(plain.multiclass or 3 in plain.domain.classes)]:
-        answers = answers_of(metric, strict=True, classes=classes)
-        assert false_laws(answers, strict=True, classes=classes, budget=budget, seed=seed) == []
+        oracle = oracle_of(metric, strict=True, classes=classes)
+        assert false_laws(oracle, strict=True, classes=classes, budget=budget, seed=seed) == []
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_the_right_values_obey_every_law(metric, budget, seed):
     ["confusion_matrix_at_thresholds", "mean_absolute_percentage_error", "top_k_accuracy_score"],
 )
 def test_a_law_that_others_share_is_true_of_a_metric_that_is_an_exception_to_it(metric):
-    assert false_laws(answers_of(metric), budget="quick") == []
+    assert false_laws(oracle_of(metric), budget="quick") == []
 
 
 def test_no_streaming_law_escapes_these_tests():
@@ -82,9 +82,9 @@ def with_a_false_law(cases):
 
 def result_under(cases, function, **options):
     options = Options.of({"only": ["invariants.untrue"], "budget": "quick", **options})
-    with closing(InProcess(function, watch=False)) as caller:
-        answers = KnownMetric(with_a_false_law(cases))
-        return Run(caller, answers, options, Import.of_function(function)).result()
+    with closing(InProcess(function, watch=False)) as runner:
+        oracle = KnownMetric(with_a_false_law(cases))
+        return Run(runner, oracle, options, Import.of_function(function)).result()
 
 
 @pytest.mark.parametrize("cases", [pairs, rules])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from suites import answers_of, each_metric
+from suites import each_metric, oracle_of
 
 from metricgate.engine.options import Options
 from metricgate.engine.plan.suite import Suite
@@ -20,7 +20,7 @@ from metricgate.properties.laws.combined import DELIVERY, ORDER
 
 
 def digests(metric, seed=0):
-    suite = Suite(answers_of(metric, strict=True), Options(strict=True, seed=seed))
+    suite = Suite(oracle_of(metric, strict=True), Options(strict=True, seed=seed))
     items = (item for check in suite.checks for item in suite.items(check))
     return [case.digest.hex() for item in items for case in cases_of(item)]
 

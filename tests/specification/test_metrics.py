@@ -5,7 +5,7 @@ import inspect
 import numpy as np
 import pytest
 import sklearn.metrics
-from suites import answers_of, run_of
+from suites import oracle_of, run_of
 
 from metricgate._reports import brief
 from metricgate.engine.judges import first_failure
@@ -95,7 +95,7 @@ def test_an_option_that_the_installed_release_lacks_is_named_with_the_version(mo
     monkeypatch.setattr(libraries, "parameters_of", lambda function: ("y_true", "y_pred"))
     older = metrics._as_installed.__wrapped__("labels", "accuracy_score", False)
     assert "interface.normalize" not in older.checks
-    monkeypatch.setattr(answers_of("accuracy_score"), "metric", older)
+    monkeypatch.setattr(oracle_of("accuracy_score"), "metric", older)
     with pytest.raises(CannotRun, match=f"{sklearn.__version__} .* no option normalize"):
         run_of(np.equal, "accuracy_score", option="normalize=False")
 

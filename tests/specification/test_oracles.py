@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scipy import optimize, special
-from suites import answers_of, each_metric, shared_suite, trial_of
+from suites import each_metric, oracle_of, shared_suite, trial_of
 
 from metricgate import kernels
 from metricgate.engine.judges import outcome_of
@@ -41,8 +41,8 @@ def case_of(row):
     ids=lambda row: f"{row['metric']}-{row['check']}",
 )
 def test_a_known_fault_has_its_right_value_in_the_oracle_and_the_kernel(row):
-    answers, case = answers_of(row["metric"]), case_of(row)
-    assert row["check"] in answers.metric.checks
+    oracle, case = oracle_of(row["metric"]), case_of(row)
+    assert row["check"] in oracle.metric.checks
 
     def call():
         y_true, y_pred, *_ = case.arrays.values()
@@ -50,12 +50,12 @@ def test_a_known_fault_has_its_right_value_in_the_oracle_and_the_kernel(row):
         return getattr(kernels, row["metric"])(y_true, y_pred, **columns, **case.options)
 
     if row["right"] == "ValueError":
-        assert answers.reference(case).raised_a(ValueError)
+        assert oracle.reference(case).raised_a(ValueError)
         with pytest.raises(ValueError):
             call()
         return
     right = pytest.approx(float(row["right"]), rel=1e-9, abs=0, nan_ok=True)
-    assert float((answers.exact(case) or answers.reference(case).value)[WHOLE]) == right
+    assert float((oracle.exact(case) or oracle.reference(case).value)[WHOLE]) == right
     with warnings.catch_warnings(action="ignore"):
         assert call() == right
 
@@ -73,13 +73,13 @@ def varied_inputs(suite):
 @pytest.mark.parametrize("metric", each_metric("learning_curve"))
 def test_the_quick_value_the_exact_one_and_the_reference_agree_within_the_bound(metric):
     suite = shared_suite(metric, budget="quick")
-    answers, compared = suite.answers, 0
+    oracle, compared = suite.oracle, 0
     for case in varied_inputs(suite):
-        bound, exact = answers.bound(case, FLOAT64), answers.exact(case)
-        if not (bound and exact and answers.defined(case)):
+        bound, exact = oracle.bound(case, FLOAT64), oracle.exact(case)
+        if not (bound and exact and oracle.defined(case)):
             continue
         compared += 1
-        if quick := answers.quick(case):
+        if quick := oracle.quick(case):
             assert excess(quick, exact, bound) <= 1, case
         # scikit-learn's Platt solver may stop early. The next tests stand in for it.
         wraps = any(
@@ -87,33 +87,33 @@ def test_the_quick_value_the_exact_one_and_the_reference_agree_within_the_bound(
         )
         if (
             metric != "platt_calibration"
-            and not answers.reference(case).raised
+            and not oracle.reference(case).raised
             and not (wraps and metric in WRAPPING)
         ):
-            assert excess(answers.reference(case).value, exact, bound) <= 1, case
+            assert excess(oracle.reference(case).value, exact, bound) <= 1, case
     assert compared > 20
     assert not list(wrong_conventions(suite))
 
 
 def wrong_conventions(suite):
     """Where the definition has no value, and the quick one is not the reference's."""
-    answers = suite.answers
+    oracle = suite.oracle
     degenerate = (i for c in suite.checks if c.group == "degenerate" for i in suite.items(c))
     for case in [*varied_inputs(suite), *(i for i in degenerate if isinstance(i, Case))]:
-        bound = answers.bound(case, float_type(case) if answers.heeds_types(case) else FLOAT64)
-        if bound and not answers.defined(case) and (quick := answers.quick(case)):
-            reference = answers.reference(case)
+        bound = oracle.bound(case, float_type(case) if oracle.heeds_types(case) else FLOAT64)
+        if bound and not oracle.defined(case) and (quick := oracle.quick(case)):
+            reference = oracle.reference(case)
             if not reference.raised and excess(quick, reference.value, bound * 2) > 1:
                 yield case
 
 
 def test_the_learning_curve_agrees_with_its_reference_within_the_bound():
     suite = shared_suite("learning_curve", budget="quick")
-    answers = suite.answers
+    oracle = suite.oracle
     for case in suite.plan.ordinary(3):
-        values = [answers.reference(case).value, answers.exact(case), answers.quick(case)]
+        values = [oracle.reference(case).value, oracle.exact(case), oracle.quick(case)]
         pairs = list(combinations(filter(None, values), 2))
-        assert max(excess(*pair, answers.bound(case, FLOAT64)) for pair in pairs) <= 1
+        assert max(excess(*pair, oracle.bound(case, FLOAT64)) for pair in pairs) <= 1
 
 
 def platt_by_root_finding(case, at):
@@ -131,8 +131,8 @@ def platt_by_root_finding(case, at):
 def test_a_long_platt_fit_is_that_of_an_independent_solver():
     suite = shared_suite("platt_calibration")
     case = Case.made_by(scored_labels, rows=2 * BLOCK_ROWS + 1, seed=0)
-    theirs = {WHOLE: platt_by_root_finding(case, suite.answers.probe(case).at)}
-    assert excess(theirs, suite.answers.quick(case), Bound.of(1e-9)) <= 1
+    theirs = {WHOLE: platt_by_root_finding(case, suite.oracle.probe(case).at)}
+    assert excess(theirs, suite.oracle.quick(case), Bound.of(1e-9)) <= 1
 
 
 def test_the_exact_platt_map_is_that_of_an_independent_solver():
@@ -140,8 +140,8 @@ def test_the_exact_platt_map_is_that_of_an_independent_solver():
     cases = [case for case in suite.plan.ordinary(30) if np.ptp(case.y_pred)]
     assert len(cases) > 20
     for case in [*cases, *(c.but(sample_weight=0.5 + np.arange(c.rows) % 3) for c in cases)]:
-        theirs = {WHOLE: platt_by_root_finding(case, suite.answers.probe(case).at)}
-        assert excess(theirs, suite.answers.exact(case), Bound.of(1e-9)) <= 1, case
+        theirs = {WHOLE: platt_by_root_finding(case, suite.oracle.probe(case).at)}
+        assert excess(theirs, suite.oracle.exact(case), Bound.of(1e-9)) <= 1, case
 
 
 SLOPED_AT_ONE_SCORE = """
@@ -167,15 +167,15 @@ def test_scikit_learn_gives_the_platt_map_on_standardised_scores():
     suite = shared_suite("platt_calibration")
     cases = [case for case in suite.plan.ordinary(30) if np.ptp(case.y_pred)]
     for case in (c.but(y_pred=(c.y_pred - c.y_pred.mean()) / c.y_pred.std()) for c in cases):
-        exact, bound = suite.answers.exact(case), suite.answers.bound(case, FLOAT64)
-        assert excess(suite.answers.reference(case).value, exact, bound) <= 1, case
+        exact, bound = suite.oracle.exact(case), suite.oracle.bound(case, FLOAT64)
+        assert excess(suite.oracle.reference(case).value, exact, bound) <= 1, case
 
 
 @pytest.mark.parametrize("size", [1e-6, 1, 1e6])
 def test_the_bound_follows_the_scale_of_the_terms(size):
-    answers = answers_of("mean_tweedie_deviance")
+    oracle = oracle_of("mean_tweedie_deviance")
     case = Case.of([size, 3 * size], [2 * size, size]).given(power=-2)
-    assert 1e-15 < answers.bound(case, FLOAT64).at(WHOLE) / answers.exact(case)[WHOLE] < 1e-11
+    assert 1e-15 < oracle.bound(case, FLOAT64).at(WHOLE) / oracle.exact(case)[WHOLE] < 1e-11
 
 
 def test_every_kernel_has_checks():
@@ -206,7 +206,7 @@ def saboteurs(kernel):
 @pytest.mark.parametrize("metric", each_metric())
 def test_every_check_can_fail(metric):
     is_ours = metrics.family_of(metric) == metrics.OWN or metrics.load(metric).fixed
-    right = getattr(kernels, metric) if is_ours else answers_of(metric).spec.reference.function
+    right = getattr(kernels, metric) if is_ours else oracle_of(metric).spec.reference.function
     trials = [trial_of(wrong, metric, strict=True, budget="quick") for wrong in saboteurs(right)]
     suite = trials[0].suite
 

@@ -4,7 +4,7 @@ import importlib
 import sys
 
 import numpy as np
-from suites import answers_of
+from suites import oracle_of
 
 from metricgate.engine.options import Options
 from metricgate.engine.plan.suite import Suite
@@ -15,7 +15,7 @@ SMALL = 200  # cells
 
 
 def small_inputs(metric, *groups, **options):
-    suite = Suite(answers_of(metric), Options.of(options))
+    suite = Suite(oracle_of(metric), Options.of(options))
     checks = [check for check in suite.checks if not groups or check.group in groups]
     cases = (case for check in checks for item in suite.items(check) for case in cases_of(item))
     return {case.digest for case in cases if case.size <= SMALL}

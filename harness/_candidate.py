@@ -1,4 +1,7 @@
-"""What a user asks to have checked. Importing this loads neither numpy nor scikit-learn."""
+"""The function under test, with its metric and settings.
+
+Importing this loads neither numpy nor scikit-learn.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +17,7 @@ from .properties.aliases import advice, refuse_unknown_metric
 from .properties.input_names import DOMAINS, OWN_DATA, OWN_STRATEGY
 
 if TYPE_CHECKING:
-    from .engine.process.caller import Caller
+    from .engine.process.runner import Runner
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class DataFile:
 
 
 @dataclass(frozen=True)
-class Job:
+class Candidate:
     target: Target
     metric: str
     options: Options
@@ -44,7 +47,7 @@ class Job:
     against: Target | None = None
     strategy: Target | None = None
 
-    def isolated(self) -> "Caller":
+    def isolated(self) -> "Runner":
         """Starts the function's process."""
         from .engine.process.isolation import Isolated, wanted_early
 
@@ -58,7 +61,7 @@ class Job:
         options: Options,
         data: Sequence[DataFile],
         examples: Sequence[Mapping[str, Any]] = (),
-    ) -> "Job":
+    ) -> "Candidate":
         against = Target.parse(options.against, target.project) if options.against else None
         if against and against.is_the_same_as(target):
             raise CannotRun(

@@ -13,8 +13,8 @@ from ...engine.process.forks import BROKEN, Ending, Mark, forked
 from ...engine.process.supervisor import Lifeline
 from ...model.case import LARGE
 from ...model.errors import CannotRun
-from ..candidate import Candidate
-from ..footprint.reached_code import Function
+from ..job import MutationJob
+from ..reach.reached_code import Function
 from .copies import Caught, Copies, Edit, first_catch, replaceable
 from .kernel_process import Checked, serve_kernel
 
@@ -27,11 +27,11 @@ class Unsure(Exception):
     """What became of a copy says nothing about the checks."""
 
 
-class Prover:
+class Sandbox:
     checked: Checked
 
-    def __init__(self, candidate: Candidate, cold: Channel, warm: Channel) -> None:
-        self.candidate, self.name = candidate, candidate.target.text
+    def __init__(self, job: MutationJob, cold: Channel, warm: Channel) -> None:
+        self.job, self.name = job, job.target.text
         self._cold = cold
         self._channel = warm
         self._replaceable: set[Function] = set()
@@ -39,7 +39,7 @@ class Prover:
         self._unsound = ""  # how an unbroken copy failed, even from a cold start
 
     async def set_up(self) -> None:
-        mistakes = list(self.candidate.flaws)
+        mistakes = list(self.job.flaws)
         try:
             _value(await self._cold.ask("set up"))
         except CannotRun as error:
@@ -116,22 +116,22 @@ class Prover:
 
 
 @contextmanager
-def provers_for(candidates: Sequence[Candidate]) -> Iterator[list[Prover]]:
+def sandboxes_for(jobs: Sequence[MutationJob]) -> Iterator[list[Sandbox]]:
     """Each waits in a process of its own, which ends with the block, as do all that it started."""
-    provers, pids, channels = [], [], []
+    sandboxes, pids, channels = [], [], []
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         try:
             with closing(Lifeline()) as lifeline:
-                for candidate in candidates:
+                for job in jobs:
                     (cold, their_cold), (warm, their_warm) = Pipe(), Pipe()
                     with their_cold, their_warm:
-                        serve = partial(serve_kernel, candidate, their_cold, their_warm)
+                        serve = partial(serve_kernel, job, their_cold, their_warm)
                         pids.append(forked(partial(_live, serve, lifeline, scratch)))
                         with suppress(OSError):  # in case we end before it has got that far
                             os.setpgid(pids[-1], lifeline.group)
                     channels += [Channel(cold), Channel(warm)]
-                    provers.append(Prover(candidate, *channels[-2:]))
-                yield provers
+                    sandboxes.append(Sandbox(job, *channels[-2:]))
+                yield sandboxes
         finally:
             for channel in channels:
                 channel.close()

@@ -7,11 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ...engine.code.files_used import (
-    LOADED,
-    as_named,
-    is_source,
-)
+from ...engine.code.files_used import LOADED, as_named, is_source
 from ...engine.code.footprint import Footprint, by_kind, is_outside, modules_in
 from ...engine.code.ownership import OwnCode, real_path, shown, source_of
 from ...engine.code.targets import Target

@@ -1,4 +1,4 @@
-"""A kernel that has passed its checks, and the inputs on which its copies are tried."""
+"""The run in which a kernel has passed its checks, and the inputs on which its copies are tried."""
 
 import hashlib
 from collections import Counter
@@ -33,7 +33,7 @@ class Input(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class Baseline:
     run: Run
     result: Result
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..engine.code.targets import Target
 from ..engine.options import Options
-from ..engine.process.caller import Caller
+from ..engine.process.runner import Runner
 from ..engine.results import Failure
 from ..engine.run import Run
 from ..model.case import Case
@@ -18,11 +18,11 @@ from .run.fate_cache import FateCache
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate:
+class MutationJob:
     number: int  # its place among the project's kernels
     target: Target
     options: Options
-    start: Callable[[Caller], AbstractContextManager[Run]]
+    start: Callable[[Runner], AbstractContextManager[Run]]
     describe: Callable[[Run, Case, Observation, Observation], Gap]  # original first, then mutant
     show: Callable[[Run, Failure], Shown] | None = None  # if a report shows the named defects
     waiver: str = ""

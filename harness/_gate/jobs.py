@@ -1,4 +1,4 @@
-"""Turn a job, or a table of pyproject.toml, into what mutation proves."""
+"""Turn a candidate, or a table of pyproject.toml, into a job for mutation."""
 
 import importlib
 import sys
@@ -7,7 +7,7 @@ from functools import partial
 from importlib import metadata
 from pathlib import Path
 
-from .._job import Job
+from .._candidate import Candidate
 from .._outputs import SAVED
 from .._reports.found import described, shown
 from .._running import started
@@ -16,11 +16,11 @@ from ..engine.code.digests import checks_digest, digest
 from ..engine.code.ownership import real_path
 from ..engine.code.sources import source_files
 from ..model.errors import CannotRun
-from ..mutation.candidate import Candidate
+from ..mutation.job import MutationJob
 from ..mutation.run.fate_cache import FateCache
 from ..mutation.run.named_defects import applied
 from ..properties import metrics
-from .config import LEFT_AT_THE_SWITCH, Kernel
+from .config import LEFT_AT_THE_SWITCH, KernelTable
 from .fingerprints import refuse_uncoverable
 
 OF_NO_MUTANT = (
@@ -29,69 +29,75 @@ OF_NO_MUTANT = (
 )
 
 
-def of_job(job: Job) -> Candidate:
-    _import_for([job])
-    start, vendored = partial(started, job), _vendored(_sources(job))
-    return Candidate(
-        0, job.target, job.options, start, described, against=job.against, vendored=vendored
+def of_candidate(candidate: Candidate) -> MutationJob:
+    _import_for([candidate])
+    start, vendored = partial(started, candidate), _vendored(_sources(candidate))
+    return MutationJob(
+        0,
+        candidate.target,
+        candidate.options,
+        start,
+        described,
+        against=candidate.against,
+        vendored=vendored,
     )
 
 
 def of_kernels(
-    kernels: Sequence[Kernel], asked: Sequence[Kernel], fresh: bool, is_reported: bool
-) -> list[Candidate]:
-    _import_for([kernel.job for kernel in asked])
+    kernels: Sequence[KernelTable], asked: Sequence[KernelTable], fresh: bool, is_reported: bool
+) -> list[MutationJob]:
+    _import_for([kernel.candidate for kernel in asked])
     judges = {
         "metricgate's checks": checks_digest(),
         "the version of Python": sys.version,
         "the installed libraries": digest(_installed()),
     }
-    candidates, names = [], list[tuple[str, str]]()
+    jobs, names = [], list[tuple[str, str]]()
     for number, kernel in enumerate(kernels):
-        job, is_asked = kernel.job, any(kernel is each for each in asked)
-        names.append((job.target.text, job.metric))
-        name = f"{job.metric}-{digest([names[-1], names.count(names[-1])])[:12]}"
+        candidate, is_asked = kernel.candidate, any(kernel is each for each in asked)
+        names.append((candidate.target.text, candidate.metric))
+        name = f"{candidate.metric}-{digest([names[-1], names.count(names[-1])])[:12]}"
         table = {key: value for key, value in kernel.table.items() if key not in OF_NO_MUTANT}
         settings, sources = (
-            judges | {f"the table of {job.target.text}": digest(table)},
-            _sources(job),
+            judges | {f"the table of {candidate.target.text}": digest(table)},
+            _sources(candidate),
         )
-        candidate = Candidate(
+        job = MutationJob(
             number,
-            job.target,
-            job.options,
-            partial(started, job),
+            candidate.target,
+            candidate.options,
+            partial(started, candidate),
             described,
             shown if is_reported else None,
             kernel.waiver,
             kernel.defects,
             kernel.accepted,
             LEFT_AT_THE_SWITCH,
-            FateCache(job.target.project / SAVED / "mutants" / name, settings, fresh),
+            FateCache(candidate.target.project / SAVED / "mutants" / name, settings, fresh),
             list(_flaws(kernel)) if is_asked else [],
             is_asked,
             sources,
-            job.against,
+            candidate.against,
             is_recorded=True,
             vendored=_vendored(sources),
         )
-        candidates.append(candidate)
-    return candidates
+        jobs.append(job)
+    return jobs
 
 
-def _sources(job: Job) -> frozenset[Path]:
-    return frozenset(map(real_path, source_files(job.target)))
+def _sources(candidate: Candidate) -> frozenset[Path]:
+    return frozenset(map(real_path, source_files(candidate.target)))
 
 
 def _vendored(sources: frozenset[Path]) -> frozenset[Path]:
     return frozenset(filter(has_our_code, sources))
 
 
-def _import_for(jobs: Sequence[Job]) -> None:
+def _import_for(candidates: Sequence[Candidate]) -> None:
     """Once here, and not in each kernel's process."""
-    for job in (job for job in jobs if job.metric in metrics.names()):
-        metrics.load(job.metric)
-    if any(job.data for job in jobs):
+    for candidate in (candidate for candidate in candidates if candidate.metric in metrics.names()):
+        metrics.load(candidate.metric)
+    if any(candidate.data for candidate in candidates):
         importlib.import_module(".._tables.inputs", __package__)
 
 
@@ -100,14 +106,14 @@ def _installed() -> list[str]:
     return sorted({f"{each.name} {each.version}" for each in metadata.distributions()})
 
 
-def _flaws(kernel: Kernel) -> Iterator[str]:
-    project: Path = kernel.job.target.project
+def _flaws(kernel: KernelTable) -> Iterator[str]:
+    project: Path = kernel.candidate.target.project
     looks: list[Callable[[], object]] = [partial(refuse_uncoverable, kernel)]
     looks += [partial(applied, defect, project) for defect in kernel.defects]
-    if kernel.job.data:
+    if kernel.candidate.data:
         from .._tables.files import refuse_missing
 
-        looks += [partial(refuse_missing, file.path) for file in kernel.job.data]
+        looks += [partial(refuse_missing, file.path) for file in kernel.candidate.data]
     for look in looks:
         try:
             look()

@@ -17,7 +17,7 @@ from .description import Description, description_of
 Awaited = Callable[[], Observation]
 
 
-class Caller(Protocol):
+class Runner(Protocol):
     @property
     def description(self) -> Description: ...
 

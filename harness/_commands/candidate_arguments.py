@@ -8,13 +8,13 @@ from typing import Any
 
 from msgspec.inspect import BoolType, FloatType, IntType, Metadata, StrType, UnionType, type_info
 
-from .._job import DataFile, Job, inputs_for
+from .._candidate import Candidate, DataFile, inputs_for
 from ..engine.code.targets import Target
 from ..engine.options import SETTINGS, Options, Setting
 from ..model.errors import CannotRun
 
 
-def add_job_arguments(parser: argparse.ArgumentParser) -> None:
+def add_candidate_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "target",
@@ -56,7 +56,7 @@ def _how_to_parse(setting: Setting) -> dict[str, Any]:
     return {**named, "type": parser} if parser else {**named, "action": "append"}
 
 
-def job_from(args: argparse.Namespace) -> Job:
+def candidate_from(args: argparse.Namespace) -> Candidate:
     target = Target.parse(args.target, Path())
     options = _given(args, Options) | {"allow": dict(map(_allowance, args.allow or []))}
     options["expect"] = _expectations(args.expect or [])
@@ -67,7 +67,7 @@ def job_from(args: argparse.Namespace) -> Job:
     metric = inputs_for(
         target.attribute, args.metric, "--as METRIC", checked.against, checked.inputs, bool(data)
     )
-    return Job.of(target, metric, checked, data)
+    return Candidate.of(target, metric, checked, data)
 
 
 def _given(args: argparse.Namespace, kind: type[Options | DataFile]) -> dict[str, Any]:
