@@ -10,9 +10,9 @@ from ..model.errors import CannotRun, NoAnswer
 from ..model.observation import CUT_SHORT
 from ..model.outcome import FAIL, PASS, SKIPPED
 from ..oracles.libraries import versions
+from ..properties.check_ids import ONE_STATE
 from ..properties.checks import Check
 from ..properties.groups import GROUPS
-from ..properties.laws.streaming import ONE_STATE
 from .adapt.column_names import renaming_notes
 from .adapt.lacks import lacks_of, takes_of, unjudged_keywords, with_further_calls
 from .answering.oracle import Oracle

@@ -14,6 +14,7 @@ from .engine.options import Options
 from .model.errors import CannotRun, refuse_unknown
 from .properties import metrics
 from .properties.aliases import advice, refuse_unknown_metric
+from .properties.check_ids import OF_YOUR_DATA
 from .properties.input_names import DOMAINS, OWN_DATA, OWN_STRATEGY
 
 if TYPE_CHECKING:
@@ -116,7 +117,7 @@ def inputs_for(
 def settled(options: Options, metric: str) -> Options:
     """Without what does not apply, if it is a setting that all kernels share."""
     if options.against:  # what only the shipped kernels promise is no part of a comparison
-        only = ("values.your_data",) if metric == OWN_DATA else options.only
+        only = (OF_YOUR_DATA,) if metric == OWN_DATA else options.only
         return replace(options, strict=False, only=only)
     for name in ("inputs", "rtol", "atol"):
         if getattr(options, name) not in (None, "") and not options.shared.has(name):

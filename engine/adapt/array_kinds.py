@@ -5,6 +5,7 @@ import numpy as np
 from ...model.case import DRAW, Case, Form
 from ...model.errors import NotApplicable
 from ...properties import forms
+from ...properties.check_ids import COLUMNS
 from ...properties.metric import Metric
 from ..options import LIST, NUMPY, TORCH, Options
 
@@ -47,7 +48,7 @@ def plain_copy(case: Case, metric: Metric) -> Case:
             is_large = values.dtype.kind in "iu" and values.size and int(values.max()) > 2**53
             is_large = is_large or (values.dtype.kind == "i" and values.min(initial=0) < -(2**53))
             values = values if is_large else wide
-        is_column = values.shape[1:] == (1,) and "interface.columns" in metric.checks
+        is_column = values.shape[1:] == (1,) and COLUMNS in metric.checks
         columns[name] = values.ravel() if is_column and not case.has_axis(DRAW) else values
     return case if metric.domain.own else case.but(**columns).fed(None).delivered()
 

@@ -9,8 +9,8 @@ from ...model.case import Case
 from ...model.cause import Cause
 from ...model.observation import Observation
 from ...model.value import Bound, Value, each_number, parts_of
+from ...properties.check_ids import NO_STATE, ROW_ORDER
 from ...properties.checks import Check, Item, Pair, Rule
-from ...properties.laws.every_metric import NO_STATE, ROW_ORDER
 from ..answering.oracle import CANNOT_TELL
 from .tolerance import apart
 

@@ -13,11 +13,11 @@ from ...model.observation import CRASH, CUT_SHORT, HANG, Observation
 from ...model.outcome import Demand
 from ...model.value import WHOLE, Bound, Value
 from ...oracles.bounds import FLOAT32, FloatType, float_type, relative_error
+from ...properties.check_ids import NO_STATE, REPLICATION, ROW_ORDER
 from ...properties.checks import Check, Item, cases_of
 from ...properties.domains import steps
 from ...properties.input_names import OWN_DATA
 from ...properties.laws.enlarged import can_grow, repeated
-from ...properties.laws.every_metric import NO_STATE, REPLICATION, ROW_ORDER
 from ...properties.metric import Metric
 from ...properties.option import Unknown
 from ..adapt.array_kinds import plain_copy

@@ -8,7 +8,7 @@ import numpy as np
 from ...model.case import PREDICTION
 from ...model.outcome import FAIL, OF_THE_VALUE, REFUSES_VALID
 from ...model.value import is_finite
-from ...properties.laws.streaming import ONE_STATE
+from ...properties.check_ids import ONE_STATE
 from ..plan.selection import YOURS
 from ..results import CheckResult, Failure
 from ..streams.causes import SHARED

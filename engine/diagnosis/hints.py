@@ -9,6 +9,7 @@ from ...model.cause import Hint, option_hint
 from ...model.errors import CannotRun, NotApplicable
 from ...model.outcome import OF_THE_VALUE, REFUSES_VALID, Agrees, Demand, Differs
 from ...model.value import WHOLE, Bound, excess
+from ...properties.check_ids import NOT_ASKED
 from ...properties.checks import Check, Item, cases_of
 from ...properties.option import Option
 from ...properties.powers import spanning
@@ -115,7 +116,7 @@ def _is_outside(suite: Suite, check: Check, outcome: CheckResult) -> bool:
         contracts.refuse_case(outcome.failure.case, suite.metric, options)
     except NotApplicable:
         return True
-    return any(map(check.matches, contracts.NOT_ASKED)) or suite.plan.of(check).is_unpromised
+    return any(map(check.matches, NOT_ASKED)) or suite.plan.of(check).is_unpromised
 
 
 def _own_convention(trial: Trial, check: Check, items: Sequence[Item]) -> str:

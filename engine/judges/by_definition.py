@@ -25,8 +25,8 @@ from ...model.value import (
     is_finite,
 )
 from ...oracles.bounds import FLOAT32, FLOAT64, float_type, relative_error
+from ...properties.check_ids import EXCEPTION_TYPE
 from ...properties.checks import Item, Rule, cases_of
-from ...properties.laws.every_metric import EXCEPTION_TYPE
 from ..adapt.trial import Trial, Trouble
 from ..plan.conventions import expected_on
 from .expected import as_expected

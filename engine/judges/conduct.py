@@ -14,7 +14,7 @@ from ...model.outcome import (
     Differs,
 )
 from ...model.value import cells
-from ...properties.laws.every_metric import EXCEPTION_TYPE
+from ...properties.check_ids import EXCEPTION_TYPE
 from ..adapt.trial import Trial
 from ..plan.conventions import expected_on
 from ..plan.example_reading import Example

@@ -1,18 +1,14 @@
-"""What the kernel contract does not ask: it is for a function behind validation of its own."""
+"""The inputs that the kernel contract asks for: valid, plain arrays."""
 
 import numpy as np
 
 from ...model.case import DRAW, Array, Case
 from ...model.errors import OutsideContract
 from ...properties import forms
+from ...properties.check_ids import COLUMNS
 from ...properties.metric import Metric
 from ..options import KERNEL, Options
 
-NOT_ASKED = (
-    *("errors", "warnings", "*.other_labels", "*.one_other_label", "*.columns", "*.nan_rows"),
-    *("*.data_frames", "*.lists_of_rows", "*.other_containers", "*.partly_negative"),
-    "*.signed_indicators",
-)
 PLAIN_TYPES = (np.float64, np.int64)
 
 
@@ -24,7 +20,7 @@ def refuse_case(case: Case, metric: Metric, options: Options) -> None:
 def is_plain(case: Case, metric: Metric) -> bool:
     columns = case.outline
     is_column = any(values.shape[1:] == (1,) for values in columns.values())
-    if is_column and "interface.columns" in metric.checks and not case.has_axis(DRAW):
+    if is_column and COLUMNS in metric.checks and not case.has_axis(DRAW):
         return False
     if case.delivery.form not in (None, forms.with_numpy_options, forms.with_either_memory_order):
         return False

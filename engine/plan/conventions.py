@@ -6,11 +6,11 @@ from ...model.case import Case
 from ...model.errors import CannotRun, NotApplicable, refuse_unknown
 from ...model.outcome import Demand
 from ...model.value import WHOLE, has_nan
+from ...properties.check_ids import BORROWING, EXCEPTION_TYPE
 from ...properties.checks import Check, Item, cases_of
-from ...properties.laws.every_metric import EXCEPTION_TYPE
 from ..against.checks import NO_NUMBER, REFUSED_INPUT
 from .expectations import number_in
-from .situations import BORROWING, has_no_value, owners
+from .situations import has_no_value, owners
 from .suite import Suite
 
 YOUR_CONVENTIONS = Check(

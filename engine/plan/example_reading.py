@@ -16,6 +16,7 @@ from ...model.outcome import Demand
 from ...model.value import WHOLE, excess
 from ...oracles.bounds import FLOAT32, float_type
 from ...properties import forms
+from ...properties.check_ids import OF_YOUR_EXAMPLES
 from ...properties.checks import Check
 from ...properties.laws.enlarged import repeated
 from ..answering.oracle import CANNOT_TELL
@@ -24,7 +25,7 @@ from .expectations import expectation, number_in
 from .suite import Suite
 
 YOUR_EXAMPLES = Check(
-    "values.your_examples",
+    OF_YOUR_EXAMPLES,
     "Each of your own examples gives the right value, convention or refusal.",
     lambda scope: (),
     Demand.AS_THE_EXAMPLE,

@@ -14,11 +14,10 @@ import numpy as np
 from ...model.case import DRAW, Case
 from ...model.outcome import Demand
 from ...model.value import WHOLE
+from ...properties.check_ids import BORROWING
 from ...properties.checks import Check
 from .suite import Suite
 
-# These have no situation of their own. They try those of the other checks in other shapes.
-BORROWING = ("degenerate.many_rows", "errors.combined")
 ORDINARY = 20
 FIRST_WORDS = 6
 

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from ...model.case import ROW, TRUTH, Case
 from ...model.errors import NotApplicable
+from ...properties.check_ids import NOT_ASKED, ROW_ORDER
 from ...properties.checks import Check, Item, Pair, Rule
-from ...properties.laws.every_metric import ROW_ORDER
 from ...properties.plan import Plan, Planned
 from ...properties.setting import Interface, Setting
 from ..answering.oracle import Oracle
 from ..options import DROP_IN, Options
-from . import contracts
 from .claims import claims_of
 from .fitting import Fitting
 
@@ -89,7 +88,7 @@ def _setting(oracle: Oracle, options: Options, interface: Interface) -> Setting:
         takes_ensembles=options.ensemble,
         classes=options.classes,
         is_drop_in=options.contract == DROP_IN,
-        not_asked=() if options.contract == DROP_IN else contracts.NOT_ASKED,
+        not_asked=() if options.contract == DROP_IN else NOT_ASKED,
         interface=interface,
         claims=claims_of(metric, options),
         options=metric.options,

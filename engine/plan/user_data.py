@@ -9,10 +9,11 @@ from ...model.case import Case
 from ...model.errors import CannotRun, NotApplicable
 from ...model.outcome import Demand
 from ...model.value import each_number
+from ...properties.check_ids import BORROWING, OF_YOUR_DATA
 from ...properties.checks import Check
 from ..adapt.trial import Trial
 from . import contracts
-from .situations import BORROWING, has_no_value, owners
+from .situations import has_no_value, owners
 from .suite import Suite
 
 
@@ -24,7 +25,7 @@ class Data:
 
 
 YOUR_DATA = Check(
-    "values.your_data",
+    OF_YOUR_DATA,
     "The value is right on your own data, whole and in each group.",
     lambda scope: (),
     Demand.AS_THE_REFERENCE,

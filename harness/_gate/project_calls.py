@@ -129,7 +129,7 @@ def _cycles(target: Target, entry: Entry) -> Iterator[str]:
     loaded = {name: target.project / file for name, file in entry["loaded"].items() if file}
     for file, error in import_cycles(target.module, loaded, target.roots):
         where = shown(file, target.project)
-        yield f"{where} and the kernel import each other, so importing it first raises {error}"
+        yield f"{where} and the kernel import each other, and importing it first fails: {error}"
 
 
 def _misfits(call: ProjectCall, takes: dict[str, Any]) -> Iterator[str]:

@@ -14,9 +14,10 @@ from ..model.outcome import (
     REFUSES_VALID,
     Demand,
 )
+from ..properties.check_ids import OF_YOUR_DATA, OF_YOUR_EXAMPLES
 from .printable import printable
 
-OF_THE_USER = ("values.your_data", "values.your_examples")
+OF_THE_USER = (OF_YOUR_DATA, OF_YOUR_EXAMPLES)
 
 
 class Severity(IntEnum):

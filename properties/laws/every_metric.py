@@ -14,9 +14,6 @@ from .bands import past_every_threshold
 
 checks = Checklist()
 
-# The laws that the engine itself relies on.
-ROW_ORDER, REPLICATION = "invariants.row_order", "invariants.replication"
-NO_STATE, EXCEPTION_TYPE = "interface.repeated_calls", "errors.exception_type"
 INTEGER_TYPES = ("int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64")
 OF_VALID_INPUT = (Demand.RIGHT_VALUE, Demand.EXACTLY_RIGHT, Demand.NO_WORSE)
 LARGEST_DRAWN = 120  # rows; a longer input is made by a recipe, and not by Hypothesis

@@ -9,14 +9,13 @@ from ...model.case import PREDICTION, TRUTH, WEIGHTS, Case
 from ...model.errors import NotApplicable
 from ...model.feeding import BEFORE_MERGE, BESIDE, MERGES, MIDWAY, REFILLED, RESET, TWICE, Feeding
 from ...model.outcome import Demand
+from ..check_ids import ROW_ORDER
 from ..checks import Cases, Checklist
 from ..scope import Scope
-from .every_metric import ROW_ORDER
 from .weighted import fractions
 
 checks = Checklist()
 law = checks.add("streaming", Demand.HOWEVER_FED)
-ONE_STATE = "streaming.separate_instances"
 MOST_BATCHES = 2500
 MANY = ((1100, 1), (2100, 7), (5000, 2), (4097, 64), (20_011, 128), (70_001, 1000), (140_001, 64))
 

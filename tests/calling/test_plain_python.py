@@ -3,6 +3,8 @@
 import pytest
 from projects import LOCK, append, edit
 
+from metricgate.engine.code import plain_python
+
 CHECK = "check k.py:mse --as mean_squared_error --only values --budget quick"
 KERNEL = (
     "import numpy as np\n{}\n\ndef mse(y, p):\n    {}\n    return np.mean((y - p * 1.0) ** 2)\n"
@@ -56,3 +58,16 @@ def test_a_caller_that_cannot_be_imported_before_the_kernel_is_red(cli, project,
     ran = cli("gate")
     assert (ran.status, LOCK.exists()) == (status, not status)
     assert ("pkg/helper.py and the kernel import each other" in ran.out) == bool(status)
+
+
+@pytest.mark.parametrize("ending", ["import time; time.sleep(60)", "import os; os._exit(3)"])
+def test_a_new_python_that_hangs_or_dies_has_shown_nothing(write, monkeypatch, ending):
+    monkeypatch.setattr(plain_python, "SECONDS", 0.5)
+    caller = write("user.py", f"import kernel\n{ending}")
+    write("kernel.py", "")
+    found = plain_python.import_cycles("kernel", {"user": caller}, [caller.parent])
+    assert [file for file, _ in found] == [caller]
+    monkeypatch.setattr(plain_python, "HAS_SUBMODULE", ending)
+    kernel = write("k.py", "import importlib\nimportlib.metadata")
+    [doubt] = plain_python.unimported({"k": kernel}, [])
+    assert (doubt.module, doubt.is_sure) == ("importlib.metadata", False)

@@ -216,7 +216,7 @@ def test_it_says_so_if_the_reference_depends_on_row_order_or_keeps_state():
     assert "depends on the order of the rows" in str(result)
     calls = itertools.count()
     result = compared(mean_error, lambda y, p: mean_error(y, p) + next(calls))
-    assert "keeps state" in result.failures[0].failure.cause
+    assert "keeps state" in result.failures[0].failure.cause.text
 
 
 def test_where_the_reference_is_of_two_minds_either_answer_passes_and_a_note_says_so():
@@ -289,7 +289,7 @@ def test_a_class_is_compared_with_a_function():
 
     assert compared(streams.Squares, old, only=["values", "streaming"])
     result = compared(streams.MeanOfMeans, old, only="streaming.uneven_batches")
-    assert "mean of batch means" in result.failures[0].failure.cause
+    assert "mean of batch means" in result.failures[0].failure.cause.text
 
 
 def paced(seconds):

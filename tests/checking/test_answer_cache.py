@@ -10,7 +10,8 @@ from pathlib import Path
 import candidates
 import pytest
 
-from metricgate.engine.answering import answer_cache, answers
+from metricgate.engine.answering import answer_cache
+from metricgate.engine.answering.oracle import Oracle
 
 CHECK = "check m.py:ap --as average_precision_score --budget quick --json out.json"
 SOME = "--only values --only degenerate --only errors.nan_prediction"
@@ -19,10 +20,8 @@ SOME = "--only values --only degenerate --only errors.nan_prediction"
 @pytest.fixture
 def checked(cli, write, monkeypatch):
     """Gives the checks of the report, and how many answers had to be worked out."""
-    worked_out, count = answers.Answers._worked_out, []
-    monkeypatch.setattr(
-        answers.Answers, "_worked_out", lambda *given: count.append(1) or worked_out(*given)
-    )
+    worked_out, count = Oracle._worked_out, []
+    monkeypatch.setattr(Oracle, "_worked_out", lambda *given: count.append(1) or worked_out(*given))
 
     def run(source):
         count.clear()

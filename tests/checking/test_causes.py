@@ -9,6 +9,7 @@ import pytest
 from suites import failure_of, oracle_of, run_of, trial_of
 
 from metricgate import kernels
+from metricgate._reports.causes import worded
 from metricgate.engine.answering.known_metric import right_formula
 from metricgate.engine.answering.oracle import CANNOT_TELL
 from metricgate.engine.diagnosis import causes
@@ -29,11 +30,13 @@ def first_of_each_cause():
     for name in metrics.names():
         metric, family = metrics.load(name), metrics.family_of(name)
         # A metric with fixed options has the list of the one that it is made from.
-        for cause, formulas in ({} if metric.fixed else metric.wrong).items():
-            [(_, formula), *_] = wrong.listed({cause: formulas})
+        for text, formulas in ({} if metric.fixed else metric.wrong).items():
+            [(cause, formula), *_] = wrong.listed({text: formulas})
             if (family, cause) not in seen:
                 marks = [pytest.mark.slow] * bool(len(seen) % 4)
-                yield pytest.param(name, cause, formula, id=f"{name}-{cause[:50]}", marks=marks)
+                yield pytest.param(
+                    name, cause, formula, id=f"{name}-{cause.text[:50]}", marks=marks
+                )
             seen.add((family, cause))
 
 
@@ -68,7 +71,7 @@ def test_a_listed_formula_is_caught_and_given_its_own_cause(metric, cause, formu
     trial = trial_of(as_function(metric, formula), metric, budget="quick")
     groups = (
         ["weights"]
-        if "sample_weight" in cause or "total weight" in cause
+        if "sample_weight" in cause.text or "total weight" in cause.text
         else ["values", "extremes", "interface", "degenerate"]
     )
     for check in (c for group in groups for c in trial.suite.checks if c.group == group):
@@ -88,7 +91,7 @@ def test_scores_merged_within_a_small_gap_are_not_blamed_on_float16():
         return kernels.roc_auc_score(y_true, np.append(0, np.diff(levels) > 1e-8).cumsum()[places])
 
     cause = failure_of(merging, AUC, "extremes.near_ties").cause
-    assert cause == "close scores are merged, as by rounding."
+    assert cause.text == "close scores are merged, as by rounding."
 
 
 def test_a_wrong_value_on_strings_held_as_objects_is_explained_without_a_crash():
@@ -97,11 +100,11 @@ def test_a_wrong_value_on_strings_held_as_objects_is_explained_without_a_crash()
         return right - 0.123 * (np.asarray(y_true).dtype == object)
 
     failure = failure_of(wrong_on_objects, AP, "interface.pos_label")
-    assert (failure.kind, failure.case.y_true.dtype, failure.cause) == ("wrong value", object, "")
+    assert (failure.kind, failure.case.y_true.dtype, failure.cause) == ("wrong value", object, None)
 
 
 def test_a_formula_that_fits_one_input_by_chance_is_not_named():
-    assert failure_of(lambda y_true, y_score: 0.5, AUC, SMALL).cause == ""
+    assert failure_of(lambda y_true, y_score: 0.5, AUC, SMALL).cause is None
 
 
 def test_the_order_of_the_arguments_is_named_in_both_directions():
@@ -119,7 +122,7 @@ def test_another_value_of_an_option_is_named_with_its_flag():
     metric = "precision_recall_fscore_support"
     micro = partial(oracle_of(metric).spec.reference.function, average="micro")
     failure = failure_of(lambda y, p: micro(y, p), metric, SMALL, option="average=macro")
-    assert failure.cause.endswith("say --option average=micro.")
+    assert worded(failure.cause).endswith("say --option average=micro.")
 
 
 def test_an_ignored_option_is_not_blamed_on_the_labels():
@@ -127,7 +130,7 @@ def test_an_ignored_option_is_not_blamed_on_the_labels():
         return kernels.brier_score_loss(y_true, y_proba)
 
     failure = failure_of(halved, "brier_score_loss", "interface.scale_by_half")
-    assert failure.cause == "scale_by_half is ignored."
+    assert failure.cause.text == "scale_by_half is ignored."
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -135,7 +138,7 @@ def test_an_ignored_option_is_not_blamed_on_the_labels():
 def test_mishandled_input_is_given_its_cause_or_what_it_depends_on(entry):
     result = run_of(entry.function, entry.metric, only=entry.check).result()
     failures = [check.failure for check in result.failures]
-    said = [(failure.cause, failure.depends_on) for failure in failures]
+    said = [(worded(f.cause) if f.cause else "", f.depends_on) for f in failures]
     assert any(
         (entry.cause in cause if entry.cause else not cause) and entry.depends_on in depends_on
         for cause, depends_on in said

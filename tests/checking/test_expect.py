@@ -12,7 +12,7 @@ from sklearn import metrics as reference
 
 import metricgate
 from metricgate import kernels
-from metricgate._api import Request
+from metricgate._api import GivenCandidate
 from metricgate.engine.judges import first_failure
 from metricgate.engine.observe import observe
 
@@ -218,12 +218,12 @@ def test_a_failure_shows_it_and_has_a_test_that_tells(wrong, right, metric, name
 
 def test_it_kills_a_variant_where_an_allowance_does_not():
     name, original = "degenerate.no_positives", precision_with(math.nan)
-    request = Request(original, AP, {"expect": {name: "nan"}, "only": name})
+    request = GivenCandidate(original, AP, {"expect": {name: "nan"}, "only": name})
     with request.running(isolate=False) as run:
         assert run.result().passed
         [only] = run.checks
-        variant = run.of(functools.partial(observe, precision_with(0.0)))
-        assert first_failure(variant.trial, only.demand, run.items(only)).differs.expected == "nan"
+        variant = run.trial.of(functools.partial(observe, precision_with(0.0)))
+        assert first_failure(variant, only.demand, run.items(only)).differs.expected == "nan"
 
 
 @pytest.mark.parametrize(

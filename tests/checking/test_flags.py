@@ -130,7 +130,7 @@ def test_without_a_flag_that_it_needs_the_function_fails(function, metric, flag)
 @pytest.mark.parametrize(("metric", "key"), [(PRF, "macro"), (RAND, "1")])
 def test_the_key_to_pick_is_suggested(function, metric, key):
     options = KEYWORDS[metric] | {"pick": ""}
-    assert failure_of(function, metric, SMALL, **options).cause.endswith(f"Say --pick {key}.")
+    assert failure_of(function, metric, SMALL, **options).cause.hints == (("pick", str(key), ()),)
 
 
 def test_a_claimed_option_is_passed_on_at_the_claimed_values_alone():
@@ -262,5 +262,5 @@ def test_a_pasted_test_makes_the_earlier_call(metric):
 
     assert quick_result(caching, metric, SMALL).passed
     failure = failure_of(caching, metric, "interface.repeated_calls")
-    assert "keeps state" in failure.cause
+    assert "keeps state" in failure.cause.text
     assert_fails_now_and_passes_once_fixed(failure.test, caching, right)

@@ -228,7 +228,7 @@ def test_a_result_that_the_next_call_overwrites_fails():
         return shared
 
     [failed] = compared(refills, fresh, only="interface.repeated_calls").failures
-    assert "keeps state" in failed.failure.cause
+    assert "keeps state" in failed.failure.cause.text
     test = failed.failure.test._replace(imports="")
     with pytest.raises(AssertionError):
         run_pasted_test(test, refills, "function")

@@ -64,7 +64,7 @@ def test_a_fault_is_found_shrunk_and_named(kind):
     [outcome] = run.result().checks
     failure = outcome.failure
     assert outcome.status == "fail"
-    assert cause in failure.cause
+    assert cause in failure.cause.text
     assert len(failure.calls) <= most_calls
     assert decoded(json.loads(json.dumps(encoded(failure.case)))).key[2:] == failure.case.key[2:]
     test = str(failure.test).replace(f"from streams import {kind.__name__}", "")

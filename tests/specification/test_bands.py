@@ -1,18 +1,22 @@
 """Each threshold in a function's source gets sizes of its own."""
 
 from itertools import pairwise
-from types import SimpleNamespace
 
 import pytest
+from suites import oracle_of
 
+from metricgate.engine.options import Options
+from metricgate.engine.plan.suite import Suite
+from metricgate.model.numbers import Numbers
 from metricgate.properties import metrics
 from metricgate.properties.laws.bands import MOST_ROWS, bands, past_every_threshold
-from metricgate.properties.scope import Scope
+from metricgate.properties.needs import NUMBERS
 
 
 def scope_of(*sizes, budget="default", is_readable=True):
-    known = {"sizes": sizes, "budget": budget, "is_readable": is_readable}
-    return Scope(SimpleNamespace(seed=0, classes=None, passes=bool, **known), "bands")
+    plan = Suite(oracle_of("roc_auc_score"), Options(budget=budget)).plan
+    plan.learn(NUMBERS, Numbers(sizes, is_whole=is_readable))
+    return plan.scope("bands")
 
 
 def rows_of(scope, is_plain=False, in_pairs=False):

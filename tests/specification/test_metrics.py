@@ -70,12 +70,12 @@ def test_scikit_learn_passes_values_and_each_perturbation_of_it_fails(name):
     result = run.result()
     assert result.passed, brief.render(result)
     for perturbation, change in PERTURBATIONS.items():
-        spoiled = run.of(run.trial.send)
-        spoiled.trial.observed = {
+        spoiled = run.trial.of(run.trial.send)
+        spoiled.observed = {
             key: got._replace(value=each_number(got.value, change))
             for key, got in run.trial.observed.items()
         }
-        findings = (first_failure(spoiled.trial, c.demand, run.items(c)) for c in run.checks)
+        findings = (first_failure(spoiled, c.demand, run.items(c)) for c in run.checks)
         assert any(finding.differs for finding in findings) or _is_whole(run, change), perturbation
 
 

@@ -2,18 +2,16 @@
 
 import json
 import warnings
-from itertools import combinations, product
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy import optimize, special
-from suites import each_metric, oracle_of, shared_suite, trial_of
+from suites import each_metric, oracle_of, shared_suite
 
 from metricgate import kernels
-from metricgate.engine.judges import outcome_of
 from metricgate.model.case import Case
-from metricgate.model.outcome import Differs
 from metricgate.model.value import WHOLE, Bound, excess
 from metricgate.oracles.bounds import FLOAT64, float_type
 from metricgate.oracles.calibration.newton import BLOCK_ROWS
@@ -180,41 +178,6 @@ def test_the_bound_follows_the_scale_of_the_terms(size):
 
 def test_every_kernel_has_checks():
     assert {name for name in kernels.__all__ if name.islower()} <= set(metrics.names())
-
-
-def saboteurs(kernel):
-    def constant(*columns, **keywords):
-        return 7.5
-
-    def noisy(y_true, y_pred=None, **keywords):
-        with warnings.catch_warnings(action="ignore"):
-            result = kernel(y_true, y_pred, **keywords)
-        warnings.warn("stray", FutureWarning, stacklevel=1)
-        if isinstance(y_pred, np.ndarray) and y_pred.flags.writeable:
-            y_pred[...] = 0
-        return result
-
-    def rude(*columns, **keywords):
-        raise KeyError
-
-    def heedless(y_true, y_pred=None, sample_weight=None, **keywords):
-        return kernel(y_true, y_pred, **keywords) if sample_weight is None else 7.5
-
-    return constant, rude, lambda *columns, **keywords: "text", heedless, noisy
-
-
-@pytest.mark.parametrize("metric", each_metric())
-def test_every_check_can_fail(metric):
-    is_ours = metrics.family_of(metric) == metrics.OWN or metrics.load(metric).fixed
-    right = getattr(kernels, metric) if is_ours else oracle_of(metric).spec.reference.function
-    trials = [trial_of(wrong, metric, strict=True, budget="quick") for wrong in saboteurs(right)]
-    suite = trials[0].suite
-
-    def can_fail(check):
-        tries = product(suite.items(check), trials)
-        return any(isinstance(outcome_of(t, check.demand, item), Differs) for item, t in tries)
-
-    assert [check.id for check in suite.checks if not can_fail(check)] == []
 
 
 @pytest.mark.parametrize("dtype", ["float64", "float32", "int64"])

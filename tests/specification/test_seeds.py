@@ -26,7 +26,7 @@ def test_most_small_inputs_come_from_hypothesis(monkeypatch):
 
     def another_example(scope, strategy):
         draw(scope, strategy)  # so that all else gets the random numbers that it got before
-        return draw(Scope(scope.setting, str(scope.random.get_state()[1:3])), strategy)
+        return draw(Scope(scope.plan, str(scope.random.get_state()[1:3])), strategy)
 
     monkeypatch.setattr(Scope, "draw", another_example)
     changed = usual - small_inputs("roc_auc_score")
