@@ -7,10 +7,14 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # pip compiles nothing, which halves the set-up. Python then compiles just what it imports, once.
 unexport PYTHONDONTWRITEBYTECODE
 
-# One share in twenty, which moves with the content of the commit.
-SHARD ?= $(shell echo $$(($$(git rev-parse 'HEAD^{tree}' 2>/dev/null | cksum | cut -d' ' -f1) % 20 + 1))/20)
+# What is too slow for every commit takes turns, by the content of the commit.
+TURN := $(firstword $(shell git rev-parse 'HEAD^{tree}' 2>/dev/null | cksum))
+SHARD ?= $(shell echo $$(($(TURN) % 20 + 1))/20)
 # Where this branch left main. On main itself, the commit before.
 SINCE ?= $(shell git merge-base HEAD~1 origin/main 2>/dev/null || git rev-parse -q --verify HEAD~1 2>/dev/null)
+# One kernel in three. It is empty, which means all, if a kernel or a named defect has changed.
+KERNELS ?= $(shell git diff --quiet $(SINCE) -- kernels mutation/defects mutation/equivalent.toml 2>/dev/null \
+	&& sed -n 's/^target = "\(.*\)"/\1/p' pyproject.toml | awk 'NR % 3 == $(TURN) % 3')
 
 .PHONY: verify mutate test sweep corpus detection mutmut lint bench matrix torch everything
 
@@ -19,7 +23,7 @@ verify: $(INSTALLED)
 	@echo "The record is in build/verify.md and build/verify.html."
 
 mutate: $(INSTALLED)
-	$(BIN)/metricgate gate --shard $(SHARD) $(if $(SINCE),--since $(SINCE))
+	$(BIN)/metricgate gate $(KERNELS) --shard $(SHARD) $(if $(SINCE),--since $(SINCE))
 
 everything: GATE = --fresh
 everything: lint test verify mutmut sweep corpus matrix torch
@@ -31,7 +35,7 @@ test: $(INSTALLED)
 		--ignore tests/repository/test_installed_commands.py
 
 sweep: $(INSTALLED)
-	$(BIN)/pytest -q -n auto -m slow --budget quick
+	$(BIN)/pytest -q -n auto -m "slow or sampled and not corpus" --budget quick
 
 corpus: $(INSTALLED)
 	$(BIN)/pytest -q -n auto -m corpus
@@ -62,9 +66,13 @@ matrix: $(INSTALLED)
 	sh .ci/matrix
 
 # In a folder of its own, so that no other test finds torch installed.
-torch: $(INSTALLED)
-	test -d build/torch || $(BIN)/pip install -q --no-compile --disable-pip-version-check \
-		--target build/torch torch==2.13.0 torchmetrics==1.9.0 torcheval==0.0.7
+build/torch: | $(INSTALLED)
+	rm -rf $@.new
+	$(BIN)/pip install -q --no-compile --disable-pip-version-check \
+		--target $@.new torch==2.13.0 torchmetrics==1.9.0 torcheval==0.0.7
+	mv $@.new $@
+
+torch: $(INSTALLED) build/torch
 	PYTHONPATH=$(CURDIR)/build/torch $(BIN)/pytest -q -n auto tests/checking/test_torch.py
 
 build/.made:

@@ -27,15 +27,17 @@ def is_caught(place: int, seed: int) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=5, help="default: 5")
-    seeds = parser.parse_args().seeds
+    parser.add_argument("words", nargs="*", help="try only the kernels whose name holds one")
+    parser.add_argument("--seeds", type=int, nargs="+", default=range(5), help="default: 0 to 4")
+    args = parser.parse_args()
+    names = [str(entry) for _, entry in ENTRIES]
+    places = [at for at, name in enumerate(names) if any(w in name for w in args.words or [""])]
     with ProcessPoolExecutor() as pool:
-        runs = product(range(len(ENTRIES)), range(seeds))
-        caught = pool.map(is_caught, *zip(*runs, strict=True))
+        caught = pool.map(is_caught, *zip(*product(places, args.seeds), strict=True))
         print("| corpus | wrong kernel | seeds that catch it |\n|---|---|--:|")
-        for name, entry in ENTRIES:
-            count = sum(next(caught) for _ in range(seeds))
-            print(f"| {name} | {entry} | {count}/{seeds} |", flush=True)
+        for name, entry in (ENTRIES[place] for place in places):
+            count = sum(next(caught) for _ in args.seeds)
+            print(f"| {name} | {entry} | {count}/{len(args.seeds)} |", flush=True)
 
 
 if __name__ == "__main__":

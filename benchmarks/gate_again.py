@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-ROUNDS = 3
+ROUNDS = 2
 
 
 def run(words: str, folder: str) -> str:

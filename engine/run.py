@@ -23,7 +23,7 @@ from .diagnosis.hints import hints_for
 from .events import CheckFailed, Listener, Progressed, unheard
 from .options import Options
 from .plan.example_reading import YOUR_EXAMPLES, Example, Examples, example_cases
-from .plan.replay import still_failing
+from .plan.replay import to_replay
 from .plan.selection import YOURS, allowance_notes, check_of_example, selected
 from .plan.shared_options import unused_notes
 from .plan.situations import with_a_situation
@@ -140,7 +140,8 @@ class Run:
         if outcome.status != PASS or not saved or self.suite.options.allowance(check.id):
             return outcome
         self._schedule.read_numbers()
-        if not (differs := still_failing(self.trial, check, saved)) or differs.kind == CUT_SHORT:
+        differs = self._schedule.first_difference(check.demand, to_replay(self.suite, check, saved))
+        if not differs or differs.kind == CUT_SHORT:
             return outcome
         self._origins[differs.case.digest] = "the failures that an earlier run saved"
         return replace(outcome, status=FAIL, examples=1, failure=Failure(**vars(differs)))

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -92,14 +92,19 @@ class Schedule:
                 self._trial.follows_conventions = all_pass(known)
         return self._outcomes[check.id]
 
+    def first_difference(self, demand: Demand, items: Sequence[Item]) -> Differs | None:
+        """For inputs that are in no check's plan."""
+        return self._with_conventions(partial(first_failure, self._trial, demand, items)).differs
+
     def _planned(self, check: Check) -> list[Item]:
         self._meet(partial(self._needs, check))
         self._plan.fix(check)
         if isinstance(skip := self._plan.of(check).skip, Unclaimed):
             # The function may refuse all of these. If it gets one wrong, the check is about that.
-            cases = (item for case in skip.cases for item in self._suite.fitted([case]))
-            outcomes = (outcome_of(self._trial, Demand.RIGHT_IF_ANSWERED, case) for case in cases)
-            return next(([each.case] for each in outcomes if isinstance(each, Differs)), [])
+            differs = self.first_difference(
+                Demand.RIGHT_IF_ANSWERED, self._suite.fitted(skip.cases)
+            )
+            return [differs.case] if differs else []
         return self._suite.items(check)
 
     def _gathered(self, check: Check) -> list[Item]:
@@ -148,17 +153,19 @@ class Schedule:
     def _finding(self, check: Check) -> Finding:
         items = self.items(check)
         if check.demand in OF_OTHERS:
-            finding = first_failure(self._trial, check.demand, items, past_refusals=True)
-        else:
-            finding = self._prefetcher.first_failure(check, items)
-        # Another convention is this check's finding only if the checks of conventions miss it.
-        if finding.met_a_convention and not finding.differs:
-            statuses = [Status(each.id) for each in self._of_conventions]
-            self._meet(lambda: statuses)
-            if all_pass([self._plan.known[each] for each in statuses if each in self._plan.known]):
-                self._trial.follows_conventions = True
-                return first_failure(self._trial, check.demand, items, past_refusals=True)
-        return finding
+            judge = partial(first_failure, self._trial, check.demand, items, past_refusals=True)
+            return self._with_conventions(judge)
+        return self._with_conventions(partial(self._prefetcher.first_failure, check, items))
+
+    def _with_conventions(self, judge: Callable[[], Finding]) -> Finding:
+        """Another convention is this check's finding only if the checks of conventions miss it."""
+        finding = judge()
+        if finding.differs or not finding.met_a_convention:
+            return finding
+        statuses, known = [Status(check.id) for check in self._of_conventions], self._plan.known
+        self._meet(lambda: statuses)
+        self._trial.follows_conventions = all_pass([known[s] for s in statuses if s in known])
+        return judge() if self._trial.follows_conventions else finding
 
     def _result(self, check: Check, finding: Finding) -> CheckResult:
         result = partial(CheckResult, check.id, check.law)

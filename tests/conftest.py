@@ -1,5 +1,6 @@
 import signal
 import textwrap
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,10 +21,24 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(config, items):
     if text := config.getoption("slow_shard"):
         shard = parse_shard(text)
-        slow = [i for i in items if i.get_closest_marker("slow") or i.get_closest_marker("corpus")]
+        slow = {i for i in items if i.get_closest_marker("slow") or i.get_closest_marker("corpus")}
         others = {item for item in slow if not is_in_shard(item.nodeid, shard)}
+        others |= _out_of_turn([item for item in items if item not in slow], shard[0])
         config.hook.pytest_deselected(items=list(others))
         items[:] = [item for item in items if item not in others]
+
+
+def _out_of_turn(items, turn):
+    """Each test that is marked `sampled` keeps one case in four, and at least one."""
+    by_test = defaultdict(list)
+    for item in (item for item in items if item.get_closest_marker("sampled")):
+        by_test[item.function].append(item)
+    return {
+        item
+        for cases in by_test.values()
+        for place, item in enumerate(cases)
+        if (place - turn) % min(len(cases), 4)
+    }
 
 
 class Ran(NamedTuple):

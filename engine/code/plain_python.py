@@ -59,7 +59,7 @@ def import_cycles(
         comes_first = f"{module}.".startswith(f"{name}.")
         if not comes_first and module in dict(imported_names(tree_of(file), package)):
             error = _error(f"__import__({name!r})", [*map(str, roots), *sys.path])
-            if error:
+            if error and not error.startswith("ModuleNotFoundError"):  # as in a bare environment
                 yield file, error.partition(" (")[0]
 
 

@@ -1,26 +1,23 @@
-"""Try the failing inputs of earlier runs again, where the present run could have asked for them."""
+"""Which failing inputs of earlier runs to try again: those that this run could have asked for."""
 
 from collections.abc import Hashable, Sequence
 
 from ...model.case import Case
 from ...model.outcome import Differs
 from ...properties.checks import Check, Item, cases_of
-from ..adapt.trial import Trial
-from ..judges import first_failure
 from .conventions import is_left_to_a_convention
 from .suite import Suite
 
 
-def still_failing(trial: Trial, check: Check, saved: Sequence[Case]) -> Differs | None:
+def to_replay(suite: Suite, check: Check, saved: Sequence[Case]) -> list[Item]:
     """For a check that has passed its own inputs, so that nothing else depends on what is saved."""
-    suite = trial.suite
     if suite.plan.was_narrowed(check):  # a saved input may hold the very feature that was left out
-        return None
+        return []
     items = [i for i in suite.fitted(saved) if not is_left_to_a_convention(suite, check.demand, i)]
     if any(isinstance(outcome, Differs) for outcome in suite.plan.known.values()):
         shapes = {_shape(suite, each) for each in (*suite.items(check), *suite.plan.ordinary(1))}
         items = [item for item in items if _shape(suite, item) in shapes]
-    return first_failure(trial, check.demand, items).differs
+    return items
 
 
 def _shape(suite: Suite, item: Item) -> Hashable:

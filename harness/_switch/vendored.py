@@ -12,6 +12,7 @@ from pathlib import Path
 from ..engine.code.ownership import real_path
 from ..engine.files import write_atomically
 from ..model.errors import CannotRun
+from ..mutation.reach.statements import drop_docstrings
 from .bundling import module_with, shipped
 
 SEAL = "# Written by `metricgate vendor`. Checksum of the rest: {}\n"
@@ -53,7 +54,7 @@ def is_as_written(path: Path) -> bool:
 
 
 def has_our_code(path: Path) -> bool:
-    """Other comments or another layout do not change what it computes."""
+    """Other comments, docstrings or layout do not change what it computes."""
     if not SEALED.search(text := _text(path)):
         return False
     names = _kernels_in(text)
@@ -79,7 +80,8 @@ def _text(path: Path) -> str:
 
 
 def _code(text: str) -> str:
-    return ast.dump(ast.parse(text))
+    drop_docstrings(tree := ast.parse(text))
+    return ast.dump(tree)
 
 
 def _checksum(text: str) -> str:

@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from ...engine.code.digests import digest
 from ...engine.code.ownership import shown
-from .statements import FINDS_ANY, Definition, bound_by, names_in, run_on_import, top_level
+from .statements import (
+    FINDS_ANY,
+    Definition,
+    bound_by,
+    drop_docstrings,
+    names_in,
+    run_on_import,
+    top_level,
+)
 
 Function = tuple[Path, str]
 ONLY_WRAP = {
@@ -19,7 +27,6 @@ PLAIN = (
     *(ast.Attribute, ast.Call, ast.Constant, ast.Dict, ast.List, ast.Name, ast.Tuple),
     *(ast.keyword, ast.Load),
 )
-DOCUMENTED = ast.Module | ast.ClassDef | Definition
 
 
 class _Defined(NamedTuple):
@@ -66,7 +73,7 @@ class ReachedCode:
                 each.among.remove(each.node)
         if "__doc__" not in names:
             for tree in self.trees.values():
-                _drop_docstrings(tree)
+                drop_docstrings(tree)
 
     def digests(self, project: Path) -> dict[str, str]:
         """Of each file, and of each function too, so that an edit can be named."""
@@ -122,7 +129,7 @@ def named_from(sources: Mapping[Path, str], names: set[str]) -> set[Function]:
 
 def definitions_in(source: str) -> dict[str, list[ast.AST]]:
     """The defs of each function and method, without their docstrings."""
-    _drop_docstrings(tree := ast.parse(source))
+    drop_docstrings(tree := ast.parse(source))
     found: dict[str, list[ast.AST]] = {}
     for each in _defined(Path(), tree, ""):
         found.setdefault(each.function[1], []).append(each.node)
@@ -183,9 +190,3 @@ def _is_worked_out(value: ast.expr | None) -> bool:
         isinstance(part, ast.Call) or (isinstance(part, ast.Constant) and part.value is not None)
         for part in parts
     )
-
-
-def _drop_docstrings(tree: ast.AST) -> None:
-    for node in ast.walk(tree):
-        if isinstance(node, DOCUMENTED) and ast.get_docstring(node, clean=False) is not None:
-            del node.body[0]

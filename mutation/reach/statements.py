@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterable, Iterator
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef
+DOCUMENTED = ast.Module | ast.ClassDef | Definition
 FINDS_ANY = {"__dict__", "dir", "eval", "exec", "getmembers", "globals", "locals", "vars"}
 
 
@@ -45,3 +46,9 @@ def names_in(trees: Iterable[ast.AST]) -> set[str]:
             case ast.Call(func=ast.Name(id="getattr"), args=[_, ast.Constant(value=str(name)), *_]):
                 names.add(name)
     return names
+
+
+def drop_docstrings(tree: ast.AST) -> None:
+    for node in ast.walk(tree):
+        if isinstance(node, DOCUMENTED) and ast.get_docstring(node, clean=False) is not None:
+            del node.body[0]

@@ -17,6 +17,7 @@ LINGER = (
 )
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("statement", "kind", "said"),
     [

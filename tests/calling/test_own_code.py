@@ -139,7 +139,7 @@ def test_the_lines_that_no_call_has_run(caller_of):
             )
         """)
     assert runner(rows(3)).result == 3
-    if not (isinstance(runner, InProcess) and runner._survey.watch.missed_threads):
+    if not (isinstance(runner, InProcess) and runner._survey.tracer.missed_threads):
         assert runner.unreached() == [Unreached("m.py", "large", [4]), Unreached("m.py", "f", [15])]
     runner(rows(101))
     assert not runner.unreached()

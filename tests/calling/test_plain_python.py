@@ -71,3 +71,9 @@ def test_a_new_python_that_hangs_or_dies_has_shown_nothing(write, monkeypatch, e
     kernel = write("k.py", "import importlib\nimportlib.metadata")
     [doubt] = plain_python.unimported({"k": kernel}, [])
     assert (doubt.module, doubt.is_sure) == ("importlib.metadata", False)
+
+
+def test_a_library_that_is_not_installed_is_no_cycle(write):
+    caller = write("user.py", "import kernel")
+    write("kernel.py", "import not_installed_here")
+    assert not list(plain_python.import_cycles("kernel", {"user": caller}, [caller.parent]))

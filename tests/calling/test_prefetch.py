@@ -1,6 +1,6 @@
 """The function works ahead of the judges, on the same calls in every run, and wastes few."""
 
-from metricgate._job import Job
+from metricgate._candidate import Candidate
 from metricgate._running import started
 from metricgate.engine.code.targets import Target
 from metricgate.engine.judges.prefetch import FIRST_BATCH
@@ -36,7 +36,9 @@ def test_the_calls_depend_neither_on_the_functions_pace_nor_on_kept_answers(cli,
 def test_a_function_that_fails_at_once_is_spared_most_inputs(write, tmp_path):
     write("m.py", LOGGED.format(log=str(log := tmp_path / "log"), pause=0, factor=2))
     options = Options(only=("values",))
-    with started(Job(Target.parse("m.py:brier", tmp_path), "brier_score_loss", options)) as run:
+    with started(
+        Candidate(Target.parse("m.py:brier", tmp_path), "brier_score_loss", options)
+    ) as run:
         before = len(log.read_text().split())
         result = run.result(explain=False)
         inputs = sum(len(run.items(check)) for check in run.checks)

@@ -42,6 +42,7 @@ def mean_error(y, p):
     return np.mean(np.abs(np.subtract(*rivals.checked(y, p))))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("new", "old", "inputs"),
     [
@@ -94,6 +95,7 @@ def test_a_wrong_rewrite_differs_and_its_pasted_test_holds_the_old_answer(new, o
     run_pasted_test(outcome.failure.test, old)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("domain", DOMAINS)
 def test_each_domain_passes_a_copy_and_finds_a_dropped_row(domain):
     def old(first, second):
@@ -116,6 +118,7 @@ def test_the_domains_that_are_listed_are_those_that_load(cli):
     assert "streaming.reset" in cli("list streaming").out
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("shape", "same"),
     [
@@ -379,6 +382,7 @@ def gap(y, p):
 """
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "made", ["partial(general, k=2)", "lambda y, p: general(y, p, 2)", "make(2)", "Metric()"]
 )

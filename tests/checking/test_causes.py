@@ -66,6 +66,7 @@ def as_function(name, formula):
     return function
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(("metric", "cause", "formula"), list(first_of_each_cause()))
 def test_a_listed_formula_is_caught_and_given_its_own_cause(metric, cause, formula):
     trial = trial_of(as_function(metric, formula), metric, budget="quick")
@@ -133,6 +134,7 @@ def test_an_ignored_option_is_not_blamed_on_the_labels():
     assert failure.cause.text == "scale_by_half is ignored."
 
 
+@pytest.mark.sampled
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("entry", mishandling.ENTRIES, ids=lambda entry: entry.function.__name__)
 def test_mishandled_input_is_given_its_cause_or_what_it_depends_on(entry):

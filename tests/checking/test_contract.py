@@ -62,6 +62,7 @@ def test_a_bare_formula_passes_it_and_fails_the_default():
     assert first_failing(run_of(bare_mse, MSE, budget="quick"))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("metric", each_metric(*metrics.members(metrics.OWN)))
 def test_only_valid_plain_arrays_are_handed_over(metric):
     right = right_function(metric)

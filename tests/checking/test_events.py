@@ -201,6 +201,7 @@ def test_the_verdict_says_only_of_every_kernel_that_it_ran_some_checks(cli, proj
     assert "GREEN. It mutated nothing" in ran.out and "gamma: narrowed: only values" in ran.out
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("use", "is_kept"), [("", True), ("for each in KERNELS.values(): pass", False)]
 )

@@ -111,11 +111,12 @@ def test_a_file_is_read_from_the_project_and_is_a_catalogue(write, tmp_path):
     np.savez(tmp_path / "x.npz", y_true=np.arange(900) % 2, y_score=np.arange(900.0))
     [kernel] = read_kernels(tmp_path)
     assert kernel.catalogues == [Path(tmp_path, "x.npz")]
-    with started(kernel.job, InProcess(kernels.average_precision_score)) as run:
+    with started(kernel.candidate, InProcess(kernels.average_precision_score)) as run:
         found = {check.id: check.status for check in run.result().checks}
     assert found == {ID: "pass", "errors.not_binary": "pass"}
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("metric", each_metric())
 def test_an_entry_reads_back_as_a_check_that_the_original_passes(metric):
     function = right_function(metric)

@@ -114,7 +114,7 @@ def test_in_python(function, metric, spelling):
 def test_in_pyproject(write, metric):
     write("m.py", SOURCES[metric])
     [kernel] = read_kernels(configure(write, metric, TABLES[metric]))
-    assert kernel.job.options == Options.of(KEYWORDS[metric])
+    assert kernel.candidate.options == Options.of(KEYWORDS[metric])
 
 
 @pytest.mark.parametrize(

@@ -120,6 +120,7 @@ def squeezes(y_true, y_pred, multioutput="uniform_average"):
     return kernels.root_mean_squared_error(y_true, y_pred, multioutput=multioutput)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("function", "metric", "check", "contract"),
     [

@@ -144,6 +144,7 @@ SAME = {
 }
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", DIFFERENT)
 def test_a_part_that_differs_fails_and_so_does_its_pasted_test(name):
     result, new, old = compared(*DIFFERENT[name])
@@ -154,6 +155,7 @@ def test_a_part_that_differs_fails_and_so_does_its_pasted_test(name):
     run_pasted_test(check.failure.test, old)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", SAME)
 def test_results_that_read_the_same_pass(name):
     assert compared(*SAME[name])[0]

@@ -35,6 +35,7 @@ def as_in_a_clean_folder(cli, command):
     return after.status
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "then",
     [

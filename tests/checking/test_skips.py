@@ -340,6 +340,7 @@ def test_columns_that_act_otherwise_by_name_are_stated(old, new, swap, misread):
     assert ("by name" in result.to_dict()["answer"]) == bool(misread)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("was", "now", "lost"),
     [

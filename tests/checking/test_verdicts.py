@@ -12,7 +12,7 @@ from suites import failure_of, quick_result
 import metricgate
 from metricgate import CannotRun, kernels
 from metricgate.engine.answering.known_metric import KnownMetric
-from metricgate.engine.judges.values import UNSETTLED
+from metricgate.engine.judges.by_definition import UNSETTLED
 from metricgate.engine.options import Options
 from metricgate.engine.process.runner import InProcess
 from metricgate.engine.reproducer.regression import Import

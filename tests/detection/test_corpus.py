@@ -9,12 +9,14 @@ from metricgate import kernels
 pytestmark = pytest.mark.filterwarnings("ignore")  # the wrong ones divide by zero
 
 
+@pytest.mark.sampled
 @of_the_corpus(RIGHT, always=RIGHT[::7], budget="quick")
 def test_a_right_one_passes(entry, seed, budget):
     result = checked(entry, seed=seed, only=entry.only, budget=budget)
     assert result.passed, result
 
 
+@pytest.mark.sampled
 @of_the_corpus(WRONG, always=WRONG[::3])
 def test_a_wrong_one_is_caught_explained_and_given_a_failing_test(entry, seed, budget):
     [failure] = failures(entry, seed=seed, only=entry.only, budget=budget)

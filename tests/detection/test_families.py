@@ -20,6 +20,7 @@ def test_each_metric_has_two_right_formulas():
     assert {name for name in names if counts[name] < 2} == set()
 
 
+@pytest.mark.sampled
 @of_the_corpus(RIGHT, always=RIGHT[::4], budget="quick")
 def test_a_right_one_passes(entry, seed, budget):
     result = checked(entry, only="values", budget=budget, seed=seed)
@@ -27,6 +28,7 @@ def test_a_right_one_passes(entry, seed, budget):
     assert sum(check.examples for check in result.checks) >= 20
 
 
+@pytest.mark.sampled
 @of_the_corpus(WRONG, always=WRONG, budget="quick")
 def test_a_wrong_one_fails_with_its_cause_and_a_test_that_tells(entry, seed, budget):
     [failure] = failures(entry, only=entry.check, budget=budget, seed=seed, fail_fast=True)

@@ -12,11 +12,13 @@ FRAIL = [entry for entry in WRONG if entry.function.__name__.endswith(BY_ONE_KIN
 assert len(FRAIL) == len(BY_ONE_KIND), "one was renamed, and would no longer be tried"
 
 
+@pytest.mark.sampled
 @of_the_corpus(WRONG, always=[*FRAIL, *[e for e in ONCE_MISSED if e not in FRAIL][::7]])
 def test_a_wrong_one_fails(entry, seed, budget):
     assert has_a_wrong_number(entry, seed=seed, budget=budget)
 
 
+@pytest.mark.sampled
 @of_the_corpus(RIGHT, always=RIGHT[::15], budget="quick")
 def test_a_right_one_passes(entry, seed, budget):
     result = checked(entry, only=entry.only, budget=budget, seed=seed)

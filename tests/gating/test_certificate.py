@@ -142,6 +142,7 @@ def test_a_backend_that_needs_scikit_learn_does_not_ship_and_needs_no_waiver(cli
     assert cli("gate").status == 0
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("head", "named"),
     [
@@ -317,6 +318,7 @@ def test_a_value_that_the_table_leaves_out_is_a_limit(cli, write):
     assert "is passed at use.py:3 (alpha=0.9)\n" in cli("gate").out
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("parameters", "table", "call", "status", "said"),
     [

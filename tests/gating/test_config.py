@@ -30,11 +30,11 @@ def test_own_values_win_tables_merge_and_lists_join(project):
     shared += 'allow = { errors = "all", warnings = "all" }'
     own = 'seed = 2\nwith = { b = 2 }\nsources = ["y"]\nallow = { errors = "own" }'
     first, second = read_kernels(project(shared, own, 'data = "d.csv"'))
-    options = first.job.options
+    options = first.candidate.options
     assert (options.seed, options.budget, options.with_) == (2, "quick", {"a": 1, "b": 2})
     assert options.allow == {"errors": "own", "warnings": "all"}
     assert (first.sources, second.sources) == (["x", "y"], ["x"])
-    assert (first.job.data, second.job.data[0].group) == ([], "g")
+    assert (first.candidate.data, second.candidate.data[0].group) == ([], "g")
     assert second.table["seed"] == 1
 
 

@@ -173,6 +173,7 @@ def test_allowing_everything_is_never_green(cli, project):
     assert cli("gate").status == 1
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("old", "new", "status", "said"),
     [

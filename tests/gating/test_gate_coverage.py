@@ -78,6 +78,7 @@ def test_an_installed_part_of_the_package_is_named(cli, project, write, sibling,
     assert "not covered: pkg/helper.py (installed" in verdict(cli("gate"))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("link", "opened"),
     [
@@ -100,6 +101,7 @@ def test_a_link_that_is_pointed_elsewhere(cli, project, write, link, opened):
     assert_noticed(cli, lambda: point("b"), link)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "listing",
     [
@@ -131,6 +133,7 @@ def test_a_data_file_of_a_project_that_lies_under_the_prefix(
     assert_noticed(cli, lambda: write("pkg/table.txt", "3"), "pkg/table.txt has changed")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "use",
     [

@@ -25,6 +25,7 @@ WAYS_TO_LOOK = [
 ]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("way", WAYS_TO_LOOK)
 def test_the_fallback_that_will_ship_is_what_is_judged(cli, write, project, way):
     project()
@@ -83,6 +84,7 @@ def test_a_table_can_insist_on_running_without_it(cli, project):
     assert (ran.status, "No module named 'sklearn'" in ran.err) == (2, True)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "source",
     [
@@ -212,6 +214,7 @@ def test_code_that_ran_and_was_not_mutated_is_named(cli, write, project):
     assert "NOT MUTATED log, which has no source file" in ran.out
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "patterns",
     [["*"], ["values"], ["values.*"], ["invariants"], ["values.[a-m]*", "values.[n-z]*"]],

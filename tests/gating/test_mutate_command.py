@@ -69,6 +69,7 @@ def test_a_mutant_that_breaks_the_import_is_no_kill(cli, write):
     assert mutation()["counts"]["unchecked"] > 0
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("source", "why"),
     [
@@ -108,6 +109,7 @@ def test_a_helper_out_of_reach_is_named_and_is_not_green(cli, write, top, inside
     assert (ran.status, "NOT MUTATED" in ran.out) == (1, True)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("top", "fallback"),
     [

@@ -44,6 +44,7 @@ def false_laws(oracle, **options):
     return found
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("budget", ["quick", pytest.param("default", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("metric", each_metric())

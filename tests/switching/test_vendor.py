@@ -12,6 +12,7 @@ import pytest
 
 from metricgate import kernels
 from metricgate._switch.bundling import module_with, shipped
+from metricgate._switch.vendored import has_our_code, is_as_written
 
 OURS = Path(__file__).parents[2] / "pyproject.toml"
 
@@ -92,6 +93,16 @@ def test_its_own_file_is_written_again_also_with_the_line_ends_of_windows(cli):
 def test_a_mistake_writes_nothing(cli, words, said):
     ran = cli(f"vendor {words}")
     assert ran.status == 2 and said in ran.err and not list(Path().iterdir())
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_ours"), [('"""', '"""Edited. ', True), ("return ", "return -", False)]
+)
+def test_a_docstring_is_no_edit_of_the_code(cli, old, new, is_ours):
+    cli("vendor auc --to k.py")
+    path = Path("k.py")
+    path.write_text(path.read_text().replace(f"\n    {old}", f"\n    {new}", 1))
+    assert not is_as_written(path) and has_our_code(path) == is_ours
 
 
 @pytest.mark.slow
