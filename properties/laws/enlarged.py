@@ -40,8 +40,17 @@ def small_inputs_enlarged(scope: Scope, domain: Domain, group: str) -> Cases:
     for source in ("values", group) if group == "extremes" else (group,):
         for check in scope.passed(source, *demands):
             cases = list(filter(can_grow, scope.judged_by(*demands, among=[check])))
-            for place in scope.random.permutation(len(cases))[: len(scope.times(A_CHECK))]:
-                yield repeated(cases[place], large_size(scope))
+            shuffled = [cases[place] for place in scope.random.permutation(len(cases))]
+            chosen = shuffled[: len(scope.times(A_CHECK))]
+            for case in shuffled:  # a column that is too long takes another path than a short one
+                chosen += [case] * (_misfit(case) not in map(_misfit, chosen))
+            yield from (repeated(case, large_size(scope)) for case in chosen)
+
+
+def _misfit(case: Case) -> list[tuple[str, bool, bool]]:
+    """The columns of another length than the first: whether each is longer, or could broadcast."""
+    lengths, rows = {name: len(values) for name, values in case.arrays.items()}, case.rows
+    return [(name, n > rows, 1 in (n, rows)) for name, n in lengths.items() if n != rows]
 
 
 def sorted_runs(scope: Scope) -> Cases:

@@ -65,3 +65,10 @@ def test_a_run_finds_out_what_a_selected_check_needs_and_reports_only_that_check
         ("interface.combined", "pass")
     ]
     assert run.suite.plan.known[Status("interface.float32")] == "fail"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_column_that_is_too_long_and_one_too_short_are_both_enlarged_at_any_seed(seed):
+    enlarged = cases(plan_of("roc_auc_score", seed=seed), "errors.combined")
+    extra = {len(case.y_pred) - len(case.y_true) for case in enlarged if case.rows > 1000}
+    assert min(extra) < 0 < max(extra)
