@@ -12,9 +12,6 @@ TURN := $(firstword $(shell git rev-parse 'HEAD^{tree}' 2>/dev/null | cksum))
 SHARD ?= $(shell echo $$(($(TURN) % 20 + 1))/20)
 # Where this branch left main. On main itself, the commit before.
 SINCE ?= $(shell git merge-base HEAD~1 origin/main 2>/dev/null || git rev-parse -q --verify HEAD~1 2>/dev/null)
-# One kernel in three. It is empty, which means all, if a kernel or a named defect has changed.
-KERNELS ?= $(shell git diff --quiet $(SINCE) -- kernels mutation/defects mutation/equivalent.toml 2>/dev/null \
-	&& sed -n 's/^target = "\(.*\)"/\1/p' pyproject.toml | awk 'NR % 3 == $(TURN) % 3')
 
 .PHONY: verify mutate test sweep corpus detection mutmut lint bench matrix torch everything
 
@@ -23,7 +20,7 @@ verify: $(INSTALLED)
 	@echo "The record is in build/verify.md and build/verify.html."
 
 mutate: $(INSTALLED)
-	$(BIN)/metricgate gate $(KERNELS) --shard $(SHARD) $(if $(SINCE),--since $(SINCE))
+	$(BIN)/metricgate gate --shard $(SHARD) $(if $(SINCE),--since $(SINCE))
 
 everything: GATE = --fresh
 everything: lint test verify mutmut sweep corpus matrix torch
