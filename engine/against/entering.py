@@ -63,7 +63,9 @@ def _calls_object(place: Place, call: Callable[[], object]) -> bool:
 def _holders(value: object) -> list[Callable[[object], None]]:
     """For each place that holds it, a way to put something else there."""
     found: list[Callable[[object], None]] = []
-    for holder in gc.get_referrers(value):
+    # The collector does not look into what `gc.freeze` has set aside, so modules are added.
+    holders: list[Any] = [*gc.get_referrers(value), *(names for _, names in _namespaces())]
+    for holder in holders:
         if isinstance(holder, CellType):
             found.append(partial(setattr, holder, "cell_contents"))
         table = holder if isinstance(holder, dict | list) else getattr(holder, "__dict__", None)

@@ -22,6 +22,7 @@ COMMAND = "check m:new --against m:old --inputs amounts --only values.small_inpu
     [
         ("TABLE = {'mse': new}; old = lambda y, p: TABLE['mse'](y, p)", 2),
         ("old = (lambda inner: lambda y, p: inner(y, p))(new)", 2),
+        ("import gc; gc.freeze(); old = lambda y, p: new(y, p)", 2),
         ("TABLE = [new]; old = lambda y, p: loss(y, p, 2)", 0),
     ],
 )
