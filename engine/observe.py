@@ -18,20 +18,24 @@ import numpy as np
 
 from ..model.case import LARGE, Array, Form
 from ..model.feeding import Feeding
+from ..model.frame import Frame, is_pandas
 from ..model.observation import CRASH, Observation, Signal
 from ..model.value import NO_VALUE, WHOLE, Record, Value
 from ..properties import forms
+from .adapt.array_kinds import TUPLE
 from .adapt.result_types import traits_of
 from .against.entering import Place, enters
 from .against.unread import Unread
 from .code.ownership import is_installed
+from .options import FRAME, ROW
 from .reproducer.helpers import picked
 from .reproducer.parts import parts
-from .reproducer.streams import fed
+from .reproducer.streams import fed, row_by_row
 from .streams.protocol import Methods
 
 LONGEST_TEXT = 1000
 DEEPEST_RESULT = 6
+CELLS_AN_UPDATE = 250
 RAISE = bytes([dis.opmap["RAISE_VARARGS"]])
 AS_THEY_ARE = (float, type(None))
 Given = tuple[list[Any], dict[str, Any]]  # arguments and keywords
@@ -56,6 +60,8 @@ class Call(NamedTuple):
     methods: Methods | None = None  # of a streaming class
     feeding: Feeding | None = None
     reads_all: bool = False  # of the result, since no definition says which parts count
+    packing: str = ""  # see `Adapter`
+    titles: tuple[str, ...] = ()  # of the columns of a data frame
     for_traits: bool = False  # they are wanted in place of the result
     looks_for: Place | None = None  # in place of the result: whether it runs the function there
 
@@ -65,8 +71,14 @@ class Call(NamedTuple):
         return [value for value in given if isinstance(value, np.ndarray)]
 
     @property
+    def rows(self) -> int:
+        return next((len(values) for values in self.arrays if values.ndim), 0)
+
+    @property
     def size(self) -> int:
-        return max((values.size for values in self.arrays), default=0)
+        """In cells. An update takes as long as many of them."""
+        updates = len(self.feeding.cuts) if self.feeding else 0
+        return max((values.size for values in self.arrays), default=0) + CELLS_AN_UPDATE * updates
 
     @property
     def kind(self) -> Hashable:
@@ -89,7 +101,10 @@ def observe(function: Callable[..., Any], call: Call) -> Observation:
             signal = signal_of(error)._replace(is_deliberate=_is_deliberate(error))
             # Running out of memory, sys.exit and a Rust panic are no refusal of the input.
             if isinstance(error, MemoryError) or not isinstance(error, Exception):
-                return Observation(trouble=CRASH, detail=f"raised {signal}")
+                is_memory = isinstance(error, MemoryError)
+                return Observation(
+                    trouble=CRASH, detail=f"raised {signal}", is_out_of_memory=is_memory
+                )
             if isinstance(error, ModuleNotFoundError):
                 return Observation(raised=signal, trouble=CRASH, detail=f"raised {signal}")
             outcome = Observation(raised=signal)
@@ -137,8 +152,10 @@ def _outcome(function: Callable[..., Any], call: Call) -> Observation:
         _unheeded(lambda: _result(function, before, *_converted(call, *_handed(before))))
     probe = call.probe and call.probe._replace(at=call.probe.at.copy())
     data, unread = _all_of(result) if call.reads_all else (plain(result, probe), NO_VALUE)
+    originals = _converted(call, *_handed(call))[0] if call.packing == FRAME else call.arguments
+    arguments = list(arguments[0]) if call.packing == TUPLE else arguments
     pairs = zip(
-        [*call.arguments, *call.keywords.values(), call.probe and call.probe.at],
+        [*originals, *call.keywords.values(), call.probe and call.probe.at],
         [*arguments, *keywords.values(), probe and probe.at],
         strict=True,
     )
@@ -167,31 +184,39 @@ def _unheeded(call: Callable[[], object]) -> None:
 def _result(
     function: Callable[..., Any], call: Call, arguments: list[Any], keywords: dict[str, Any]
 ) -> Any:
+    calling: Callable[..., Any] = row_by_row if call.packing == ROW else _called
     if not (methods := call.methods):
-        return function(*arguments, **keywords, **call.constants)
+        return calling(function, *arguments, **keywords, **call.constants)
     settings = {name: value for name, value in keywords.items() if name in methods.settings}
+    feeding, rows = call.feeding or Feeding(), call.rows
+    batches = feeding.batches(rows, call.before.rows if call.before else 0)
 
-    def of_update(arguments: list[Any], keywords: dict[str, Any]) -> Given:
-        return arguments, {k: value for k, value in keywords.items() if k not in methods.settings}
+    def batch(at: int) -> Given:
+        is_other, span = batches[at]
+        of = call.before if is_other and call.before else call
+        given = _converted(call, *_handed(of, span)) if call.feeding else (arguments, keywords)
+        return given[0], {k: value for k, value in given[1].items() if k not in methods.settings}
 
-    def batch(of: Call, rows: slice = slice(None)) -> Given:
-        return of_update(*_converted(call, *_handed(of, rows)))
-
-    batches, twists = [of_update(arguments, keywords)], call.feeding.twists if call.feeding else ()
-    if call.feeding:
-        batches = [batch(call, rows) for rows in call.feeding.spans(len(call.arrays[0]))]
     new = partial(function, **settings, **call.constants)
-    other = call.before and partial(batch, call.before)
-    return fed(new, methods._asdict(), batches, twists, other)  # type: ignore[no-untyped-call]
+    if methods.probe:
+        return methods.probe(new, list(map(batch, range(len(batches) - 1))))
+    return fed(new, methods._asdict(), batch, feeding.actions(rows), call=calling)  # type: ignore[no-untyped-call]
+
+
+def _called(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
+    return function(*arguments, **keywords)
 
 
 def _handed(call: Call, rows: slice | None = None) -> Given:
     def hand(value: Any) -> Any:
+        if isinstance(value, Frame):
+            return value.value.copy()
         if not isinstance(value, np.ndarray):
             if call.form is forms.with_numpy_options:
                 return forms.numpy_option(value)
             return copy.deepcopy(value) if isinstance(value, list | dict | tuple) else value
         values = (value if rows is None else value[rows]).copy()
+        values = copy.deepcopy(values) if _holds_collections(values) else values
         return call.form(values) if call.form else values
 
     keywords = {name: hand(value) for name, value in call.keywords.items()}
@@ -202,7 +227,15 @@ def _converted(call: Call, arguments: list[Any], keywords: dict[str, Any]) -> Gi
     def convert(value: Any) -> Any:
         return call.converter(value) if call.converter and isinstance(value, np.ndarray) else value
 
-    return list(map(convert, arguments)), {name: convert(v) for name, v in keywords.items()}
+    arguments = list(map(convert, arguments))
+    if call.packing == FRAME:
+        arguments = [forms.frame_of(dict(zip(call.titles, arguments, strict=True)))]
+    arguments = [tuple(arguments)] if call.packing == TUPLE else arguments
+    return arguments, {name: convert(value) for name, value in keywords.items()}
+
+
+def _holds_collections(values: Array) -> bool:
+    return values.dtype == object and bool(values.size) and isinstance(values.flat[0], list | set)
 
 
 def _refilled(old: Any, new: Any) -> Any:
@@ -215,6 +248,10 @@ def _refilled(old: Any, new: Any) -> Any:
 
 
 def _changed(original: Any, handed: Any) -> bool:
+    if is_pandas(original := original.value if isinstance(original, Frame) else original):
+        return not original.equals(handed)
+    if isinstance(original, np.ndarray) and _holds_collections(original):
+        return isinstance(handed, list) and original.tolist() != handed
     if isinstance(original, list) and isinstance(handed, np.ndarray):
         original = np.array(original)
     if isinstance(original, list | dict | tuple):

@@ -15,7 +15,8 @@ from ..properties.powers import PowerRange
 from . import option_values as read
 
 LONGEST_TIMEOUT = 86_400
-NUMPY, LIST, TORCH = KINDS = ("numpy", "list", "torch")
+KINDS = ("numpy", "list", "torch", "column", "frame", "row")
+NUMPY, LIST, TORCH, COLUMN, FRAME, ROW = KINDS
 DROP_IN, KERNEL = CONTRACTS = ("drop-in", "kernel")
 RANGED = "power"
 NEEDED_TO_CALL = {"numpy", "metricgate"}
@@ -60,8 +61,12 @@ class Options:
     ] = ""
     inputs: Annotated[
         str,
-        Meta(description="a domain or a Hypothesis strategy"),
-        Flag(AGAINST, "see `metricgate list`; or a Hypothesis strategy's TARGET", "DOMAIN"),
+        Meta(description="a domain, some columns or a Hypothesis strategy"),
+        Flag(
+            AGAINST,
+            "see `metricgate list`; NAME=KIND,...; or a Hypothesis strategy's TARGET",
+            "DOMAIN",
+        ),
     ] = ""
     rtol: Annotated[Tolerance, FROM_0, Flag(AGAINST, "default: 1e-9", "X")] = None
     atol: Annotated[
@@ -88,6 +93,11 @@ class Options:
         Annotated[int, Meta(ge=2)] | None,
         Meta(description="a whole number from 2"),
         Flag(DOES, "takes labels 0 to K-1, which need not all occur", "K"),
+    ] = None
+    max_rows: Annotated[
+        Annotated[int, Meta(ge=120)] | None,
+        Meta(description="a whole number from 120"),
+        Flag(DOES, "is not meant for more rows", "N"),
     ] = None
     pick: Annotated[
         str,

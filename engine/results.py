@@ -109,7 +109,8 @@ class Result:
     unreached: Sequence[Unreached] | None = None  # if that could not be told
     versions: Mapping[str, str] = field(default_factory=dict)  # of the libraries that judged
     calls_reference: bool = False  # so it was compared with itself
-    limits: Sequence[str] = ()  # what a slow reference has left untried
+    limits: Sequence[str] = ()  # what a slow function or reference has left untried
+    is_defined: bool = False  # the metric is one that the user has defined
     hints: Sequence[Hint] = ()
     lacks: Lacks = field(default_factory=Lacks)
     takes: Takes | None = None  # a class is not called as its metric is

@@ -70,7 +70,7 @@ class Run:
             raise CannotRun(f"{YOUR_EXAMPLES.id} needs examples in pyproject.toml.")
 
     def is_the_users(self, case: Case) -> bool:
-        return case.digest in self._origins
+        return case.digest in self._origins or self.suite.metric.domain.is_inferred
 
     def result(self, listener: Listener = unheard, explain: bool = True) -> Result:
         started, trial, oracle = time.perf_counter(), self.trial, self.suite.oracle
@@ -115,7 +115,8 @@ class Run:
             unreached=unreached,
             versions=versions(),
             calls_reference=calls_reference,
-            limits=oracle.limits(),
+            limits=[*oracle.limits(), *self._limits()],
+            is_defined=bool(self.suite.metric.definition),
             hints=hints,
             lacks=lacks,
             takes=None if trial.adapter.methods else takes_of(trial, self.prober),
@@ -207,11 +208,15 @@ class Run:
                     break
         return len(in_turn) - len(self.checks)
 
+    def _limits(self) -> Iterator[str]:
+        if (pace := self.suite.pace) and (limit := pace.limit()):
+            yield f"{self.imported.name} {pace.excuse}, so it was given {limit}"
+
     def _notes(self, outcomes: dict[Check, CheckResult], is_whole: bool) -> Iterator[str]:
         if self.saved and self.saved.problem:
             yield self.saved.problem
         for check in (c for c, found in outcomes.items() if found.status != self.outcome(c).status):
             yield f"{check.id} fails only on an input that an earlier run saved in .metricgate/."
-        yield from (*self._unused, *self.suite.oracle.notes())
+        yield from (*self._unused, *self.suite.metric.notes, *self.suite.oracle.notes())
         yield from allowance_notes(self.suite, outcomes) if is_whole else ()
         yield from renaming_notes(self.prober, self.trial.adapter)

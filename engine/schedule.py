@@ -11,9 +11,18 @@ from ..model.errors import NotApplicable
 from ..model.observation import CUT_SHORT
 from ..model.outcome import ALLOWED, FAIL, PASS, SKIPPED, Demand, Differs, Outcome
 from ..oracles.oracle import SCIKIT_LEARN
+from ..properties.check_ids import SEARCH
 from ..properties.checks import Check, Item
 from ..properties.further import Unclaimed
-from ..properties.needs import NUMBERS, FirstTry, Need, SourceNumbers, Status, all_pass
+from ..properties.needs import (
+    NUMBERS,
+    FirstTry,
+    Need,
+    SourceNumbers,
+    Status,
+    UnreachedLines,
+    all_pass,
+)
 from ..properties.scope import Needs
 from .adapt.trial import Trial
 from .against.checks import GATHERING
@@ -31,7 +40,7 @@ WAS_CUT_SHORT = "its calls were cut short, since earlier ones hung. Raise --time
 
 def comes_last(check: Check) -> bool:
     """It looks at the calls of the others."""
-    return check.demand in OF_OTHERS or check in GATHERING
+    return check.demand in OF_OTHERS or check in GATHERING or check.id == SEARCH
 
 
 class Schedule:
@@ -142,6 +151,8 @@ class Schedule:
                 return self._first_try(need)
             case SourceNumbers():
                 return self._runner.numbers()
+            case UnreachedLines():
+                return bool(self._runner.unreached())
 
     def _first_try(self, need: FirstTry) -> Outcome:
         self._meet(lambda: self._plan.made(need.name, need.cases).needs)
@@ -185,8 +196,9 @@ class Schedule:
 
     def _stated(self, result: CheckResult) -> CheckResult:
         """With its law as this run means it."""
-        options = self._suite.options
-        law = result.law.replace(SCIKIT_LEARN, "the reference") if options.against else result.law
+        options, law = self._suite.options, result.law
+        if not self._suite.oracle.has_a_definition:
+            law = law.replace(SCIKIT_LEARN, "the reference")
         if expected := options.expect.get(result.id, ""):
             law = f"Your own convention ({in_words(expected)}) holds, in place of: {law}"
         return replace(result, law=law, expected=expected)

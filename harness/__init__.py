@@ -9,12 +9,14 @@ if TYPE_CHECKING:
     from ._pytest import parametrize_with_checks
     from ._pytest_kernels import parametrize_with_kernels
     from .model.errors import CannotRun
+    from .properties.definition import define_metric
 
 __all__ = [
     "CannotRun",
     "Result",
     "assert_never_imports",
     "check",
+    "define_metric",
     "parametrize_with_checks",
     "parametrize_with_kernels",
 ]
@@ -25,6 +27,7 @@ _HOMES = {
     "Result": "._api",
     "assert_never_imports": "._imports",
     "check": "._api",
+    "define_metric": ".properties.definition",
     "parametrize_with_checks": "._pytest",
     "parametrize_with_kernels": "._pytest_kernels",
 }

@@ -1,13 +1,13 @@
 """Check a function from Python."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from ._candidate import inputs_for, settled
+from ._candidate import definition_of, inputs_for, settled
 from ._judging import metric_of, oracle_for
 from ._reports import brief, json_report
 from .engine import results
@@ -23,6 +23,7 @@ from .engine.reproducer.regression import Import
 from .engine.run import Run
 from .engine.streams.protocol import why_unusable
 from .model.errors import CannotRun
+from .properties.definition import Definition
 from .properties.metric import Metric
 
 Function = Callable[..., Any]
@@ -40,7 +41,11 @@ class Result(results.Result):
 
 
 def check(
-    function: Function, metric: str | None = None, *, isolate: bool = True, **options: Any
+    function: Function,
+    metric: str | Definition | None = None,
+    *,
+    isolate: bool = True,
+    **options: Any,
 ) -> Result:
     """Run the checks of `metric` on `function`. The options are those of `metricgate check`.
 
@@ -55,7 +60,9 @@ def check(
 class GivenCandidate:
     """One that is handed over as an object. So may `against` be, and the strategy of `inputs`."""
 
-    def __init__(self, function: Function, metric: str | None, given: dict[str, Any]) -> None:
+    def __init__(
+        self, function: Function, metric: str | Definition | None, given: dict[str, Any]
+    ) -> None:
         against, inputs = given.get("against") or "", given.get("inputs", "")
         for each in [function, *([] if isinstance(against, str) else [against])]:
             if why := why_unusable(each):
@@ -69,7 +76,11 @@ class GivenCandidate:
             )
         self.function, self.imported = function, Import.of_function(function)
         self._against: Function | str = against
+        if isinstance(inputs, Mapping):
+            inputs = ",".join(f"{name}={kind}" for name, kind in inputs.items())
         self._strategy = None if isinstance(inputs, str | None) else inputs
+        self._definition = None if isinstance(metric, str | None) else metric
+        metric = metric if isinstance(metric, str | None) else "metric:"
         if not isinstance(against, str):
             name = Import.of_function(against).name
             against = f"{name} (the reference)" if name == self.imported.name else name
@@ -77,17 +88,16 @@ class GivenCandidate:
         options = Options.of(given | {"against": against, "inputs": inputs})
         name = getattr(function, "__name__", "this function")
         self._name = inputs_for(name, metric, "metric=", options.against, options.inputs, False)
-        self.options = settled(replace(options, inputs=inputs.removesuffix(":")), self._name)
+        self.options = settled(replace(options, inputs=inputs.removesuffix(":")))
 
     @cached_property
     def metric(self) -> Metric:
-        def strategy() -> object:
-            is_named = self._strategy is None
-            return (
-                Target.parse(self.options.inputs, Path()).borrow() if is_named else self._strategy
-            )
+        def brought() -> object:
+            given = [each for each in (self._strategy, self._definition) if each is not None]
+            text = definition_of(self._name) or self.options.inputs
+            return given[0] if given else Target.parse(text, Path()).borrow()
 
-        return metric_of(self._name, self.options, strategy)
+        return metric_of(self._name, self.options, brought)
 
     @contextmanager
     def running(self, isolate: bool) -> Iterator[Run]:
@@ -103,7 +113,9 @@ class GivenCandidate:
         start_old_function = partial(self._old_function, isolate) if options.against else None
         with (
             closing(runner),
-            oracle_for(runner, name, options, lambda: self.metric, start_old_function) as oracle,
+            oracle_for(
+                runner, name, options, lambda old: self.metric, start_old_function
+            ) as oracle,
         ):
             yield Run(runner, oracle, options, self.imported)
 

@@ -3,6 +3,7 @@
 Importing this loads neither numpy nor scikit-learn.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,8 +15,8 @@ from .engine.options import Options
 from .model.errors import CannotRun, refuse_unknown
 from .properties import metrics
 from .properties.aliases import advice, refuse_unknown_metric
-from .properties.check_ids import OF_YOUR_DATA
-from .properties.input_names import DOMAINS, OWN_DATA, OWN_STRATEGY
+from .properties.column import columns_in
+from .properties.input_names import DOMAINS, OWN_COLUMNS, OWN_DATA, OWN_STRATEGY
 
 if TYPE_CHECKING:
     from .engine.process.runner import Runner
@@ -47,6 +48,7 @@ class Candidate:
     examples: Sequence[Mapping[str, Any]] = ()  # as they were written
     against: Target | None = None
     strategy: Target | None = None
+    definition: Target | None = None
 
     def isolated(self) -> "Runner":
         """Starts the function's process."""
@@ -69,18 +71,41 @@ class Candidate:
                 f"{target.text} is named twice. A function against itself has no verdict."
             )
         strategy = Target.parse(options.inputs, target.project) if metric == OWN_STRATEGY else None
-        return cls(target, metric, settled(options, metric), data, examples, against, strategy)
+        definition = Target.parse(text, target.project) if (text := definition_of(metric)) else None
+        options = settled(options)
+        return cls(target, metric, options, data, examples, against, strategy, definition)
+
+    @property
+    def stem(self) -> str:
+        """The metric, for the name of a file."""
+        return re.sub(r"\W", "_", self.metric)[-60:]
 
     @property
     def files(self) -> set[Path]:
         """The project's sources that it may import, on either side."""
-        targets = filter(None, (self.target, self.against, self.strategy))
+        targets = filter(None, (self.target, self.against, self.strategy, self.definition))
         return {file for target in targets for file in source_files(target)}
+
+
+def installed_metrics() -> dict[str, str]:
+    """Where each is defined, by its name."""
+    from importlib.metadata import entry_points
+
+    return {each.name: each.value for each in entry_points(group="metricgate.metrics")}
+
+
+def definition_of(metric: str) -> str:
+    """The target that defines it. Empty if it is one of ours."""
+    if metric in (*metrics.names(), *DOMAINS, OWN_COLUMNS, OWN_DATA, OWN_STRATEGY):
+        return ""
+    return metric if ":" in metric else installed_metrics().get(metric, "")
 
 
 def metric_for(function: str, given: str | None, spelling: str) -> str:
     """The metric that was named, or else the one that the function is named after."""
     name = function.rpartition(".")[2]
+    if definition_of(name if given is None else given):
+        return given or name
     if given is None and name not in metrics.names():
         hint = advice(name, metrics.names())
         raise CannotRun(f"Say which metric {name} computes, with {spelling}. {hint}")
@@ -96,6 +121,9 @@ def inputs_for(
         return metric_for(function, given, spelling)
     if inputs and given:
         raise CannotRun(f"Say either inputs or {spelling}: a metric brings its own inputs.")
+    if "=" in inputs:
+        columns_in(inputs)
+        return OWN_COLUMNS
     if ":" in inputs:
         return OWN_STRATEGY
     if inputs:
@@ -108,17 +136,16 @@ def inputs_for(
     if not has_data:
         raise CannotRun(
             f"Say on which inputs to compare the two, with --inputs DOMAIN or {spelling}. The "
-            f"domains: {', '.join(DOMAINS)}. --inputs also takes a Hypothesis strategy of argument "
-            "tuples, as in strategies.py:pairs."
+            f"domains: {', '.join(DOMAINS)}. --inputs also takes columns, as in "
+            "time=positive,event=binary, or a Hypothesis strategy, as in strategies.py:pairs."
         )
     return OWN_DATA
 
 
-def settled(options: Options, metric: str) -> Options:
+def settled(options: Options) -> Options:
     """Without what does not apply, if it is a setting that all kernels share."""
     if options.against:  # what only the shipped kernels promise is no part of a comparison
-        only = (OF_YOUR_DATA,) if metric == OWN_DATA else options.only
-        return replace(options, strict=False, only=only)
+        return replace(options, strict=False)
     for name in ("inputs", "rtol", "atol"):
         if getattr(options, name) not in (None, "") and not options.shared.has(name):
             why = "" if name == "inputs" else " For a known metric the tolerance is derived."

@@ -18,10 +18,15 @@ from .engine.run import Run
 from .engine.streams.protocol import methods_of
 from .model.outcome import SKIPPED
 from .properties.checks import Check
+from .properties.definition import Definition
 
 
 def parametrize_with_checks(
-    function: Function, metric: str | None = None, *, isolate: bool = True, **options: Any
+    function: Function,
+    metric: str | Definition | None = None,
+    *,
+    isolate: bool = True,
+    **options: Any,
 ) -> pytest.MarkDecorator:
     """Decorates a test that takes `check` and calls it. Allowances are strict expected failures.
 
@@ -31,7 +36,9 @@ def parametrize_with_checks(
     """
     candidate = GivenCandidate(function, metric, options)
     suite = suite_to_list(candidate.metric, candidate.options, bool(methods_of(function)))
-    if not suite.options.against:  # a mistake in an expectation shows at collection
+    if not (
+        suite.options.against or suite.metric.definition
+    ):  # a mistake in an expectation shows at collection
         with_sound_expectations(suite.oracle, for_metric(suite.oracle, suite.options), frozenset())
     for note in unused_notes(suite.metric, suite.options):
         warnings.warn(note, stacklevel=2)

@@ -16,9 +16,9 @@ import pytest
 
 from ._candidate import Candidate
 from ._gate.config import read_config
-from ._judging import metric_of, suite_to_list
+from ._judging import suite_to_list
 from ._pytest import assert_passes, shown
-from ._running import borrowed_strategy, started
+from ._running import metric_of_candidate, started
 from .engine.answering.known_metric import KnownMetric
 from .engine.plan.example_reading import YOUR_EXAMPLES, Examples, example_cases
 from .engine.plan.selection import allowance_notes, selected
@@ -98,15 +98,16 @@ def _broken(name: str, mistakes: Sequence[str]) -> _Test:
 
 
 def _of_kernel(name: str, candidate: Candidate) -> list[_Test]:
-    metric = metric_of(candidate.metric, candidate.options, partial(borrowed_strategy, candidate))
+    metric = metric_of_candidate(candidate)
     project, options = candidate.target.project, candidate.options
-    if not candidate.against:  # otherwise its mistakes show once the reference runs
+    is_ours = not (candidate.against or candidate.definition)
+    if is_ours:  # otherwise its mistakes show once the reference runs
         oracle = KnownMetric(metric, options.strict)
         options = with_sound_expectations(oracle, for_metric(oracle, options), frozenset())
     # Nothing is imported yet, so the name must tell. `_check` makes up for a wrong guess.
     is_a_class = candidate.target.attribute.rpartition(".")[2].lstrip("_")[:1].isupper()
     suite = suite_to_list(metric, options, is_a_class)
-    example_cases(suite, Examples(() if candidate.against else candidate.examples, project))
+    example_cases(suite, Examples(candidate.examples if is_ours else (), project))
     for file in (file for file in candidate.data if not (project / file.path).exists()):
         raise CannotRun(f"There is no file {file.path}.")
     checks = (

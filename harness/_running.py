@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from ._candidate import Candidate
-from ._judging import metric_of, oracle_for
+from ._judging import OldSignature, metric_of, oracle_for
 from ._outputs import SAVED
 from .engine.answering.answer_cache import AnswerCache
 from .engine.code.sources import installed_as
@@ -44,14 +44,13 @@ def started(
         if candidate.against
         else None
     )
-    metric = partial(
-        metric_of, candidate.metric, candidate.options, partial(borrowed_strategy, candidate)
-    )
+    metric = partial(metric_of_candidate, candidate)
     gc.set_threshold(200_000)  # a run makes many small objects, and hardly any cycles
     with ExitStack() as stack:
         stack.enter_context(closing(runner))
         # A reference of the user's may change at any time.
-        answer_cache = _answer_cache(candidate) if keeps_answers and not candidate.against else None
+        is_ours = not (candidate.against or candidate.definition)
+        answer_cache = _answer_cache(candidate) if keeps_answers and is_ours else None
         metric = partial(_with_kept_lacks, candidate, answer_cache) if answer_cache else metric
         oracle = stack.enter_context(
             oracle_for(runner, target.text, candidate.options, metric, start_old_function)
@@ -62,7 +61,7 @@ def started(
         saved = (
             None
             if candidate.strategy
-            else SavedFailures(target.project / SAVED, target.text, candidate.metric)
+            else SavedFailures(target.project / SAVED, target.text, candidate.stem)
         )
         imported, examples = Import.of_target(target), Examples(candidate.examples, target.project)
         yield Run(
@@ -72,9 +71,15 @@ def started(
             answer_cache.save()
 
 
-def borrowed_strategy(candidate: Candidate) -> object:
-    assert candidate.strategy
-    return candidate.strategy.borrow()
+def metric_of_candidate(candidate: Candidate, old: OldSignature = lambda: None) -> Metric:
+    def brought() -> object:
+        if target := candidate.strategy or candidate.definition:
+            return target.borrow()
+        from ._tables.inputs import metric_of_table
+
+        return metric_of_table(candidate.data[0], old(), candidate.options)
+
+    return metric_of(candidate.metric, candidate.options, brought)
 
 
 def _old_function(against: Target, candidate: Candidate, is_traced: bool) -> Runner:
@@ -99,7 +104,7 @@ def _answer_cache(candidate: Candidate) -> AnswerCache:
     return AnswerCache(candidate.target.project / SAVED / "answers" / name)
 
 
-def _with_kept_lacks(candidate: Candidate, answer_cache: AnswerCache) -> Metric:
+def _with_kept_lacks(candidate: Candidate, answer_cache: AnswerCache, old: OldSignature) -> Metric:
     """Finding what the installed reference lacks takes its import, so that is kept too."""
     if kept := answer_cache.take(LACKING):
         return metrics.load(candidate.metric, candidate.options.classes, *kept)

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .feeding import BESIDE, RESET, Feeding
+from .feeding import Feeding, held_after
 from .recipe import Array as Array
 from .recipe import Arrays, MadeOnDemand, Recipe, Step
 
@@ -140,8 +140,15 @@ class Case:
     def fed(self, feeding: Feeding | None) -> "Case":
         """The rows that must not count stay only as long as a twist needs them."""
         form, before, _ = self.delivery
-        is_needed = feeding and {RESET, BESIDE} & {*feeding.twists}
+        is_needed = feeding and feeding.needs_other_rows
         return replace(self, delivery=Delivery(form, before if is_needed else None, feeding))
+
+    def running(self, feeding: Feeding) -> "Case":
+        """The rows that the last instance of this program holds. Its batches are cut from these."""
+        spans, rows = feeding.spans(self.rows), np.arange(self.rows)
+        held = held_after(feeding.program)[feeding.program[-1].on]
+        own = self.take(np.concatenate([rows[:0], *(rows[spans[batch]] for batch in held)]))
+        return replace(own, delivery=Delivery(self.delivery.form, self, feeding))
 
     def without(self, name: str) -> "Case":
         """A copy that lacks a column, or leaves an option at its default."""

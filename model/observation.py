@@ -36,6 +36,7 @@ class Observation(NamedTuple):
     changed_input: bool = False
     trouble: str = ""  # HANG, CRASH or CUT_SHORT
     detail: str = ""  # what the trouble was
+    is_out_of_memory: bool = False
     seconds: float = 0.0
     trail: Any = None  # where the call went in the function's code, if it was traced
 

@@ -23,6 +23,7 @@ class Step(NamedTuple):
     function: Callable[..., Arrays]
     settings: Mapping[str, Any]
     label: str = ""  # what it gives the input, in a report's words
+    grows: str = ""  # of a first step: the setting, other than the rows, that has been made large
 
     def on(self, arrays: Arrays) -> Arrays:
         return self.function(arrays, **self.settings)
@@ -48,7 +49,14 @@ class Recipe:
 
     @property
     def features(self) -> list[str]:
-        return [step.label for step in self.steps if step.label]
+        sizes = [f"{size:,} {name}" for name, size in self.grown.items()]
+        return [*sizes, *(step.label for step in self.steps if step.label)]
+
+    @property
+    def grown(self) -> dict[str, int]:
+        name = self.steps[0].grows
+        sizes = [step.settings[name] for step in self.steps if name in step.settings]
+        return {name: sizes[0]} if sizes else {}
 
     @cached_property
     def outline(self) -> Arrays:
@@ -56,8 +64,17 @@ class Recipe:
         return self.starting_with(rows=OUTLINE_ROWS).made()
 
     def starting_with(self, **settings: Any) -> "Recipe":
+        """Each setting goes to the first step, unless only later ones have it."""
         first, *rest = self.steps
+        for name in settings.keys() - first.settings.keys():
+            if having := [at for at, step in enumerate(rest) if name in step.settings]:
+                value = settings.pop(name)
+                for at in having:
+                    rest[at] = rest[at]._replace(settings={**rest[at].settings, name: value})
         return Recipe((first._replace(settings={**first.settings, **settings}), *rest))
+
+    def growing(self, setting: str) -> "Recipe":
+        return Recipe((self.steps[0]._replace(grows=setting), *self.steps[1:]))
 
     def made(self) -> Arrays:
         with np.errstate(all="ignore"):  # a step may overflow, which is no news for the user

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..model.case import Form
+from ..model.case import Case, Form
 from ..model.recipe import Step
 
 
@@ -18,13 +18,19 @@ class Feature:
     # The checks that try it alone. If one fails, is allowed or is skipped, the feature is left
     # out: its fault is known, and it would hide those of the features beside it.
     owners: Sequence[str] = ()
-    start: Mapping[str, Any] = field(default_factory=dict)  # settings of the recipe's first step
+    start: Mapping[str, Any] = field(default_factory=dict)  # settings of the sample's recipe
     options: Mapping[str, Any] = field(default_factory=dict)
     is_left_out: bool = False  # `options` then hold by default, and are not passed
     form: Form | None = None
     earlier: Sequence[Step] = ()  # turn the input into that of an earlier call
     fits: Callable[[Mapping[str, Any]], bool] | None = None  # the options at which it is valid
     blunt: bool = False  # it widens the bound so far that the features beside it count as untried
+    unless: Sequence[str] = ()  # checks that leave it out as its owners do, but need not exist
+    sized: Callable[[Case], Mapping[str, Any]] | None = None  # options that follow from the input
+
+    @property
+    def label(self) -> str:
+        return self.steps[-1].label if self.steps else ""
 
 
 PLAIN = Feature()

@@ -23,6 +23,7 @@ class Pair(NamedTuple):
     offset: float = 0.0
     slack: float = 0.0
     fields: str = ""  # a pattern for the paths of the parts that the law is about
+    variant: str = ""  # of the law. A reference may obey some variants and not others
 
 
 class Rule(NamedTuple):

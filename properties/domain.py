@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from functools import cached_property, partial
+from typing import Any, Protocol
 
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
-from ..model.case import WEIGHTS, Array, Case
+from ..model.case import PREDICTION, ROW, WEIGHTS, Array, Case
 from ..model.errors import CannotRun
 from .axes import Axis, Feature
 from .checks import Checklist
+from .column import CLASSES, COUNT, KEYS, PROBABILITY, REALS, SEQUENCES, Column
 from .scope import Scope
 
 FEW_VALUES = 12
@@ -34,39 +36,73 @@ class OwnInputs(Protocol):
     """Those of a user's strategy."""
 
     cases: list[Case]
+    long: list[Case]  # those for which it was steered
 
     def shrink(self, failing: Case, fails: Callable[[Case], bool]) -> Case | None:
         """The simplest that `fails`."""
 
 
-class Extent(NamedTuple):
-    """A size other than the number of rows, on which a function may also choose its path."""
-
-    setting: str  # of the first step of a recipe
-    sizes: tuple[int, ...]
-    most: int
-    rows: int
-    owner: str  # the check that tries it alone
-
-
 @dataclass(frozen=True)
 class Domain:
-    strategy: Callable[[Scope, int], SearchStrategy[tuple[Array, Array]]]  # of so many rows
-    sample: Callable[[Scope, int], Case]  # a larger ordinary input, made by a recipe
+    """Its features, sizes and bad cells follow from its columns, in `generator/`."""
+
+    columns: Sequence[Column]
     checks: Checklist
-    axes: Callable[[Scope], Sequence[Axis]]  # of its values and dtypes, in the order of their steps
-    bad_cells: Sequence[Feature]
-    read: Callable[[Table, str, Sequence[str]], Case]  # given the truth's and predictions' columns
+    sample: Callable[[Scope, int], Case]  # an ordinary input of so many rows, made by a recipe
+    # For small inputs. Without one they are samples too.
+    strategy: Callable[[Scope, int], SearchStrategy[tuple[Array, Array]]] | None = None
+    # Is given the truth's and the predictions' columns. Without it, columns are read by name.
+    read: Callable[[Table, str, Sequence[str]], Case] | None = None
     plainest: Mapping[str, Any] = field(default_factory=dict)  # settings of `sample`'s recipe
-    labels: tuple[str, ...] = ()  # the columns that hold labels, and no quantities
+    # Those under which it can grow along each dimension.
+    starts: Callable[[Scope], Sequence[Mapping[str, Any]]] = lambda scope: [{}]
+    more_axes: Callable[[Scope], Sequence[Axis]] = lambda scope: ()  # of content
+    more_bad_cells: Sequence[Feature] = ()
+    # By the label of a feature or a bad cell: the options at which it is one.
+    only_if: Mapping[str, Callable[[Mapping[str, Any]], bool]] = field(default_factory=dict)
     classes: range = range(0)  # how many classes a function may be limited to
     second_axis: str = ""  # of the predictions
-    extent: Extent | None = None
+    most: Mapping[str, int] = field(default_factory=dict)  # of a dimension, if answers are slow
     in_pairs_to: float = np.inf  # rows; above it an answer takes long, so few inputs are tried
     most_rows: float = np.inf  # of a made input, unless the function's source suggests more
+    has_rows: bool = True  # each column has the same ones
     has_loose_rows: bool = True  # any order of the rows is valid input
-    shared_axes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of wide columns
+    is_named: bool = False  # by the user, so its columns are no truth and predictions
+    is_inferred: bool = False  # from a table, and so may allow less than its kinds say
     own: OwnInputs | None = None  # in place of `strategy` and `sample`
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """The columns that hold labels, and no quantities."""
+        kinds = (*KEYS, COUNT) if self.is_named else KEYS
+        return tuple(column.name for column in self.columns if column.kind in kinds)
+
+    @cached_property
+    def sortable(self) -> list[str]:
+        return [column.name for column in self.columns if column.kind not in SEQUENCES]
+
+    @cached_property
+    def has_sequences(self) -> bool:
+        return len(self.sortable) < len(self.columns)
+
+    @cached_property
+    def shared_axes(self) -> dict[str, tuple[str, ...]]:
+        """Of each column, if it is a table."""
+        rows = [ROW if self.has_rows or c.name == PREDICTION else "other row" for c in self.columns]
+        pairs = zip(self.columns, rows, strict=True)
+        return {column.name: (row, column.axis or "column") for column, row in pairs}
+
+    def holds(self, case: Case) -> bool:
+        """Whether each number lies in the range of its column."""
+        numbers = (c for c in self.columns if c.kind in REALS or c.is_whole)
+        for column in () if self.is_inferred else numbers:
+            values = np.asarray(case.arrays[column.name], np.float64)
+            is_inside = column.holds(values)
+            if column.kind == PROBABILITY and column.axis == CLASSES:
+                is_inside &= np.abs(values.sum(axis=1, keepdims=True) - 1) < 0.01
+            if not is_inside.all():
+                return False
+        return True
 
     def signature(self, case: Case) -> Hashable:
         """What shrinking keeps. An input that lost a class shows a convention, not the fault."""
@@ -83,12 +119,26 @@ class Domain:
         """The same input with plainer values in one column, the plainest first."""
         values = case.arrays[name]
         are_whole = all(case.arrays[each].dtype.kind in "iu" for each in self.labels)
-        if name in self.labels and are_whole and len(self.classes) > 1:
+        if values.dtype == object and self.is_named:
+            yield from (case.but(**{name: shorter}) for shorter in _shorter(values))
+        elif name in self.labels and are_whole and len(self.classes) > 1:
             present = np.unique(np.concatenate([case.arrays[c].ravel() for c in self.labels]))
             renumbered = {each: present.searchsorted(case.arrays[each]) for each in self.labels}
             yield case.but(**renumbered)
         elif values.dtype.kind == "f" and np.isfinite(values).any():
             yield from (case.but(**{name: rounder}) for rounder in _rounder(values))
+
+
+def _shorter(cells: Array) -> Iterator[Array]:
+    """Each text or list is cut to its first entries, or else loses its first."""
+
+    def cut(cell: Any, part: slice) -> Any:
+        if isinstance(cell, str):
+            return " ".join(cell.split()[part])
+        return type(cell)(list(cell)[part]) if isinstance(cell, list | set) else cell
+
+    for part in [*map(slice, (1, 2, 3, 5, 8, 20, 130, 260, 520)), slice(1, None)]:
+        yield np.fromiter((cut(cell, part) for cell in cells), object)
 
 
 def _rounder(values: Array) -> Iterator[Array]:
@@ -111,19 +161,20 @@ def predictions_of(table: Table, names: Sequence[str]) -> Array:
     return values.ravel() if values.shape[1] == 1 else values
 
 
+def read_column(table: Table, name: str) -> Array:
+    """Where nothing is known of it: whole numbers, else numbers, else text."""
+    try:
+        values = table.numbers(name)
+    except CannotRun:
+        if (labels := table.labels(name)).dtype.kind == "U" and _is_a_number(labels):
+            raise
+        return labels
+    is_whole = (values % 1 == 0).all() and (np.abs(values) < 2**53).all()
+    return values.astype(np.int64) if is_whole else values
+
+
 def read_any(table: Table, truth: str, predictions: Sequence[str]) -> Case:
-    """Where nothing is known of the columns: whole numbers, else numbers, else text."""
-
-    def column(name: str) -> Array:
-        try:
-            values = table.numbers(name)
-        except CannotRun:
-            if (labels := table.labels(name)).dtype.kind == "U" and _is_a_number(labels):
-                raise
-            return labels
-        is_whole = (values % 1 == 0).all() and (np.abs(values) < 2**53).all()
-        return values.astype(np.int64) if is_whole else values
-
+    column = partial(read_column, table)
     several = len(predictions) > 1
     return Case.of(
         column(truth), predictions_of(table, predictions) if several else column(*predictions)

@@ -82,7 +82,8 @@ def with_either_memory_order(values: Any) -> Any:
     """By rows or by columns in memory. Its values decide which, so two arguments often differ."""
     import zlib
 
-    return values.copy("F" if zlib.crc32(repr(values.tolist()).encode()) % 7 < 4 else "C")
+    some = values if values.size <= 100 else values.flat[:: values.size // 50]
+    return values.copy("F" if zlib.crc32(repr(some.tolist()).encode()) % 7 < 4 else "C")
 
 
 def with_numpy_options(values: Any) -> Any:
@@ -148,3 +149,20 @@ def as_float32_tensor(values: Any) -> Any:
     import torch
 
     return torch.from_numpy(values.astype(np.float32) if values.dtype == np.float64 else values)
+
+
+def as_column(values: Any) -> Any:
+    return values.reshape(-1, 1) if values.ndim == 1 else values
+
+
+def as_list_of_objects(values: Any) -> Any:
+    """Texts, and lists or sets of ids, come in a list. Numbers stay in their array."""
+    return values.tolist() if values.dtype == object else values
+
+
+def frame_of(columns: Any) -> Any:
+    """It has the index of the first column, if that is a Series."""
+    import pandas as pd
+
+    index = next((each.index for each in columns.values() if hasattr(each, "iloc")), None)
+    return pd.DataFrame({name: np.asarray(each) for name, each in columns.items()}, index)

@@ -36,8 +36,11 @@ class Further:
     implied_by: Sequence[str] = ()  # keywords that act on no other input, so taking one is a claim
     owner: str = ""  # the check that tries it alone. If that fails, the others would only repeat it
 
-    def if_claimed(self, cases: Generator) -> Generator:
-        """Decorates a check. A function that makes no such claim may refuse, but not be wrong."""
+    def if_claimed(self, cases: Generator, otherwise: Generator | None = None) -> Generator:
+        """Decorates a check. A function that makes no such claim may refuse, but not be wrong.
+
+        It then meets the same inputs, or those of `otherwise`.
+        """
 
         @wraps(cases)
         def claimed(scope: Scope) -> Iterable[Item]:
@@ -46,7 +49,8 @@ class Further:
                 raise OutsideContract(self.name)
             scope.is_unpromised = not is_promised
             if why := self._why_unclaimed(scope, is_promised):
-                tried = (c for item in _in_each_container(cases(scope)) for c in cases_of(item))
+                items = _in_each_container((otherwise or cases)(scope))
+                tried = (case for item in items for case in cases_of(item))
                 raise Unclaimed(why, [case for case in tried if not case.says])
             if self.owner and not scope.passes(self.owner):
                 raise NotApplicable(f"{self.owner} does not pass")

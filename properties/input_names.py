@@ -13,4 +13,4 @@ DOMAINS = {
     "partitions": "two partitions of the same rows",
     "points": "points (N, features), and their cluster labels",
 }
-OWN_STRATEGY, OWN_DATA = "your_inputs", "your_data"
+OWN_STRATEGY, OWN_DATA, OWN_COLUMNS = "your_inputs", "your_data", "your_columns"

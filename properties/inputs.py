@@ -7,22 +7,33 @@ from typing import Any
 
 import numpy as np
 
-from ..model.case import PREDICTION, TRUTH, Array, Case
+from ..model.case import PREDICTION, TRUTH, WEIGHTS, Array, Case
 from ..model.outcome import Demand
 from ..oracles.bounds import Rounding
 from ..oracles.oracle import OracleSpec, Reference
 from . import metrics, strategies, wrong
+from .check_ids import SEARCH
 from .checks import Cases, Check, Checklist
+from .column import Column
 from .domain import Domain, read_any
-from .domains import amounts, binary_scores, class_labels, layouts, points, rankings
+from .domains import (
+    amounts,
+    binary_scores,
+    class_labels,
+    inferred,
+    layouts,
+    named,
+    points,
+    rankings,
+)
 from .domains.class_scores import scores_by_class
 from .domains.ensembles import ENSEMBLES
 from .domains.multilabel import MULTILABEL
-from .domains.own_strategy import Drawer
+from .domains.own_strategy import Drawer, length_of
 from .domains.partitions import PARTITIONS
 from .domains.probabilities import PROBABILITIES
 from .domains.samples import positive_amounts
-from .input_names import OWN_DATA, OWN_STRATEGY
+from .input_names import OWN_COLUMNS, OWN_DATA, OWN_STRATEGY
 from .laws import any_function, reused
 from .metric import Metric
 from .option import Option, Unknown
@@ -99,7 +110,7 @@ def _ensembles() -> Metric:
     """The CRPS is the one metric of this domain, and its file holds the inputs."""
     checks = metrics.load("crps_ensemble").checks
     added = (check.id for check in (*reused.of_columns, *reused.of_tables))  # to every metric
-    checks = checks.without("*.combined", "invariants.bounds", *added)
+    checks = checks.without("*.combined", "*.many_members", SEARCH, "invariants.bounds", *added)
     return _of("ensembles", replace(ENSEMBLES, checks=checks), "y_pred", columns=())
 
 
@@ -141,15 +152,39 @@ DOMAINS: Mapping[str, Callable[[], Metric]] = {
 @cache
 def load(name: str, classes: int | None = None) -> Metric:
     """A domain, or else a metric."""
-    if name == OWN_DATA:
-        return _of(OWN_DATA, replace(amounts.AMOUNTS, read=read_any), "y_pred")
     return DOMAINS[name]() if name in DOMAINS else metrics.load(name, classes)
 
 
 def of_strategy(drawer: Drawer) -> Metric:
     oracle, columns = _oracle(lambda *arguments: True), drawer.columns
+    longest = max(map(length_of, [*drawer.cases, *drawer.long]))
+    notes = [f"The longest argument that your strategy drew has {longest:,} items."]
     return Metric(
-        OWN_STRATEGY, drawer.domain, oracle, columns, [], [], ["*.combined"], None, {}, columns, ()
+        OWN_STRATEGY, drawer.domain, oracle, columns, positional=columns, columns=(), notes=notes
+    )
+
+
+def of_columns(columns: Sequence[Column]) -> Metric:
+    domain, names = named.domain_of(columns), tuple(column.name for column in columns)
+    oracle = _oracle(lambda *arrays: domain.holds(Case(dict(zip(names, arrays, strict=True)))))
+    return Metric(OWN_COLUMNS, domain, oracle, names, positional=names, columns=())
+
+
+def of_table(table: Mapping[str, Array], titles: Sequence[str] = ()) -> Metric:
+    """With `titles`, the file's names for them, its columns are the truth and the predictions."""
+    names = tuple(table)
+    domain = replace(inferred.domain_of(table, titles or names), read=read_any if titles else None)
+    pairs = zip(titles or names, domain.columns, strict=True)
+    kinds = ", ".join(f"{title}={column.kind}" for title, column in pairs)
+    return Metric(
+        OWN_DATA,
+        domain,
+        _oracle(lambda *arrays: True),
+        names,
+        without=["interface.combined", "errors", *["weights"] * (WEIGHTS not in names)],
+        positional=names,
+        columns=(WEIGHTS,) * (WEIGHTS not in names),
+        notes=[f"Further inputs were made from the rows of your table, read as {kinds}."],
     )
 
 
@@ -167,8 +202,13 @@ def to_compare(metric: Metric, claimed: Mapping[str, Sequence[Any]]) -> Metric:
         metric,
         oracle=replace(metric.oracle, reference=Reference(without_own)),
         options=[*metric.options, *options],
-        laws=[*metric.laws, any_function.checks],
-        without=[*metric.without, *(f"interface.default_{name}" for name in own)],
+        laws=[*([] if metric.definition else metric.laws), any_function.checks],
+        without=[
+            *metric.without,
+            *(f"interface.default_{name}" for name in own),
+            *["*.nan_rows"] * metric.domain.is_inferred,
+        ],
+        definition=None,
         wrong={**wrong.OF_WEIGHTS, **wrong.OF_REAL_INPUT},
         symptoms={},
     )

@@ -9,8 +9,9 @@ from ..model.case import PREDICTION, TRUTH, WEIGHTS
 from ..model.outcome import Demand
 from ..oracles.oracle import OracleSpec
 from .checks import Check, Checklist, Generator
+from .definition import Definition
 from .domain import Domain
-from .laws import combined, keywords, reused
+from .laws import combined, keywords, reused, search, sizes
 from .laws.every_metric import within
 from .option import Option
 from .wrong import Symptoms, WrongFormulas
@@ -35,6 +36,8 @@ class Metric:
     symptoms: Symptoms = field(default_factory=dict)
     multiclass: "Metric | None" = None  # takes its place for a function of three classes or more
     lacking: tuple[str, ...] = ()  # options that the installed reference does not have
+    notes: Sequence[str] = ()  # for every report
+    definition: Definition | None = None  # if a user has defined it
     _own: Checklist = field(default_factory=Checklist)
 
     def __post_init__(self) -> None:
@@ -54,13 +57,16 @@ class Metric:
         for option in self.options:
             if option.name not in self.fixed:
                 checks.extend([c for c in keywords.checks(option) if c.id not in checks])
-        if not self.domain.own:
+        if not (self.domain.own or self.domain.is_named):
             checks.extend([*reused.of_columns, *reused.of_tables])
             checks.extend(reused.of_weights if WEIGHTS in self.columns else ())
             checks.extend(reused.of_indicators if "interface.multilabel" in checks else ())
             judged = [o for o in self.options if o.name not in self.fixed and not o.not_judged]
             checks.extend(reused.of_options if judged else ())
-        checks.extend(combined.checks(self.domain, self.options, WEIGHTS in self.columns))
+        if not self.domain.own:
+            checks.extend(sizes.checks(self.domain))
+            checks.extend(combined.checks(self.domain, self.options, WEIGHTS in self.columns))
+            checks.extend([search.check(self.domain, self.options)])
         return checks.without(*self.without)
 
     @property

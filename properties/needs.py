@@ -37,8 +37,15 @@ class SourceNumbers:
     assumed: ClassVar[Numbers] = Numbers()
 
 
-Need = Status | FirstTry | SourceNumbers
-NUMBERS = SourceNumbers()
+@dataclass(frozen=True)
+class UnreachedLines:
+    """Whether the function has lines that no input so far has run."""
+
+    assumed: ClassVar[bool] = False
+
+
+Need = Status | FirstTry | SourceNumbers | UnreachedLines
+NUMBERS, UNREACHED = SourceNumbers(), UnreachedLines()
 
 
 def all_pass(statuses: Collection[str]) -> bool:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from ..model.case import Case
+from ..model.case import PREDICTION, Case
+from ..model.numbers import Numbers
 from ..model.recipe import Step
 
 
@@ -31,6 +32,8 @@ class Option:
     may_be_partial: bool = False
     is_a_list: bool = False  # needed only if `values` does not show it
     prepares: Callable[[Any], Sequence[Step]] = lambda value: ()  # makes an input valid for a value
+    # Its values that grow with the input, such as a list of all the classes.
+    sized: Callable[[Case, Numbers], Sequence[Any]] | None = None
 
     def set(self, case: Case, value: Any) -> Case:
         return case.then(*self.prepares(value)).given(**{self.name: value})
@@ -46,3 +49,10 @@ def same_value(one: Any, other: Any) -> bool:
 def main(name: str, default: Any, values: Sequence[Any], **settings: Any) -> Option:
     """One that every ordinary input sets, so that a function's own default spoils no value."""
     return Option(name, default, values, everywhere=True, may_be_partial=True, **settings)
+
+
+def places_in_a_row(case: Case, numbers: Numbers) -> list[int]:
+    """For an option that counts some of the cells of a row."""
+    width = case.outline[PREDICTION].shape[-1]
+    aimed = [int(number) + 1 for number in numbers.values if number >= 3]
+    return [count for count in (width // 2, 12, width - 1, *aimed) if 0 < count < width] or [1]

@@ -14,7 +14,7 @@ from ..model.errors import NotApplicable, OutsideContract
 from ..model.numbers import Numbers
 from ..model.outcome import ALLOWED, FAIL
 from .checks import Check, Generator, Item, cases_of
-from .laws import streaming
+from .laws import programs
 from .laws.every_metric import LARGEST_DRAWN
 from .metric import Metric
 from .needs import NUMBERS, Need
@@ -38,7 +38,7 @@ class Plan:
 
     def __init__(self, metric: Metric, setting: Setting) -> None:
         self.metric, self.setting = metric, setting
-        checks = [*metric.checks, *(streaming.checks if setting.has_method("update") else ())]
+        checks = [*metric.checks, *(programs.every_check if setting.has_method("update") else ())]
         self.checks = {c.id: c for c in checks if setting.strict or not c.strict}
         self.known: dict[Need, Any] = {}
         self.planned: dict[str, Planned] = {}
@@ -107,7 +107,7 @@ class Plan:
         domain = self.metric.domain
         if domain.own:
             return scope.pick(domain.own.cases)
-        if rows > LARGEST_DRAWN:
+        if rows > LARGEST_DRAWN or not domain.strategy:
             return domain.sample(scope, rows)
         columns = scope.draw(domain.strategy(scope, rows))
         return Case(dict(zip(self.metric.positional, columns, strict=True)))

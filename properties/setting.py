@@ -35,7 +35,8 @@ class Setting:
     has_labels: bool  # the truth is a label
     has_rows: bool  # each column has the same ones
     has_no_order: bool  # the definition lets them come in any
-    own_inputs: int  # how many the user's own strategy has drawn
+    max_rows: int | None
+    defaults: Mapping[str, int]  # the whole numbers that the reference's own parameters default to
     reference: str
     reference_keywords: frozenset[str]
 
@@ -65,6 +66,11 @@ class Setting:
         # Each value is compared with each other one, so those that are ruled out go first.
         values = [*(among or option.values), *claimed]
         return distinct([value for value in values if self.supports(option.name, value)])
+
+    def sized_among(self, options: Sequence[Option]) -> list[Option]:
+        """Those of which the function takes any value."""
+        taken = (option for option in options if option.sized and self.takes(option.name))
+        return [option for option in taken if option.name not in self.claims.names]
 
     def can_leave_out(self, option: Option) -> bool:
         is_required = option.name in self.interface.required

@@ -47,7 +47,12 @@ def run_of(function, metric, **options):
 def trial_of(function, metric, **options):
     """It takes every keyword and is assumed to pass every check, so its inputs can be shared."""
     suite = shared_suite(metric, **options)
-    adapter = Adapter(suite.oracle, suite.options, suite.setting.interface.keywords)
+    adapter = Adapter(
+        suite.oracle,
+        suite.options,
+        suite.setting.interface.keywords,
+        placed=suite.metric.positional,
+    )
     return Trial(suite, adapter, partial(observe, function))
 
 

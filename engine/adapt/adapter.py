@@ -1,13 +1,13 @@
 """How an input becomes a call, given what the function takes and the user's options."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ...model.case import DRAW, PREDICTION, Case
+from ...model.case import DRAW, PREDICTION, Case, Form
 from ..answering.oracle import Oracle
 from ..observe import Call
-from ..options import Options
+from ..options import FRAME, ROW, Options
 from ..streams.protocol import Methods
-from .array_kinds import converter
+from .array_kinds import TUPLE, converter
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,9 @@ class Adapter:
     third: str = ""  # an option that it takes by position
     required: frozenset[str] = frozenset()  # those for which it has no default
     methods: Methods | None = None  # if it is a streaming class
+    placed: tuple[str, ...] = ()  # the columns that it takes by position, in its own order
+    by_keyword: tuple[str, ...] = ()  # the others
+    packing: str = ""  # FRAME or TUPLE, if those are one argument, or ROW if each has its own call
 
     @property
     def takes(self) -> frozenset[str]:
@@ -26,8 +29,19 @@ class Adapter:
     @property
     def positional(self) -> tuple[str, ...]:
         """The columns, in the order in which the function takes them."""
-        columns = self.oracle.metric.positional
-        return (*columns[1::-1], *columns[2:]) if self.options.swap else columns
+        columns = self.placed
+        is_swapped = self.options.swap or (self.packing == TUPLE and PREDICTION in columns)
+        return (*columns[1::-1], *columns[2:]) if is_swapped else columns
+
+    @property
+    def converter(self) -> Form | None:
+        return converter(self.options, self.oracle.metric)
+
+    @property
+    def titles(self) -> tuple[str, ...]:
+        """Of the columns of a data frame."""
+        names = self.oracle.metric.names
+        return tuple(names[column] for column in self.positional) * (self.packing == FRAME)
 
     @property
     def hands_draws(self) -> bool:
@@ -36,7 +50,12 @@ class Adapter:
     @property
     def reads_all(self) -> bool:
         spec = self.oracle.spec
-        return bool(self.options.against) and not (spec.view or spec.reading)
+        return not self.oracle.has_a_definition and not (spec.view or spec.reading)
+
+    def handing(self, options: Options) -> "Adapter":
+        """For the same function, if it were to take another kind of array."""
+        packing = ROW if options.arrays == ROW else self.packing * (self.packing != ROW)
+        return replace(self, options=options, packing=packing)
 
     def handed(self, case: Case) -> Case:
         """The arrays in the shape that the function takes."""
@@ -51,14 +70,20 @@ class Adapter:
         form, before, feeding = case.delivery
         return Call(
             tuple(arguments),
-            {name: value for name, value in given.items() if name in self.by_name},
+            {
+                name: value
+                for name, value in given.items()
+                if name in (*self.by_name, *self.by_keyword)
+            },
             form,
             self.oracle.probe(case),
             self.call(before) if before else None,
             self.options.with_,
             self.options.pick,
-            converter(self.options),
+            self.converter,
             self.methods,
             feeding,
             self.reads_all,
+            self.packing,
+            self.titles,
         )

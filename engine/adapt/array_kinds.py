@@ -7,23 +7,37 @@ from ...model.errors import NotApplicable
 from ...properties import forms
 from ...properties.check_ids import COLUMNS
 from ...properties.metric import Metric
-from ..options import LIST, NUMPY, TORCH, Options
+from ..options import COLUMN, FRAME, LIST, NUMPY, ROW, TORCH, Options
 
-WORDS = {NUMPY: "numpy arrays", LIST: "lists", TORCH: "tensors"}
+WORDS = {
+    NUMPY: "numpy arrays",
+    LIST: "lists",
+    TORCH: "tensors",
+    COLUMN: "arrays of shape (n, 1)",
+    FRAME: "one data frame",
+    ROW: "one row at a time",
+}
 FORMS: dict[str, set[Form | None]] = {
     LIST: {None, forms.as_list, forms.as_typed_list},
     TORCH: {None, forms.as_strided_view},
+    COLUMN: {None, forms.as_strided_view, forms.as_read_only},
+    FRAME: {None, forms.as_series, forms.as_series_with_own_index},
+    ROW: {None},
 }
 TYPES = {
     LIST: ("bool", "int64", "float64", "str", "object"),
     TORCH: ("bool", "uint8", "int8", "int16", "int32", "int64", "float16", "float32", "float64"),
 }
+TYPES[ROW] = TYPES[LIST]
+TUPLE = "tuple"  # as ignite's update takes its columns
 
 
-def converter(options: Options) -> Form | None:
+def converter(options: Options, metric: Metric) -> Form | None:
     if options.arrays == TORCH:
         return forms.as_float32_tensor if options.float32 else forms.as_tensor
-    return forms.as_list if options.arrays == LIST else None
+    if options.arrays == NUMPY and metric.domain.has_sequences:
+        return forms.as_list_of_objects
+    return {LIST: forms.as_list, ROW: forms.as_list, COLUMN: forms.as_column}.get(options.arrays)
 
 
 def refuse_unfit(case: Case, kind: str) -> None:
@@ -33,8 +47,12 @@ def refuse_unfit(case: Case, kind: str) -> None:
         raise NotApplicable(
             f"it is about other containers, and the function is handed {WORDS[kind]}"
         )
+    if kind in (FRAME, ROW) and len({values.shape[:1] for values in case.outline.values()}) > 1:
+        raise NotApplicable(f"its columns differ in length, and the function takes {WORDS[kind]}")
     for values in case.outline.values():
-        if not any(np.issubdtype(values.dtype, name) for name in TYPES[kind]):
+        if (kind == FRAME and values.ndim != 1) or (kind == ROW and not values.ndim):
+            raise NotApplicable(f"it is about shapes that {WORDS[kind]} cannot have")
+        if kind in TYPES and not any(np.issubdtype(values.dtype, name) for name in TYPES[kind]):
             raise NotApplicable(f"it is about types that {WORDS[kind]} do not have")
 
 

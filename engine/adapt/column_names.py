@@ -24,7 +24,7 @@ def renamed(prober: Prober, adapter: Adapter) -> dict[str, str]:
 
 def column_keywords(prober: Prober, adapter: Adapter) -> list[str]:
     """By which a call can name each: the reference's name if it has that, its own, or ""."""
-    if adapter.methods:
+    if adapter.methods or adapter.packing:
         return []
     theirs = prober.suite.oracle.argument_names([*adapter.positional, adapter.third])
     ours = takewhile(lambda p: p.kind is not p.VAR_POSITIONAL, prober.positional())

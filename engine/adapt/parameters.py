@@ -1,16 +1,23 @@
 """The parameters of a function, or those of a streaming class's update and constructor."""
 
+from collections.abc import Sequence
 from inspect import Parameter
+from itertools import takewhile
 
 from ...properties.metric import Metric
+from ..options import FRAME, ROW, Options
 from ..process.description import Description
+from .array_kinds import TUPLE
 
 POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD, Parameter.VAR_POSITIONAL)
 NAMED = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
 
 
 class Parameters:
-    def __init__(self, description: Description, metric: Metric) -> None:
+    def __init__(
+        self, description: Description, metric: Metric, options: Options, order: Sequence[str]
+    ) -> None:
+        """`order` is that of the columns, for a function that does not name them all."""
         self.metric, self.further = metric, description.further
         self.signature, self.methods, self.constructor, *_ = description
         self.parameters = dict(self.signature.parameters) if self.signature else {}
@@ -20,10 +27,30 @@ class Parameters:
             settings = [p for p in own if p.kind in NAMED and p.name not in taken]
             self.parameters |= {p.name: p.replace(kind=p.KEYWORD_ONLY) for p in settings}
             self.methods = self.methods._replace(settings=frozenset(p.name for p in settings))
+        self.packing = self._packing(options.arrays)
+        self.placed, self.by_keyword = tuple(order), tuple[str, ...]()
+        is_by_name = metric.domain.is_named and not options.swap and self.packing in ("", ROW)
+        if is_by_name and self.parameters.keys() >= {*order}:
+            self.placed = tuple(takewhile(order.__contains__, (p.name for p in self.positional())))
+            self.by_keyword = tuple(name for name in order if name not in self.placed)
+
+    @property
+    def places(self) -> int:
+        """How many of its first parameters take the columns."""
+        return 1 if self.packing in (FRAME, TUPLE) else len(self.placed)
+
+    def _packing(self, arrays: str) -> str:
+        if arrays in (FRAME, ROW):
+            return arrays
+        has_one_place = len(self.positional()) == 1 and not self.has(Parameter.VAR_POSITIONAL)
+        needs_more = len(self.metric.positional) > 1 and not self.parameters.keys() >= {
+            *self.metric.positional
+        }
+        return TUPLE * bool(self.methods and has_one_place and needs_more)
 
     def named(self) -> list[str]:
         """Those that a call can name, without the columns."""
-        arguments = [p.name for p in self.positional()[: len(self.metric.positional)]]
+        arguments = [*(p.name for p in self.positional()[: self.places]), *self.by_keyword]
         named = (p.name for p in self.parameters.values() if p.kind in NAMED)
         return [name for name in named if name not in arguments]
 

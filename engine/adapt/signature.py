@@ -13,15 +13,16 @@ import numpy as np
 from ...model.case import Case
 from ...model.errors import CannotRun
 from ...model.observation import Observation, Signal
-from ...model.value import WHOLE, excess
+from ...model.value import WHOLE, Bound, excess
 from ...oracles.bounds import FLOAT32
 from ...properties.option import Option, same_value
 from ..observe import Call
-from ..options import KINDS, TORCH, Options
+from ..options import COLUMN, FRAME, LIST, NUMPY, ROW, TORCH, Options
 from ..plan.suite import Suite
 from ..process.runner import Runner
+from ..streams.protocol import OF_ROWS
 from .adapter import Adapter
-from .array_kinds import WORDS
+from .array_kinds import TUPLE, WORDS
 from .parameters import Parameters
 
 ADAPTER = "Point the check at a small function that calls yours as scikit-learn's is called."
@@ -43,14 +44,30 @@ class Prober(Parameters):
     """`suite` need not know the function yet. It only supplies an ordinary input."""
 
     def __init__(self, runner: Runner, suite: Suite) -> None:
-        super().__init__(runner.description, suite.metric)
+        super().__init__(runner.description, suite.metric, suite.options, suite.oracle.order)
         self.runner, self.suite, self.constants = runner, suite, suite.options.with_
         if suite.options.arrays == TORCH and not find_spec(TORCH):
             raise CannotRun("--arrays torch needs torch, which is not installed.")
         self.sample = suite.plan.scope("interview").sample(
             max(SAMPLE_ROWS, suite.setting.classes or 0)
         )
-        self.bare = Adapter(suite.oracle, suite.options, methods=self.methods)
+        self.bare = Adapter(
+            suite.oracle,
+            suite.options,
+            methods=self.methods,
+            placed=self.placed,
+            by_keyword=self.by_keyword,
+            packing=self.packing,
+        )
+        if self.methods and self.methods.compute == OF_ROWS and not self.packing:
+            self.bare = self._in_rows_if_it_must_be(self.bare)
+
+    def _in_rows_if_it_must_be(self, adapter: Adapter) -> Adapter:
+        """An update that is made for one row may take an array too, and make nonsense of it."""
+        in_rows = adapter.handing(replace(adapter.options, arrays=ROW))
+        whole, rows = (self.ask(each, self.sample).value for each in (adapter, in_rows))
+        is_alike = whole and excess(whole, rows, Bound({}, share=1e-4)) <= 1
+        return in_rows if rows and not is_alike else adapter
 
     def adapter(self) -> Adapter:
         keywords = [name for name in self.metric.keywords if name not in self.constants]
@@ -101,13 +118,21 @@ class Prober(Parameters):
         """If it refuses all input as it is handed over: the options under which it does not."""
 
         def answered(options: Options) -> Iterator[bool]:
-            other = replace(adapter, options=options)
+            other = adapter.handing(options)
             return (not self.ask(other, case).raised for case in self.suite.ordinary(FEW))
 
         given, is_absent = adapter.options, not find_spec(TORCH)
         if any(answered(given)) or any(answered(replace(given, swap=not given.swap))):
             return None
-        for kind in (k for k in KINDS if k != given.arrays and not (k == TORCH and is_absent)):
+        # Any formula of two numbers answers a single row.
+        kinds = [
+            NUMPY,
+            LIST,
+            *[TORCH] * (not is_absent),
+            COLUMN,
+            *[ROW] * self.metric.domain.has_sequences,
+        ]
+        for kind in (kind for kind in kinds if kind != given.arrays and given.arrays != FRAME):
             swap = given.swap or is_named_swapped(list(self.parameters))
             ways = [replace(given, arrays=kind, swap=each) for each in (swap, not swap)]
             if any(counts := [sum(answered(way)) for way in ways]):
@@ -132,12 +157,12 @@ class Prober(Parameters):
 
     def foreign_keywords(self, adapter: Adapter) -> list[str]:
         """The function's own, which the checks know nothing of."""
-        by_position = self.positional()[: len(adapter.positional) + bool(adapter.third)]
+        by_position = self.positional()[: self.places + bool(adapter.third)]
         known = {*(p.name for p in by_position), *adapter.takes, *self.constants}
         return [name for name in self.named() if name not in known]
 
     def _third(self) -> Parameter | None:
-        later = self.positional()[len(self.metric.positional) :]
+        later = self.positional()[self.places :]
         return next((p for p in later if p.kind is not p.VAR_POSITIONAL), None)
 
     def ask(self, adapter: Adapter, case: Case) -> Observation:
@@ -252,12 +277,13 @@ class Prober(Parameters):
             for name in self.suite.setting.claims.names
         }
         call = adapter.call(self.sample.given(**claimed))
+        arguments = call.arguments[:1] if self.packing in (FRAME, TUPLE) else call.arguments
         if not adapter.methods:
-            self._bind(self.signature, call.arguments, {**call.keywords, **call.constants})
+            self._bind(self.signature, arguments, {**call.keywords, **call.constants})
             return
         settings = {k: v for k, v in call.keywords.items() if k in adapter.methods.settings}
         others = {name: value for name, value in call.keywords.items() if name not in settings}
-        self._bind(self.signature, call.arguments, others)
+        self._bind(self.signature, arguments, others)
         if self.constructor:
             self._bind(self.constructor, (), {**settings, **call.constants})
 
@@ -268,6 +294,8 @@ class Prober(Parameters):
             signature.bind(*arguments, **keywords)
         except TypeError as error:
             remedy = " --with NAME=VALUE passes a keyword of its own." * ("missing" in str(error))
+            if len(self.positional()) == 1 < len(arguments):
+                remedy = " If it takes the columns in one data frame, say --arrays frame."
             raise CannotRun(
                 f"Cannot call the signature {self._shown(signature)}: {error}.{remedy} {ADAPTER}"
             ) from None

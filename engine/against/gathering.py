@@ -7,13 +7,13 @@ from ...model.outcome import Demand
 from ...properties.checks import Check, Item, cases_of
 from ..adapt.trial import Trial
 from .checks import NO_NUMBER, OF_VALUES, REFUSED_CONTAINERS, REFUSED_INPUT
-from .old_function import GIVES_NO_NUMBER, REFUSES, OldFunction
+from .reference_function import GIVES_NO_NUMBER, REFUSES, ReferenceFunction
 
 
 def gathered(trial: Trial, check: Check, items_of: Callable[[Check], list[Item]]) -> list[Item]:
     """The smallest first."""
     old_function, suite = trial.oracle, trial.suite
-    assert isinstance(old_function, OldFunction)
+    assert isinstance(old_function, ReferenceFunction)
     # A check of conventions compares NaN and infinity itself.
     demands = OF_VALUES if check is NO_NUMBER else (*OF_VALUES, Demand.SAME_CONVENTION)
     items = (item for c in suite.checks if c.demand in demands for item in items_of(c))
@@ -24,7 +24,7 @@ def gathered(trial: Trial, check: Check, items_of: Callable[[Check], list[Item]]
     return [*sorted(found, key=lambda case: case.size)]
 
 
-def _owner(old_function: OldFunction, case: Case) -> Check | None:
+def _owner(old_function: ReferenceFunction, case: Case) -> Check | None:
     if (stance := old_function.stance(case)) != REFUSES:
         return NO_NUMBER if stance == GIVES_NO_NUMBER else None
     is_about_the_form = case.delivery.form and not old_function.metric.domain.own

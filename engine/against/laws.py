@@ -11,6 +11,7 @@ from ...model.observation import Observation
 from ...model.value import Bound, Value, each_number, parts_of
 from ...properties.check_ids import NO_STATE, ROW_ORDER
 from ...properties.checks import Check, Item, Pair, Rule
+from ...properties.metric import Metric
 from ..answering.oracle import CANNOT_TELL
 from .tolerance import apart
 
@@ -19,6 +20,7 @@ MAY_BE_FAULTY = "The old code may be the faulty one."
 
 class Answering(Protocol):
     label: str
+    metric: Metric
 
     def reference(self, case: Case) -> Observation: ...
     def ask(self, case: Case) -> Observation: ...
@@ -57,10 +59,13 @@ class FoundLaws:
         if cause := self.keeps_state():
             yield cause.text
         elif isinstance(pair, Pair) and not self._has_a_result_a_row(pair):
-            yield (
+            domain = self._old_function.metric.domain
+            # Of a user's own columns, the order may well be meant to count.
+            doubt = f" {MAY_BE_FAULTY}" * (not domain.is_named)
+            yield from [
                 f"{label} depends on the order of the rows, so the function was compared with it "
-                f"in each order. {MAY_BE_FAULTY}"
-            )
+                f"in each order.{doubt}"
+            ] * (not domain.own)
 
     def _obeys(self, item: Item) -> bool | None:
         """None if the old function has no answer here."""

@@ -58,7 +58,7 @@ def _defaults(prober: Parameters) -> dict[str, object]:
 def column_names(old: Parameters) -> list[str]:
     """With "" for one that is only taken by position."""
     placed = [p for p in old.parameters.values() if p.kind in PLACED]
-    return [p.name * (p.kind in NAMED) for p in placed[: len(old.metric.positional)]]
+    return [p.name * (p.kind in NAMED) for p in placed[: old.places]]
 
 
 def moved(old: Parameters, new: Parameters, lacking: Sequence[str]) -> dict[str, int]:
@@ -66,7 +66,8 @@ def moved(old: Parameters, new: Parameters, lacking: Sequence[str]) -> dict[str,
     theirs, ours = (
         [p.name for p in each.parameters.values() if p.kind in PLACED] for each in (old, new)
     )
-    later = list(enumerate(theirs))[len(old.metric.positional) :]
+    is_by_name = old.metric.domain.is_named and new.parameters.keys() >= {*theirs[: old.places]}
+    later = list(enumerate(theirs))[0 if is_by_name else old.places :]
     is_open = _takes_any_by_position(new)
     return {
         name: at

@@ -1,7 +1,8 @@
 """What the engine asks of whoever knows the right answers.
 
-`KnownMetric` answers from scikit-learn and exact arithmetic, and `OldFunction` from the user's own
-reference. The methods that have a body here hold for an oracle that knows nothing more.
+`KnownMetric` answers from scikit-learn and exact arithmetic, and a `ReferenceFunction` from the
+user's old function or definition. The methods that have a body here hold for an oracle that knows
+nothing more.
 """
 
 from abc import ABC, abstractmethod
@@ -22,6 +23,7 @@ from ...properties.metric import Metric
 from ..adapt.parameters import Parameters
 from ..adapt.result_types import Traits
 from ..observe import Probe
+from ..options import Options
 from ..process.runner import Runner
 from .answer_cache import AnswerCache
 
@@ -41,6 +43,8 @@ class Oracle(ABC):
         self.metric, self.spec, self.label, self.strict = metric, metric.oracle, label, strict
         self.names: Sequence[str] = ()  # under which a call of the reference is seen
         self.takes = frozenset(metric.keywords)
+        self.order: Sequence[str] = metric.positional  # in which its callers pass the columns
+        self.defaults: dict[str, int] = {}  # the whole numbers that its parameters default to
         # The parameters that the function lacks, or that belong at this place and are elsewhere.
         self.lost: dict[str, int | None] = {}
         self.passed_on: list[str] = []  # such as `**options`, if the function has no such thing
@@ -110,6 +114,10 @@ class Oracle(ABC):
     @abstractmethod
     def traits(self, case: Case) -> Traits:
         """Of its result."""
+
+    def called_as(self, options: Options) -> Options:
+        """With what follows from the way in which it is called itself."""
+        return options
 
     def compare_parameters(self, new: Parameters, lacking: Sequence[str]) -> None:
         """Fills in `lost` and `passed_on`."""

@@ -17,6 +17,16 @@ from .call_graph import CallGraph
 from .ownership import OwnCode
 
 SMALLEST_SIZE, LARGEST_SIZE = 16, 5_000_000
+LARGEST_BUDGET = 2**45
+# Of the dtypes that no usual size passes, under each of their spellings.
+LIMITS = {
+    **dict.fromkeys(("int16", "short", "i2"), 2**15),
+    **dict.fromkeys(("uint16", "ushort", "u2"), 2**16),
+    **dict.fromkeys(("int32", "intc", "i4"), 2**31),
+    **dict.fromkeys(("uint32", "uintc", "u4"), 2**32),
+    **dict.fromkeys(("float16", "half", "f2"), 2**11),
+    **dict.fromkeys(("float32", "single", "f4"), 2**24),
+}
 ARITHMETIC = ("+", "-", "*", "/", "**")  # `%` and `//` also cut rows into blocks
 # Code that uses only these libraries, and none of these names, has no threshold but those written.
 TRANSPARENT = (
@@ -56,9 +66,16 @@ def numbers_in(graph: CallGraph) -> Numbers:
         sorted(size for size in whole if SMALLEST_SIZE <= size <= LARGEST_SIZE),
         sorted({float(number) for number, _ in found}),
         # A larger number may be a threshold on the square of a count, or on its bytes.
-        _is_whole(graph) and all(not LARGEST_SIZE < size < 2**45 for size in whole),
+        _is_whole(graph) and all(not LARGEST_SIZE < size < LARGEST_BUDGET for size in whole),
         not LOGARITHMS.isdisjoint(graph.names),
+        sorted(size for size in whole if SMALLEST_SIZE**2 <= size < LARGEST_BUDGET),
+        sorted({LIMITS[word] for word in (*graph.names, *_texts(graph)) if word in LIMITS}),
     )
+
+
+def _texts(graph: CallGraph) -> Iterator[str]:
+    codes = (code for function, _ in graph.functions.values() for code in nested(function))
+    return (each.lstrip("<=") for code in codes for each in code.co_consts if type(each) is str)
 
 
 def _is_whole(graph: CallGraph) -> bool:

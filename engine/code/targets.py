@@ -90,6 +90,8 @@ class Target:
             module = self._import()
         except KeyboardInterrupt:
             raise
+        except CannotRun as error:  # a mistake in a definition
+            raise CannotRun(f"{self.text.rpartition(':')[0]}: {error}") from None
         except BaseException as error:
             problem = f"{type(error).__name__}: {error}"
             if self.file and "relative import" in problem:

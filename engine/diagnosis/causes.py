@@ -151,7 +151,10 @@ class _Inquiry:
 
     def _of_the_call(self) -> Cause | None:
         is_often_wrong = any(isinstance(self._outcome(c), Differs) for c in self.panel[1:])
-        is_swapped = is_often_wrong and all(map(self._is_right_when_swapped, self.panel))
+        can_swap = self.suite.metric.positional[1:] and not self.trial.adapter.packing
+        is_swapped = (
+            can_swap and is_often_wrong and all(map(self._is_right_when_swapped, self.panel))
+        )
         # Where the metric is symmetric, a swap may hide a fault and explains none.
         if is_swapped and not all(map(self._is_symmetric, self.panel)):
             return NOT_SWAPPED if self.suite.options.swap else SWAPPED
@@ -245,7 +248,8 @@ class _Inquiry:
         return self._is_right(case, self.oracle.read(self.trial.send(call)).value)
 
     def _is_symmetric(self, case: Case) -> bool:
-        swapped = case.but(y_true=case.y_pred, y_pred=case.y_true)
+        first, second = self.suite.metric.positional[:2]
+        swapped = case.but(**{first: case.arrays[second], second: case.arrays[first]})
         return self._is_right(case, self.oracle.reference(swapped).value)
 
     def _key_of_the_result(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...model.case import PREDICTION, WEIGHTS, Array, Case
+from ...model.case import TRUTH, WEIGHTS, Array, Case
 from ...model.outcome import Differs
 from ..adapt.array_kinds import plain_copy
 from .experiments import NEAR, Experiments
@@ -72,7 +72,7 @@ def _values(tried: Experiments) -> Iterator[str]:
         values, shown = tried.case.arrays[name], tried.suite.metric.names.get(name, name)
         for words, changed in (
             (f"with zeros in {shown}", np.where(values, values, np.abs(values).max() / 3 or 0.5)),
-            ("with ties", _untied(values) if name == PREDICTION else values),
+            ("with ties", _untied(values) if name != TRUTH else values),
             (f"with negative {shown}", np.abs(values)),
         ):
             new = changed.astype(values.dtype)

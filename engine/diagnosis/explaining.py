@@ -45,7 +45,7 @@ def _explained(
         Failure(**vars(smallest)),
         reference=reference,
         label=oracle.label,
-        own_label="yours" if oracle.has_a_definition else imported.name,
+        own_label=imported.name if trial.suite.options.against else "yours",
         calls=_calls(trial, case, imported),
         exact=oracle.exact(case) if has_value and not smallest.expected else None,
         probe=oracle.probe(case),
@@ -64,9 +64,9 @@ def _calls(trial: Trial, case: Case, imported: Import) -> list[str]:
 
     def column(of: Case, name: str, rows: slice) -> str:
         values = trial.adapter.handed(of).arrays[name][rows]
-        if values.size <= MOST_SPELLED:
+        if values.size <= MOST_SPELLED or feeding.program:
             return literal(values.tolist())
         shown = trial.suite.metric.names.get(name, name)
         return f"{'other_' * (of is not case)}{shown}[{rows.start}:{rows.stop}]"
 
-    return feeding_lines(trial.adapter, imported.expression, case, column)
+    return feeding_lines(trial.adapter, imported.expression, case, column, is_code=False)

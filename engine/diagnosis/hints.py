@@ -33,7 +33,8 @@ def hints_for(
     failures = [outcome.failure for _, outcome, _ in failed if outcome.failure]
     of_values = [f for f in failures if f.kind in (*OF_THE_VALUE, REFUSES_VALID)]
     hints = [hint for failure in of_values if failure.cause for hint in failure.cause.hints]
-    if of_values and not any(hint.name == "swap" for hint in hints):
+    can_swap = trial.suite.metric.positional[1:] and not trial.adapter.packing
+    if of_values and can_swap and not any(hint.name == "swap" for hint in hints):
         hints += _swap(trial, names)
     for option in (o for o in trial.suite.metric.options if o.everywhere and of_values):
         if not any(hint.name == "option" for hint in hints):

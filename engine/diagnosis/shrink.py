@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...model.case import ROW, Array, Case
-from ...model.feeding import MERGES, Feeding
+from ...model.feeding import MERGES, Action, Feeding
 from ...model.observation import HANG
 from ...model.outcome import Demand, Differs
 from ...model.recipe import Recipe
@@ -39,12 +39,16 @@ def shrunk(trial: Trial, demand: Demand, differs: Differs) -> Differs:
     ):
         return differs
     search = _Search(trial, demand, differs)
+    if differs.case.delivery.feeding and differs.case.delivery.feeding.program:
+        search.shorten_program()
+        return search.best
     if differs.case.delivery.feeding:
         search.drop_calls()
     if own := trial.suite.metric.domain.own:
         search.within(own)
         return search.best
     search.drop_delivery_and_options()
+    search.smaller_dimension()
     if not search.smaller_by_recipe():
         search.drop_columns_and_types()
         search.drop_along_each_axis()
@@ -92,6 +96,28 @@ class _Search:
             if other and self._take(self.case.delivered(form, other.take(rows))):
                 break
 
+    def shorten_program(self) -> None:
+        """Drops each call that it can, and then the rows of each batch."""
+        self.tries += TRIES if not self.best.got.trouble else 0
+
+        def take(program: tuple[Action, ...], rows: int = 0) -> bool:
+            pool, feeding = self.case.delivery.before, self._feeding._replace(program=program)
+            assert pool
+            if rows:
+                batches = [np.arange(pool.rows)[span][:rows] for span in feeding.spans(pool.rows)]
+                cuts = np.cumsum(list(map(len, batches)))[:-1].tolist()
+                pool, feeding = (
+                    pool.take(np.concatenate(batches)),
+                    feeding._replace(cuts=tuple(cuts)),
+                )
+            case = pool.running(feeding)
+            return bool(case.rows) and self._take(case)
+
+        for at in [*range(len(self._feeding.program))][::-1] * 2:
+            if at < len(program := self._feeding.program) - 1:
+                take(program[:at] + program[at + 1 :])
+        any(take(self._feeding.program, rows) for rows in (1, 2, 3))
+
     def within(self, own: OwnInputs) -> None:
         form, before, feeding = self.case.delivery
         options = {k: v for k, v in self.case.options.items() if k not in self.metric.positional}
@@ -103,7 +129,7 @@ class _Search:
         self.tries = OWN_TRIES if not self.best.got.trouble else self.tries
         if before and not feeding and self._take(self.case.delivered(form)):
             before = None
-        drawn = (c for c in own.cases if self._is_drawn_as(c.given(**options)))
+        drawn = (c for c in (*own.cases, *own.long) if self._is_drawn_as(c.given(**options)))
         if (start := next(drawn, None)) and (simplest := own.shrink(start, fails)):
             self.tries = 1  # the last that was taken need not be the simplest
             fails(simplest)
@@ -123,6 +149,15 @@ class _Search:
         for option in self.metric.options:
             if option.name in self.case.options and not option.everywhere:
                 self._take(_both(self.case, lambda case, name=option.name: case.without(name)))  # type: ignore[misc]
+
+    def smaller_dimension(self) -> None:
+        """The size other than the rows that was made large."""
+        for name, high in self.case.recipe.grown.items() if self.case.recipe else ():
+            low = SMALL_SIZES[1]
+            high = low if self._resize(low, name) else high
+            for _ in range(0 if self.best.got.trouble else BISECTIONS):
+                if (middle := math.isqrt(low * high)) > low:
+                    low, high = (low, middle) if self._resize(middle, name) else (middle, high)
 
     def smaller_by_recipe(self) -> bool:
         """Whether the input is still large, and so best given by its recipe."""
@@ -173,8 +208,8 @@ class _Search:
     def _take_any_small_size(self) -> bool:
         return any(map(self._resize, SMALL_SIZES))
 
-    def _resize(self, rows: int) -> bool:
-        return self._remake(lambda recipe: recipe.starting_with(rows=rows))
+    def _resize(self, size: int, setting: str = "rows") -> bool:
+        return self._remake(lambda recipe: recipe.starting_with(**{setting: size}))
 
     def _remake(self, change: Callable[[Recipe], Recipe], keep_signature: bool = True) -> bool:
         try:

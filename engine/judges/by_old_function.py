@@ -11,7 +11,6 @@ from ...model.case import Case
 from ...model.errors import CannotTell, NotApplicable
 from ...model.outcome import (
     ACCEPTS_INVALID,
-    DIFFERS,
     OTHER_CONVENTION,
     REFUSES_VALID,
     Demand,
@@ -23,11 +22,12 @@ from ..adapt.array_kinds import unusual
 from ..adapt.trial import Trial, Trouble
 from ..against import neighbours
 from ..against.checks import NO_NUMBER, REFUSED_INPUT
-from ..against.old_function import GIVES_NO_NUMBER, REFUSES, UNTRIED, OldFunction
+from ..against.reference_function import GIVES_NO_NUMBER, REFUSES, UNTRIED, ReferenceFunction
 from ..against.tolerance import apart, has_a_number, without_new_attributes
 from ..against.unread import AND
 from ..plan.conventions import expected_on
 from ..plan.example_reading import Example
+from ..plan.selection import demands_refusals
 from .expected import as_expected
 from .laws import obey_together
 
@@ -106,9 +106,10 @@ def _doubt_if_it_ran_out(trial: Trial, case: Case) -> None:
     """Of memory, stack or time. What it refuses, or is too slow for, is among the stated limits."""
     old_function = _old_function(trial)
     theirs = old_function.reference(case)
-    must_raise = (
-        old_function.stance(case) == REFUSES and trial.suite.setting.is_drop_in
-    )  # by another check
+    is_demanded = trial.suite.setting.is_drop_in and demands_refusals(trial.suite)
+    must_raise = is_demanded and old_function.stance(case) == REFUSES  # by another check
+    if old_function.metric.definition and theirs.raised_a(ZeroDivisionError):
+        return  # the metric has no value there
     has_no_value = theirs.trouble or theirs.raised
     if not has_no_value or theirs is UNTRIED or must_raise or not old_function.is_valid(case):
         return
@@ -126,8 +127,8 @@ def _doubt_if_it_ran_out(trial: Trial, case: Case) -> None:
             )
 
 
-def _old_function(trial: Trial) -> OldFunction:
-    assert isinstance(trial.oracle, OldFunction)
+def _old_function(trial: Trial) -> ReferenceFunction:
+    assert isinstance(trial.oracle, ReferenceFunction)
     return trial.oracle
 
 
@@ -144,7 +145,7 @@ def _compared(trial: Trial, case: Case) -> Differs | None:
             trial.note_error(case, share)
             _doubt_if_unread(trial, case)
             return None
-    plain = old_function.on_a_plain_copy(case) if got.value else {}
+    plain = old_function.second_opinion(case) if got.value else {}
     if plain and _is_near(got.value, plain, right, bound):
         old_function.of_two_minds = old_function.of_two_minds or unusual(case)
         return None
@@ -154,7 +155,7 @@ def _compared(trial: Trial, case: Case) -> Differs | None:
         for path, leaf in right.items()
         if not isinstance(leaf, str | None)
     }
-    kind = REFUSES_VALID if got.raised else DIFFERS
+    kind = REFUSES_VALID if got.raised else old_function.mismatch
     got = got._replace(value=without_new_attributes(got.value, right) or got.value)
     return Differs(kind, case, got, Demand.RIGHT_VALUE, right=right, bound=Bound(sizes))
 

@@ -24,15 +24,20 @@ def is_plain(case: Case, metric: Metric) -> bool:
         return False
     if case.delivery.form not in (None, forms.with_numpy_options, forms.with_either_memory_order):
         return False
-    if any(values.dtype not in PLAIN_TYPES for values in columns.values()):
+    if metric.domain.is_inferred:  # the table says what callers pass
+        return True
+    types = [
+        v.dtype for v in columns.values() if not (metric.domain.has_sequences and v.dtype == object)
+    ]
+    if any(dtype not in PLAIN_TYPES for dtype in types):
         return False
     labels = [columns[name].ravel() for name in metric.domain.labels if name in columns]
-    return not labels or _are_from_zero(np.unique(np.concatenate(labels)), metric)
+    return not labels or _are_from_zero(np.concatenate(labels), metric, case.rows)
 
 
-def _are_from_zero(labels: Array, metric: Metric) -> bool:
+def _are_from_zero(labels: Array, metric: Metric, rows: int) -> bool:
     """Some classes may be absent. Among several, a label is an index, and so no float."""
     if len(metric.domain.classes) == 1:
         return bool(np.isin(labels, (0, 1)).all())
-    most = max(metric.domain.classes, default=np.inf)
+    most = max(metric.domain.classes[-1], rows) if metric.domain.classes else np.inf
     return labels.dtype.kind == "i" and bool(((labels >= 0) & (labels < most)).all())

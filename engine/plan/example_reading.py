@@ -65,6 +65,8 @@ def example_cases(suite: Suite, examples: Examples) -> list[tuple[str, Example]]
 
 def example_case(suite: Suite, table: Mapping[str, Any], folder: Path = Path()) -> Example:
     metric = suite.metric
+    if metric.domain.own:  # an argument goes by its parameter's name, or by its place
+        table = {metric.names.get(key, key): value for key, value in table.items()}
     refuse_unknown(table, [*metric.arguments, *metric.keywords, *KEYS], "key")
     expected = expectation(table["expect"], "expect") if "expect" in table else ""
     try:

@@ -12,7 +12,7 @@ from ...model.case import Array, Case
 from ...model.errors import CannotRun
 from ...model.observation import Observation
 from ...model.outcome import Agrees
-from ...properties.domains import steps
+from ...properties.generator import steps
 from ...properties.option import same_value
 from ..judges import outcome_of
 from ..observe import Call

@@ -9,13 +9,13 @@ from ...model.case import DRAW, PREDICTION, Array, Case
 from ...model.errors import NotApplicable
 from ...model.recipe import Step
 from ...oracles.bounds import FLOAT32
+from ...properties.generator.dimensions import derived
+from ...properties.laws.bands import FURTHEST_AIM
 from ...properties.option import Option, same_value
 from ...properties.plan import Plan
 from ..adapt.array_kinds import refuse_unfit
 from ..options import Options
 from . import contracts
-
-FURTHEST_AIM = 10  # times a domain's most rows, for a threshold in the function's source
 
 
 class Fitting:
@@ -41,8 +41,8 @@ class Fitting:
         self._refuse_too_long(case)
         contracts.refuse_case(case, metric, options)
         refuse_unfit(case, options.arrays)
-        if shared := metric.domain.shared_axes:
-            case = replace(case, axes={**shared, **case.axes})
+        if any(values.ndim > 1 for values in case.outline.values()):
+            case = replace(case, axes={**metric.domain.shared_axes, **case.axes})
         axis = metric.domain.second_axis
         shape = case.outline[PREDICTION].shape if axis else ()
         is_wide = shape[1:] not in ((), (1,)) and not case.has_axis(DRAW)
@@ -80,11 +80,14 @@ class Fitting:
                 raise NotApplicable(f"its labels are not among the {classes} classes")
 
     def _refuse_too_long(self, case: Case) -> None:
+        if (limit := self._options.max_rows) and case.rows > limit:
+            raise NotApplicable(f"the function is meant for up to {limit:,} rows")
         most = self._metric.domain.most_rows
         if not case.recipe or case.rows <= most:
             return
-        sizes = self._plan.numbers.sizes
-        if not any(case.rows <= 2 * size <= FURTHEST_AIM * most for size in sizes):
+        numbers, furthest = self._plan.numbers, FURTHEST_AIM * most
+        aimed = [*(2 * size for size in numbers.sizes), *derived(numbers, most, furthest)]
+        if not any(case.rows <= size <= furthest for size in aimed):
             raise NotApplicable(f"this metric is tried on up to {most:,} rows")
 
 

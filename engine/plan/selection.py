@@ -7,9 +7,8 @@ from ...model.outcome import ALLOWED, Demand
 from ...properties import metrics
 from ...properties.checks import Check
 from ...properties.groups import GROUPS
-from ...properties.input_names import OWN_DATA
-from ...properties.laws import streaming
-from ..against.checks import GATHERING
+from ...properties.laws import programs
+from ..against.checks import GATHERING, NO_NUMBER
 from ..options import Options
 from ..results import CheckResult
 from .conventions import YOUR_CONVENTIONS, expects_any
@@ -25,18 +24,21 @@ def selected(suite: Suite) -> list[Check]:
     only, checks = suite.options.only, list(suite.checks)
     if expects_any(suite, Demand.SAME_CONVENTION):
         checks.append(YOUR_CONVENTIONS)
-    checks += GATHERING if suite.options.against else ()
+    checks += GATHERING if demands_refusals(suite) else [NO_NUMBER] * bool(suite.options.against)
     for pattern in only:
         if not any(check.matches(pattern) for check in (*checks, *YOURS)):
-            if any(check.matches(pattern) for check in streaming.checks):
+            if any(check.matches(pattern) for check in programs.every_check):
                 raise CannotRun(f"{pattern} is for a class with `update` and `compute`.")
             if pattern in GROUPS:
                 raise CannotRun(f"{suite.metric.name} has no checks in the group {pattern}.")
             known = [check.id for check in suite.checks] if "." in pattern else GROUPS
             refuse_unknown([pattern], known, "group or check")
-    if suite.metric.name == OWN_DATA:  # it needs no input but the user's
-        only = [*only, *(check.id for check in checks if check.demand is Demand.SAME_PARAMETERS)]
     return [check for check in checks if not only or any(map(check.matches, only))]
+
+
+def demands_refusals(suite: Suite) -> bool:
+    """Rows that are made from a table may break a rule that only the old function knows."""
+    return bool(suite.options.against) and not suite.metric.domain.is_inferred
 
 
 def check_of_example(suite: Suite, example: Example) -> str:
@@ -47,7 +49,9 @@ def check_of_example(suite: Suite, example: Example) -> str:
 
 def fits_some_kernel(options: Options, pattern: str) -> bool:
     checks = (check for name in options.shared.metrics for check in metrics.load(name).checks)
-    return any(check.matches(pattern) for check in (*YOURS, *GATHERING, *streaming.checks, *checks))
+    return any(
+        check.matches(pattern) for check in (*YOURS, *GATHERING, *programs.every_check, *checks)
+    )
 
 
 def allowance_notes(suite: Suite, outcomes: Mapping[Check, CheckResult]) -> Iterator[str]:

@@ -4,16 +4,18 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
-from ...model.case import ROW, TRUTH, Case
+from ...model.case import PREDICTION, TRUTH, Case
 from ...model.errors import NotApplicable
 from ...properties.check_ids import NOT_ASKED, ROW_ORDER
-from ...properties.checks import Check, Item, Pair, Rule
+from ...properties.checks import Check, Item, Pair, Rule, cases_of
+from ...properties.laws.enlarged import can_grow, repeated
 from ...properties.plan import Plan, Planned
 from ...properties.setting import Interface, Setting
 from ..answering.oracle import Oracle
 from ..options import DROP_IN, Options
 from .claims import claims_of
 from .fitting import Fitting
+from .pace import Pace
 
 
 class _Fitted(NamedTuple):
@@ -36,6 +38,7 @@ class Suite:
         self.fit = Fitting(self.plan, options)
         self._fit_once = cache(self.fit)  # most inputs belong to several checks
         self._fitted: dict[str, _Fitted] = {}
+        self.pace: Pace | None = None  # of the function under test
 
     def items(self, check: Check) -> list[Item]:
         return self._of(check).items
@@ -50,16 +53,41 @@ class Suite:
     def ordinary(self, count: int) -> list[Case]:
         return [case for case in self.fitted(self.plan.ordinary(count)) if isinstance(case, Case)]
 
+    def to_time(self, cells: int) -> Case | None:
+        """An ordinary input of about so many cells, if there can be one."""
+        domain = self.metric.domain
+        if not domain.own:
+            case = self.plan.scope("pace").sample(cells)
+        elif domain.has_loose_rows and (few := list(filter(can_grow, domain.own.cases))):
+            case = repeated(self.plan.scope("pace").with_options(max(few, key=_rows)), cells)
+        else:
+            return None
+        if case.recipe:
+            rows = min(cells**2 // case.size, self.options.max_rows or cells)
+            case = case.following(case.recipe.starting_with(rows=max(2, rows)))
+        return next((each for each in self.fitted([case]) if isinstance(each, Case)), None)
+
+    def _in_time(self, items: list[Item]) -> list[Item]:
+        pace = self.pace
+        kept = [item for item in items if not pace or all(map(pace.affords, cases_of(item)))]
+        if items and not kept:
+            raise NotApplicable("the function is too slow for its inputs")
+        return kept
+
     def _of(self, check: Check) -> _Fitted:
         planned = self.plan.of(check)
         if check.id not in self._fitted or self._fitted[check.id].planned is not planned:
             items, why = _each_fitted(planned.items, self._fit_once)
             try:
-                items = self.oracle.kept(check, items)
+                items = self._in_time(self.oracle.kept(check, items))
             except NotApplicable as refusal:
                 items, why = [], str(refusal)
             self._fitted[check.id] = _Fitted(planned, items, why or str(planned.skip or ""))
         return self._fitted[check.id]
+
+
+def _rows(case: Case) -> int:
+    return case.rows
 
 
 def _each_fitted(items: Iterable[Item], fit: Callable[[Case], Case]) -> tuple[list[Item], str]:
@@ -93,10 +121,11 @@ def _setting(oracle: Oracle, options: Options, interface: Interface) -> Setting:
         claims=claims_of(metric, options),
         options=metric.options,
         names=metric.names,
-        has_labels=bool(domain.labels),
-        has_rows=ROW in domain.shared_axes.get(TRUTH, (ROW,)),
+        has_labels=TRUTH in domain.labels and PREDICTION in metric.positional,
+        has_rows=domain.has_rows,
         has_no_order=oracle.has_a_definition and ROW_ORDER in metric.checks,
-        own_inputs=len(domain.own.cases) if domain.own else 0,
+        max_rows=options.max_rows,
+        defaults=oracle.defaults,
         reference=oracle.label,
         reference_keywords=oracle.takes,
     )

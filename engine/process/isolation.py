@@ -24,7 +24,7 @@ from ..observe import Call
 from ..options import TORCH, Options
 from .description import Description
 from .runner import Awaited
-from .supervisor import Lifeline, Limits, Stopped, Supervisor
+from .supervisor import Lifeline, Limits, OutOfMemory, Stopped, Supervisor
 from .timeouts import Timeouts
 from .transport import Transport
 from .worker import Question, Setup, Source
@@ -151,7 +151,11 @@ class Isolated:
             with self._working() as worker:
                 got: Observation = worker.supervisor.next_answer(seconds, is_last=not self._begun)
         except Stopped as stopped:
-            got = Observation(trouble=stopped.trouble, detail=stopped.detail)
+            got = Observation(
+                trouble=stopped.trouble,
+                detail=stopped.detail,
+                is_out_of_memory=isinstance(stopped, OutOfMemory),
+            )
             if stopped.trouble == HANG and is_short:
                 detail = f"was stopped after {seconds:.3g} s, since earlier calls hung"
                 got = Observation(trouble=CUT_SHORT, detail=detail)

@@ -34,6 +34,10 @@ class Stopped(Exception):
         self.trouble, self.detail, self.status = trouble, detail, status
 
 
+class OutOfMemory(Stopped):
+    pass
+
+
 class Lifeline:
     """A process group that ends when we do, even by SIGKILL, since its shell's pipe then closes."""
 
@@ -149,7 +153,7 @@ class Supervisor:
     def _weigh(self) -> None:
         began, limit = time.monotonic(), self._limits.memory
         if self.tree.has_grown_by(limit * MEGABYTE):
-            self._stopped = Stopped(CRASH, f"took more than {limit:g} MB of memory (--memory)")
+            self._stopped = OutOfMemory(CRASH, f"took more than {limit:g} MB of memory (--memory)")
             self.tree.end()
         # Weighing a large tree is slow, and must not take a core away from it.
         now = time.monotonic()

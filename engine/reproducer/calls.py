@@ -1,6 +1,7 @@
 """The calls of a function or a class, as code."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,8 @@ from ...model.case import Case
 from ...model.feeding import REFILLED, Feeding
 from ...properties import forms
 from ..adapt.adapter import Adapter
+from ..adapt.array_kinds import TUPLE
+from ..options import FRAME, ROW
 from ..streams.protocol import Methods
 from .literals import literal
 from .streams import fed
@@ -25,26 +28,42 @@ def call_lines(adapter: Adapter, name: str, case: Case, columns: Mapping[str, st
         return feeding_lines(adapter, name, case, lambda of, column, rows: columns[column])
     arguments, keywords = of_update(adapter, case, columns)
     constants = {key: literal(value) for key, value in adapter.options.with_.items()}
-    return [_call(name, arguments, keywords | constants)]
+    return [_call(name, arguments, keywords | constants, adapter.packing == ROW)]
 
 
-def feeding_lines(adapter: Adapter, name: str, case: Case, column: Column) -> list[str]:
+def feeding_lines(
+    adapter: Adapter, name: str, case: Case, column: Column, is_code: bool = True
+) -> list[str]:
     """They are taken down while `fed` makes them on a dummy, so they are the calls that ran."""
-
-    def batch(of: Case, rows: slice) -> Batch:
-        return of_update(adapter, of, {each: column(of, each, rows) for each in of.arrays})
 
     assert adapter.methods
     _, other, feeding = case.delivery
     feeding = feeding or Feeding()
-    script = _Script(constructor(adapter, name, case), adapter.methods, REFILLED in feeding.twists)
+    batches = feeding.batches(case.rows, other.rows if other else 0)
+
+    def batch(at: int) -> Batch:
+        is_other, rows = batches[at]
+        of = other if is_other and other else case
+        return of_update(adapter, of, {each: column(of, each, rows) for each in of.arrays})
+
+    new, is_refilled = constructor(adapter, name, case), REFILLED in feeding.twists
+    script = _Script(new, adapter.methods, is_refilled, adapter.packing == ROW)
+
+    @contextmanager
+    def guard() -> Iterator[None]:
+        yield
+        call = script.lines.pop()
+        is_told = not call.endswith(f".{script.methods.compute}()")
+        guarded = ["try:", f"    {call}", "except Exception:", "    pass"]
+        script.lines += guarded if is_code else [call + "  # may raise" * is_told]
+
     fed(  # type: ignore[no-untyped-call]
         lambda: _Instance(script),
         adapter.methods._asdict(),
-        [batch(case, rows) for rows in feeding.spans(case.rows)],
-        feeding.twists,
-        lambda: other and batch(other, slice(0, other.rows)),
+        batch,
+        feeding.actions(case.rows),
         lambda *buffers: script.lines.append("refill(*batch)  # with zeros"),
+        guard=guard,
     )
     return script.lines
 
@@ -62,6 +81,13 @@ def of_update(adapter: Adapter, case: Case, columns: Mapping[str, str]) -> Batch
     given = {**{name: _option(case, value) for name, value in case.options.items()}, **columns}
     by_name = adapter.by_name - (adapter.methods.settings if adapter.methods else set())
     arguments = [given[name] for name in (*adapter.positional, adapter.third) if name in given]
+    if adapter.packing == FRAME:
+        cells = (
+            f"{title!r}: {each}" for title, each in zip(adapter.titles, arguments, strict=True)
+        )
+        arguments = [f"frame_of({{{', '.join(cells)}}})"]
+    arguments = [f"({', '.join(arguments)})"] if adapter.packing == TUPLE else arguments
+    by_name |= {*adapter.by_keyword}
     return arguments, {name: given[name] for name in (*columns, *case.options) if name in by_name}
 
 
@@ -71,12 +97,16 @@ def _option(case: Case, value: Any) -> str:
     return f"np.array({literal(value)}){'[()]' * np.isscalar(value)}"
 
 
-def _call(name: str, arguments: list[str], keywords: Mapping[str, str]) -> str:
+def _call(
+    name: str, arguments: list[str], keywords: Mapping[str, str], by_row: bool = False
+) -> str:
+    name, arguments = ("row_by_row", [name, *arguments]) if by_row else (name, arguments)
     return f"{name}({', '.join([*arguments, *(f'{k}={v}' for k, v in keywords.items())])})"
 
 
 class _Script:
-    def __init__(self, new: str, methods: Methods, is_refilled: bool) -> None:
+    def __init__(self, new: str, methods: Methods, is_refilled: bool, by_row: bool) -> None:
+        self.by_row = by_row
         self.new, self.methods, self.is_refilled = new, methods, is_refilled
         self.lines: list[str] = []
         self.names = iter(NAMES)
@@ -100,7 +130,12 @@ class _Instance:
             is_merge = method == script.methods.merge
             is_static = is_merge and script.methods.merge_is_static
             owner = f"type({self._name})" if is_static else self._name
-            line = _call(f"{owner}.{method}", arguments, keywords)
+            line = _call(
+                f"{owner}.{method}",
+                arguments,
+                keywords,
+                script.by_row and method == script.methods.update,
+            )
             is_kept = is_merge and script.methods.merge_returns
             script.lines.append(f"{self._name} = {line}" if is_kept else line)
             return self

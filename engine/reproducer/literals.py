@@ -6,11 +6,16 @@ from typing import Any
 import numpy as np
 
 from ...model.case import Array
+from ...model.frame import Frame
 
 
 def literal(value: Any) -> str:
     """Runs where numpy is `np`."""
+    if isinstance(value, Frame):
+        return repr(value)
     if isinstance(value, np.ndarray):
+        if value.dtype == object and any(isinstance(cell, list) for cell in value.flat):
+            return f"np.fromiter({literal(value.tolist())}, object)"
         inferred = np.array(values(value)).dtype if value.dtype != object else None
         dtype = "" if value.size and inferred == value.dtype else f', dtype="{dtype_name(value)}"'
         shape = f".reshape{value.shape}" if value.ndim > 1 and not value.size else ""

@@ -7,24 +7,27 @@ import textwrap
 from collections.abc import Callable, Mapping
 from functools import partial
 from importlib.machinery import PathFinder
+from keyword import iskeyword
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...model.case import DRAW, Case, Form, a_row_for_each_draw
 from ...model.feeding import REFILLED
+from ...model.frame import Frame
+from ...model.outcome import Demand
 from ...model.recipe import Step
-from ...properties.forms import with_numpy_options
+from ...properties.forms import frame_of, with_numpy_options
 from ..adapt.adapter import Adapter
-from ..adapt.array_kinds import converter
 from ..code.targets import Target
 from ..observe import Call
+from ..options import FRAME, ROW
 from ..results import Failure, RegressionTest
 from .assertions import assertion
 from .calls import MOST_WRITTEN, call_lines, constructor, feeding_lines, of_update
 from .helpers import picked
 from .literals import literal
-from .streams import fed, refill
+from .streams import fed, refill, row_by_row
 
 LONGEST_LITERAL = 100  # a larger input is made by its recipe, if it has one
 
@@ -81,6 +84,10 @@ def regression_test(
         script.helpers.append(each)
         lines += [f"{name} = {each.__name__}({name})" for name in arrays]
     *calls, last = script.calls(case)
+    if failure.demand is Demand.UNTOUCHED and adapter.packing == FRAME:
+        [frame], _ = of_update(adapter, case, script.variables(case))
+        lines, arrays = [*lines, f"frame = {frame}"], ["frame"]
+        *calls, last = (line.replace(frame, "frame") for line in (*calls, last))
     if calls and not (failure.bound and not failure.expected):
         # Any of the calls may be the one that should raise, warn or end.
         calls, last = (
@@ -90,6 +97,7 @@ def regression_test(
     elif earlier and failure.bound and not (failure.probe or failure.got.is_number):
         calls, last = [*calls, f"kept = {last}", *earlier], "kept"
     lines += [*calls, *assertion(failure, last, arrays, adapter, script.helpers, earlier)]
+    lines[:0] = ["import pandas as pd", ""] * any(type(v) is Frame for v in case.options.values())
     fixtures = "capfd" if any("capfd" in line for line in lines) else ""
     body = textwrap.indent("\n".join(lines), "    ")
     function = f"def test_{check_id.replace('.', '_')}({fixtures}):\n{body}"
@@ -116,12 +124,25 @@ class _Script:
 
     def __init__(self, adapter: Adapter, imported: Import) -> None:
         self.adapter, self.imported = adapter, imported
-        self.converter = converter(adapter.options)
-        self.helpers: list[Callable[..., Any]] = []
+        self.converter = adapter.converter
+        packers: dict[str, list[Callable[..., Any]]] = {FRAME: [frame_of], ROW: [row_by_row]}
+        self.helpers = packers.get(adapter.packing, [])
 
     def variables(self, case: Case) -> dict[str, str]:
         """The name of each column in the test."""
-        return {name: self.adapter.oracle.metric.names.get(name, name) for name in case.arrays}
+        taken = (
+            "data",
+            "np",
+            "pytest",
+            "result",
+            "a",
+            "b",
+            "c",
+            self.imported.expression.partition(".")[0],
+        )
+        shown = {name: self.adapter.oracle.metric.names.get(name, name) for name in case.arrays}
+        words = {name: re.sub(r"\W|^(?=\d)", "_", text) for name, text in shown.items()}
+        return {k: f"{v}_" if v in taken or iskeyword(v) else v for k, v in words.items()}
 
     def forms(self, case: Case) -> list[Form]:
         """What each column goes through."""
@@ -154,7 +175,6 @@ class _Script:
             lines = feeding_lines(
                 self.adapter, self.imported.expression, case, partial(self._batch, case)
             )
-            lines = _with_guards(lines, call)
         else:
             lines = call_lines(self.adapter, self.imported.expression, case, variables)
         if call.pick:
@@ -165,7 +185,8 @@ class _Script:
     def _batch(self, case: Case, of: Case, name: str, rows: slice | str) -> str:
         """A copy of these rows of one column, as the function is handed it."""
         if of is not case:
-            text = literal(self.adapter.handed(of).arrays[name])
+            values = self.adapter.handed(of).arrays[name]
+            text = literal(values if isinstance(rows, str) else values[rows])
         else:
             span = rows if isinstance(rows, str) else f"{rows.start}:{rows.stop}"
             text = f"{self.variables(case)[name]}[{span}].copy()"
@@ -189,12 +210,14 @@ class _Script:
 
         methods = {k: v for k, v in call.methods._asdict().items() if k != "settings"}
         new = constructor(self.adapter, self.imported.expression, case)
-        other = f", lambda: {batch(case.delivery.before)}" if case.delivery.before else ""
+        other = f" + [{batch(case.delivery.before)}]" if case.delivery.before else ""
+        actions = [tuple(action) for action in call.feeding.actions(case.rows)]
+        by_row = ", call=row_by_row" * (call.packing == ROW)
         return [
             f"edges = [{starts}, {case.rows}]",
-            f"batches = [{batch(case)} for start, stop in zip(edges, edges[1:])]",
+            f"batches = [{batch(case)} for start, stop in zip(edges, edges[1:])]{other}",
             f"methods = {methods}",
-            f"fed(lambda: {new}, methods, batches, {call.feeding.twists}{other})",
+            f"fed(lambda: {new}, methods, batches.__getitem__, {actions}{by_row})",
         ]
 
     def _recipe(self, case: Case) -> list[str]:
@@ -208,16 +231,6 @@ class _Script:
             given = ", ".join(["data"] * bool(place) + settings)
             lines.append(f"data = {step.function.__name__}({given})")
         return lines
-
-
-def _with_guards(lines: list[str], call: Call) -> list[str]:
-    """The rows so far may have no value, so a result that is asked for midway may raise."""
-    assert call.methods
-    guarded = []
-    for line in lines[:-1]:
-        is_midway = line.endswith(f".{call.methods.compute}()")
-        guarded += ["try:", f"    {line}", "except Exception:", "    pass"] if is_midway else [line]
-    return [*guarded, lines[-1]]
 
 
 def _source(helper: Callable[..., Any]) -> str:

@@ -1,73 +1,66 @@
 """Feed a streaming class. Regression tests hold this source, so it stands alone."""
 
-# mypy: disable-error-code="no-untyped-def, no-untyped-call"
+# mypy: disable-error-code="no-untyped-def, no-untyped-call, var-annotated"
 
 
 def refill(*buffers):
     """As a caller does that uses its buffers again."""
     for buffer in buffers:
-        if isinstance(buffer, list):
+        if isinstance(buffer, tuple):
+            refill(*buffer)
+        elif isinstance(buffer, list):
             buffer[:] = [0] * len(buffer)
-        elif getattr(buffer, "ndim", 0):
+        elif getattr(buffer, "ndim", 0) and not hasattr(buffer, "columns"):
             buffer[...] = 0
 
 
-def fed(new, methods, batches, twists=(), other=None, refill=refill):
-    """The result after these batches, each of which is the arguments and keywords of an update."""
+def row_by_row(function, /, *columns, **keywords):
+    """The result of a call for each row."""
+    rows = len(columns[0]) if columns else 0
+    named = {k for k, value in keywords.items() if isinstance(value, list) and len(value) == rows}
+    return [
+        function(
+            *cells, **{k: value[row] if k in named else value for k, value in keywords.items()}
+        )
+        for row, cells in enumerate(zip(*columns, strict=True))
+    ]
+
+
+def fed(new, methods, batch, actions, refill=refill, call=None, guard=None):
+    """The result of the last action. `batch` gives the arguments and keywords of an update."""
+    import collections
     import contextlib
     import warnings
 
-    def call(metric, name, *arguments, **keywords):
-        return getattr(metric, methods[name])(*arguments, **keywords)
+    made = collections.defaultdict(new)
 
-    def peek(metric):  # the rows so far may have no value
-        with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
-            call(metric, "compute")
-
-    def feed(metric, batches):
-        for place, (arguments, keywords) in enumerate(batches):
-            if place and "computed midway" in twists:
-                peek(metric)
-            call(metric, "update", *arguments, **keywords)
-            if "refilled" in twists:
+    def act(what, on, given):
+        metric = made[on]
+        if what in ("compute", "reset"):
+            return getattr(metric, methods[what])()
+        for at in range(*given) if what in ("update", "refill") else ():
+            arguments, keywords = batch(at)
+            update = getattr(metric, methods["update"])
+            call(update, *arguments, **keywords) if call else update(*arguments, **keywords)
+            if what == "refill":
                 refill(*arguments, *keywords.values())
-        return metric
-
-    def merge(metric, *shards):
-        if "computed before a merge" in twists:
-            peek(metric)
         way = methods["merge_ways"][0]
+        shards = [made[shard] for shard in given] if what == "merge" else []
         for some in [[shard] for shard in shards] if way == "one at a time" else [shards]:
-            given = [metric, *some] if methods["merge_is_static"] else [*some]
-            result = call(metric, "merge", *([given] if way == "in a list" else given))
-            metric = result if methods["merge_returns"] else metric
-        return metric
+            if some:
+                some = [made[on], *some] if methods["merge_is_static"] else some
+                merge = getattr(made[on], methods["merge"])
+                result = merge(*([some] if way == "in a list" else some))
+                made[on] = result if methods["merge_returns"] else made[on]
+        return None
 
-    if methods["probe"]:
-        return methods["probe"](new, batches)
-    metric = new()
-    if "after a reset" in twists:
-        call(metric, "update", *other()[0], **other()[1])
-        peek(metric)
-        call(metric, "reset")
-    if "beside another" in twists:
-        neighbour = new()
-        call(neighbour, "update", *other()[0], **other()[1])
-    if "merged into a new one" in twists:
-        metric = merge(metric, *(feed(new(), [batch]) for batch in batches))
-    elif len(batches) > 1 and any(twist.startswith("merged") for twist in twists):
-        later = batches[max(2, len(batches) - 1) :] if "merged midway" in twists else []
-        own = batches[1 : len(batches) - len(later)]
-        shards = [feed(metric, batches[:1]), *(feed(new(), [batch]) for batch in own)]
-        while "merged in pairs" in twists and len(shards) > 2:
-            pairs = [shards[at : at + 2] for at in range(0, len(shards), 2)]
-            shards = [merge(*pair) if len(pair) > 1 else pair[0] for pair in pairs]
-        metric = feed(merge(*shards[:: -1 if "merged backwards" in twists else 1]), later)
-    else:
-        feed(metric, batches)
-    if "beside another" in twists:
-        call(neighbour, "update", *other()[0], **other()[1])
-        new()
-    if "computed twice" in twists:
-        call(metric, "compute")
-    return call(metric, "compute")
+    @contextlib.contextmanager
+    def unheeded():
+        with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
+            yield
+
+    for what, on, given, may_refuse in actions[:-1]:
+        act("new", on, ())
+        with (guard or unheeded)() if may_refuse else contextlib.nullcontext():
+            act(what, on, given)
+    return act(*actions[-1][:3])

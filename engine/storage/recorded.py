@@ -48,6 +48,8 @@ def record_of(call: Call, bound: Bound) -> Record:
         "read_at": call.probe and [_encoded(call.probe.at), _encoded(dict(call.probe.keywords))],
         "settings": call.methods and sorted(call.methods.settings),
         "reads_all": call.reads_all,
+        "packing": call.packing,
+        "titles": list(call.titles),
         "bound": {path: size for path in bound.sizes if (size := _largest(bound.sizes[path]))},
         "share": bound.share and float(f"{bound.share:.2g}"),
     }
@@ -70,6 +72,8 @@ def call_of(record: Record, options: Options) -> Call:
         pick=options.pick,
         converter=getattr(forms, record["converter"]) if "converter" in record else None,
         reads_all="reads_all" in record,
+        packing=record.get("packing", ""),
+        titles=tuple(record.get("titles", ())),
     )
 
 
@@ -131,6 +135,8 @@ def _largest(sizes: float | Array) -> float:
 
 def _encoded(value: Any) -> Any:
     """Whatever is no JSON scalar is an object, whose first key says what it is."""
+    if isinstance(value, np.ndarray) and value.dtype == object and value.ndim == 1:
+        return {"objects": list(map(_encoded, value))}
     if isinstance(value, np.ndarray | np.generic):
         if value.dtype.kind not in "biufU" or dtype_name(np.asarray(value)) == "longdouble":
             raise TypeError(value.dtype)
@@ -156,6 +162,8 @@ def _decoded(stored: Any) -> Any:
     if kind in ("array", "scalar"):
         values = np.array(stored[kind], stored["dtype"])
         return values.reshape(stored.get("shape", values.shape)) if kind == "array" else values[()]
+    if kind == "objects":
+        return np.fromiter(map(_decoded, stored[kind]), object)
     if kind == "dict":
         return {_decoded(key): _decoded(each) for key, each in stored[kind]}
     return float(stored[kind]) if kind == "float" else CONTAINERS[kind](map(_decoded, stored[kind]))

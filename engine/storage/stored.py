@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from ...model.case import DRAW, PREDICTION, Case, Delivery
-from ...model.feeding import Feeding
+from ...model.feeding import Action, Feeding
+from ...model.frame import Frame
 from ...properties import forms
 from ..files import write_atomically
 from ..reproducer.literals import dtype_name
@@ -26,6 +27,8 @@ def plain(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         value = value.astype(np.float64) if value.dtype.kind == "f" else value
         return plain((value.astype(str) if value.dtype.kind in "cmMS" else value).tolist())
+    if isinstance(value, Frame):
+        return repr(value)
     if isinstance(value, Mapping):
         return {name: plain(part) for name, part in value.items()}
     if isinstance(value, list | tuple):
@@ -54,7 +57,11 @@ def encoded(case: Case) -> dict[str, Any]:
         "before": before and encoded(before),
         "read_at": plain(case.read_at),
         "says": case.says,
-    } | ({"feeding": plain(feeding._asdict())} if feeding else {})
+    } | ({"feeding": _feeding(feeding)} if feeding else {})
+
+
+def _feeding(feeding: Feeding) -> Any:
+    return plain({k: v for k, v in feeding._asdict().items() if v or k != "program"})
 
 
 def decoded(stored: Mapping[str, Any]) -> Case:
@@ -69,7 +76,11 @@ def decoded(stored: Mapping[str, Any]) -> Case:
     axes = {name: tuple(rows["axes"]) for name, rows in stored["arrays"].items() if "axes" in rows}
     form, before = stored["form"], stored["before"]
     feeding = stored.get("feeding")
-    feeding = feeding and Feeding(tuple(feeding["cuts"]), tuple(feeding["twists"]))
+    actions = feeding.get("program", ()) if feeding else ()
+    program = [
+        Action(what, on, tuple(given), may_refuse) for what, on, given, may_refuse in actions
+    ]
+    feeding = feeding and Feeding(tuple(feeding["cuts"]), tuple(feeding["twists"]), tuple(program))
     case = Case(
         arrays,
         options,
@@ -120,6 +131,9 @@ class SavedFailures:
 
 
 def _can_be_saved(case: Case) -> bool:
+    objects = (values for values in case.outline.values() if values.dtype == object)
+    if any(isinstance(cell, set) for values in objects for cell in values.flat):
+        return False
     try:
         return case.size <= LARGEST_SAVED and repr(encoded(decoded(encoded(case)))) == repr(
             encoded(case)

@@ -7,7 +7,21 @@ import numpy as np
 
 from ...model.case import PREDICTION, Array, Case
 from ...model.cause import Cause
-from ...model.feeding import BEFORE_MERGE, BESIDE, MIDWAY, REFILLED, RESET, TWICE, Feeding
+from ...model.feeding import (
+    BEFORE_MERGE,
+    BESIDE,
+    CLEAR,
+    LAST,
+    MERGE,
+    MIDWAY,
+    NEW,
+    REFILLED,
+    RESET,
+    TWICE,
+    UPDATE,
+    Action,
+    Feeding,
+)
 from ...model.outcome import Differs
 from ...model.value import Bound, Value, excess, is_finite
 from ...properties.laws.streaming import uneven
@@ -53,10 +67,13 @@ OF_BATCHES: dict[str, Callable[[Array], Array]] = {
 Formula = Callable[[Trial, Case, Sequence[Case]], Value]
 
 
-def cause_of_feeding(trial: Trial, differs: Differs) -> Cause:
+def cause_of_feeding(trial: Trial, differs: Differs) -> Cause | None:
     """Shrinking has left only the twists without which the result is right."""
     feeding, methods = differs.case.delivery.feeding, trial.adapter.methods
     assert feeding and methods
+    if feeding.program:
+        text = _of_program(feeding.program)
+        return Cause(text.format(**methods._asdict())) if text else None
     for twist, cause in OF_TWISTS.items():
         if twist in feeding.twists:
             return Cause(cause.format(**methods._asdict()))
@@ -64,6 +81,19 @@ def cause_of_feeding(trial: Trial, differs: Differs) -> Cause:
     if feeding.merge:
         return Cause(f"{methods.merge}() does not give the whole{f': {cause}' if cause else '.'}")
     return Cause(cause or "the result depends on how the rows are cut into batches.")
+
+
+def _of_program(program: Sequence[Action]) -> str:
+    """Without any one of its calls the result is right."""
+    for at, (what, _, given, may_refuse) in enumerate(program):
+        if what == UPDATE and may_refuse:
+            return f"a batch with no {'rows' if given == LAST else 'weight'} spoils the state."
+        if what == MERGE and may_refuse:
+            return "a shard with no rows spoils the state."
+        if what == MERGE and any(later.on in given for later in program[at:]):
+            return "after {merge}(), the two instances share their state. Copy it."
+    kinds = {action.what for action in program[:-1]} - {NEW}
+    return OF_TWISTS[RESET] if kinds == {UPDATE, CLEAR} else ""
 
 
 def _formula(trial: Trial, case: Case, feeding: Feeding) -> str:

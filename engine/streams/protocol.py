@@ -5,16 +5,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-# Those of torchmetrics and torcheval come first, and then those of Keras.
+# Those of torchmetrics and torcheval come first, and then those of Keras and River.
 SPELLINGS = {
     "update": ("update", "update_state"),
-    "compute": ("compute", "result"),
+    "compute": ("compute", "result", "get"),
     "reset": ("reset", "reset_state", "reset_states"),
     "merge": ("merge_state", "merge"),
 }
 # How a merge takes its shards. `fed` in engine/reproducer/streams.py acts on these words.
 LIST, ONE, SEVERAL = "in a list", "one at a time", "as arguments"
 STATIC = (classmethod, staticmethod)
+OF_ROWS = "get"  # River's, whose update takes one row
 NO_STREAM = "has no `update` and `compute`, nor `update_state` and `result`"
 
 

@@ -21,7 +21,12 @@ def add_candidate_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="TARGET",
         help="package.module:function or path/to/file.py:function; or a streaming class",
     )
-    add("--as", dest="metric", metavar="METRIC", help="default: the function's name")
+    add(
+        "--as",
+        dest="metric",
+        metavar="METRIC",
+        help="or FILE.py:NAME; default: the function's name",
+    )
 
     for heading, settings in groupby(SETTINGS.values(), lambda setting: setting.flag.heading):
         group = parser.add_argument_group(heading)

@@ -3,9 +3,12 @@
 import argparse
 import textwrap
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .._candidate import definition_of, installed_metrics
 from ..properties import metrics
+from ..properties.column import KINDS
 from ..properties.input_names import DOMAINS
 
 if TYPE_CHECKING:
@@ -28,13 +31,26 @@ def run(args: argparse.Namespace) -> int:
         names = [args.metric] if args.metric else filter(metrics.is_available, metrics.names())
         print("\n\n".join(map(_laws, names)))
     else:
-        print("\n\n".join([*map(_family, metrics.FAMILIES), _domains(), MORE]))
+        print(
+            "\n\n".join(
+                [*map(_family, metrics.FAMILIES), *_installed(), _domains(), _kinds(), MORE]
+            )
+        )
     return 0
 
 
 def _family(family: str) -> str:
     names = "  ".join(metrics.members(family))
     return "\n".join([family, *(f"  {line}" for line in textwrap.wrap(names, WIDTH - 2))])
+
+
+def _installed() -> list[str]:
+    lines = textwrap.wrap("  ".join(installed_metrics()), WIDTH - 2)
+    return ["\n  ".join(["of installed packages", *lines])] * bool(lines)
+
+
+def _kinds() -> str:
+    return f"kinds of columns, for --inputs NAME=KIND,...\n  {'  '.join(KINDS)}"
 
 
 def _domains() -> str:
@@ -45,9 +61,14 @@ def _domains() -> str:
 
 def _checks(name: str) -> Iterable["Check"]:
     if name == "streaming":
-        from ..properties.laws import streaming
+        from ..properties.laws import programs
 
-        return streaming.checks
+        return programs.every_check
+    if text := definition_of(name):
+        from ..engine.code.targets import Target
+        from ..properties import defined
+
+        return defined.metric_of(Target.parse(text, Path()).borrow(), name).checks
     if name not in DOMAINS:
         return metrics.load(name).checks
     from ..engine.against.checks import GATHERING

@@ -26,6 +26,7 @@ KEYS += ["accept", "waiver", "defects", "sources", "exclude", "example"]
 NOT_SHARED = ("target", "metric", "against", "example", *REPORTS)
 PATHS = (
     "target",
+    "metric",
     "against",
     "inputs",
     "path",

@@ -36,10 +36,8 @@ def fingerprint(
         "data": {project / file.path for file in candidate.data},
         "catalogues": set(kernel.catalogues),
     }
-    against = candidate.against and {
-        "target": candidate.against.text,
-        "installed": installed_as(candidate.against),
-    }
+    reference = candidate.against or candidate.definition
+    against = reference and {"target": reference.text, "installed": installed_as(reference)}
     hashes = {
         kind: dict(sorted((shown(file, project), file_digest(file)) for file in paths))
         for kind, paths in files.items()
@@ -47,7 +45,7 @@ def fingerprint(
     return {
         "target": candidate.target.text,
         "metric": candidate.metric,
-        **({"against": against} if candidate.against else {}),
+        **({"against": against} if against else {}),
         "configuration": digest(kernel.table),
         **hashes,
         "surroundings": {name: _state(kernel, name) for name in sorted(around)},

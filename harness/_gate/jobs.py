@@ -56,7 +56,7 @@ def of_kernels(
     for number, kernel in enumerate(kernels):
         candidate, is_asked = kernel.candidate, any(kernel is each for each in asked)
         names.append((candidate.target.text, candidate.metric))
-        name = f"{candidate.metric}-{digest([names[-1], names.count(names[-1])])[:12]}"
+        name = f"{candidate.stem}-{digest([names[-1], names.count(names[-1])])[:12]}"
         table = {key: value for key, value in kernel.table.items() if key not in OF_NO_MUTANT}
         settings, sources = (
             judges | {f"the table of {candidate.target.text}": digest(table)},

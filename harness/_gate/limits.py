@@ -95,6 +95,8 @@ def _narrowed(kernel: KernelTable) -> Iterator[str]:
         yield f"{name} at {', '.join(map(repr, values))}"
     if options.classes:
         yield f"{options.classes} classes"
+    if options.max_rows:
+        yield f"up to {options.max_rows:,} rows"
     if options.float32:
         yield "the precision of float32"
     for name in (name for name in ("rtol", "atol") if getattr(options, name) is not None):

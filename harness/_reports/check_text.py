@@ -10,7 +10,7 @@ from ..engine.options import NUMPY
 from ..engine.plan.expectations import in_words
 from ..engine.results import CheckResult, Result, module_of
 from ..model.outcome import ALLOWED, FAIL, PASS, SKIPPED
-from ..properties import metrics
+from ..properties.input_names import OWN_DATA
 from .evidence import evidence
 from .printable import printable
 from .severity import by_severity, repeats
@@ -26,7 +26,7 @@ def title(result: Result) -> str:
     if against := result.options.against:
         on = (
             f"on {result.options.inputs or 'your data'}"
-            if result.metric not in metrics.names()
+            if result.options.inputs or result.metric == OWN_DATA
             else f"as {result.metric}"
         )
         return printable(f"{result.target} against {against}, {on}")
@@ -113,14 +113,16 @@ def verdict(result: Result) -> str:
 
 
 def judges(result: Result) -> str:
-    contract = f"Contract: {result.options.contract}."
-    if against := result.options.against:
-        limits = "".join(f" {limit}." for limit in result.limits)
-        return printable(
-            f"{contract} Compared with {against}, under numpy {result.versions['numpy']}.{limits}"
-        )
+    options = result.options
+    contract = f"Contract: {options.contract}."
+    limits = "".join(f" {limit}." for limit in result.limits)
+    limits += f" It was tried on up to {options.max_rows:,} rows." if options.max_rows else ""
+    if options.against or result.is_defined:
+        reference = options.against or "its definition"
+        numpy = result.versions["numpy"]
+        return printable(f"{contract} Compared with {reference}, under numpy {numpy}.{limits}")
     libraries = " and ".join(" ".join(each) for each in result.versions.items())
-    return f"{contract} Judged by {libraries}."
+    return printable(f"{contract} Judged by {libraries}.{limits}")
 
 
 def unjudged(results: Sequence[Result]) -> str:

@@ -1,5 +1,6 @@
 """The lines that show one failure. Every format of report uses them."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
@@ -26,7 +27,7 @@ def evidence(failure: Failure, arguments: Mapping[str, str]) -> list[str]:
         return [printable(failure.note)]
     given = input_lines(failure.case, arguments)
     if failure.calls:  # they spell out a few rows themselves
-        given = [*given * any(":" in line for line in failure.calls), *failure.calls]
+        given = [*given * any(re.search(r"\[\d+:", line) for line in failure.calls), *failure.calls]
     lines = [*given, *aligned(_oracle(failure), "  ")]
     if failure.refusal:
         lines.append(f"It also refuses valid input: {one_line(failure.refusal.case, arguments)}")
@@ -51,7 +52,9 @@ def input_lines(case: Case, arguments: Mapping[str, str]) -> list[str]:
         lines.append(f"(handed over {form.__name__.replace('_', ' ')})")
     if case.read_at:
         lines.append(f"(the map is read at {_array(np.array(case.read_at))})")
-    if feeding:
+    if feeding and feeding.program:
+        lines.append("(the rows of one instance, in a program of calls on several)")
+    elif feeding:
         spans, how = feeding.spans(case.rows), "".join(f", {twist}" for twist in feeding.twists)
         sizes = _array(np.array([span.stop - span.start for span in spans])).partition("  ")[0]
         lines.append(f"(in {len(spans):,} batches, of {sizes} rows{how})")
@@ -89,8 +92,14 @@ def differing_fields(one: Value, other: Value, bound: Bound | None) -> list[str]
 
 def _inputs(case: Case, arguments: Mapping[str, str]) -> list[tuple[str, str]]:
     arrays = [(arguments.get(name, name), _array(rows)) for name, rows in case.arrays.items()]
-    options = [(arguments.get(name, name), repr(value)) for name, value in case.options.items()]
+    options = [(arguments.get(name, name), _option(value)) for name, value in case.options.items()]
     return [*arrays, *options]
+
+
+def _option(value: object) -> str:
+    text = repr(value)
+    length = f"  ({len(value):,} items)" if isinstance(value, list | str) else ""
+    return text if len(text) <= LONGEST_ANSWER else f"{text[:LONGEST_ANSWER]} ...{length}"
 
 
 def _oracle(failure: Failure) -> list[tuple[str, str]]:
@@ -147,7 +156,7 @@ def _array(rows: Array) -> str:
     usual = rows.dtype in (np.float64, np.int64) or rows.dtype.kind in "bU"
     remarks = [] if usual else [dtype_name(rows)]
     if rows.size <= MOST_VALUES:
-        text = repr(values(rows))
+        text = _option(values(rows)) if rows.dtype == object else repr(values(rows))
         remarks += [f"shape {rows.shape}"] * (rows.ndim > 1 and not rows.size)
     else:
         text = f"{repr(values(rows.ravel()[: MOST_VALUES // 2]))[:-1]}, ...]"

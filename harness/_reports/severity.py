@@ -94,6 +94,10 @@ def answer(result: Result) -> str:
         rest = [f"No check fails{f', beyond the {allowed} allowed to' * bool(allowed)}."]
         rest += [f"It {limit}." for limit in lacks(result)]
         rest += ["Some valid input was not compared: see the last line."] * bool(result.limits)
+        if most := result.options.max_rows:
+            rest.append(f"It was tried on up to {most:,} rows.")
+        if lines := sum(len(each.lines) for each in result.unreached or ()):
+            rest.append(f"No input reached {_count(lines, 'line')} of it, listed below.")
     return printable(" ".join([_of_ordinary_input(result), *rest]))
 
 

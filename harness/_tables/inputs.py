@@ -1,18 +1,23 @@
 """Turn a user's table of predictions into inputs."""
 
 from collections.abc import Sequence
+from inspect import Signature
 from typing import Any
 
 import numpy as np
 
 from .._candidate import DataFile
-from ..engine.options import KERNEL
+from ..engine.options import FRAME, KERNEL, Options
 from ..engine.plan.suite import Suite
 from ..engine.plan.user_data import Data
 from ..model.case import DRAW, PREDICTION, TRUTH, Array, Case
 from ..model.errors import CannotRun
+from ..properties import inputs
+from ..properties.domain import read_any
+from ..properties.metric import Metric
 from .cell_text import key_of, label_key
 from .files import read_table
+from .named import cells_of, read_named, wanted_by
 from .table import Table
 from .totals import refuse_totals
 
@@ -23,32 +28,38 @@ MOST_GROUPS = 100_000
 
 def read_data(file: DataFile, suite: Suite) -> list[Data]:
     """One entry for each setting of the options at which the data is compared."""
-    needed: list[Sequence[str]] = [file.truth or TRUTH_NAMES]
-    needed += list(file.prediction) if file.prediction else [PREDICTION_NAMES]
-    table = read_table(file.path, needed, filter(None, (file.weight, file.group)))
-    domain = suite.metric.domain
-    truth = file.truth or _usual(table, TRUTH_NAMES, "--truth")
-    predictions = file.prediction or [_usual(table, PREDICTION_NAMES, "--prediction")]
-    roles = [("prediction", name) for name in predictions]
-    if suite.setting.has_rows:
-        roles.insert(0, ("truth", truth))
-    else:  # two sets of points, which may be the same
-        truth = next((name for name in predictions if key_of(name) == key_of(truth)), truth)
-    table.refuse_shared([*roles, ("weight", file.weight)] if file.weight else roles)
-    case = domain.read(table, truth, predictions)
-    refuse_totals(table, case.arrays.values())
+    domain, optional = suite.metric.domain, [name for name in (file.weight, file.group) if name]
+    if domain.read:
+        table, truth, predictions = _with_truth(file, domain.has_rows)
+        case = domain.read(table, truth, predictions)
+    else:
+        given = [file.truth, *file.prediction, *[None] * len(domain.columns)]
+        titles = [title or c.name for title, c in zip(given, domain.columns, strict=False)]
+        table, truth, predictions = read_table(file.path, titles, optional), "", []
+        case = read_named(table, titles, domain.columns, domain.is_inferred)
+    refuse_totals(table, [v for v in case.arrays.values() if v.dtype != object])
     if domain.second_axis == DRAW and case.y_pred.ndim == 2 and not case.axes:
         case = case.with_axis(PREDICTION, DRAW)
     if file.weight:
         case = case.but(sample_weight=table.weights(file.weight))
     groups = _groups(table, file.group) if file.group else {}
     case, origin = _with_given_options(case, file, suite), str(file.path)
-    if domain.labels == (TRUTH,) and "pos_label" not in {
-        *case.options,
-        *suite.setting.claims.names,
-    }:
+    if (
+        domain.labels == (TRUTH,)
+        and not domain.is_named
+        and "pos_label"
+        not in {
+            *case.options,
+            *suite.setting.claims.names,
+        }
+    ):
         _refuse_score_of_negatives(table, truth, predictions, case)
-    if suite.options.contract == KERNEL and domain.labels and (numbered := _numbered(case, suite)):
+    if (
+        suite.options.contract == KERNEL
+        and domain.labels
+        and not domain.is_named
+        and (numbered := _numbered(case, suite))
+    ):
         case, origin = numbered, f"{origin} (labels numbered from 0)"
     found = []
     for whole in _at_each_setting(case, suite):
@@ -56,6 +67,50 @@ def read_data(file: DataFile, suite: Suite) -> list[Data]:
         parts = {name: whole.take(rows) for name, rows in groups.items()}
         found.append(Data(f"{origin}{at}", whole, parts))
     return found
+
+
+def metric_of_table(file: DataFile, old: Signature | None, options: Options) -> Metric:
+    """Its columns are those that the old function names, or else a truth and predictions."""
+    needed, optional = wanted_by(old)
+    needed = [name for name in needed if name not in options.option]
+    if not old:  # the checks are only listed, and any table has the same ones
+        return inputs.of_table({TRUTH: np.zeros(2)})
+    is_usual = len(needed) == 2 and needed[0] in TRUTH_NAMES and needed[1] in PREDICTION_NAMES
+    if options.arrays == FRAME:
+        table = read_table(file.path)
+        return inputs.of_table({name: cells_of(table, name) for name in table.names if name})
+    if needed and not (is_usual or file.truth or file.prediction):
+        table = read_table(file.path, needed, optional)
+        names = [*needed, *(name for name in optional if table.has(name) and name != file.weight)]
+        if all(map(table.has, names)):
+            return inputs.of_table({name: cells_of(table, name) for name in names})
+        if len(needed) != 2:
+            frame = " If it takes the whole table, say --arrays frame." * (len(needed) == 1)
+            raise CannotRun(
+                f"{options.against} takes {', '.join(needed)}, and {file.path} has no column named "
+                f"{' or '.join(name for name in needed if not table.has(name))}. Its columns are "
+                f"{', '.join(map(repr, table.names))}.{frame}"
+            )
+    table, truth, predictions = _with_truth(file, has_rows=True)
+    return inputs.of_table(
+        read_any(table, truth, predictions).arrays, [truth, "+".join(predictions)]
+    )
+
+
+def _with_truth(file: DataFile, has_rows: bool) -> tuple[Table, str, Sequence[str]]:
+    """The table, and the names of its truth and its predictions."""
+    needed: list[Sequence[str]] = [file.truth or TRUTH_NAMES]
+    needed += list(file.prediction) if file.prediction else [PREDICTION_NAMES]
+    table = read_table(file.path, needed, filter(None, (file.weight, file.group)))
+    truth = file.truth or _usual(table, TRUTH_NAMES, "--truth")
+    predictions = file.prediction or [_usual(table, PREDICTION_NAMES, "--prediction")]
+    roles = [("prediction", name) for name in predictions]
+    if has_rows:
+        roles.insert(0, ("truth", truth))
+    else:  # two sets of points, which may be the same
+        truth = next((name for name in predictions if key_of(name) == key_of(truth)), truth)
+    table.refuse_shared([*roles, ("weight", file.weight)] if file.weight else roles)
+    return table, truth, predictions
 
 
 def _with_given_options(case: Case, file: DataFile, suite: Suite) -> Case:

@@ -1,7 +1,7 @@
 """The columns of a user's table, as numbers, labels, times or ids."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from math import prod
 from pathlib import Path
@@ -60,6 +60,25 @@ class Table:
         remedy = "Give every row one, such as -0.25, with the same decimal mark throughout"
         self.refuse(name, ~np.isfinite(values) | is_absent, f"is not a finite number. {remedy}")
         return values
+
+    def with_gaps(self, name: str) -> Array | None:
+        """Numbers, dates or lists as they are stored. Among numbers, a missing one is NaN."""
+        if isinstance(column := self._column(name), Stored) and column.kind in f"{NUMERIC}M":
+            values, has_gaps = column.values, np.ma.is_masked(column.values)
+            gap = np.datetime64("NaT") if column.kind == "M" else np.nan
+            wide = values.astype(np.float64) if has_gaps and column.kind in "biu" else values
+            return np.asarray(np.ma.filled(wide, gap) if has_gaps else values)
+        if isinstance(column, Stored) and isinstance(column.values.flat[0], np.ndarray):
+            return np.fromiter((np.ravel(cell).tolist() for cell in column.values), object)
+        cells, codes = self._spellings(name)
+        is_missing = _each(cell_text.is_missing, cells)
+        with suppress(BadCell):
+            known = [cell for cell in cells if not cell_text.is_missing(cell)]
+            found = np.full(len(cells), np.nan)
+            found[~is_missing] = cell_text.numbers(known, bool(self._with_decimal_commas))
+            if is_missing.any() and np.isfinite(found[~is_missing]).all():
+                return np.asarray(found[codes])
+        return None
 
     def vector(self, name: str) -> Array:
         """One finite number a row."""

@@ -11,7 +11,7 @@ from ...model.errors import NotApplicable
 from ...model.value import Bound, cells
 from ...properties import forms
 from ...properties.checks import cases_of
-from ...properties.domains import steps
+from ...properties.generator import steps
 from .baseline import Baseline
 
 MOST_SMALL, MOST_LARGE, FIRST = 32, 6, 3  # calls. The first few are taken whatever they cover

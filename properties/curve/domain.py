@@ -8,8 +8,9 @@ from ...model.case import PREDICTION, TRUTH, Case
 from .. import strategies
 from ..axes import PLAIN, Axis, Feature, feature
 from ..checks import Checklist
+from ..column import BINARY, SCORE, Column
 from ..domain import Domain, Table, predictions_of
-from ..domains import binary_scores, steps
+from ..generator import steps
 from . import drift, errors, histories, laws, reading, values
 
 
@@ -19,26 +20,16 @@ def read(table: Table, truth: str, predictions: Sequence[str]) -> Case:
 
 _AS_FLOATS = feature("", steps.as_type, column=TRUTH, dtype="float64").steps
 _UNJUDGED = feature(
-    "unjudged rows", steps.mostly, column=TRUTH, value=np.nan, share=0.3, seed=0
+    "unjudged rows", steps.mostly, columns=[TRUTH], value=np.nan, share=0.3, seed=0
 ).steps
-_FLOAT32 = feature("float32 throughout", steps.all_as_type, "interface.dtypes", dtype="float32")
 
 HISTORIES = Domain(
-    lambda scope, rows: strategies.probabilities(rows, rows),
-    histories.sample,
+    [Column(TRUTH, BINARY), Column(PREDICTION, SCORE)],
     Checklist(values.checks, laws.checks, errors.checks, reading.checks, drift.checks),
-    lambda scope: [
-        *(binary_scores.TIES, binary_scores.BALANCE),
-        Axis([PLAIN, Feature([*_AS_FLOATS, *_UNJUDGED])]),
-        Axis([PLAIN, _FLOAT32], "interface"),
-    ],
-    [
-        steps.bad_cell(PREDICTION, np.nan, "errors.nan_prediction"),
-        steps.bad_cell(PREDICTION, np.inf, "errors.infinite_prediction"),
-        steps.bad_cell(TRUTH, 2, "errors.third_label"),
-    ],
+    histories.sample,
+    lambda scope, rows: strategies.probabilities(rows, rows),
     read,
-    labels=(TRUTH,),
+    more_axes=lambda scope: [Axis([PLAIN, Feature([*_AS_FLOATS, *_UNJUDGED])])],
     classes=range(2, 3),
     in_pairs_to=0,
 )

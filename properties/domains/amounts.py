@@ -5,14 +5,12 @@ from functools import lru_cache
 
 from hypothesis import strategies as st
 
-from ...model.case import PREDICTION, ROW, TRUTH, Array, Case
+from ...model.case import PREDICTION, TRUTH, Array, Case
 from .. import strategies
-from ..axes import PLAIN, Axis, feature
 from ..checks import Checklist
+from ..column import AMOUNT, Column
 from ..domain import Domain, Table, predictions_of
 from ..laws import amounts, every_metric, real_predictions, weighted
-from ..scope import Scope
-from . import binary_scores, counts, steps
 from .samples import real_amounts
 
 SIZES = (0.1, 1.0, 1.0, 10.0, 200.0)
@@ -28,40 +26,20 @@ def read(table: Table, truth: str, predictions: Sequence[str]) -> Case:
     return Case.of(table.numbers(truth), predictions_of(table, predictions))
 
 
-def _axes(scope: Scope) -> list[Axis]:
-    shapes = ("whole values", "perfect rows", "a long tail", "one prediction")
-    owners = ("values.zeros", "degenerate")
-    zeros = feature("zeros", steps.mostly, *owners, column=TRUTH, value=0, share=0.4, seed=0)
-    return [
-        Axis([PLAIN, *(feature(to, counts.reshaped, to=to, seed=0) for to in shapes), zeros]),
-        *counts.type_axes(),
-        counts.scale_axis(scope, "extremes.common_scales", "extremes.far_scales"),
-    ]
-
-
-def _domain(signed: bool, *bad_values: float) -> Domain:
+def _domain(signed: bool, *columns: Column) -> Domain:
     return Domain(
-        lambda scope, rows: _strategy(
-            rows, scope.pick(SIZES), signed and scope.pick([True, False])
-        ),
+        columns,
+        Checklist(every_metric.checks, real_predictions.checks, weighted.checks, amounts.checks),
         lambda scope, rows: Case.made_by(
             real_amounts, rows=rows, seed=scope.seed(), size=scope.pick(SIZES), signed=signed
         ),
-        Checklist(every_metric.checks, real_predictions.checks, weighted.checks, amounts.checks),
-        _axes,
-        [
-            *binary_scores.NOT_FINITE,
-            *(
-                steps.bad_cell(name, value, "errors.outside_domain")
-                for name in (TRUTH, PREDICTION)
-                for value in bad_values
-            ),
-        ],
+        lambda scope, rows: _strategy(
+            rows, scope.pick(SIZES), signed and scope.pick([True, False])
+        ),
         read,
         plainest={"size": 1.0},
-        shared_axes=dict.fromkeys((TRUTH, PREDICTION), (ROW, "output")),
     )
 
 
-AMOUNTS = _domain(True)
-POSITIVE_AMOUNTS = _domain(False, -1)
+AMOUNTS = _domain(True, Column(TRUTH, AMOUNT), Column(PREDICTION, AMOUNT))
+POSITIVE_AMOUNTS = _domain(False, *(Column(name, AMOUNT, low=0) for name in (TRUTH, PREDICTION)))

@@ -11,13 +11,14 @@ from hypothesis.strategies import SearchStrategy
 from ...model.case import DRAW, PREDICTION, TRUTH, Array, Case
 from ...model.outcome import Demand
 from .. import strategies
-from ..axes import PLAIN, Axis, Feature, feature
+from ..axes import PLAIN, Axis, feature
 from ..checks import Check, Checklist, Item
+from ..column import AMOUNT, POSITIVE, Column
 from ..domain import Domain, Table, predictions_of
+from ..generator import steps
 from ..laws import every_metric, real_predictions, weighted
 from ..option import Option
 from ..scope import Scope
-from . import binary_scores, steps
 from .samples import positive_amounts
 
 SIZES = (0.005, 0.1, 1.0, 1.0, 10.0, 200.0)
@@ -74,125 +75,38 @@ def read(table: Table, truth: str, predictions: Sequence[str]) -> Case:
     return Case.of(table.vector(truth), predictions_of(table, predictions))
 
 
-def reshaped(data: Any, to: str, seed: int) -> Any:
-    y, mu = data["y_true"], data["y_pred"]
-    is_chosen = np.random.default_rng(seed).random(len(y)) < 0.5
-    if to == "whole values":
-        y, mu = np.ceil(y), np.ceil(mu)
-    elif to == "perfect rows":
-        mu = np.where(is_chosen & (y > 0), y, mu)
-    elif to == "a long tail":
-        y, mu = (
-            values * (values / values.mean()) ** 2 if values.any() else values for values in (y, mu)
-        )
-    elif to == "one prediction":
-        mu = np.full_like(mu, mu[0])
-    elif to == "negative truth":
-        y = np.where(is_chosen, -y, y)
-    return {**data, "y_true": y, "y_pred": mu}
+def negated(data: Any, seed: int) -> Any:
+    y = data["y_true"]
+    return {**data, "y_true": np.where(np.random.default_rng(seed).random(len(y)) < 0.5, -y, y)}
 
 
-def scaled(data: Any, up: bool, float32: bool = False) -> Any:
-    """Floats grow or shrink as far as their type allows. Integers grow until products wrap."""
-    changed = dict(data)
-    bits = min(values.itemsize * 8 if values.dtype.kind == "f" else 64 for values in data.values())
-    factor = {16: 2.0, 32: 1e4}.get(min(bits, 32) if float32 else bits, 1e10)
-    for name, values in data.items():
-        if values.dtype.kind == "f":
-            changed[name] = values * values.dtype.type(factor if up else 1 / factor)
-        elif up and bits > 16:
-            top = min(int(np.iinfo(values.dtype).max), int(factor))
-            changed[name] = values * values.dtype.type(
-                max(1, top // max(1, int(abs(values).max())))
-            )
-    return changed
+def _at_powers(where: Callable[[float], bool]) -> Callable[[Mapping[str, Any]], bool]:
+    return lambda options: where(options.get("power", POWER.default))
 
 
-def _at_powers(where: Callable[[float], bool], *features: Feature) -> list[Feature]:
-    def fits(options: Mapping[str, Any]) -> bool:
-        return where(options.get("power", POWER.default))
-
-    return [replace(each, fits=fits) for each in features]
-
-
-def _types(column: str, *dtypes: str) -> list[Feature]:
-    owners = {"float32": "interface.float32"}
-    return [
-        feature(
-            f"{dtype} {column}",
-            steps.as_type,
-            owners.get(dtype, "interface.integer_dtypes"),
-            column=column,
-            dtype=dtype,
-            factor=4,
-        )
-        for dtype in dtypes
-    ]
-
-
-def type_axes() -> list[Axis]:
-    """For real truth and predictions."""
-    truth = _types(TRUTH, "float32", "int64", "int32", "uint8")
-    predictions = _types(PREDICTION, "float32", "int64", "uint8")
-    # Their difference wraps only if both are unsigned.
-    both = Feature([*truth[-1].steps, *predictions[-1].steps], truth[-1].owners)
-    return [
-        Axis([PLAIN, *truth], "interface"),
-        Axis([PLAIN, *predictions, both, *binary_scores.NARROW_FLOATS[1:]], "interface"),
-    ]
-
-
-def scale_axis(scope: Scope, *owners: str) -> Axis:
-    float32 = scope.setting.float32
-    return Axis(
-        [
-            PLAIN,
-            feature("large values", scaled, *owners, up=True, float32=float32),
-            feature("small values", scaled, *owners, up=False, float32=float32),
-        ]
-    )
-
-
-def _axes(scope: Scope) -> list[Axis]:
-    owners = ("values.zero_truth", "extremes.zeros_at_extremes")
-    zeros = [
-        feature("zeros", steps.mostly, *owners, column=TRUTH, value=0, share=share, seed=0)
-        for share in (0.4, 0.99)
-    ]
-    negative = feature(
-        "negative truth", reshaped, "values.negative_truth", to="negative truth", seed=0
-    )
-    shapes = ("whole values", "perfect rows", "a long tail", "one prediction")
-    return [
-        Axis([PLAIN, *(feature(to, reshaped, to=to, seed=0) for to in shapes)]),
-        Axis(
-            [PLAIN, *_at_powers(lambda p: p < 2, *zeros), *_at_powers(lambda p: p <= 0, negative)]
-        ),
-        *type_axes(),
-        scale_axis(scope, "extremes.common_scales", "extremes.far_scales"),
-    ]
-
-
-_OUTSIDE = "errors.outside_domain"
+_NEGATIVE = feature("negative truth", negated, "values.negative_truth", seed=0)
 COUNTS = Domain(
-    lambda scope, rows: _positive(rows, scope.pick(SIZES)),
-    lambda scope, rows: Case.made_by(
-        positive_amounts, rows=rows, seed=scope.seed(), size=scope.pick(SIZES)
-    ),
+    [Column(TRUTH, AMOUNT, low=0), Column(PREDICTION, POSITIVE)],
     Checklist(
         map(
             _in_each_branch,
             Checklist(every_metric.checks, real_predictions.checks, weighted.checks),
         )
     ),
-    _axes,
-    [
-        *binary_scores.NOT_FINITE,
-        *_at_powers(lambda power: power != 0, steps.bad_cell(PREDICTION, 0, _OUTSIDE)),
-        *_at_powers(lambda power: power >= 1, steps.bad_cell(TRUTH, -1, _OUTSIDE)),
-        *_at_powers(lambda power: power >= 2, steps.bad_cell(TRUTH, 0, _OUTSIDE)),
-    ],
+    lambda scope, rows: Case.made_by(
+        positive_amounts, rows=rows, seed=scope.seed(), size=scope.pick(SIZES)
+    ),
+    lambda scope, rows: _positive(rows, scope.pick(SIZES)),
     read,
     plainest={"size": 1.0},
+    more_axes=lambda scope: [Axis([PLAIN, _NEGATIVE])],
+    more_bad_cells=[steps.bad_cell(TRUTH, 0, "errors.outside_domain")],
+    only_if={
+        "zeros": _at_powers(lambda power: power < 2),
+        _NEGATIVE.label: _at_powers(lambda power: power <= 0),
+        **{f"{value} in {PREDICTION}": _at_powers(lambda power: power != 0) for value in (0, -1)},
+        f"-1 in {TRUTH}": _at_powers(lambda power: power >= 1),
+        f"0 in {TRUTH}": _at_powers(lambda power: power >= 2),
+    },
     second_axis=DRAW,
 )

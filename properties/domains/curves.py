@@ -10,9 +10,10 @@ from ...model.case import PREDICTION, TRUTH, Case
 from .. import strategies
 from ..axes import PLAIN, Axis, feature
 from ..checks import Checklist
+from ..column import AMOUNT, Column
 from ..domain import Domain, Table, predictions_of
+from ..generator import steps
 from ..laws import every_metric, real_predictions
-from . import binary_scores, counts, steps
 from .samples import curve
 
 _curves = cache(strategies.curves)
@@ -33,19 +34,16 @@ def with_a_step_back(data: Any, seed: int) -> Any:
 
 
 CURVES = Domain(
-    lambda scope, rows: _curves(rows, rows),
-    lambda scope, rows: Case.made_by(curve, rows=rows, seed=scope.seed()),
+    [Column(TRUTH, AMOUNT), Column(PREDICTION, AMOUNT)],
     Checklist(every_metric.checks, real_predictions.checks).without("invariants"),
-    lambda scope: [
+    lambda scope, rows: Case.made_by(curve, rows=rows, seed=scope.seed()),
+    lambda scope, rows: _curves(rows, rows),
+    read,
+    more_axes=lambda scope: [
         Axis([PLAIN, feature("descending x", from_the_end, "extremes.descending")]),
         Axis([PLAIN, feature("repeated x", steps.rounded, column=TRUTH, decimals=1)]),
         Axis([PLAIN, feature("flat stretches", steps.rounded, column=PREDICTION, decimals=0)]),
-        *counts.type_axes(),
     ],
-    [
-        feature("x out of order", with_a_step_back, "errors.out_of_order", seed=0),
-        *binary_scores.NOT_FINITE[:1],
-    ],
-    read,
+    more_bad_cells=[feature("x out of order", with_a_step_back, "errors.out_of_order", seed=0)],
     has_loose_rows=False,
 )

@@ -1,6 +1,6 @@
 """The ways in which labels and their scores may be laid out. A function need take only one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from ...model.case import Case
 from ...model.errors import NotApplicable
 from ...model.outcome import REFUSES_VALID, Agrees, Differs
 from ...model.recipe import Step
+from ..column import CLASSES
 from ..further import Further
 from ..scope import Scope
 from .samples import class_probabilities
@@ -18,6 +19,11 @@ class Layout(NamedTuple):
     name: str  # of its check
     words: str
     is_binary: bool
+
+    @property
+    def start(self) -> Mapping[str, Any]:
+        """The settings that give a sample this layout."""
+        return {"layout": self.name, **({CLASSES: 2} if self.is_binary else {})}
 
 
 TABLE = Layout("several_classes", "multiclass", False)

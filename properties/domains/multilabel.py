@@ -1,21 +1,21 @@
 """A true and a predicted 0/1 indicator for each label of a row."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
-from ...model.case import ROW, Case
+from ...model.case import Case
 from ...model.errors import CannotRun
 from ...model.outcome import Demand
 from .. import strategies
-from ..axes import PLAIN, Axis, feature
 from ..checks import Cases, Checklist
-from ..domain import Domain, Extent, Table, predictions_of
+from ..domain import Table, predictions_of
 from ..laws import every_metric, labels, weighted
+from ..laws.multilabel import INDICATORS
 from ..scope import Scope
-from . import steps
-from .class_labels import BOTH, MOST_CLASSES, narrowed, reshaped
+from .class_labels import BOTH, MOST_CLASSES
 from .samples import predicted_indicators
 
 checks = Checklist(
@@ -36,13 +36,6 @@ def ordinary_indicators(scope: Scope) -> Cases:
         yield from (case.but(y_pred=case.y_true), case.but(y_pred=1 - case.y_true))
 
 
-@checks.add("extremes", Demand.RIGHT_VALUE)
-def many_labels(scope: Scope) -> Cases:
-    """The result is right with more labels than a narrow integer counts."""
-    for count in () if scope.setting.classes else (17, 130, 600):
-        yield Case.made_by(predicted_indicators, rows=20, seed=scope.seed(), labels=count)
-
-
 @checks.add("interface", Demand.RIGHT_VALUE)
 def label_types(scope: Scope) -> Cases:
     """Indicators may be booleans, floats, or integers of any width."""
@@ -58,30 +51,13 @@ def _read(table: Table, truth: str, predictions: Sequence[str]) -> Case:
     return case.each_array(lambda values: values.astype(np.int64))
 
 
-def _axes(scope: Scope) -> list[Axis]:
-    shapes = ("rare classes", "nearly perfect predictions", "nearly constant predictions")
-    types = [
-        feature(f"{dtype} labels", narrowed, "interface.label_types", columns=BOTH, dtype=dtype)
-        for dtype in ("bool", "int8", "uint8", "float64")
-    ]
-    return [
-        Axis([PLAIN, *(feature(to, reshaped, to=to, seed=0) for to in shapes)]),
-        Axis([PLAIN, *types], "interface"),
-    ]
-
-
-MULTILABEL = Domain(
-    lambda scope, rows: _indicators(rows, rows, _width(scope)),
-    lambda scope, rows: Case.made_by(
+MULTILABEL = replace(
+    INDICATORS,
+    checks=checks,
+    strategy=lambda scope, rows: _indicators(rows, rows, _width(scope)),
+    sample=lambda scope, rows: Case.made_by(
         predicted_indicators, rows=rows, seed=scope.seed(), labels=_width(scope)
     ),
-    checks,
-    _axes,
-    [steps.bad_cell(name, np.nan, "errors.nan_label") for name in BOTH],
-    _read,
-    labels=BOTH,
+    read=_read,
     classes=range(2, MOST_CLASSES + 1),
-    extent=Extent("labels", (130, 300), MOST_CLASSES, rows=20, owner="extremes.many_labels"),
-    in_pairs_to=20_000,
-    shared_axes=dict.fromkeys(BOTH, (ROW, "label")),
 )

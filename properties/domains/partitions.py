@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from ...model.case import Case
 from .. import strategies
 from ..checks import Checklist
 from ..domain import Table
 from ..laws import conventions, every_metric, labels
-from . import steps
-from .class_labels import BOTH, CLASS_LABELS, only_prediction
+from .class_labels import CLASS_LABELS, only_prediction
 
 
 def read(table: Table, truth: str, predictions: Sequence[str]) -> Case:
@@ -29,6 +26,5 @@ PARTITIONS = replace(
     checks=Checklist(every_metric.checks, labels.checks, labels.parts, conventions.checks).without(
         "invariants.replication", "interface.columns"
     ),
-    bad_cells=[steps.bad_cell(name, np.nan, "errors.nan_label") for name in BOTH],
     read=read,
 )

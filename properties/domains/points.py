@@ -8,22 +8,21 @@ from typing import Any
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
-from ...model.case import PREDICTION, ROW, TRUTH, Array, Case
+from ...model.case import PREDICTION, TRUTH, Array, Case
 from ...model.errors import CannotRun
 from .. import strategies
-from ..axes import PLAIN, Axis, feature
 from ..checks import Checklist
-from ..domain import Domain, Extent, Table
+from ..column import AMOUNT, GROUP, Column
+from ..domain import Domain, Table
+from ..generator.dimensions import MOST_SQUARED
 from ..laws import every_metric, points, real_predictions
 from ..scope import Scope
-from . import binary_scores, steps
-from .class_labels import narrowed
-from .class_scores import shifted
 from .samples import clustered, two_sets
 
 MOST_PAIRED = 1100  # rows of a made input, where every two of them are compared
 MOST_READ = {"silhouettes": 20_000, "tables": 5000}  # rows of a user's file
 FEATURES = (2, 1, 3, 2, 5)
+POINTS = Column(PREDICTION, AMOUNT, "features")
 
 
 def _points(table: Table, names: Sequence[str], most: float = np.inf) -> Array:
@@ -48,30 +47,6 @@ def _read_sets(table: Table, truth: str, names: Sequence[str]) -> Case:
     return Case({PREDICTION: ours, TRUTH: _points(table, [truth])})
 
 
-def _axes(scope: Scope) -> list[Axis]:
-    grid = feature("points on a grid", steps.rounded, "degenerate", column=PREDICTION, decimals=0)
-    whole = feature(
-        "int8 points",
-        steps.as_type,
-        "interface.integer_points",
-        column=PREDICTION,
-        dtype="int8",
-        factor=12,
-    )
-    return [
-        Axis([PLAIN, grid]),
-        Axis([PLAIN, *binary_scores.NARROW_FLOATS[:2], whole], "interface"),
-    ]
-
-
-def _with_labels(scope: Scope) -> list[Axis]:
-    narrow = feature(
-        "uint8 labels", narrowed, "interface.label_types", columns=[TRUTH], dtype="uint8"
-    )
-    other = feature("other labels", shifted, "interface.other_labels", by=-1)
-    return [*_axes(scope), Axis([PLAIN, narrow, other], "interface")]
-
-
 _clustered = cache(strategies.clustered_points)
 
 
@@ -90,7 +65,8 @@ _SHARED = Checklist(every_metric.checks, real_predictions.checks, points.checks)
     "invariants.replication", "interface.columns", "errors.two_columns", "errors.malformed"
 )
 CLUSTERS = Domain(
-    _drawn_clusters,
+    [Column(TRUTH, GROUP, dimension="clusters"), POINTS],
+    Checklist(_SHARED, points.of_clusters),
     lambda scope, rows: Case.made_by(
         clustered,
         rows=rows,
@@ -98,18 +74,16 @@ CLUSTERS = Domain(
         features=scope.pick(FEATURES),
         clusters=scope.pick([2, 3, 7]),
     ),
-    Checklist(_SHARED, points.of_clusters),
-    _with_labels,
-    binary_scores.NOT_FINITE,
+    _drawn_clusters,
     _read_clusters(np.inf),
-    labels=(TRUTH,),
-    extent=Extent("features", (17, 130), 2000, rows=30, owner="extremes.many_features"),
+    most={"clusters": MOST_SQUARED // 2, "features": MOST_SQUARED},
     in_pairs_to=20_000,
 )
 PAIRED_CLUSTERS = replace(
     CLUSTERS,
     checks=CLUSTERS.checks.without("extremes.large_inputs"),
     read=_read_clusters(MOST_READ["silhouettes"]),
+    most={"clusters": MOST_PAIRED // 2, "features": MOST_SQUARED},
     in_pairs_to=0,
     most_rows=MOST_PAIRED,
 )
@@ -125,9 +99,8 @@ POINT_SETS = replace(
         *("extremes.large_inputs", "errors.unequal_lengths"),
         *("invariants.row_order", "interface.returns_a_number"),
     ),
-    axes=_axes,
+    columns=[POINTS._replace(name=TRUTH), POINTS],
     read=_read_sets,
-    labels=(),
+    has_rows=False,
     has_loose_rows=False,
-    shared_axes={PREDICTION: (ROW, "feature"), TRUTH: ("other row", "feature")},
 )

@@ -1,19 +1,18 @@
 """Binary truth, and the probability of the positive class. The greater label is positive."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from ...model.case import PREDICTION, Case
 from ...model.outcome import Demand
-from ..axes import PLAIN, Axis, feature
 from ..checks import Cases, Checklist
+from ..column import PROBABILITY, Column
 from ..laws import binary, conventions, real_predictions
 from ..laws.binary import many_labelled, relabelled
 from ..laws.every_metric import INTEGER_TYPES, invalid
 from ..scope import Scope
-from . import binary_scores, steps
+from . import binary_scores
 
 checks = Checklist(
     binary_scores.OF_EVERY_BINARY, binary.labelled, conventions.checks, binary.greater_is_positive
@@ -82,39 +81,8 @@ def strings_without_pos_label(scope: Scope) -> Cases:
     yield invalid(relabelled(scope.sample(4), "ham", "spam"), r"\by_true .*'ham', 'spam'")
 
 
-def sharpened(data: Any, power: float, wrong: bool = False) -> Any:
-    """Probabilities move towards 0 and 1, and if `wrong` towards the other class."""
-    proba = np.abs(data["y_true"] - data["y_pred"]) ** power
-    return {**data, "y_pred": np.abs(data["y_true"] - (1 - proba if wrong else proba))}
-
-
-CONFIDENCE = Axis(
-    [
-        PLAIN,
-        feature("nearly certain predictions", sharpened, "extremes.near_certainty", power=30),
-        feature("confident mistakes", sharpened, "extremes.near_certainty", power=30, wrong=True),
-    ]
-)
-_HARD = binary_scores.integer_scores(1, "interface.integer_predictions")
-_ROUND = feature("", steps.rounded, column=PREDICTION, decimals=0).steps
-TYPES = Axis(
-    [
-        PLAIN,
-        *binary_scores.NARROW_FLOATS,
-        *(replace(hard, steps=[*_ROUND, *hard.steps]) for hard in _HARD),
-    ],
-    "interface",
-)
-
 PROBABILITIES = replace(
     binary_scores.BINARY_SCORES,
+    columns=[binary_scores.BINARY_SCORES.columns[0], Column(PREDICTION, PROBABILITY)],
     checks=checks,
-    axes=lambda scope: [
-        *(binary_scores.BALANCE, CONFIDENCE, binary_scores.TIES),
-        *(binary_scores.labels_axis((-1, 1), (1, 2)), TYPES),
-    ],
-    bad_cells=[
-        *binary_scores.BINARY_SCORES.bad_cells,
-        *(steps.bad_cell(PREDICTION, p, "errors.outside_unit_interval") for p in (1.5, -0.5)),
-    ],
 )

@@ -1,17 +1,16 @@
 """A row for each query, with the relevance and the score of each of its items."""
 
+import math
 from collections.abc import Sequence
 from functools import cache
 
-from ...model.case import PREDICTION, ROW, TRUTH, Case
+from ...model.case import PREDICTION, TRUTH, Case
 from ...model.errors import CannotRun
 from .. import strategies
-from ..axes import PLAIN, Axis, feature
 from ..checks import Checklist
-from ..domain import Domain, Extent, Table, predictions_of
+from ..column import COUNT, SCORE, Column
+from ..domain import Domain, Table, predictions_of
 from ..laws import every_metric, rankings, real_predictions, weighted
-from ..scope import Scope
-from . import binary_scores, steps
 from .samples import scored_items
 
 MOST_ROWS = 1100  # the references go through the rows one by one
@@ -28,31 +27,9 @@ def read(table: Table, truth: str, predictions: Sequence[str]) -> Case:
     return case
 
 
-def _axes(scope: Scope) -> list[Axis]:
-    ties = feature(
-        "tied scores", steps.rounded, "values.tied_scores", column=PREDICTION, decimals=1
-    )
-    truth = [
-        feature(
-            f"{dtype} relevance", steps.as_type, "interface.truth_types", column=TRUTH, dtype=dtype
-        )
-        for dtype in ("uint8", "float64")
-    ]
-    return [
-        Axis([PLAIN, ties]),
-        Axis([PLAIN, *truth], "interface"),
-        Axis([PLAIN, *binary_scores.NARROW_FLOATS[:2]], "interface"),
-    ]
-
-
-def _domain(grades: Sequence[int]) -> Domain:
+def _domain(grades: Sequence[int], highest: float) -> Domain:
     return Domain(
-        lambda scope, rows: _relevances(
-            rows - 1, rows - 1, scope.pick([2, 3, 4, 5, 12]), scope.pick(grades)
-        ),
-        lambda scope, rows: Case.made_by(
-            scored_items, rows=rows, seed=scope.seed(), items=scope.pick([3, 12]), grades=grades[0]
-        ),
+        [Column(TRUTH, COUNT, "items", high=highest), Column(PREDICTION, SCORE, "items")],
         Checklist(
             every_metric.checks,
             real_predictions.checks.without("interface.float16"),
@@ -61,15 +38,17 @@ def _domain(grades: Sequence[int]) -> Domain:
         ).without(
             "interface.columns", "extremes.large_inputs", "weights.many_rows", "errors.malformed"
         ),
-        _axes,
-        binary_scores.NOT_FINITE,
+        lambda scope, rows: Case.made_by(
+            scored_items, rows=rows, seed=scope.seed(), items=scope.pick([3, 12]), grades=grades[0]
+        ),
+        lambda scope, rows: _relevances(
+            rows - 1, rows - 1, scope.pick([2, 3, 4, 5, 12]), scope.pick(grades)
+        ),
         read,
-        extent=Extent("items", (130, 300), 5000, rows=5, owner="extremes.many_items"),
         in_pairs_to=1000,
         most_rows=MOST_ROWS,
-        shared_axes=dict.fromkeys((TRUTH, PREDICTION), (ROW, "item")),
     )
 
 
-GRADED = _domain([3, 1, 5])
-RELEVANT_OR_NOT = _domain([1])
+GRADED = _domain([3, 1, 5], math.inf)
+RELEVANT_OR_NOT = _domain([1], 1)

@@ -1,22 +1,48 @@
 """Laws of the metrics whose truth and predictions are real numbers."""
 
+import math
+from dataclasses import replace
 from itertools import product
+from typing import Any
 
 import numpy as np
 
-from ...model.case import Case
+from ...model.case import PREDICTION, TRUTH, Case
+from ...model.numbers import Numbers
 from ...model.outcome import Demand
+from ..check_ids import BORROWING
 from ..checks import Cases, Check, Checklist, Pair, Pairs
+from ..column import AMOUNT, Column
+from ..domain import Domain
 from ..domains.samples import real_amounts
 from ..further import Further
 from ..option import Option
 from ..scope import Scope
+from .enlarged import FEW_ROWS, OF_VALUES, can_grow
 from .every_metric import INTEGER_TYPES, invalid
+from .further_forms import Form
 from .real_predictions import long_and_narrow
 from .weighted import fractions
 
 checks = Checklist()
 of_differences = Checklist()  # where nothing but the difference of a row counts
+OUTPUTS = Domain(
+    [Column(name, AMOUNT, "outputs", low=0) for name in (TRUTH, PREDICTION)],
+    Checklist(),
+    lambda scope, rows: Case.made_by(
+        real_amounts, rows=rows, seed=scope.seed(), signed=False, outputs=scope.pick([2, 3])
+    ),
+    most={"outputs": 5000},
+    in_pairs_to=20_000,
+)
+
+
+def _output_weights(case: Case, numbers: Numbers) -> list[Any]:
+    """Also one of 0."""
+    places = np.arange(math.prod(case.outline[TRUTH].shape[1:]))
+    return [(1 + places * 7 % 5 / 2).tolist(), ((places + 1) % 2 * (places + 1)).tolist()]
+
+
 MULTIOUTPUT = Option("multioutput", "uniform_average", ("raw_values",), invalid=("sum", [1, 2]))
 
 
@@ -132,6 +158,26 @@ def homogeneity(degree: int, is_shifted: bool = True) -> list[Check]:
     return [Check("invariants.homogeneity", law, pairs, Demand.OBEYS)]
 
 
+def _side_by_side(scope: Scope) -> Cases:
+    """A small input of each passing check is one output, beside its own mirror or a plain one."""
+    demands = (*OF_VALUES, Demand.TO_THE_DIGIT, Demand.SAME_CONVENTION)
+    for group in ("values", "extremes", "degenerate"):
+        for check in (c for c in scope.passed(group, *demands) if c not in BORROWING):
+            cases = list(filter(can_grow, scope.judged_by(*demands, among=[check])))
+            cases = [case for case in cases if case.y_true.ndim == case.y_pred.ndim == 1]
+            for turn in scope.times(4) if cases else ():
+                case, plain = scope.pick(cases), _positive(scope, FEW_ROWS).arrays
+                beside = {
+                    name: plain[name][: case.rows] if turn % 2 else case.arrays[name][::-1]
+                    for name in (TRUTH, PREDICTION)
+                }
+                order = scope.pick([1, -1])
+                pairs = {
+                    name: [case.arrays[name], other][::order] for name, other in beside.items()
+                }
+                yield case.but(**{name: np.column_stack(pair) for name, pair in pairs.items()})
+
+
 def of_several_outputs(option: Option = MULTIOUTPUT) -> Checklist:
     checks = Checklist()
     further = Further(
@@ -155,12 +201,8 @@ def of_several_outputs(option: Option = MULTIOUTPUT) -> Checklist:
         for rows, outputs in scope.some([*product((2, 3, 8, 300), (2, 3, 7))] * 2):
             yield from averaged(scope, _positive(scope, rows, outputs=outputs))
 
-    @checks.add("extremes", Demand.RIGHT_VALUE)
-    @further.if_claimed
-    def large_outputs(scope: Scope) -> Cases:
-        """Several outputs are right on very many rows, and so are very many outputs."""
-        for rows, outputs in ((35_003, 3), (6, 300)):
-            yield from averaged(scope, _positive(scope, rows, outputs=outputs))
+    weighted = replace(option, sized=_output_weights)
+    checks.extend(Form(further, OUTPUTS, "outputs", sized=[weighted], more=_side_by_side).checks())
 
     @checks.add("weights", Demand.RIGHT_VALUE)
     @further.if_claimed

@@ -7,6 +7,7 @@ import numpy as np
 from ...model.case import PREDICTION, TRUTH
 from ...model.errors import NotApplicable
 from ...model.outcome import Demand
+from ..check_ids import ROW_ORDER
 from ..checks import Cases, Checklist, Pair, Pairs
 from ..scope import Scope
 from .bands import LARGE, MIDDLE
@@ -23,6 +24,8 @@ def replicated_rows(scope: Scope) -> Cases:
     """Very many copies of a few rows give the result of those rows, if a few copies do."""
     if not scope.passed("invariants.replication", Demand.OBEYS):
         raise NotApplicable("it rests on invariants.replication")
+    if not scope.setting.names.keys() & {TRUTH} and not scope.passed(ROW_ORDER, Demand.OBEYS):
+        raise NotApplicable("it rests on invariants.row_order")  # it may read only the first rows
     cases = [case for case in scope.ordinary(50) if can_grow(case) and case.rows > 2]
     aimed = [size + 1 for size in scope.numbers.sizes[-6:]]
     sizes = [*[*MIDDLE, *LARGE] * 2, *aimed * 3, *LARGEST_SIZE[scope.setting.budget]]
@@ -45,6 +48,26 @@ def nan_rows(scope: Scope) -> Pairs:
                 values, row = case.arrays[name].copy(), scope.pick([0, case.rows // 2])
                 values[row] = np.nan
                 yield Pair(case.take(np.arange(case.rows) != row), case.but(**{name: values}))
+
+
+@checks.add("interface", Demand.OBEYS)
+def ignored_labels(scope: Scope) -> Pairs:
+    """A row is left out if its label is the value of an option, such as an `ignore_index`."""
+    setting = scope.setting
+    values = [
+        (o.name, value) for o in setting.options if o.everywhere for value in setting.choices(o)
+    ]
+    values += [("", value) for value in setting.defaults.values()]
+    if not (values := [(name, value) for name, value in values if type(value) is int]):
+        raise NotApplicable("no option is a whole number")
+    for (option, value), case in product(values, scope.ordinary(30)):
+        if all(len(column) == case.rows for column in case.arrays.values()) and case.rows > 2:
+            case = case.given(**{option: value}) if option else case
+            padded = case.take(np.arange(-2, case.rows + 1) % case.rows)
+            for name in (name for name, column in case.arrays.items() if column.dtype == np.int64):
+                labels = padded.arrays[name].copy()
+                labels[[0, 1, -1]] = value
+                yield Pair(case, padded.but(**{name: labels}), variant=f"{option} {value} {name}")
 
 
 @of_two_columns.add("degenerate", Demand.SAME_CONVENTION)

@@ -7,13 +7,16 @@ from typing import NamedTuple
 
 from ..axes import Feature
 from ..domain import Domain
+from ..generator.dimensions import MOST_SQUARED, Dimension, dimensions
 from ..scope import Scope
 
 MIDDLE = (1025, 2048, 3001)
 LARGE = (100_003, 120_000, 131_072)  # past any limit of a 16-bit type; two are multiples of blocks
 OTHERS = (16_384, 20_011, 30_000, 65_537, 150_000)
 LARGE_ALONE = ("extremes.block_boundaries", "extremes.large_inputs", "extremes.long_histories")
+OF_A_TABLE = (35_003, 70_001)
 MOST_ROWS = 5_000_000
+FURTHEST_AIM = 10  # times a domain's usual limit on rows, for a number in the function's source
 COSTLY = 50_000
 MOST_THRESHOLDS, MOST_COSTLY_BANDS = 12, 3
 
@@ -23,28 +26,52 @@ class Band(NamedTuple):
 
     sizes: Sequence[Feature]
     in_pairs: bool  # every two features meet in it; otherwise each feature occurs once
+    dimension: str = ""  # the one that is large, if it is not the rows
 
 
-def bands(scope: Scope, domain: Domain, is_plain: bool) -> Iterator[Band]:
+def bands(scope: Scope, domain: Domain, is_plain: bool, is_further: bool = False) -> Iterator[Band]:
     """The smallest first. `is_plain` says that only content and order vary, which costs least."""
-    setting, is_quick = scope.setting, scope.setting.budget == "quick"
-    thresholds = _apart(scope.numbers.sizes)
-    if (extent := domain.extent) and not setting.classes:
-        near = [size for size in thresholds if size <= extent.most]
-        for sizes, in_pairs in _with_aimed([extent.sizes], near, extent.most):
-            starts = ({"rows": extent.rows, extent.setting: size} for size in sizes)
-            yield Band([Feature((), [extent.owner], s) for s in starts], in_pairs and not is_quick)
+    budget, limit = scope.setting.budget, scope.setting.max_rows
+    thresholds = _apart(
+        sorted({*scope.numbers.sizes, *[limit or 0] * (3 < (limit or 0) < MOST_ROWS)})
+    )
+    is_quick = budget == "quick"
+    for dimension in dimensions(domain, scope.setting.classes):
+        yield from _of_dimension(scope, domain, dimension, is_plain, is_further)
+    most = math.inf if budget == "deep" else 0 if is_quick else domain.in_pairs_to
+    usual: list[tuple[int, ...]] = [MIDDLE, LARGE]
+    once: list[tuple[int, ...]] = [OTHERS]
+    if is_further and budget != "deep":
+        usual, once = [], [MIDDLE, *[OF_A_TABLE] * is_plain]
     # Where all the code can be read, its own numbers show where each of its paths begins.
-    if scope.numbers.is_whole and not is_plain and setting.budget != "deep":
+    elif scope.numbers.is_whole and budget != "deep" and not (is_plain and thresholds):
         usual = [] if thresholds and thresholds[-1] > max(MIDDLE) else [MIDDLE]
-        found = [(LARGE, False), *_with_aimed(usual, thresholds, MOST_ROWS)]
-        found += [] if usual else [(MIDDLE, False)]
-    else:
-        found = [(OTHERS, False), *_with_aimed([MIDDLE, LARGE], thresholds, MOST_ROWS)]
-    most = math.inf if setting.budget == "deep" else 0 if is_quick else domain.in_pairs_to
-    for sizes, in_pairs in sorted(found):
+        once = [LARGE, *[MIDDLE] * (not usual)]
+    once += [sizes for sizes in usual if max(sizes) > most]
+    aimed = _with_aimed([sizes for sizes in usual if max(sizes) <= most], thresholds, MOST_ROWS)
+    for sizes, in_pairs in sorted([*((sizes, False) for sizes in once), *aimed]):
         if not (is_quick and max(sizes) > 2 * max(LARGE)):
-            yield Band([_of_rows(rows) for rows in sizes], in_pairs and max(sizes) <= most)
+            # A path that the source shows is worth more time than one that it may not have.
+            is_affordable = max(sizes) <= FURTHEST_AIM * most
+            yield Band([_of_rows(rows) for rows in sizes], in_pairs and is_affordable)
+
+
+def owner_of(dimension: Dimension) -> str:
+    return f"extremes.many_{dimension.name}"
+
+
+def _of_dimension(
+    scope: Scope, domain: Domain, dimension: Dimension, is_plain: bool, is_further: bool
+) -> Iterator[Band]:
+    """Past its last threshold. Code that is right up to one is mostly wrong all the way beyond."""
+    near = [size for size in dimension.thresholds(scope.numbers) if size < MOST_SQUARED]
+    aimed = [min(size + size // 8 + 1, dimension.most) for size in near[-2:]]
+    for size in sorted({dimension.combined_at, *aimed}):
+        rows = int(min(dimension.rows_for(size), domain.most_rows))
+        owners = [] if is_further else [owner_of(dimension)]
+        start = Feature((), owners, {"rows": rows, dimension.name: size})
+        is_worth_it = is_plain or (size in aimed[-1:] and not is_further)
+        yield Band([start], is_worth_it and scope.setting.budget != "quick", dimension.name)
 
 
 def past_every_threshold(scope: Scope) -> list[int]:

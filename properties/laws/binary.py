@@ -10,8 +10,8 @@ from ...model.outcome import Demand
 from ...model.recipe import Step
 from .. import strategies
 from ..checks import Cases, Checklist
-from ..domains import steps
 from ..domains.samples import scored_labels
+from ..generator import steps
 from ..scope import Scope
 from .every_metric import INTEGER_TYPES, invalid
 

@@ -7,10 +7,10 @@ from itertools import product
 import numpy as np
 
 from ...model.case import PREDICTION, TRUTH, Array, Case
-from ...model.errors import NotApplicable
 from ...model.outcome import Demand
 from ..checks import Cases, Check, Checklist, Pair, Pairs
 from ..domains.layouts import Layout, Layouts
+from ..generator.keys import RENAMINGS
 from ..scope import Scope
 from .every_metric import INTEGER_TYPES, invalid, prediction_name
 from .labels import WORDS
@@ -77,7 +77,8 @@ def other_labels(scope: Scope) -> Cases:
     """The columns follow the labels in ascending order, whichever numbers these are."""
     for case in with_labels(scope, 15):
         y = case.y_true
-        yield from (case.but(y_true=labels) for labels in (y + 1, 2 * y - 1, 2 + 8 * y**2))
+        others = (2 * y - 1, 2 + 8 * y**2, *(start + step * y for step, start in RENAMINGS))
+        yield from (case.but(y_true=labels) for labels in others)
 
 
 @shared.add("interface", Demand.RIGHT_VALUE)
@@ -170,16 +171,7 @@ def checks(layouts: Layouts) -> Iterator[Check]:
         cases = (layouts.made(scope, layout, rows) for rows in scope.some([5, 12, 300] * 5))
         return (scope.with_options(case) for case in cases)
 
-    def many_classes(scope: Scope) -> Cases:
-        wide = [layout for layout in layouts.claimed(scope) if not layout.is_binary]
-        if scope.setting.classes or not wide:
-            raise NotApplicable("the function has a fixed number of classes")
-        for layout, count in product(wide, scope.some([17, 130, 17, 300])):
-            yield scope.with_options(layouts.made(scope, layout, 601, count))
-
     yield from (*shared, *(of_margins if layouts.are_margins else of_probabilities))
-    law = "The result is right with more classes than a narrow integer holds."
-    yield Check("extremes.many_classes", law, many_classes, Demand.RIGHT_VALUE)
     for layout in layouts.every if len(layouts.every) > 1 else ():
         cases = layouts.further(layout).if_claimed(partial(laid_out, layout))
         law = f"{layout.words.capitalize()} input is refused, or gives the right result."

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...model.case import PREDICTION, WEIGHTS, Case
+from ...model.case import WEIGHTS, Case
 from ...model.outcome import Demand
 from ...model.recipe import Step
 from ..checks import Cases
 from ..domain import Domain
-from ..domains import steps
+from ..generator import steps
 from ..option import Option
 from ..scope import Scope
 from .bands import LARGE, MIDDLE
@@ -23,7 +23,8 @@ def large_size(scope: Scope) -> int:
     setting = scope.setting
     last = max([0, *scope.numbers.sizes]) if setting.budget != "quick" else 0
     least = MIDDLE[0] if scope.numbers.is_whole or setting.budget == "quick" else LARGE[0]
-    return max(least, last + 1 + min(last // 8, MIDDLE[0]))
+    rows = max(least, last + 1 + min(last // 8, MIDDLE[0]))
+    return min(rows, setting.max_rows or rows)
 
 
 def repeated(case: Case, rows: int) -> Case:
@@ -53,7 +54,7 @@ def _misfit(case: Case) -> list[tuple[str, bool, bool]]:
     return [(name, n > rows, 1 in (n, rows)) for name, n in lengths.items() if n != rows]
 
 
-def sorted_runs(scope: Scope) -> Cases:
+def sorted_runs(scope: Scope, column: str) -> Cases:
     """Two sorted stretches, which part at the end of a block."""
     case = scope.sample(rows := large_size(scope))
     ends = {
@@ -63,7 +64,7 @@ def sorted_runs(scope: Scope) -> Cases:
     }
     for end in sorted(end for end in ends if end < rows):
         for descending in (False, True):
-            settings = {"column": PREDICTION, "descending": descending, "end": end}
+            settings = {"column": column, "descending": descending, "end": end}
             yield case.then(Step(steps.sorted_in_two_runs, settings, "two sorted runs"))
 
 

@@ -61,7 +61,8 @@ def row_order(scope: Scope) -> Pairs:
     for case in scope.ordinary(100):
         yield Pair(case, case.take(scope.random.permutation(case.rows)))
     for case in scope.ordinary(20):
-        for key in (rows.reshape(case.rows, -1)[:, 0] for rows in (case.y_true, case.y_pred)):
+        columns = (rows for rows in case.arrays.values() if rows.dtype != object)
+        for key in (rows.reshape(case.rows, -1)[:, 0] for rows in columns):
             yield Pair(case, case.take(np.argsort(key, kind="stable")))
             yield Pair(case, case.take(np.argsort(key, kind="stable")[::-1]))
 
@@ -85,7 +86,7 @@ def block_boundaries(scope: Scope) -> Cases:
 def large_inputs(scope: Scope) -> Cases:
     """The value is right at sizes where counters overflow and approximations switch on."""
     for rows in [*LARGE_SIZES, *LARGEST_SIZE[scope.setting.budget]]:
-        yield scope.sample(rows)
+        yield scope.sample(min(rows, scope.setting.max_rows or rows))
 
 
 @checks.add("interface", Demand.RIGHT_VALUE)
@@ -135,7 +136,7 @@ def repeated_calls(scope: Scope) -> Pairs:
     """No state is kept: another call, even in the same buffers, changes no result."""
     for case in scope.ordinary(20):
         rows = np.arange(case.rows)
-        others = [case, case.but(y_pred=case.y_pred[::-1]), case.but(y_true=case.y_true[::-1])]
+        others = [case, *(case.but(**{k: v[::-1]}) for k, v in reversed([*case.arrays.items()]))]
         for before in [*others, case.take(np.tile(rows, 2)), scope.sample(len(rows))]:
             yield Pair(case, case.delivered(before=before))
 

@@ -6,12 +6,12 @@ from itertools import product
 import numpy as np
 
 from ...model.case import PREDICTION, TRUTH, Array, Case
-from ...model.errors import NotApplicable
 from ...model.outcome import Demand
 from ...model.recipe import Step
 from ..checks import Cases, Checklist, Pair, Pairs
-from ..domains import steps
 from ..domains.samples import predicted_labels
+from ..generator import steps
+from ..generator.keys import RENAMINGS, with_gaps
 from ..scope import Scope
 from .bands import past_every_threshold
 from .every_metric import INTEGER_TYPES, invalid, truth_name
@@ -85,11 +85,15 @@ def perfect_and_all_wrong(scope: Scope) -> Cases:
 
 
 @checks.add("extremes", Demand.RIGHT_VALUE)
-def many_classes(scope: Scope) -> Cases:
-    """The result is right with more classes than a narrow integer, or its square root, holds."""
-    if scope.setting.classes:
-        raise NotApplicable("the function has a fixed number of classes")
-    return (_of_classes(scope, 4001, count) for count in scope.some([12, 17, 130, 300, 1000] * 2))
+def label_gaps(scope: Scope) -> Cases:
+    """A label that occurs in neither column is no class, and puts no distance between two."""
+    cases = [*scope.ordinary(40), *(_of_classes(scope, 30, 5) for _ in range(5))]
+    if classes := scope.setting.classes:  # the greatest label takes the place of another
+        gapped = np.where(
+            np.arange(classes + 5) == classes - 2, classes - 1, np.arange(classes + 5)
+        )
+        return (renamed(case, gapped) for case in cases)
+    return (case.then(Step(with_gaps, {"columns": [TRUTH, PREDICTION]})) for case in cases)
 
 
 @checks.add("interface", Demand.RIGHT_VALUE)
@@ -116,7 +120,7 @@ def other_labels(scope: Scope) -> Cases:
     """Labels need not start at 0 or follow each other, and are ordered as numbers."""
     for case in [*scope.ordinary(20), *(_of_classes(scope, 30, 5) for _ in range(3))]:
         k = np.arange(_count(case))
-        for names in (k + 1, k - 1, 1 + 4 * k**2, 1 - 7 * k, 1 + 10**12 * k, 10**9 + k):
+        for names in (1 + 4 * k**2, 1 - 7 * k, *(start + step * k for step, start in RENAMINGS)):
             yield renamed(case, names)
 
 

@@ -4,13 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from ...model.case import Case
+from ...model.case import PREDICTION, TRUTH, Case
 from ...model.outcome import Demand
 from .. import strategies
 from ..checks import Cases, Checklist
+from ..column import BINARY, Column
+from ..domain import Domain
 from ..domains.samples import predicted_indicators
 from ..further import Further
 from ..scope import Scope
+from .further_forms import Form
 from .weighted import fractions
 
 checks = Checklist()
@@ -62,17 +65,22 @@ def multilabel(scope: Scope) -> Cases:
         yield case.each_array(lambda rows: rows.astype(scope.pick(["bool", "uint8", "float64"])))
 
 
-@checks.add("extremes", Demand.RIGHT_VALUE)
-@MULTILABEL.if_claimed
-def large_multilabel(scope: Scope) -> Cases:
-    """Indicators are right for very many rows, and for more labels than a byte can count."""
-    for rows, labels in scope.some([(70_001, 3), (200, 600)] * 3):
-        yield from _with_variants(scope, _made(scope, rows, labels))
-
-
 @checks.add("weights", Demand.RIGHT_VALUE)
 @MULTILABEL.if_claimed
 def with_multilabel(scope: Scope) -> Cases:
     """The weight of a row goes to each of its labels."""
     for case in (_made(scope, scope.pick([3, 5, 12, 30])) for _ in scope.times(30)):
         yield from _with_variants(scope, case.but(sample_weight=fractions(scope, case)))
+
+
+INDICATORS = Domain(
+    [Column(name, BINARY, "labels") for name in (TRUTH, PREDICTION)],
+    Checklist(),
+    lambda scope, rows: Case.made_by(
+        predicted_indicators, rows=rows, seed=scope.seed(), labels=scope.setting.classes or 3
+    ),
+    most={"labels": 5000},
+    in_pairs_to=20_000,
+)
+_BY_ROW = [{name: value} for name, value in BY_ROW.items()]
+checks.extend(Form(MULTILABEL, INDICATORS, "multilabel", _BY_ROW).checks())

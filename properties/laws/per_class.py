@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ...model.case import Case
+from ...model.case import TRUTH, Case
 from ...model.errors import NotApplicable
+from ...model.numbers import Numbers
 from ...model.outcome import Demand
 from ...model.recipe import Step
 from ..checks import Cases, Checklist, Pair, Pairs
@@ -28,6 +29,14 @@ def _for_average(average: Any) -> Sequence[Step]:
     return steps.get(average, []) if isinstance(average, str) else []
 
 
+def _many_labels(case: Case, numbers: Numbers) -> list[list[Any]]:
+    """All the classes in another order, and most of them."""
+    shape = case.outline[TRUTH].shape
+    present = np.arange(shape[1]) if shape[1:] else np.union1d(case.y_true, case.y_pred)
+    shuffled = np.random.RandomState(len(present)).permutation(present).tolist()
+    return [shuffled, shuffled[: 1 + 7 * len(shuffled) // 8]]
+
+
 AVERAGE = main(
     "average",
     "binary",
@@ -41,6 +50,7 @@ LABELS = Option(
     ([1, 0], [0, 1, 2, 9]),
     more_values=([0, 1], [1], [2, 0], [2, 1, 0]),
     group="values",
+    sized=_many_labels,
 )
 BETA = Option(
     "beta",

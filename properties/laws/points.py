@@ -8,8 +8,8 @@ import numpy as np
 from ...model.case import TRUTH, Array, Case
 from ...model.outcome import Demand
 from ..checks import Cases, Checklist, Pair, Pairs
-from ..domains.samples import clustered
 from ..further import Further
+from ..generator.keys import RENAMINGS
 from ..scope import Scope
 from .amounts import like
 from .every_metric import INTEGER_TYPES
@@ -48,13 +48,6 @@ def scales(scope: Scope) -> Cases:
         yield moved(case, lambda points, size=size: points * size)  # type: ignore[misc]
 
 
-@checks.add("extremes", Demand.RIGHT_VALUE)
-def many_features(scope: Scope) -> Cases:
-    """The result is right with more features than rows."""
-    for case, count in product(scope.ordinary(15)[2:4], scope.some([17, 130, 1030] * 2)):
-        yield moved(case, lambda p, count=count: p[:, :1] + scope.random.randn(len(p), count))  # type: ignore[misc]
-
-
 @checks.add("interface", Demand.EXACTLY_RIGHT)
 def integer_points(scope: Scope) -> Cases:
     """Integers of any width are computed in float64, and do not wrap."""
@@ -90,14 +83,6 @@ def names_of_clusters(scope: Scope) -> Pairs:
         yield Pair(case, case.but(y_true=names[case.y_true], y_pred=4 * case.y_pred))
 
 
-@of_clusters.add("extremes", Demand.RIGHT_VALUE)
-def many_clusters(scope: Scope) -> Cases:
-    """The result is right with more clusters than a narrow integer holds."""
-    for count in scope.some([130, 17, 260]):
-        case = Case.made_by(clustered, rows=530, seed=scope.seed(), features=2, clusters=count)
-        yield scope.with_options(case)
-
-
 @of_clusters.add("interface", Demand.RIGHT_VALUE)
 def label_types(scope: Scope) -> Cases:
     """Labels may be whole floats, or integers of any width."""
@@ -109,8 +94,14 @@ def label_types(scope: Scope) -> Cases:
 def other_labels(scope: Scope) -> Cases:
     """Labels need not start at 0 or follow each other. -1 is a cluster like any other."""
     for case in scope.ordinary(15):
-        y = case.y_true
-        yield from (case.but(y_true=labels) for labels in (y + 1, y - 1, 10**9 - 7 * y))
+        others = [start + step * case.y_true for step, start in ((-7, 10**9), *RENAMINGS)]
+        yield from (case.but(y_true=labels) for labels in others)
+
+
+@of_clusters.add("extremes", Demand.RIGHT_VALUE)
+def label_gaps(scope: Scope) -> Cases:
+    """A label that no point has is no cluster."""
+    return (case.but(y_true=2 * case.y_true) for case in scope.ordinary(15))
 
 
 @of_clusters.add("interface", Demand.RIGHT_VALUE)

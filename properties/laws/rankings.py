@@ -7,7 +7,6 @@ import numpy as np
 from ...model.case import Array, Case
 from ...model.outcome import Demand
 from ..checks import Cases, Checklist, Pair, Pairs
-from ..domains.samples import scored_items
 from ..scope import Scope
 from .amounts import like
 from .every_metric import INTEGER_TYPES
@@ -95,12 +94,5 @@ def checks(grades: int) -> Checklist:
             rows = [y for y in product(range(min(grades, 2) + 1), repeat=items) if len(set(y)) > 1]
             orders = permutations([0.5, 0.2, 0.9][:items])
             yield from (like(scope, [y], [s]) for y, s in scope.some(list(product(rows, orders))))
-
-    @checks.add("extremes", Demand.RIGHT_VALUE)
-    def many_items(scope: Scope) -> Cases:
-        """The result is right with more items than a narrow integer counts."""
-        for items in scope.some([130, 300, 1030] * 2):
-            case = Case.made_by(scored_items, rows=3, seed=scope.seed(), items=items, grades=grades)
-            yield scope.with_options(case)
 
     return checks

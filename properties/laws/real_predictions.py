@@ -7,7 +7,7 @@ from ...model.outcome import Demand
 from ...model.recipe import Step
 from .. import forms
 from ..checks import Cases, Checklist
-from ..domains import steps
+from ..generator import steps
 from ..scope import Scope
 from .enlarged import repeated
 from .every_metric import invalid, prediction_name, truth_name, with_value

@@ -6,13 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from ...model.case import Case
+from ...model.case import PREDICTION, TRUTH, Case
 from ...model.outcome import Demand
-from ..checks import Cases, Check
+from ..checks import Cases, Check, Checklist
+from ..column import BINARY, CLASSES, LABEL, PROBABILITY, SCORE, Column
+from ..domain import Domain
 from ..domains.samples import class_probabilities
 from ..further import Further
 from ..scope import Scope
 from .every_metric import invalid, prediction_name, with_value
+from .further_forms import Form
 from .labels import WORDS
 from .weighted import fractions
 
@@ -36,6 +39,7 @@ def checks(
     is_multilabel: bool = False,
 ) -> Iterator[Check]:
     """Each input has the options `always`, and is tried again with each of `variants`."""
+    is_weighted = always != {"multi_class": "ovo"}
     maker = scored_indicators if is_multilabel else class_probabilities
 
     def made(scope: Scope, rows: int) -> Case:
@@ -50,11 +54,6 @@ def checks(
             yield from varied(case)
             if not is_multilabel:
                 yield from (each for one in _with_other_labels(case) for each in varied(one))
-
-    def large(scope: Scope) -> Cases:
-        return (
-            each for each in varied(made(scope, 35_003)) if "samples" not in each.options.values()
-        )
 
     def weighted(scope: Scope) -> Cases:
         for case in (made(scope, rows) for rows in scope.some([7, 12, 30] * 3)):
@@ -72,7 +71,6 @@ def checks(
     words = further.name.capitalize()
     for check, law, cases, demand in (
         (f"interface.{name}", f"{words} input is right at each option.", plain, Demand.RIGHT_VALUE),
-        (f"extremes.large_{name}", "It is right on very many rows too.", large, Demand.RIGHT_VALUE),
         (f"weights.with_{name}", "Each column has the row's weight.", weighted, Demand.RIGHT_VALUE),
         (
             f"errors.invalid_{name}",
@@ -81,8 +79,22 @@ def checks(
             Demand.REFUSED,
         ),
     ):
-        if cases is not weighted or always != {"multi_class": "ovo"}:  # that takes no weights
+        if cases is not weighted or is_weighted:
             yield Check(check, law, further.if_claimed(partial(cases)), demand)
+    columns = [Column(TRUTH, LABEL, dimension=CLASSES), Column(PREDICTION, PROBABILITY, CLASSES)]
+    if is_multilabel:
+        columns = [Column(TRUTH, BINARY, CLASSES), Column(PREDICTION, SCORE, CLASSES)]
+    # The answer goes through the columns one by one, or through every two.
+    most = {CLASSES: 300 if is_weighted else 70}
+    domain = Domain(columns, Checklist(), made, plainest={CLASSES: 3}, most=most, in_pairs_to=5000)
+    yield from Form(
+        further, domain, name, variants, always or {}, is_weighted=is_weighted, is_quick=_is_quick
+    ).checks()
+
+
+def _is_quick(case: Case) -> bool:
+    """An average over the rows takes a curve for each."""
+    return case.rows < 1000 or "samples" not in case.options.values()
 
 
 def _with_other_labels(case: Case) -> Cases:

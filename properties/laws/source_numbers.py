@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...model.case import PREDICTION, TRUTH, WEIGHTS, Array, Case
+from ...model.case import WEIGHTS, Array, Case
 from ..checks import Cases
 from ..domain import Domain
 from ..option import Option
@@ -23,7 +23,10 @@ def near_source_numbers(
     # A function that is allowed to fail at some magnitude would fail here for the same reason.
     if not scope.passes("weights" if of_weights else "extremes"):
         return
-    numbers = sorted({abs(number) for number in scope.numbers.values}.difference(USUAL))
+    # The value of an option, such as a threshold, may be compared with the cells too.
+    given = [v for option in options for v in scope.setting.choices(option) if type(v) is float]
+    numbers = sorted({abs(n) for n in (*scope.numbers.values, *given) if np.isfinite(n)})
+    numbers = [n for n in numbers if domain.is_named or n not in USUAL]
     for number in numbers[:: 1 + len(numbers) // MOST_NUMBERS]:
         if of_weights:
             if 1 / WIDEST_WEIGHT <= number <= WIDEST_WEIGHT:
@@ -31,10 +34,15 @@ def near_source_numbers(
                 weights = scope.random.uniform(0.5, 2, case.rows)
                 yield from _around(case.but(sample_weight=weights), WEIGHTS, number)
             continue
-        for name in (TRUTH, PREDICTION):
-            for sign in (1, -1) if name not in domain.labels else ():
-                yield from _around(scope.sample(8), name, sign * number)
-        if not domain.labels:
+        for column in (c for c in domain.columns if c.name not in domain.labels):
+            # Past the ends of a known metric's column, its reference has the say.
+            low, high = column.ends if domain.is_named else (-np.inf, np.inf)
+            for value in (number, -number) if column.name in domain.sortable else ():
+                cases = _around(scope.sample(8), column.name, value) if low <= value <= high else ()
+                yield from (
+                    c.but(**{column.name: c.arrays[column.name].clip(low, high)}) for c in cases
+                )
+        if not domain.labels and not domain.is_named:
             case = scope.sample(4)
             yield case.but(y_true=_straddling(case.y_true, number))
             yield case.each_array(lambda values, number=number: _straddling(values, number))  # type: ignore[misc]

@@ -9,15 +9,17 @@ from ...model.case import PREDICTION, TRUTH, WEIGHTS, Case
 from ...model.errors import NotApplicable
 from ...model.feeding import BEFORE_MERGE, BESIDE, MERGES, MIDWAY, REFILLED, RESET, TWICE, Feeding
 from ...model.outcome import Demand
+from ...model.recipe import Step
 from ..check_ids import ROW_ORDER
 from ..checks import Cases, Checklist
+from ..generator import steps
 from ..scope import Scope
 from .weighted import fractions
 
 checks = Checklist()
 law = checks.add("streaming", Demand.HOWEVER_FED)
-MOST_BATCHES = 2500
-MANY = ((1100, 1), (2100, 7), (5000, 2), (4097, 64), (20_011, 128), (70_001, 1000), (140_001, 64))
+MOST_BATCHES = 140_001
+MANY = ((1100, 1), (2100, 7), (5000, 1), (4097, 64), (20_011, 128), (70_001, 1000), (140_001, 64))
 
 
 def uneven(scope: Scope, rows: int, most: int = 4) -> tuple[int, ...]:
@@ -29,10 +31,10 @@ def _inputs(scope: Scope, count: int) -> list[Case]:
     """Ordinary ones that can be cut."""
     if not scope.setting.has_rows:
         raise NotApplicable("this input cannot be cut into batches")
-    return [case for case in scope.ordinary(count) if _can_be_cut(case)]
+    return [case for case in scope.ordinary(count) if can_be_cut(case)]
 
 
-def _can_be_cut(case: Case) -> bool:
+def can_be_cut(case: Case) -> bool:
     return case.rows > 1 and all(len(values) == case.rows for values in case.arrays.values())
 
 
@@ -52,7 +54,7 @@ def _layout(case: Case) -> list[tuple[str, tuple[int, ...]]]:
     return [(name, values.shape[1:]) for name, values in case.arrays.items()]
 
 
-def _only_with(scope: Scope, role: str) -> None:
+def only_with(scope: Scope, role: str) -> None:
     if scope.setting.has_method(f"refusing_{role}"):
         raise NotApplicable(f"the class always refuses to {role}, with an error of its own")
     if not scope.setting.has_method(role):
@@ -70,7 +72,7 @@ def uneven_batches(scope: Scope) -> Cases:
     """Batches of different sizes give the value of the whole."""
     yield from (_fed(scope, case) for case in _inputs(scope, 80))
     for rows in (129, 257, 1001):
-        if _can_be_cut(case := scope.sample(rows)):
+        if can_be_cut(case := scope.sample(rows)):
             yield case.fed(Feeding((case.rows - 1,)))
 
 
@@ -84,8 +86,8 @@ def single_rows(scope: Scope) -> Cases:
 def one_class_batches(scope: Scope) -> Cases:
     """A batch may hold one class alone, or one value of the truth."""
     for case, step in product(_inputs(scope, 20), (1, -1)):
-        if TRUTH in case.arrays:
-            keys = case.y_true.reshape(case.rows, -1)[:, 0]
+        if (first := case.arrays.get(TRUTH, next(iter(case.arrays.values())))).dtype != object:
+            keys = first.reshape(case.rows, -1)[:, 0]
             order = np.argsort(keys, kind="stable")[::step]
             cuts = 1 + np.flatnonzero(keys[order][1:] != keys[order][:-1])
             yield case.take(order).fed(Feeding(tuple(cuts.tolist())))
@@ -120,10 +122,19 @@ def many_batches(scope: Scope) -> Cases:
     """Thousands of batches lose no rows and no digits."""
     _inputs(scope, 0)
     aimed = [(3 * size + 1, max(1, size // 500)) for size in scope.numbers.sizes[-3:]]
+    # A number in the source may also count the updates, of which each then has one row.
+    updates = [size + size // 8 + 2 for size in (*scope.numbers.sizes[-3:], *scope.numbers.limits)]
+    aimed += [(count, 1) for count in updates if count <= MOST_BATCHES]
     for rows, size in [*scope.some(MANY), *(each for each in aimed if each[0] < 500_000)]:
         case = scope.sample(rows)
-        if case.recipe or _can_be_cut(case):
-            yield case.fed(Feeding(tuple(range(size, case.rows, size)[:MOST_BATCHES])))
+        if case.recipe or can_be_cut(case):
+            feeding = Feeding(tuple(range(size, case.rows, size)))
+            yield case.fed(feeding)
+            if size == 1 and case.recipe:  # so that an early row is one that counts most
+                names = [name for name, values in case.outline.items() if values.dtype != object]
+                for name in names[-1:]:
+                    order = Step(steps.sorted_by, {"column": name, "descending": True})
+                    yield case.then(order).fed(feeding)
 
 
 @law
@@ -148,7 +159,7 @@ def compute_midway(scope: Scope) -> Cases:
 @law
 def reset(scope: Scope) -> Cases:
     """A reset forgets everything."""
-    _only_with(scope, "reset")
+    only_with(scope, "reset")
     return (_fed(scope, case, RESET) for case in _inputs(scope, 60))
 
 
@@ -162,14 +173,14 @@ def separate_instances(scope: Scope) -> Cases:
 @law
 def merged_shards(scope: Scope) -> Cases:
     """Merging shards gives the whole, in any order, into a new instance or before more rows."""
-    _only_with(scope, "merge")
+    only_with(scope, "merge")
     return (_fed(scope, c, way) for c, way in product(_inputs(scope, 20), _merges(scope)))
 
 
 @checks.add("streaming", Demand.HOWEVER_FED, strict=True)
 def compute_before_merge(scope: Scope) -> Cases:
     """Computing the result of a shard before it takes in another changes nothing."""
-    _only_with(scope, "merge")
+    only_with(scope, "merge")
     if not all(map(scope.passes, ("*.merged_shards", "*.compute_midway"))):
         raise NotApplicable("merging or computing midway fails by itself")
     return (_fed(scope, case, MERGES[0], BEFORE_MERGE) for case in _inputs(scope, 20))

@@ -8,7 +8,7 @@ from ...model.outcome import Demand
 from ...model.recipe import Step
 from .. import forms, strategies
 from ..checks import Cases, Checklist, Pair, Pairs
-from ..domains import steps
+from ..generator import steps
 from ..scope import Scope
 from .every_metric import LARGEST_SIZE, invalid, with_value
 

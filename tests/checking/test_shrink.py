@@ -11,7 +11,8 @@ from metricgate.model.case import MEMBER, Case
 from metricgate.model.outcome import WRONG_VALUE, Demand
 from metricgate.model.recipe import Step
 from metricgate.properties import forms
-from metricgate.properties.domains import samples, steps
+from metricgate.properties.domains import samples
+from metricgate.properties.generator import steps
 
 SCORED = Case.made_by(samples.scored_labels, rows=60, seed=0)
 

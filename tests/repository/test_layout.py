@@ -9,7 +9,7 @@ import grimp
 import pytest
 
 from metricgate.properties import check_ids, metrics
-from metricgate.properties.laws import any_function, streaming
+from metricgate.properties.laws import any_function, programs
 
 ROOT = Path(__file__).parents[2]
 GENERIC = ("model", "engine", "mutation")
@@ -52,7 +52,9 @@ def test_generic_code_names_no_metric_and_no_option(folder):
 
 def every_check():
     own = (check for name in metrics.names() for check in metrics.load(name).checks)
-    return {check.id: check for check in (*own, *streaming.checks, *any_function.checks)}.values()
+    return {
+        check.id: check for check in (*own, *programs.every_check, *any_function.checks)
+    }.values()
 
 
 @pytest.mark.parametrize("folder", [*GENERIC, "harness"])

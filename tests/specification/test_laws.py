@@ -25,7 +25,7 @@ from metricgate.model.errors import CannotRun, NotApplicable
 from metricgate.model.outcome import Demand, Differs
 from metricgate.properties import metrics
 from metricgate.properties.checks import Check, Pair, Rule
-from metricgate.properties.laws import streaming
+from metricgate.properties.laws import programs
 
 SEEDS = range(int(os.environ.get("LAW_SEEDS", "1")))  # LAW_SEEDS=5 tries more
 
@@ -33,7 +33,10 @@ SEEDS = range(int(os.environ.get("LAW_SEEDS", "1")))  # LAW_SEEDS=5 tries more
 def false_laws(oracle, **options):
     """The ids of those that the right values break, or that apply to no input."""
     suite = Suite(oracle, Options.of(options))
-    trial, found = Trial(suite, Adapter(oracle, suite.options), send=None), []
+    trial, found = (
+        Trial(suite, Adapter(oracle, suite.options, placed=suite.metric.positional), send=None),
+        [],
+    )
     for check in (check for check in suite.checks if check.demand is Demand.OBEYS):
         verdicts = []
         for item in suite.items(check):
@@ -64,7 +67,7 @@ def test_a_law_that_others_share_is_true_of_a_metric_that_is_an_exception_to_it(
 
 
 def test_no_streaming_law_escapes_these_tests():
-    assert Demand.OBEYS not in {check.demand for check in streaming.checks}
+    assert Demand.OBEYS not in {check.demand for check in programs.every_check}
 
 
 def pairs(scope):

@@ -14,8 +14,8 @@ from metricgate.engine.plan.suite import Suite
 from metricgate.model.case import Case
 from metricgate.model.recipe import Step
 from metricgate.properties.checks import cases_of
-from metricgate.properties.domains import steps
 from metricgate.properties.domains.samples import positive_amounts
+from metricgate.properties.generator import steps
 from metricgate.properties.laws.combined import DELIVERY, ORDER
 
 

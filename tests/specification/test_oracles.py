@@ -18,7 +18,7 @@ from metricgate.oracles.calibration.newton import BLOCK_ROWS
 from metricgate.oracles.classes import score_order
 from metricgate.properties import metrics
 from metricgate.properties.domains.samples import scored_labels
-from metricgate.properties.domains.steps import sorted_by
+from metricgate.properties.generator.steps import sorted_by
 
 KNOWN_FAULTS = Path(__file__).parents[1] / "data" / "known_faults.jsonl"
 SMALL = 30  # cells

@@ -5,7 +5,7 @@ import numpy as np
 from ....model.outcome import Demand
 from ....oracles.classification.labels import REPORT
 from ...checks import Cases
-from ...domains.class_labels import CLASS_LABELS
+from ...domains.class_labels import TABLED_LABELS
 from ...laws import multilabel, per_class
 from ...metric import Metric
 from ...option import Option
@@ -14,7 +14,7 @@ from ._shared import ARGUMENTS, COVERED_BY_ABSENT_CLASSES, OF_COUNTS, OF_SCORES,
 
 METRIC = Metric(
     "classification_report",
-    CLASS_LABELS,
+    TABLED_LABELS,
     REPORT,
     ARGUMENTS,
     options=[

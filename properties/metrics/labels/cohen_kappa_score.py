@@ -8,7 +8,7 @@ from ....model.case import Case
 from ....model.outcome import Demand
 from ....oracles.classification.agreement import KAPPA
 from ...checks import Cases
-from ...domains.class_labels import CLASS_LABELS
+from ...domains.class_labels import TABLED_LABELS
 from ...laws import labels
 from ...laws.every_metric import invalid
 from ...metric import Metric
@@ -34,7 +34,7 @@ def _by_value(right: Right, case: Case) -> Any:
 
 METRIC = Metric(
     "cohen_kappa_score",
-    CLASS_LABELS,
+    TABLED_LABELS,
     KAPPA,
     ("y1", "y2"),
     options=[

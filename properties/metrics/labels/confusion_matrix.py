@@ -5,7 +5,7 @@ import numpy as np
 from ....model.outcome import Demand
 from ....oracles.classification.agreement import CONFUSION
 from ...checks import Cases, Pair, Pairs
-from ...domains.class_labels import CLASS_LABELS
+from ...domains.class_labels import TABLED_LABELS
 from ...metric import Metric
 from ...option import Option
 from ...scope import Scope
@@ -14,7 +14,7 @@ from ._shared import ARGUMENTS, OF_A_KERNEL, OF_A_TABLE, OF_CLASSES, OF_COUNTS, 
 NORMALIZE = Option("normalize", None, ("true", "pred", "all"), invalid=("rows", True))
 METRIC = Metric(
     "confusion_matrix",
-    CLASS_LABELS,
+    TABLED_LABELS,
     CONFUSION,
     ARGUMENTS,
     options=[TABLE_LABELS, NORMALIZE],

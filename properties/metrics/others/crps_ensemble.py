@@ -100,16 +100,6 @@ def scales(scope: Scope) -> Cases:
         yield Case.of(case.y_true + size, case.y_pred + size)
 
 
-@METRIC.law("extremes", Demand.RIGHT_VALUE)
-def many_members(scope: Scope) -> Cases:
-    """Large ensembles are right."""
-    yield from (of_shape(scope, 2, members) for members in (127, 129, 256, 257, 1001, 1025, 4099))
-    yield from (
-        of_shape(scope, rows, members)
-        for rows, members in ((2003, 101), (130, 130), (520, 257), (37, 1000))
-    )
-
-
 @METRIC.law("extremes", Demand.RIGHT_VALUE, strict=True)
 def no_square_array(scope: Scope) -> Cases:
     """100,000 members need no array of all their pairs."""

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from ....oracles.clustering.information import ADJUSTED
+from ...column import CLASSES
 from ...domains.partitions import PARTITIONS
 from ._shared import AVERAGE_METHOD, of_partitions
 
@@ -17,5 +18,5 @@ METRIC = replace(
         wrong={"a result below 0 is raised to 0.": lambda right, case: max(right(case), 0)},
     ),
     # What chance gives is a sum over every two parts and every size of their overlap.
-    domain=replace(PARTITIONS, most_rows=17_000, in_pairs_to=1000, extent=None),
+    domain=replace(PARTITIONS, most_rows=17_000, in_pairs_to=1000, most={CLASSES: 1030}),
 )

@@ -12,7 +12,7 @@ from ... import wrong
 from ...checks import Cases, Checklist
 from ...domains.rankings import GRADED, RELEVANT_OR_NOT
 from ...metric import Metric
-from ...option import Option, main
+from ...option import Option, main, places_in_a_row
 from ...scope import Scope
 from ...wrong import Formula, WrongFormulas
 
@@ -49,7 +49,14 @@ def of_discounted_gain(name: str, oracle: OracleSpec, *options: Option, **settin
         oracle,
         ARGUMENTS,
         [
-            main("k", None, (None, 1, 2, 10), more_values=(3, 5, 100), invalid=(0, -1, 1.5)),
+            main(
+                "k",
+                None,
+                (None, 1, 2, 10),
+                more_values=(3, 5, 100),
+                invalid=(0, -1, 1.5),
+                sized=places_in_a_row,
+            ),
             Option("ignore_ties", False, (True,)),
             *options,
         ],

@@ -1,6 +1,7 @@
 """What the metrics of a score for each class have in common."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from ....model.outcome import Demand
 from ....oracles.oracle import OracleSpec
 from ... import wrong
 from ...checks import Cases, Check, Checklist
+from ...column import CLASSES
 from ...domains import layouts
 from ...domains.class_scores import scores_by_class
 from ...laws.class_scores import first_row_given, is_true, width, with_labels
@@ -110,7 +112,8 @@ def multiclass(name: str, oracle: OracleSpec, *options: Option, **settings: Any)
     has_labels = any(option.name == LABELS.name for option in options)
     return Metric(
         name,
-        scores_by_class(layouts.TABLE, fewest=3),
+        # Its answer goes through the classes one by one, or through every two.
+        replace(scores_by_class(layouts.TABLE, fewest=3), most={CLASSES: 300}),
         oracle,
         ("y_true", "y_score"),
         options,

@@ -15,7 +15,7 @@ from ...domains import layouts
 from ...domains.class_scores import scores_by_class
 from ...further import Further
 from ...metric import Metric
-from ...option import main
+from ...option import main, places_in_a_row
 from ...scope import Scope
 from ._shared import LABELS, NORMALIZE
 
@@ -29,7 +29,11 @@ METRIC = Metric(
     replace(DOMAIN, checks=CHECKS),
     TOP_K,
     ("y_true", "y_score"),
-    options=[main("k", 2, (1, 2, 3), more_values=(5,), invalid=(0, -1, 1.5)), NORMALIZE, LABELS],
+    options=[
+        main("k", 2, (1, 2, 3), more_values=(5,), invalid=(0, -1, 1.5), sized=places_in_a_row),
+        NORMALIZE,
+        LABELS,
+    ],
     bounds=(0, 1),
     labels_option="labels",
     wrong={

@@ -10,8 +10,8 @@ import numpy as np
 from ..axes import Feature, feature
 
 
-def bad_cell(column: str, value: float, owner: str) -> Feature:
-    return feature(f"{value} in {column}", spoiled, owner, column=column, value=value, seed=0)
+def bad_cell(column: str, value: float, *owners: str) -> Feature:
+    return feature(f"{value:g} in {column}", spoiled, *owners, column=column, value=value, seed=0)
 
 
 def spoiled(data: Any, column: str, value: float, seed: int) -> Any:
@@ -36,23 +36,69 @@ def as_type(data: Any, column: str, dtype: str, factor: float = 1) -> Any:
     return {**data, column: values.astype(dtype)}
 
 
-def all_as_type(data: Any, dtype: str) -> Any:
-    return {name: values.astype(dtype) for name, values in data.items()}
-
-
 def rounded(data: Any, column: str, decimals: int) -> Any:
     return {**data, column: data[column].round(decimals)}
 
 
-def mostly(data: Any, column: str, value: float, share: float, seed: int) -> Any:
-    values = data[column].copy()
-    values[np.random.default_rng(seed).random(len(values)) < share] = value
-    return {**data, column: values}
+def all_as_type(data: Any, dtype: str, columns: Any = None) -> Any:
+    return {**data, **{name: data[name].astype(dtype) for name in columns or data}}
+
+
+def mostly(data: Any, columns: Any, value: float, share: float, seed: int) -> Any:
+    """The same cells of each column, if they have one shape."""
+    changed = {name: data[name].copy() for name in columns}
+    for values in changed.values():
+        values[np.random.default_rng(seed).random(values.shape) < share] = value
+    return {**data, **changed}
 
 
 def renamed(data: Any, columns: Any, labels: Any) -> Any:
     """Label 0 becomes the first of these, and so on."""
     return {**data, **{name: np.array(labels)[data[name]] for name in columns}}
+
+
+def tied(data: Any, column: str, seed: int) -> Any:
+    """Each row takes the value of one of the first few."""
+    rows = len(data[column])
+    chance = np.random.default_rng(seed).random(rows)
+    return {**data, column: data[column][(chance * min(5, (rows + 1) // 2)).astype(int)]}
+
+
+def copied(data: Any, to: str, of: str, seed: int, share: float = 0.98) -> Any:
+    values, model = data[to].copy(), data[of]
+    is_chosen = np.random.default_rng(seed).random(len(values)) < share
+    values[is_chosen] = model[is_chosen].reshape(-1, *model.shape[1:] or [1] * (values.ndim - 1))
+    return {**data, to: values}
+
+
+def copied_but_once(data: Any, to: str, of: str, seed: int) -> Any:
+    """One row differs, or one cell in every other row of a table. Mostly it is the last."""
+    values, model = data[to].copy(), data[of]
+    values[...] = model.reshape(len(model), *model.shape[1:] or [1] * (values.ndim - 1))
+    lines = values.reshape(-1, values.shape[-1])
+    rows, width = np.arange(0, len(lines), 2), lines.shape[1]
+    chance = np.random.default_rng(seed).random(len(rows))
+    places = np.minimum(3 * chance * width, width - 1).astype(int)
+    lines[rows, places] = np.where(lines[rows, places] < model.max(), model.max(), model.min())
+    return {**data, to: values}
+
+
+def sorted_in_rows(data: Any, columns: Any, descending: bool, rows: Any = None) -> Any:
+    """By the last column, in every row or in the first few alone."""
+    changed = {name: data[name].copy() for name in columns}
+    for name, values in changed.items():
+        keys = data[columns[-1] if values.shape == data[columns[-1]].shape else name]
+        order = np.argsort(keys[:rows], axis=1, kind="stable")[:, :: -1 if descending else 1]
+        values[:rows] = np.take_along_axis(values[:rows], order, 1)
+    return {**data, **changed}
+
+
+def edited(data: Any, column: str, seed: int) -> Any:
+    """A few inner rows swap values, which a fingerprint of a sample or a sum would miss."""
+    values = data[column].copy()
+    rows = np.unique((np.random.default_rng(seed).random(24) * len(values)).astype(int))
+    values[rows] = values[rows[::-1]]
+    return {**data, column: values}
 
 
 def sorted_by(data: Any, column: str, descending: Any = False, seed: Any = None) -> Any:
@@ -76,7 +122,7 @@ def sorted_by(data: Any, column: str, descending: Any = False, seed: Any = None)
 
 def weighted(data: Any, kind: str, seed: int, labels: Any = ()) -> Any:
     """Each label in the columns `labels` keeps some weight."""
-    rows = len(data["y_true"])
+    rows = len(next(iter(data.values())))
     chance = np.random.default_rng(seed).random(rows)
     weights, is_early = 0.1 + 3 * chance, np.arange(rows) < 0.6 * rows
     if kind == "whole":
@@ -114,20 +160,14 @@ def rotated(data: Any) -> Any:
     }
 
 
-def edited(data: Any, seed: int) -> Any:
-    """A few inner rows swap predictions, which a fingerprint of a sample or a sum would miss."""
-    values = data["y_pred"].copy()
-    rows = np.unique((np.random.default_rng(seed).random(24) * len(values)).astype(int))
-    values[rows] = values[rows[::-1]]
-    return {**data, "y_pred": values}
-
-
 def backwards(data: Any, column: str) -> Any:
     return {**data, column: data[column][::-1].copy()}
 
 
 def sorted_in_two_runs(data: Any, column: str, descending: bool, end: int) -> Any:
-    keys = data[column].reshape(len(data[column]), -1)[:, 0] * (-1 if descending else 1)
+    keys = data[column].reshape(len(data[column]), -1)[:, 0]
+    keys = keys.argsort().argsort() if keys.dtype.kind not in "if" else keys
+    keys = -keys if descending else keys
     order = np.lexsort((keys, np.arange(len(keys)) >= end))
     return {name: values[order] for name, values in data.items()}
 

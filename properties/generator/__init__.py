@@ -1,0 +1,1 @@
+"""Derives features, sizes and bad cells from the columns that a domain declares."""

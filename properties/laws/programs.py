@@ -1,0 +1,116 @@
+"""Programs of calls over several instances of a class. Each instance is held to its own rows."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ...model.case import WEIGHTS, Case
+from ...model.errors import NotApplicable
+from ...model.feeding import CLEAR, COMPUTE, LAST, MERGE, NEW, UPDATE, Action, Feeding, held_after
+from ...model.outcome import Demand
+from ..checks import Cases, Checklist
+from ..scope import Scope
+from . import streaming
+from .streaming import can_be_cut, only_with
+from .weighted import fractions
+
+checks = Checklist()
+law = checks.add("streaming", Demand.HOWEVER_FED)
+BATCHES, MOST_HELD = 4, 12
+EMPTY = Action(UPDATE, 0, LAST, may_refuse=True)
+
+
+def _pools(scope: Scope, count: int) -> Iterator[tuple[Case, tuple[int, ...]]]:
+    """Rows, and where they are cut into batches."""
+    if not scope.setting.has_rows:
+        raise NotApplicable("this input cannot be cut into batches")
+    if not scope.passes("streaming.uneven_batches"):
+        raise NotApplicable("streaming.uneven_batches does not pass")
+    cases = [case for case in scope.ordinary(100) if can_be_cut(case) and 8 <= case.rows <= 50]
+    for case in (scope.pick(cases) for _ in scope.times(count) if cases):
+        cuts = 1 + scope.random.permutation(case.rows - 1)[: BATCHES - 1]
+        yield case, tuple(sorted(cuts.tolist()))
+
+
+def _updates(on: int = 0) -> list[Action]:
+    return [Action(UPDATE, on, (at, at + 1)) for at in range(BATCHES)]
+
+
+def _judged(pool: Case, cuts: tuple[int, ...], program: Sequence[Action]) -> Cases:
+    for on in (on for on, batches in held_after(program).items() if batches):
+        yield pool.running(Feeding(cuts, (), (*program, Action(COMPUTE, on))))
+
+
+@law
+def empty_batches(scope: Scope) -> Cases:
+    """A batch with no rows is refused or ignored, and does not spoil the result."""
+    for turn, (pool, cuts) in enumerate(_pools(scope, 20)):
+        program = _updates()
+        program.insert(turn % (BATCHES + 1), EMPTY)
+        yield from _judged(pool, cuts, program)
+
+
+@law
+def weightless_batches(scope: Scope) -> Cases:
+    """A batch whose weights are all 0 is refused or ignored, and does not spoil the result."""
+    for turn, (case, cuts) in enumerate(_pools(scope, 20)):
+        # Its rows are copies of others, so that it brings no class of its own.
+        pool = case.take(np.arange(-case.rows, 2))
+        pool = pool.but(**{WEIGHTS: np.append(fractions(scope, case), [0, 0])})
+        program = _updates()
+        program.insert(turn % (BATCHES + 1), EMPTY._replace(given=(BATCHES, BATCHES + 1)))
+        yield from _judged(pool, (*cuts, case.rows), program)
+
+
+@law
+def empty_shards(scope: Scope) -> Cases:
+    """A shard with no rows is refused or ignored, and does not spoil the result."""
+    only_with(scope, "merge")
+    for turn, (pool, cuts) in enumerate(_pools(scope, 20)):
+        program = _updates()
+        program.insert(turn % (BATCHES + 1), Action(MERGE, 0, (1,), may_refuse=True))
+        yield from _judged(pool, cuts, [Action(NEW, 0), Action(NEW, 1), *program])
+
+
+@law
+def programs(scope: Scope) -> Cases:
+    """After any sequence of updates, results, resets and merges, each instance has its own rows."""
+
+    def passes(*names: str) -> bool:
+        return all(scope.passes(f"streaming.{name}") for name in names)
+
+    kinds = [UPDATE] * 4 + [COMPUTE] * passes("compute_twice", "compute_midway")
+    kinds += [CLEAR] * 2 * passes("reset") + [NEW] * passes("empty_batches")
+    most = 3 if passes("separate_instances") else 1
+    kinds += [MERGE] * 3 * (most > 1 and passes("merged_shards"))
+    may_be_weighted = scope.setting.takes(WEIGHTS) and passes("weighted_batches")
+    for turn, (pool, cuts) in enumerate(_pools(scope, 120)):
+        if may_be_weighted and turn % 4 == 3:
+            pool = pool.but(**{WEIGHTS: fractions(scope, pool)})
+        program = _program(scope, kinds, 1 + turn % most, passes("empty_shards"))
+        yield from _judged(pool, cuts, program)
+
+
+def _program(scope: Scope, kinds: Sequence[str], count: int, merges_empty: bool) -> list[Action]:
+    """NEW among the `kinds` stands for an empty batch."""
+    program: list[Action] = []
+    computed: set[int] = set()  # only a strict class must merge into one of these
+    for _ in range(scope.pick([8, 12, 24])):
+        what, on, other = scope.pick(kinds), scope.pick(range(count)), scope.pick(range(count))
+        held = held_after(program)
+        if what == MERGE:
+            is_fair = on != other and (scope.setting.strict or on not in computed)
+            is_fair &= len(held[on] + held[other]) <= MOST_HELD and bool(
+                held[other] or merges_empty
+            )
+            program += [Action(MERGE, on, (other,), not held[other])] * is_fair
+        elif what == NEW:
+            program.append(EMPTY._replace(on=on))
+        else:
+            plain = Action(what, on, (), what == COMPUTE)
+            program.append(scope.pick(_updates(on)) if what == UPDATE else plain)
+            computed = computed | {on} if what == COMPUTE else computed - {on}
+    return program
+
+
+every_check = Checklist(streaming.checks, checks)  # that a class gets
