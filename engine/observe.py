@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..model.case import LARGE, Array, Form
-from ..model.feeding import Feeding
+from ..model.case import LARGE, WEIGHTS, Array, Form
+from ..model.feeding import PARTLY_WEIGHTED, Feeding
 from ..model.frame import Frame, is_pandas
 from ..model.observation import CRASH, Observation, Signal
 from ..model.value import NO_VALUE, WHOLE, Record, Value
@@ -77,7 +77,11 @@ class Call(NamedTuple):
     @property
     def size(self) -> int:
         """In cells. An update takes as long as many of them."""
-        updates = len(self.feeding.cuts) if self.feeding else 0
+        updates = (
+            len(self.feeding.cuts) + sum(a.times for a in self.feeding.program)
+            if self.feeding
+            else 0
+        )
         return max((values.size for values in self.arrays), default=0) + CELLS_AN_UPDATE * updates
 
     @property
@@ -194,6 +198,10 @@ def _result(
     def batch(at: int) -> Given:
         is_other, span = batches[at]
         of = call.before if is_other and call.before else call
+        if PARTLY_WEIGHTED in feeding.twists and np.all(
+            of.keywords.get(WEIGHTS, np.zeros(rows))[span] == 1
+        ):
+            of = of._replace(keywords={k: v for k, v in of.keywords.items() if k != WEIGHTS})
         given = _converted(call, *_handed(of, span)) if call.feeding else (arguments, keywords)
         return given[0], {k: value for k, value in given[1].items() if k not in methods.settings}
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 TWICE, MIDWAY = "computed twice", "computed midway"
 BEFORE_MERGE = "computed before a merge"
 RESET, BESIDE, REFILLED = "after a reset", "beside another", "refilled"
+PARTLY_WEIGHTED = "with no weights where all are 1"
 MERGES = ("merged", "merged backwards", "merged in pairs", "merged into a new one", "merged midway")
 # `fed` in engine/reproducer/streams.py acts on these words.
 NEW, UPDATE, REFILL, COMPUTE, CLEAR, MERGE = "new", "update", "refill", "compute", "reset", "merge"
@@ -19,6 +20,7 @@ class Action(NamedTuple):
     on: int  # an instance, which is made when it is first named
     given: tuple[int, ...] = ()  # the start and stop of some batches, or the shards of a merge
     may_refuse: bool = False  # and then adds no rows
+    times: int = 1
 
 
 class Feeding(NamedTuple):
@@ -93,11 +95,11 @@ class Feeding(NamedTuple):
 def held_after(program: Sequence[Action]) -> defaultdict[int, list[int]]:
     """The batches that each instance has been fed."""
     held: defaultdict[int, list[int]] = defaultdict(list)
-    for what, on, given, may_refuse in program:
+    for what, on, given, may_refuse, times in program:
         if what == CLEAR:
             held[on] = []
         elif what == UPDATE and not may_refuse:
-            held[on] += range(*given)
+            held[on] += [*range(*given)] * times
         elif what == MERGE:
             held[on] += [batch for shard in given for batch in held[shard]]
     return held

@@ -10,4 +10,4 @@ class Numbers(NamedTuple):
     is_whole: bool = False  # all its code can be read, so it has no other threshold
     takes_a_log: bool = False
     budgets: Sequence[int] = ()  # those that could be a count of cells, of pairs or of bytes
-    limits: Sequence[int] = ()  # the largest whole number of each narrow dtype that it names
+    limits: Sequence[int] = ()  # what its narrow dtypes and packed keys can hold

@@ -26,6 +26,8 @@ class Feature:
     fits: Callable[[Mapping[str, Any]], bool] | None = None  # the options at which it is valid
     blunt: bool = False  # it widens the bound so far that the features beside it count as untried
     unless: Sequence[str] = ()  # checks that leave it out as its owners do, but need not exist
+    is_sharp: bool = False  # with it, a fault in one cell of many still shows
+    first: Sequence[Step] = ()  # come before the steps of all the domain's axes
     sized: Callable[[Case], Mapping[str, Any]] | None = None  # options that follow from the input
 
     @property
@@ -45,10 +47,15 @@ Row = tuple[Feature, ...]
 
 
 def feature(
-    label: str, function: Callable[..., Any], *owners: str, blunt: bool = False, **settings: Any
+    label: str,
+    function: Callable[..., Any],
+    *owners: str,
+    blunt: bool = False,
+    is_sharp: bool = False,
+    **settings: Any,
 ) -> Feature:
     """One that a single step gives."""
-    return Feature([Step(function, settings, label)], owners, blunt=blunt)
+    return Feature([Step(function, settings, label)], owners, blunt=blunt, is_sharp=is_sharp)
 
 
 def every_pair(

@@ -310,8 +310,10 @@ class Prober(Parameters):
                 )
             for value in values if name in self.suite.options.option else ():
                 # A label that is named may be one that the ordinary inputs do not hold.
-                case = self.metric.option(name).set(self.sample, value)
-                if raised := self.suite.oracle.reference(case).raised:
+                samples = [self.sample, *self.suite.plan.ordinary(FEW)]
+                cases = (self.metric.option(name).set(each, value) for each in samples)
+                answers = (self.suite.oracle.reference(case).raised for case in cases)
+                if (raised := next(answers)) and all(answers):
                     label = self.suite.oracle.label
                     raise CannotRun(f"{label} refuses {name}={value!r} on ordinary input: {raised}")
 

@@ -5,6 +5,7 @@ import math
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from numbers import Integral, Real
 from types import ModuleType
 from typing import Any
@@ -62,6 +63,7 @@ def numbers_in(graph: CallGraph) -> Numbers:
         for number, arithmetic in found
         if isinstance(number, Integral) or (number == int(number) and not arithmetic)
     }
+    named = (LIMITS[word] for word in (*graph.names, *_texts(graph)) if word in LIMITS)
     return Numbers(
         sorted(size for size in whole if SMALLEST_SIZE <= size <= LARGEST_SIZE),
         sorted({float(number) for number, _ in found}),
@@ -69,8 +71,17 @@ def numbers_in(graph: CallGraph) -> Numbers:
         _is_whole(graph) and all(not LARGEST_SIZE < size < LARGEST_BUDGET for size in whole),
         not LOGARITHMS.isdisjoint(graph.names),
         sorted(size for size in whole if SMALLEST_SIZE**2 <= size < LARGEST_BUDGET),
-        sorted({LIMITS[word] for word in (*graph.names, *_texts(graph)) if word in LIMITS}),
+        sorted({*named, *(2**bits for bits in _shifts(graph))}),
     )
+
+
+def _shifts(graph: CallGraph) -> Iterator[int]:
+    """A key that is packed by `a << 16 | b` has so many bits for each part."""
+    codes = (code for function, _ in graph.functions.values() for code in nested(function))
+    for before, step in (pair for code in codes for pair in pairwise(instructions(code))):
+        is_a_shift = step.opname == "BINARY_OP" and step.argrepr.rstrip("=") in ("<<", ">>")
+        if is_a_shift and type(before.argval) is int and 10 <= before.argval <= 34:
+            yield before.argval
 
 
 def _texts(graph: CallGraph) -> Iterator[str]:

@@ -116,6 +116,12 @@ class _Search:
         for at in [*range(len(self._feeding.program))][::-1] * 2:
             if at < len(program := self._feeding.program) - 1:
                 take(program[:at] + program[at + 1 :])
+        for at, action in enumerate(self._feeding.program):
+            low, high = 0, action.times
+            while (middle := 1 if not low else (low + high) // 2) < high and middle > low:
+                program = self._feeding.program
+                is_taken = take((*program[:at], action._replace(times=middle), *program[at + 1 :]))
+                low, high = (low, middle) if is_taken else (middle, high)
         any(take(self._feeding.program, rows) for rows in (1, 2, 3))
 
     def within(self, own: OwnInputs) -> None:

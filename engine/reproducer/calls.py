@@ -1,13 +1,14 @@
 """The calls of a function or a class, as code."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
-from ...model.case import Case
-from ...model.feeding import REFILLED, Feeding
+from ...model.case import WEIGHTS, Case
+from ...model.feeding import PARTLY_WEIGHTED, REFILLED, Feeding
 from ...properties import forms
 from ..adapt.adapter import Adapter
 from ..adapt.array_kinds import TUPLE
@@ -44,7 +45,9 @@ def feeding_lines(
     def batch(at: int) -> Batch:
         is_other, rows = batches[at]
         of = other if is_other and other else case
-        return of_update(adapter, of, {each: column(of, each, rows) for each in of.arrays})
+        is_plain = PARTLY_WEIGHTED in feeding.twists and (of.weights[rows] == 1).all()
+        names = (name for name in of.arrays if not (is_plain and name == WEIGHTS))
+        return of_update(adapter, of, {name: column(of, name, rows) for name in names})
 
     new, is_refilled = constructor(adapter, name, case), REFILLED in feeding.twists
     script = _Script(new, adapter.methods, is_refilled, adapter.packing == ROW)
@@ -65,7 +68,13 @@ def feeding_lines(
         lambda *buffers: script.lines.append("refill(*batch)  # with zeros"),
         guard=guard,
     )
-    return script.lines
+    return list(_in_loops(script.lines))
+
+
+def _in_loops(lines: Sequence[str]) -> Iterator[str]:
+    for line, same in groupby(lines):
+        count = len(list(same))
+        yield from [line] * count if count < 3 else [f"for _ in range({count}):", f"    {line}"]
 
 
 def constructor(adapter: Adapter, name: str, case: Case) -> str:

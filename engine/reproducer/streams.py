@@ -59,8 +59,9 @@ def fed(new, methods, batch, actions, refill=refill, call=None, guard=None):
         with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
             yield
 
-    for what, on, given, may_refuse in actions[:-1]:
+    for what, on, given, may_refuse, times in actions[:-1]:
         act("new", on, ())
         with (guard or unheeded)() if may_refuse else contextlib.nullcontext():
-            act(what, on, given)
+            for _ in range(times):
+                act(what, on, given)
     return act(*actions[-1][:3])

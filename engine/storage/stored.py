@@ -77,9 +77,7 @@ def decoded(stored: Mapping[str, Any]) -> Case:
     form, before = stored["form"], stored["before"]
     feeding = stored.get("feeding")
     actions = feeding.get("program", ()) if feeding else ()
-    program = [
-        Action(what, on, tuple(given), may_refuse) for what, on, given, may_refuse in actions
-    ]
+    program = [Action(what, on, tuple(given), *rest) for what, on, given, *rest in actions]
     feeding = feeding and Feeding(tuple(feeding["cuts"]), tuple(feeding["twists"]), tuple(program))
     case = Case(
         arrays,

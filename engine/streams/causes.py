@@ -85,7 +85,7 @@ def cause_of_feeding(trial: Trial, differs: Differs) -> Cause | None:
 
 def _of_program(program: Sequence[Action]) -> str:
     """Without any one of its calls the result is right."""
-    for at, (what, _, given, may_refuse) in enumerate(program):
+    for at, (what, _, given, may_refuse, _) in enumerate(program):
         if what == UPDATE and may_refuse:
             return f"a batch with no {'rows' if given == LAST else 'weight'} spoils the state."
         if what == MERGE and may_refuse:

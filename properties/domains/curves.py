@@ -27,6 +27,13 @@ def from_the_end(data: Any) -> Any:
     return {name: values[::-1].copy() for name, values in data.items()}
 
 
+def on_a_grid(data: Any, uneven: float) -> Any:
+    """This share of the points, in the middle, lies off the grid."""
+    x = np.linspace(0, 1, len(data["y_true"]))
+    is_inner = np.abs(x - 0.5) < uneven / 2
+    return {**data, "y_true": x + is_inner * data["y_pred"].clip(0, 1) / (2 * len(x))}
+
+
 def with_a_step_back(data: Any, seed: int) -> Any:
     x = data["y_true"].astype(np.float64)
     x[1 + seed % max(1, len(x) - 2)] = x.min() - 1
@@ -40,6 +47,7 @@ CURVES = Domain(
     lambda scope, rows: _curves(rows, rows),
     read,
     more_axes=lambda scope: [
+        Axis([PLAIN, *(feature("x on a grid", on_a_grid, uneven=share) for share in (0, 0.3))]),
         Axis([PLAIN, feature("descending x", from_the_end, "extremes.descending")]),
         Axis([PLAIN, feature("repeated x", steps.rounded, column=TRUTH, decimals=1)]),
         Axis([PLAIN, feature("flat stretches", steps.rounded, column=PREDICTION, decimals=0)]),

@@ -8,8 +8,8 @@ from ...model.numbers import Numbers
 from ..column import CLASSES, ENTRIES
 from ..domain import Domain
 
-USUAL = (12, 17, 70, 130, 300, 1030)  # past 8 bits, 64 bits, and the roots of 8 and 16 bits
-MOST_IN_A_ROW, MOST_KEYS, MOST_SQUARED = 70_000, 100_000, 2200
+USUAL = (12, 17, 31, 63, 70, 130, 300, 1030)  # up to and past the bits of a word, and narrow types
+MOST_IN_A_ROW, MOST_KEYS, MOST_SQUARED = 140_000, 100_000, 2200
 MOST_CELLS = 10_000_000
 FEW_ROWS, FEW_CELLS = 24, 100_000
 MOST_THRESHOLDS, MOST_DERIVED = 4, 3

@@ -26,6 +26,22 @@ from ..scope import Scope
 from . import keys, reals, sampling, steps
 
 WORDS = {TRUTH: "truth", PREDICTION: "predictions"}
+# Code often looks at the first rows, or at a mean, to choose its path for all of them.
+PATCHES = Axis(
+    [
+        PLAIN,
+        *(
+            replace(
+                feature(f"that in {where}", steps.partly, start=start, stop=stop),
+                first=[Step(steps.remembered, {})],
+            )
+            for where, start, stop in (
+                ("all but the last rows", 0, 0.98),
+                ("the last rows alone", 0.9, 1),
+            )
+        ),
+    ]
+)
 
 
 def axes(domain: Domain, scope: Scope) -> list[Axis]:
@@ -46,7 +62,12 @@ def every_axis(
     own = domain.more_axes(scope) if scope else ()
     if domain.is_inferred:  # only the table shows what its columns may hold
         return list(own)
-    found = [*_of_content(domain, classes), *own, *_of_types(domain, classes)]
+    found = [
+        *_of_content(domain, classes),
+        *own,
+        *[PATCHES] * bool(scope and domain.has_loose_rows),
+    ]
+    found += _of_types(domain, classes)
     found += [reals.places(column, float32) for column in _scores(domain) if column.kind == SCORE]
     if amounts := _amounts(domain):
         found.append(reals.scales(amounts, float32, meets_float32))
@@ -106,7 +127,7 @@ def _of_content(domain: Domain, classes: int | None) -> Iterator[Axis]:
     tables = {column.axis for column in domain.columns}
     for alike in _keys(domain):
         yield from keys.counts(alike[0], alike[0].dimension in tables, classes)
-        yield keys.content(alike)
+        yield keys.content(alike, alike[0].dimension in tables)
     for column in _scores(domain):
         binary = (c.name for c in domain.columns if c.kind == BINARY and c.axis == column.axis)
         yield from reals.of_scores(column, next(binary, ""))

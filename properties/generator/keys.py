@@ -13,6 +13,12 @@ from . import steps
 OTHER_LABELS, GAPS = "interface.other_labels", "extremes.label_gaps"
 TYPES = ("interface.label_types", "interface.truth_types")
 TYPES_OF_TWO = (*TYPES, "values.float_labels", "extremes.narrow_counters")
+OF_ABSENT_CLASSES = (
+    "degenerate.absent*",
+    "degenerate.only*",
+    "degenerate.lone*",
+    "*.zero_division",
+)
 # Each step and start. The last three make labels that collide in float32, int32 and float64.
 RENAMINGS = ((1, 1), (1, -1), (1009, 7), (1, 10**9), (2**32, 1), (1, 2**60))
 
@@ -42,6 +48,19 @@ def dominated(data: Any, columns: Any, seed: int) -> Any:
 def lost(data: Any, column: str) -> Any:
     """The greatest label no longer occurs in this column."""
     return {**data, column: np.where(data[column] == data[column].max(), 0, data[column])}
+
+
+def coarsened(data: Any, column: str, of: str, to: str) -> Any:
+    """This column gets fewer classes, each of which joins some of those of the column `of`."""
+    labels = {"nested": data[of] // 3, "few": data[column] % 3}[to]
+    return {**data, column: labels}
+
+
+def with_a_lone_row(data: Any, column: str) -> Any:
+    """The last row is a class of its own."""
+    labels = data[column].copy()
+    labels[-1] = labels.max() + (labels.ndim == 1)
+    return {**data, column: labels}
 
 
 def spread(data: Any, columns: Any, step: int) -> Any:
@@ -76,7 +95,7 @@ def counts(column: Column, is_an_axis: bool, classes: int | None) -> list[Axis]:
     return [Axis([Feature(start={column.dimension: number}) for number in numbers])]
 
 
-def content(alike: Sequence[Column]) -> Axis:
+def content(alike: Sequence[Column], are_places: bool) -> Axis:
     first, last = alike[0].name, alike[-1].name
     if alike[0].kind == BINARY:
         features = [
@@ -95,15 +114,21 @@ def content(alike: Sequence[Column]) -> Axis:
         features += [
             feature("nearly perfect predictions", steps.copied, to=last, of=first, seed=0),
             feature("nearly constant predictions", dominated, columns=[last], seed=0),
-            feature("a lone mistake", steps.copied_but_once, to=last, of=first, seed=0),
+            feature(
+                "a lone mistake", steps.copied_but_once, is_sharp=True, to=last, of=first, seed=0
+            ),
         ]
-    if len(alike) > 1 and alike[0].kind != BINARY:
-        features += [
-            replace(
-                feature(f"a class absent from {name}", lost, column=name), unless=["degenerate"]
-            )
-            for name in (first, last)
+    absent = []
+    for name, other in ((first, last), (last, first)) if len(alike) > 1 else ():
+        absent.append(feature(f"a class absent from {name}", lost, column=name))
+        absent += [
+            feature(f"{to} classes in {name}", coarsened, column=name, of=other, to=to)
+            for to in ("nested", "few") * bool(alike[0].dimension)
         ]
+    if alike[0].dimension and not are_places:
+        absent.append(feature("a class of one row", with_a_lone_row, column=first))
+    if alike[0].kind != BINARY:
+        features += [replace(each, unless=OF_ABSENT_CLASSES) for each in absent]
     return Axis([PLAIN, *features])
 
 

@@ -12,7 +12,13 @@ from . import steps
 
 TIED = ("values.tied_scores", "degenerate.tied_classes", "values.ordinary_scores", "*.rounded_ties")
 CERTAIN, FLOAT32 = "extremes.near_certainty", ("interface.float32", "interface.dtypes")
-ZEROS = ("values.zeros", "values.zero_truth", "extremes.zeros_at_extremes", "values.tied_members")
+ZEROS = (
+    "values.zeros",
+    "values.zero_truth",
+    "extremes.zeros_at_extremes",
+    "values.tied_members",
+    "values.repeated_points",
+)
 INTEGERS = ("interface.integer_dtypes", "interface.integer_points", "errors.out_of_order")
 SCALES = ("extremes.common_scales", "extremes.far_scales", "extremes.scales")
 PLACES = {
@@ -47,6 +53,23 @@ def sharpened(data: Any, column: str, power: float = 1, levels: int = 0) -> Any:
     table = np.ceil(table * levels) if levels else table
     table = table / table.sum(axis=1, keepdims=True)
     return {**data, column: table[:, 1] if scores.ndim == 1 else table}
+
+
+def in_steps(data: Any, column: str, steps: int) -> Any:
+    """As a forest of so many trees gives them. A row still sums to 1."""
+    scores = data[column]
+    table = np.column_stack([1 - scores, scores]) if scores.ndim == 1 else scores
+    votes = np.floor(table * steps)
+    votes[np.arange(len(table)), table.argmax(axis=1)] += steps - votes.sum(axis=1)
+    return {**data, column: (votes[:, 1] if scores.ndim == 1 else votes) / steps}
+
+
+def summing_to_one(data: Any, column: str, are_positive: bool) -> Any:
+    scores = np.exp(data[column]) if are_positive else data[column]
+    if scores.ndim == 1 or are_positive:
+        whole = scores.sum(axis=1, keepdims=True) if scores.ndim > 1 else 1 + np.abs(scores)
+        return {**data, column: scores / whole}
+    return {**data, column: scores + (1 - scores.sum(axis=1, keepdims=True)) / scores.shape[1]}
 
 
 def moved(data: Any, column: str, to: str, float32: bool = False) -> Any:
@@ -121,6 +144,8 @@ def of_scores(column: Column, truth: str) -> list[Axis]:
                     PLAIN,
                     feature("confident predictions", sharpened, CERTAIN, column=name, power=12),
                     feature("tied scores", sharpened, *TIED, column=name, levels=3),
+                    feature("whole percentages", in_steps, CERTAIN, column=name, steps=100),
+                    feature("hard predictions", in_steps, CERTAIN, column=name, steps=1),
                 ]
             )
         ]
@@ -131,6 +156,10 @@ def of_scores(column: Column, truth: str) -> list[Axis]:
         feature("one huge tie", steps.mostly, *TIED, columns=[name], value=0.0, share=0.7, seed=0),
         feature("scores clipped to 0 and 1", clipped, *TIED, column=name),
     ]
+    for word, is_so in (
+        (("probabilities", True), ("rows that sum to 1", False)) if column.axis else ()
+    ):
+        ties.append(feature(word, summing_to_one, column=name, are_positive=is_so))
     certain = [
         feature(label, confident, CERTAIN, column=name, truth=truth, wrong=is_wrong)
         for label, is_wrong in (("nearly certain predictions", False), ("confident mistakes", True))
@@ -159,7 +188,7 @@ def of_a_pair(truth: Column, prediction: Column) -> list[Feature]:
     both: dict[str, Any] = {"to": prediction.name, "of": truth.name, "seed": 0}
     return [
         feature("perfect rows", steps.copied, share=0.5, **both),
-        feature("a lone mistake", steps.copied_but_once, **both),
+        feature("a lone mistake", steps.copied_but_once, is_sharp=True, **both),
     ]
 
 
@@ -177,9 +206,11 @@ def of_a_range(column: Column) -> Axis:
 def types(columns: Sequence[Column], throughout: Sequence[str]) -> list[Axis]:
     """Those of each column by itself. The last axis also narrows all of `throughout`."""
     found = [[_float32(column), *_integers(column)] for column in columns]
-    unsigned = [each[-1] for each, c in zip(found, columns, strict=True) if _is_an_amount(c)]
-    if len(unsigned) > 1:  # their difference wraps only if both are unsigned
-        found[-1].append(Feature([s for each in unsigned for s in each.steps], INTEGERS))
+    whole = [each[1:] for each, c in zip(found, columns, strict=True) if _is_an_amount(c)]
+    for alike in zip(*whole, strict=True) if len(whole) > 1 else ():  # only then do they wrap
+        found[-1].append(Feature([step for each in alike for step in each.steps], INTEGERS))
+    if len(whole) > 1:
+        del found[-1][2:4]  # the last column is narrow beside the others, and int64 alone
     found[-1] += [
         feature(
             f"{dtype} throughout",

@@ -87,7 +87,15 @@ def of_sequences(column: Column) -> Axis:
         "empty cells": "extremes.empty_cells",
     }
     features = [
-        feature(f"{to} in {column.name}", edited_cells, owner, column=column.name, to=to, seed=0)
+        feature(
+            f"{to} in {column.name}",
+            edited_cells,
+            owner,
+            column=column.name,
+            to=to,
+            seed=0,
+            is_sharp=to == "one entry",
+        )
         for to, owner in owners.items()
     ]
     return Axis([PLAIN, *features])

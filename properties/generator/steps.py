@@ -66,19 +66,19 @@ def tied(data: Any, column: str, seed: int) -> Any:
 
 def copied(data: Any, to: str, of: str, seed: int, share: float = 0.98) -> Any:
     values, model = data[to].copy(), data[of]
-    is_chosen = np.random.default_rng(seed).random(len(values)) < share
+    is_chosen = np.random.default_rng(seed).random(len(values)).argsort() < share * len(values)
     values[is_chosen] = model[is_chosen].reshape(-1, *model.shape[1:] or [1] * (values.ndim - 1))
     return {**data, to: values}
 
 
 def copied_but_once(data: Any, to: str, of: str, seed: int) -> Any:
-    """One row differs, or one cell in every other row of a table. Mostly it is the last."""
+    """One row differs, or one cell in every other row of a table. It is often at an end."""
     values, model = data[to].copy(), data[of]
     values[...] = model.reshape(len(model), *model.shape[1:] or [1] * (values.ndim - 1))
     lines = values.reshape(-1, values.shape[-1])
     rows, width = np.arange(0, len(lines), 2), lines.shape[1]
     chance = np.random.default_rng(seed).random(len(rows))
-    places = np.minimum(3 * chance * width, width - 1).astype(int)
+    places = ((4 * chance - 1) * width).clip(0, width - 1).astype(int)
     lines[rows, places] = np.where(lines[rows, places] < model.max(), model.max(), model.min())
     return {**data, to: values}
 
@@ -181,3 +181,18 @@ def repeated(rows: int, columns: Any) -> Any:
         copies = length // len(values) + 1
         arrays[name] = np.tile(values, (copies, *[1] * (values.ndim - 1)))[:length]
     return arrays
+
+
+def remembered(data: Any) -> Any:
+    return {**data, **{f"plain {name}": values for name, values in data.items()}}
+
+
+def partly(data: Any, start: float, stop: float) -> Any:
+    """Only this share of the rows keeps what was done since they were `remembered`."""
+    mixed = {}
+    for name in (name for name in data if f"plain {name}" in data):
+        plain, rows = data[f"plain {name}"], len(data[name])
+        kept = slice(int(start * rows), int(stop * rows))
+        mixed[name] = plain.astype(np.result_type(plain, data[name]))
+        mixed[name][kept] = data[name][kept]
+    return mixed

@@ -134,7 +134,12 @@ def integer_dtypes(scope: Scope) -> Cases:
     yield like(scope, np.array([0], "uint8"), np.array([20], "uint8"))
     for dtype in INTEGER_TYPES:
         low, top = max(np.iinfo(dtype).min, -(2**40)), min(np.iinfo(dtype).max, 2**40)
-        for least, most in ((1, 100), (1, top), (low, top)):
+        for least, most in (
+            (1, 100),
+            (1, top),
+            (low, top),
+            (1, math.isqrt(np.iinfo(dtype).max // 3 * 2)),
+        ):
             y_true, y_pred = np.array([[least, most, 7], [most, 3, 20]], dtype=dtype)
             yield from (like(scope, y_true, y_pred), like(scope, y_true, [2.5, 0.7, 6.0]))
 

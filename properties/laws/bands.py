@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..axes import Feature
 from ..domain import Domain
-from ..generator.dimensions import MOST_SQUARED, Dimension, dimensions
+from ..generator.dimensions import FEW_CELLS, MOST_SQUARED, Dimension, dimensions
 from ..scope import Scope
 
 MIDDLE = (1025, 2048, 3001)
@@ -68,10 +68,14 @@ def _of_dimension(
     aimed = [min(size + size // 8 + 1, dimension.most) for size in near[-2:]]
     for size in sorted({dimension.combined_at, *aimed}):
         rows = int(min(dimension.rows_for(size), domain.most_rows))
+        # A path may ask for many of both.
+        more = [2 * n for n in near if rows <= n <= min(domain.most_rows / 2, FEW_CELLS / size)]
         owners = [] if is_further else [owner_of(dimension)]
-        start = Feature((), owners, {"rows": rows, dimension.name: size})
+        starts = [
+            Feature((), owners, {"rows": n, dimension.name: size}) for n in (rows, *more[-1:])
+        ]
         is_worth_it = is_plain or (size in aimed[-1:] and not is_further)
-        yield Band([start], is_worth_it and scope.setting.budget != "quick", dimension.name)
+        yield Band(starts, is_worth_it and scope.setting.budget != "quick", dimension.name)
 
 
 def past_every_threshold(scope: Scope) -> list[int]:

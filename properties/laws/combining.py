@@ -75,7 +75,9 @@ def with_features(scope: Scope, start: Case | Recipe, row: Row, last_is_bad: boo
         return Case({}, options).following(recipe)
 
     options = {k: v for each in row if not each.is_left_out for k, v in each.options.items()}
+    prepared = sum(len(each.steps) for each in row if each.options)
     all_steps = [seeded(step) for each in row for step in each.steps]
+    all_steps[prepared:prepared] = [step for each in row for step in each.first]
     earlier = [seeded(step) for each in row for step in each.earlier]
     valid_steps = all_steps[:-1] if last_is_bad else all_steps
     case = after(*all_steps)

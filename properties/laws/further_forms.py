@@ -53,9 +53,8 @@ class Form:
     def _of_content(self, scope: Scope) -> Cases:
         yield from self.more(scope)
         for dimension in dimensions(self.domain, scope.setting.classes):
-            for size, rows in scope.some(list(dimension.shapes(scope.numbers, 10**6))):
-                case = sizes.grown(self.domain, scope, dimension, size, max(rows, 7))
-                yield self._with_options(scope, case)
+            cases = sizes.along(self.domain, dimension, scope)
+            yield from filter(self.is_quick, (self._with_options(scope, case) for case in cases))
         yield from self._combined(scope, "extremes", [])
 
     def _of_handling(self, scope: Scope) -> Cases:

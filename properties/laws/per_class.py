@@ -48,7 +48,7 @@ LABELS = Option(
     "labels",
     None,
     ([1, 0], [0, 1, 2, 9]),
-    more_values=([0, 1], [1], [2, 0], [2, 1, 0]),
+    more_values=([0, 1], [1], [2, 0], [2, 1, 0], [0, 2, 1, 3]),
     group="values",
     sized=_many_labels,
 )

@@ -6,17 +6,34 @@ import numpy as np
 
 from ...model.case import WEIGHTS, Case
 from ...model.errors import NotApplicable
-from ...model.feeding import CLEAR, COMPUTE, LAST, MERGE, NEW, UPDATE, Action, Feeding, held_after
+from ...model.feeding import (
+    CLEAR,
+    COMPUTE,
+    LAST,
+    MERGE,
+    MERGES,
+    NEW,
+    PARTLY_WEIGHTED,
+    UPDATE,
+    Action,
+    Feeding,
+    held_after,
+)
 from ...model.outcome import Demand
+from ...model.recipe import Step
 from ..checks import Cases, Checklist
+from ..generator import steps
 from ..scope import Scope
 from . import streaming
-from .streaming import can_be_cut, only_with
+from .enlarged import OF_VALUES
+from .streaming import can_be_cut, only_with, uneven
 from .weighted import fractions
 
 checks = Checklist()
 law = checks.add("streaming", Demand.HOWEVER_FED)
 BATCHES, MOST_HELD = 4, 12
+LONG_RUN, LONGEST_RUN = 300, 5000  # of updates, after which a class may fold or compact its state
+MOST_CELLS = 5000
 EMPTY = Action(UPDATE, 0, LAST, may_refuse=True)
 
 
@@ -36,9 +53,9 @@ def _updates(on: int = 0) -> list[Action]:
     return [Action(UPDATE, on, (at, at + 1)) for at in range(BATCHES)]
 
 
-def _judged(pool: Case, cuts: tuple[int, ...], program: Sequence[Action]) -> Cases:
+def _judged(pool: Case, cuts: tuple[int, ...], program: Sequence[Action], *twists: str) -> Cases:
     for on in (on for on, batches in held_after(program).items() if batches):
-        yield pool.running(Feeding(cuts, (), (*program, Action(COMPUTE, on))))
+        yield pool.running(Feeding(cuts, twists, (*program, Action(COMPUTE, on))))
 
 
 @law
@@ -84,15 +101,41 @@ def programs(scope: Scope) -> Cases:
     most = 3 if passes("separate_instances") else 1
     kinds += [MERGE] * 3 * (most > 1 and passes("merged_shards"))
     may_be_weighted = scope.setting.takes(WEIGHTS) and passes("weighted_batches")
+    runs = [size + 1 for size in scope.numbers.sizes if size <= LONGEST_RUN][-3:] or [LONG_RUN]
     for turn, (pool, cuts) in enumerate(_pools(scope, 120)):
-        if may_be_weighted and turn % 4 == 3:
-            pool = pool.but(**{WEIGHTS: fractions(scope, pool)})
-        program = _program(scope, kinds, 1 + turn % most, passes("empty_shards"))
-        yield from _judged(pool, cuts, program)
+        twists = [PARTLY_WEIGHTED] * (may_be_weighted and turn % 4 == 3)
+        if may_be_weighted and turn % 4 > 1:
+            is_one = np.arange(pool.rows) < cuts[1] * len(twists)
+            pool = pool.but(**{WEIGHTS: np.where(is_one, 1, fractions(scope, pool))})
+        run = scope.pick(runs) if turn % 5 == 4 and passes("many_batches") else 1
+        program = _program(scope, kinds, 1 + turn % most, passes("empty_shards"), run)
+        yield from _judged(pool, cuts, program, *twists)
 
 
-def _program(scope: Scope, kinds: Sequence[str], count: int, merges_empty: bool) -> list[Action]:
-    """NEW among the `kinds` stands for an empty batch."""
+@law
+def hard_inputs(scope: Scope) -> Cases:
+    """What is right in one batch is right in several, such as classes that first come late."""
+    if not scope.setting.has_rows or not scope.passes("streaming.uneven_batches"):
+        raise NotApplicable("streaming.uneven_batches does not pass")
+    can_merge = scope.passes("streaming.merged_shards")
+    for check in (
+        c for group in ("values", "extremes", "interface") for c in scope.passed(group, *OF_VALUES)
+    ):
+        cases = [c for c in scope.judged_by(*OF_VALUES, among=[check]) if c.size <= MOST_CELLS]
+        cases = [case for case in cases if not any(case.delivery) and can_be_cut(case)]
+        largest = sorted(cases, key=lambda case: case.rows)[-2:]
+        for case in (*largest, *(scope.pick(cases) for _ in scope.times(3) if cases)):
+            name = next(iter(case.arrays))
+            if scope.pick([True, False]) and case.arrays[name].dtype != object:
+                case = case.then(Step(steps.sorted_by, {"column": name}))
+            twists = MERGES[:1] * (can_merge and scope.pick([True, False]))
+            yield case.fed(Feeding(uneven(scope, case.rows), twists))
+
+
+def _program(
+    scope: Scope, kinds: Sequence[str], count: int, merges_empty: bool, run: int
+) -> list[Action]:
+    """NEW among the `kinds` stands for an empty batch. The first updates are made `run` times."""
     program: list[Action] = []
     computed: set[int] = set()  # only a strict class must merge into one of these
     for _ in range(scope.pick([8, 12, 24])):
@@ -100,7 +143,7 @@ def _program(scope: Scope, kinds: Sequence[str], count: int, merges_empty: bool)
         held = held_after(program)
         if what == MERGE:
             is_fair = on != other and (scope.setting.strict or on not in computed)
-            is_fair &= len(held[on] + held[other]) <= MOST_HELD and bool(
+            is_fair &= len(held[on] + held[other]) <= MOST_HELD * run and bool(
                 held[other] or merges_empty
             )
             program += [Action(MERGE, on, (other,), not held[other])] * is_fair
@@ -108,7 +151,9 @@ def _program(scope: Scope, kinds: Sequence[str], count: int, merges_empty: bool)
             program.append(EMPTY._replace(on=on))
         else:
             plain = Action(what, on, (), what == COMPUTE)
-            program.append(scope.pick(_updates(on)) if what == UPDATE else plain)
+            is_early = sum(each.times > 1 for each in program) < count
+            update = scope.pick(_updates(on))._replace(times=run if is_early else 1)
+            program.append(update if what == UPDATE else plain)
             computed = computed | {on} if what == COMPUTE else computed - {on}
     return program
 

@@ -7,13 +7,14 @@ from ...model.case import WEIGHTS, Case
 from ...model.errors import NotApplicable
 from ...model.outcome import Demand
 from ...model.recipe import Step
+from ..axes import Feature
 from ..checks import Cases, Check
-from ..column import ENTRIES
 from ..domain import Domain
 from ..generator import features, steps
 from ..generator.dimensions import USUAL, Dimension, derived, dimensions
 from ..scope import Scope
 from .bands import FURTHEST_AIM, MOST_ROWS, owner_of
+from .combining import usable, with_features
 from .every_metric import LARGEST_SIZE
 
 
@@ -27,20 +28,34 @@ def checks(domain: Domain) -> Iterator[Check]:
 def of_dimension(domain: Domain, dimension: Dimension, scope: Scope) -> Cases:
     if dimension not in dimensions(domain, scope.setting.classes):
         raise NotApplicable("the function has a fixed number of classes")
-    shapes = list(dimension.shapes(scope.numbers, domain.most_rows))
-    is_quick = scope.setting.budget == "quick"
-    for size, rows in (
-        [shape for shape in shapes if shape[0] <= USUAL[-2]][1::3] if is_quick else shapes
-    ):
-        for start in domain.starts(scope):
-            case = grown(domain, scope, dimension, size, rows, **start)
-            for _ in range(2):  # one value of an option may leave no more than two classes
-                yield (with_options := scope.with_options(case))
+    for start in domain.starts(scope):
+        for case in along(domain, dimension, scope, **start):
+            yield (with_options := scope.with_options(case))
             yield from _with_sized_options(scope, with_options)
-            if dimension.name == ENTRIES:  # a long cell against a short one
-                axes = features.axes(domain, scope)
-                short = (f for axis in axes for f in axis.features if "one entry" in f.label)
-                yield from (with_options.then(*each.steps) for each in short)
+
+
+def along(domain: Domain, dimension: Dimension, scope: Scope, **start: object) -> Cases:
+    """Each size is also tried with the features that show a fault in a single cell.
+
+    The largest that the source suggests is too costly for pairs, so it meets each kind of content.
+    """
+    shapes = list(dimension.shapes(scope.numbers, domain.most_rows))
+    if scope.setting.budget == "quick":
+        shapes = [shape for shape in shapes if shape[0] <= USUAL[-2]][1::3]
+    content = _content(domain, scope)
+    sharp = [each for each in content if each.is_sharp]
+    for size, rows in shapes:
+        yield (case := grown(domain, scope, dimension, size, rows, **start))
+        is_furthest = size == max(shapes)[0] > USUAL[-1]
+        yield from (
+            with_features(scope, case, (each,)) for each in (content if is_furthest else sharp)
+        )
+
+
+def _content(domain: Domain, scope: Scope) -> list[Feature]:
+    axes = (axis for axis in features.axes(domain, scope) if axis.group == "extremes")
+    found = [f for axis in axes for f in axis.features if f.steps and not (f.first or f.fits)]
+    return usable(scope, found)
 
 
 def grown(
@@ -57,7 +72,10 @@ def past_the_numbers(domain: Domain, scope: Scope) -> Cases:
     is_bounded = domain.most_rows < MOST_ROWS
     least = domain.most_rows if is_bounded else max(LARGEST_SIZE["default"])
     most = min(FURTHEST_AIM * domain.most_rows, MOST_ROWS)
-    for rows in derived(scope.numbers, least, most) if scope.setting.budget != "quick" else ():
+    sizes = derived(scope.numbers, least, most) if scope.setting.budget != "quick" else []
+    for each in _content(domain, scope) if sizes and is_bounded else ():
+        yield with_features(scope, scope.sample(sizes[0]), (each,))
+    for rows in sizes:
         yield (case := scope.sample(rows))
         if scope.setting.takes(WEIGHTS) and scope.passes("weights.weighted_value"):
             yield case.then(Step(steps.weighted, {"kind": "fractional", "seed": 0}, "weights"))

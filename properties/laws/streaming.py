@@ -35,7 +35,9 @@ def _inputs(scope: Scope, count: int) -> list[Case]:
 
 
 def can_be_cut(case: Case) -> bool:
-    return case.rows > 1 and all(len(values) == case.rows for values in case.arrays.values())
+    return case.rows > 1 and all(
+        values.shape[:1] == (case.rows,) for values in case.arrays.values()
+    )
 
 
 def _fed(scope: Scope, case: Case, *twists: str) -> Case:
