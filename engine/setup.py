@@ -1,6 +1,7 @@
 """Find out how a function is called, and make the trial in which it meets its checks."""
 
 from dataclasses import replace
+from functools import partial
 
 from ..properties.setting import Interface
 from .adapt.lacks import lacking_keywords
@@ -31,7 +32,7 @@ def set_up(runner: Runner, oracle: Oracle, options: Options) -> tuple[Trial, Pro
     trial = Trial(Suite(oracle, options, interface), adapter, runner, leaks)
     trial.suite.pace = Pace(
         options.timeout,
-        trial.suite.to_time,
+        partial(trial.suite.to_time, are_rows=True),
         lambda case: runner(adapter.call(case)),
         is_under_test=True,
     )

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from ...model.case import Case
 from ...model.observation import CRASH, HANG, Observation
 
-STEPS = (128, 600, 1100, 3100, 5100, 21_000, 70_000, 160_000, 1_200_000, 5_100_000)  # cells
+STEPS = (128, 600, 1100, 3100, 5100, 11_000, 21_000, 70_000, 160_000, 1_200_000, 5_100_000)
 OTHER_STEPS = (40, 130, 300, 1030, 3100, 10_000, 31_000)  # of any other dimension
 A_CALL, A_STEP = 1 / 3, 1.5  # shares of the timeout: for one call, and for all those of a step
 A_FAR_CALL, FAR = 0.025, 1030  # a table of all classes must be left before it fills the memory
@@ -26,7 +26,8 @@ class Pace:
         ask: Callable[[Case], Observation],
         is_under_test: bool = False,
     ) -> None:
-        """`sample` gives an input of about so many cells, if there can be one.
+        """`sample` gives an input of about so many cells, if there can be one. The function under
+        test is timed by rows.
 
         Trouble that its times do not foretell is a limit of a reference, but a fault of the
         function under test, whose checks then meet it too.
@@ -51,15 +52,16 @@ class Pace:
             if size > OTHER_STEPS[1] and not self._can_grow(case, name, size):
                 self._left_out[name] = min(size, self._left_out.get(name, size))
                 return False
-        if case.size <= STEPS[0]:
+        size = case.rows if self._is_under_test and case.recipe else case.size
+        if size <= STEPS[0]:
             return True
-        if (quota := self._quota(step := _step(case.size))) == math.inf:
+        if (quota := self._quota(step := _step(size))) == math.inf:
             return True
         if case.digest not in self._granted:
             self._spent[step] += 1
             self._granted[case.digest] = self._spent[step] <= quota
         if not self._granted[case.digest]:
-            self._fewest_left_out = min(self._fewest_left_out, case.size)
+            self._fewest_left_out = min(self._fewest_left_out, size)
         return self._granted[case.digest]
 
     def limit(self) -> str:
@@ -72,11 +74,12 @@ class Pace:
             return
         first = _step(int(self._fewest_left_out))
         reach = max(sum(seconds < math.inf for seconds in self._seconds), 1)
+        unit = "rows" if self._is_under_test else "values"
         if first < reach:
-            yield f"only some inputs of more than {STEPS[first - 1]:,} values"
+            yield f"only some inputs of more than {STEPS[first - 1]:,} {unit}"
         if reach < len(self._seconds):
             most = f"of more than {STEPS[reach - 1]:,}"
-            yield f"none {most}" if first < reach else f"no input {most} values"
+            yield f"none {most}" if first < reach else f"no input {most} {unit}"
 
     def _is_quick(self, seconds: float, cells: int) -> bool:
         shares = 2 * (1 + cells / CELLS_A_SHARE) if self._is_under_test else 1

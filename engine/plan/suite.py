@@ -53,8 +53,8 @@ class Suite:
     def ordinary(self, count: int) -> list[Case]:
         return [case for case in self.fitted(self.plan.ordinary(count)) if isinstance(case, Case)]
 
-    def to_time(self, cells: int) -> Case | None:
-        """An ordinary input of about so many cells, if there can be one."""
+    def to_time(self, cells: int, are_rows: bool = False) -> Case | None:
+        """An ordinary input of about so many cells or rows, if there can be one."""
         domain = self.metric.domain
         if not domain.own:
             case = self.plan.scope("pace").sample(cells)
@@ -63,7 +63,7 @@ class Suite:
         else:
             return None
         if case.recipe:
-            rows = min(cells**2 // case.size, self.options.max_rows or cells)
+            rows = min(cells if are_rows else cells**2 // case.size, self.options.max_rows or cells)
             case = case.following(case.recipe.starting_with(rows=max(2, rows)))
         return next((each for each in self.fitted([case]) if isinstance(each, Case)), None)
 

@@ -12,7 +12,7 @@ USUAL = (12, 17, 31, 63, 70, 130, 300, 1030)  # up to and past the bits of a wor
 MOST_IN_A_ROW, MOST_KEYS, MOST_SQUARED = 140_000, 100_000, 2200
 MOST_CELLS = 10_000_000
 FEW_ROWS, FEW_CELLS = 24, 100_000
-MOST_THRESHOLDS, MOST_DERIVED = 4, 3
+MOST_THRESHOLDS = 4
 ITEM_SIZES = (1, 4, 8)  # a number may be a budget of bytes
 
 
@@ -82,8 +82,7 @@ def derived(numbers: Numbers, least: float, most: float) -> list[int]:
 
 
 def _thinned(sizes: set[int]) -> list[int]:
-    """The largest, and a few others that are far apart. The smallest comes first."""
-    kept: list[int] = []
-    for size in sorted(sizes, reverse=True):
-        kept += [size] * (not kept or 1.9 * size < kept[-1])
-    return kept[:MOST_DERIVED][::-1]
+    """The largest, the smallest, and one that is far from the largest. The smallest comes first."""
+    ordered = sorted(sizes)
+    halved = [size for size in ordered if 1.9 * size < ordered[-1]]
+    return sorted({*ordered[:1], *halved[-1:], *ordered[-1:]})

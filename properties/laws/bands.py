@@ -36,16 +36,23 @@ def bands(scope: Scope, domain: Domain, is_plain: bool, is_further: bool = False
         sorted({*scope.numbers.sizes, *[limit or 0] * (3 < (limit or 0) < MOST_ROWS)})
     )
     is_quick = budget == "quick"
-    for dimension in dimensions(domain, scope.setting.classes):
+    # Where all the code can be read, its own numbers show where each of its paths begins.
+    is_read = scope.numbers.is_whole and budget != "deep"
+    has_one_path = is_read and not thresholds
+    for dimension in (
+        dimensions(domain, scope.setting.classes)
+        if is_plain or not (is_further and has_one_path)
+        else ()
+    ):
         yield from _of_dimension(scope, domain, dimension, is_plain, is_further)
     most = math.inf if budget == "deep" else 0 if is_quick else domain.in_pairs_to
     usual: list[tuple[int, ...]] = [MIDDLE, LARGE]
     once: list[tuple[int, ...]] = [OTHERS]
     if is_further and budget != "deep":
         usual, once = [], [MIDDLE, *[OF_A_TABLE] * is_plain]
-    # Where all the code can be read, its own numbers show where each of its paths begins.
-    elif scope.numbers.is_whole and budget != "deep" and not (is_plain and thresholds):
-        usual = [] if thresholds and thresholds[-1] > max(MIDDLE) else [MIDDLE]
+    elif is_read and not (is_plain and thresholds):
+        is_below = has_one_path or thresholds[-1] > max(MIDDLE)
+        usual = [] if is_below and not is_plain else [MIDDLE]
         once = [LARGE, *[MIDDLE] * (not usual)]
     once += [sizes for sizes in usual if max(sizes) > most]
     aimed = _with_aimed([sizes for sizes in usual if max(sizes) <= most], thresholds, MOST_ROWS)
