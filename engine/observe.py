@@ -227,8 +227,9 @@ def _handed(call: Call, rows: slice | None = None) -> Given:
         values = copy.deepcopy(values) if _holds_collections(values) else values
         return call.form(values) if call.form else values
 
-    keywords = {name: hand(value) for name, value in call.keywords.items()}
-    return [hand(value) for value in call.arguments], keywords
+    vars(forms.as_interleaved).clear()  # each call has buffers of its own
+    arguments = list(map(hand, call.arguments))
+    return arguments, {name: hand(value) for name, value in call.keywords.items()}
 
 
 def _converted(call: Call, arguments: list[Any], keywords: dict[str, Any]) -> Given:

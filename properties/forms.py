@@ -166,3 +166,13 @@ def frame_of(columns: Any) -> Any:
 
     index = next((each.index for each in columns.values() if hasattr(each, "iloc")), None)
     return pd.DataFrame({name: np.asarray(each) for name, each in columns.items()}, index)
+
+
+def as_interleaved(values: Any) -> Any:
+    """Two arrays of one shape and type are views of one buffer, as the columns of a matrix are."""
+    spare = vars(as_interleaved).pop("spare", None)
+    if spare is None or (spare.shape, spare.dtype) != (values.shape, values.dtype):
+        both = np.zeros((*values.shape, 2), values.dtype)
+        spare, vars(as_interleaved)["spare"] = both[..., 0], both[..., 1]
+    spare[...] = values
+    return spare

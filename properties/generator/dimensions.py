@@ -43,17 +43,18 @@ class Dimension(NamedTuple):
         sizes = {size for size in (*USUAL, *near) if size <= self.most}
         for size in sorted({*sizes, *derived(numbers, max(sizes), self.most)}):
             yield size, int(min(self.rows_for(size), most_rows))
-        if self.name == ENTRIES:
-            return
+        if not self.counts_keys and self.name != ENTRIES:
+            yield from ((130, 130), (min(257, self.most), 520))
+        yield from self.of_budgets(numbers, most_rows)
+
+    def of_budgets(self, numbers: Numbers, most_rows: float) -> Iterator[tuple[int, int]]:
+        """Sizes and rows whose product passes a number of the source."""
         width = min(257, self.most)
-        if not self.counts_keys:
-            yield from ((130, 130), (width, 520))
         budgets = (n // share for n in numbers.budgets for share in ITEM_SIZES)
         for cells in _thinned({n + n // 4 for n in budgets if FEW_CELLS < n <= MOST_CELLS}):
             rows = int(min(cells // width + 1, most_rows))
-            if (size := max(width, cells // rows)) <= min(
-                self.most, rows if self.counts_keys else size
-            ):
+            size = max(width, cells // rows)
+            if size <= min(self.most, rows if self.counts_keys else size) and self.name != ENTRIES:
                 yield size, rows
 
 

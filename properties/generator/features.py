@@ -68,7 +68,10 @@ def every_axis(
         *[PATCHES] * bool(scope and domain.has_loose_rows),
     ]
     found += _of_types(domain, classes)
-    found += [reals.places(column, float32) for column in _scores(domain) if column.kind == SCORE]
+    bits = 64 if scope and scope.plan.others("interface.large_integer_scores") else 52
+    found += [
+        reals.places(column, float32, bits) for column in _scores(domain) if column.kind == SCORE
+    ]
     if amounts := _amounts(domain):
         found.append(reals.scales(amounts, float32, meets_float32))
     counted = {column.dimension for column in domain.columns}

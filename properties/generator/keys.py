@@ -63,6 +63,17 @@ def with_a_lone_row(data: Any, column: str) -> Any:
     return {**data, column: labels}
 
 
+def one_a_row(data: Any, column: str, is_even: bool) -> Any:
+    """Unless `is_even`, the first row takes that of the last as well."""
+    rows, width = data[column].shape
+    places = (data[column].argmax(axis=1) + np.arange(rows)) % width
+    labels = np.zeros_like(data[column])
+    labels[np.arange(rows), places] = 1
+    if not is_even:
+        labels[-1], labels[0, places[0] - 1] = 0, 1
+    return {**data, column: labels}
+
+
 def spread(data: Any, columns: Any, step: int) -> Any:
     return {**data, **{name: step * data[name] for name in columns}}
 
@@ -105,6 +116,7 @@ def content(alike: Sequence[Column], are_places: bool) -> Axis:
             )
             for word, label in (("positives", 1), ("negatives", 0))
         ]
+        features += _of_a_table(alike[0])
     else:
         features = []
     if len(alike) > 1 or alike[0].kind != BINARY:
@@ -172,7 +184,16 @@ def of_counts(column: Column) -> Axis:
     # Grades of relevance may be exponents, so a table of counts grows less.
     large = feature(f"large {name}", spread, columns=[name], step=9 if column.axis else 100_003)
     features = [replace(rarely, unless=["degenerate.nothing_relevant"])]
-    return Axis([PLAIN, *features, *[large] * (high == np.inf)])
+    return Axis([PLAIN, *features, *_of_a_table(column), *[large] * (high == np.inf)])
+
+
+def _of_a_table(column: Column) -> list[Feature]:
+    features = [
+        feature(label, one_a_row, column=column.name, is_even=is_even)
+        for label, is_even in (("one label a row", True), ("one label a row on average", False))
+    ]
+    unless = ["degenerate.nothing_relevant"]
+    return [replace(each, unless=unless) for each in features if column.axis and not column.ends[0]]
 
 
 def _names_no_label(options: Mapping[str, Any]) -> bool:

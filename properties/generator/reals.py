@@ -31,7 +31,7 @@ PLACES = {
     "partly above 1": ["values.any_real_scores"],
     "close together": ["extremes.near_ties", "extremes.large_near_ties", "extremes.far_scales"],
     "tiny": ["extremes.tiny_scores", "invariants.item_order"],
-    "huge": ["extremes.large_scores", "invariants.item_order"],
+    "huge": ["extremes.large_scores", "extremes.far_scales", "invariants.item_order"],
 }
 
 
@@ -49,7 +49,8 @@ def sharpened(data: Any, column: str, power: float = 1, levels: int = 0) -> Any:
     """The probabilities of a row move towards 0 and 1, or onto a few levels, and still sum to 1."""
     scores = data[column]
     table = np.column_stack([1 - scores, scores]) if scores.ndim == 1 else scores
-    table = (table / table.max(axis=1, keepdims=True)) ** power
+    top = (table.max if power > 0 else table.min)(axis=1, keepdims=True)
+    table = (table / top) ** power + 1e-12 * (power < 0)
     table = np.ceil(table * levels) if levels else table
     table = table / table.sum(axis=1, keepdims=True)
     return {**data, column: table[:, 1] if scores.ndim == 1 else table}
@@ -72,12 +73,13 @@ def summing_to_one(data: Any, column: str, are_positive: bool) -> Any:
     return {**data, column: scores + (1 - scores.sum(axis=1, keepdims=True)) / scores.shape[1]}
 
 
-def moved(data: Any, column: str, to: str, float32: bool = False) -> Any:
+def moved(data: Any, column: str, to: str, float32: bool = False, bits: int = 64) -> Any:
     """Scores from 0 to 1, or whole ones from 0 to 100, go elsewhere in the range of their type."""
     scores = data[column]
     if scores.dtype.kind != "f":
         low, high = (int(end) for end in (np.iinfo(scores.dtype).min, np.iinfo(scores.dtype).max))
-        low, high = (max(low, -(2**23)), min(high, 2**23)) if float32 else (low, high)
+        most = 2 ** (23 if float32 else bits)
+        low, high = max(low, -most), min(high, most)
         levels = {
             "either side of 0": [max(low, -50) + level for level in range(101)],
             "below 0": [max(low, -101) + level for level in range(101)],
@@ -143,6 +145,7 @@ def of_scores(column: Column, truth: str) -> list[Axis]:
                 [
                     PLAIN,
                     feature("confident predictions", sharpened, CERTAIN, column=name, power=12),
+                    feature("confident mistakes", sharpened, CERTAIN, column=name, power=-25),
                     feature("tied scores", sharpened, *TIED, column=name, levels=3),
                     feature("whole percentages", in_steps, CERTAIN, column=name, steps=100),
                     feature("hard predictions", in_steps, CERTAIN, column=name, steps=1),
@@ -225,9 +228,12 @@ def types(columns: Sequence[Column], throughout: Sequence[str]) -> list[Axis]:
     return [Axis([PLAIN, *features], "interface") for features in found]
 
 
-def places(column: Column, float32: bool) -> Axis:
+def places(column: Column, float32: bool, bits: int) -> Axis:
+    """Whole scores keep within so many `bits`."""
     features = [
-        feature(f"scores {to}", moved, *owners, column=column.name, to=to, float32=float32)
+        feature(
+            f"scores {to}", moved, *owners, column=column.name, to=to, float32=float32, bits=bits
+        )
         for to, owners in PLACES.items()
     ]
     return Axis([PLAIN, *features])

@@ -51,7 +51,19 @@ def sampled(rows: int, seed: int, columns: Any, decimals: int = 15, **sizes: int
 def as_sequences(data: Any, column: str, kind: str, entries: int, seed: int) -> Any:
     """Each cell becomes text or ids. Those of one row have much in common."""
     random, rows = np.random.RandomState(seed), len(data[column])
-    words = ["the", "a", "cat", "sat", "The", "on", "mat.", "42", "caf\u00e9", "\u732b", "x"]
+    words = [
+        "the",
+        "a",
+        "cat",
+        "sat",
+        "The",
+        "on",
+        "mat.",
+        "42",
+        "caf\u00e9",
+        "\u732b",
+        "\U0001f600",
+    ]
     lengths = random.randint(1 if entries < 20 else entries - 3, entries + 1, rows)
     starts, chance = random.randint(3, size=rows), random.rand(rows, entries, 2)
     places = starts[:, np.newaxis] + np.arange(entries)
@@ -74,6 +86,8 @@ def edited_cells(data: Any, column: str, to: str, seed: int) -> Any:
         items = cell.split() if isinstance(cell, str) else list(cell)
         if to == "one entry":
             items = items[:1]
+        elif to == "nothing shared before the end":
+            items = [each + type(each)(10**6) for each in items[:-3]] + items[-3:]
         elif row == 1 or chance[row] < 0.3:
             items = items[:1] + items if to == "repeated entries" else []
         cells[row] = " ".join(items) if isinstance(cell, str) else type(cell)(items)
@@ -83,6 +97,7 @@ def edited_cells(data: Any, column: str, to: str, seed: int) -> Any:
 def of_sequences(column: Column) -> Axis:
     owners = {
         "one entry": "values.unequal_cells",
+        "nothing shared before the end": "values.unequal_cells",
         "repeated entries": "values.repeated_entries",
         "empty cells": "extremes.empty_cells",
     }
@@ -94,7 +109,7 @@ def of_sequences(column: Column) -> Axis:
             column=column.name,
             to=to,
             seed=0,
-            is_sharp=to == "one entry",
+            is_sharp=owner == "values.unequal_cells",
         )
         for to, owner in owners.items()
     ]

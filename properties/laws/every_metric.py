@@ -113,8 +113,8 @@ def columns(scope: Scope) -> Cases:
 
 @checks.add("interface", Demand.RIGHT_VALUE)
 def strided_views(scope: Scope) -> Cases:
-    """Views that skip or run backwards through memory give the same number."""
-    for form in (forms.as_strided_view, forms.as_reversed_view):
+    """Views that skip or run backwards through memory, also of one buffer, give the same."""
+    for form in (forms.as_strided_view, forms.as_reversed_view, forms.as_interleaved):
         yield from (case.delivered(form) for case in scope.ordinary(20))
 
 

@@ -32,7 +32,7 @@ from .weighted import fractions
 checks = Checklist()
 law = checks.add("streaming", Demand.HOWEVER_FED)
 BATCHES, MOST_HELD = 4, 12
-LONG_RUN, LONGEST_RUN = 300, 5000  # of updates, after which a class may fold or compact its state
+LONG_RUN, LONGEST_RUN = 300, 20_000  # of updates, after which a class may fold or compact its state
 MOST_CELLS = 5000
 EMPTY = Action(UPDATE, 0, LAST, may_refuse=True)
 
@@ -108,6 +108,7 @@ def programs(scope: Scope) -> Cases:
             is_one = np.arange(pool.rows) < cuts[1] * len(twists)
             pool = pool.but(**{WEIGHTS: np.where(is_one, 1, fractions(scope, pool))})
         run = scope.pick(runs) if turn % 5 == 4 and passes("many_batches") else 1
+        run = run if run <= 5000 or turn % 15 == 4 else LONG_RUN  # such a run takes long
         program = _program(scope, kinds, 1 + turn % most, passes("empty_shards"), run)
         yield from _judged(pool, cuts, program, *twists)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...model.case import WEIGHTS, Array, Case
 from ..checks import Cases
+from ..column import REALS
 from ..domain import Domain
 from ..option import Option
 from ..scope import Scope
@@ -34,15 +35,15 @@ def near_source_numbers(
                 weights = scope.random.uniform(0.5, 2, case.rows)
                 yield from _around(case.but(sample_weight=weights), WEIGHTS, number)
             continue
-        for column in (c for c in domain.columns if c.name not in domain.labels):
+        for column in (c for c in domain.columns if c.kind in REALS):
             # Past the ends of a known metric's column, its reference has the say.
             low, high = column.ends if domain.is_named else (-np.inf, np.inf)
-            for value in (number, -number) if column.name in domain.sortable else ():
+            for value in (number, -number):
                 cases = _around(scope.sample(8), column.name, value) if low <= value <= high else ()
                 yield from (
                     c.but(**{column.name: c.arrays[column.name].clip(low, high)}) for c in cases
                 )
-        if not domain.labels and not domain.is_named:
+        if all(c.kind in REALS for c in domain.columns) and not domain.is_named:
             case = scope.sample(4)
             yield case.but(y_true=_straddling(case.y_true, number))
             yield case.each_array(lambda values, number=number: _straddling(values, number))  # type: ignore[misc]

@@ -176,7 +176,11 @@ def separate_instances(scope: Scope) -> Cases:
 def merged_shards(scope: Scope) -> Cases:
     """Merging shards gives the whole, in any order, into a new instance or before more rows."""
     only_with(scope, "merge")
-    return (_fed(scope, c, way) for c, way in product(_inputs(scope, 20), _merges(scope)))
+    yield from (_fed(scope, c, way) for c, way in product(_inputs(scope, 20), _merges(scope)))
+    # Each shard is past the source's last number, at which it may fold what it holds.
+    size = max([n + 1 for n in scope.numbers.sizes if n < MOST_BATCHES], default=1025)
+    if scope.passes("streaming.many_batches") and (case := scope.sample(3 * size)).recipe:
+        yield case.fed(Feeding((size, 2 * size), MERGES[:1]))
 
 
 @checks.add("streaming", Demand.HOWEVER_FED, strict=True)
