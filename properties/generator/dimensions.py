@@ -8,7 +8,17 @@ from ...model.numbers import Numbers
 from ..column import CLASSES, ENTRIES
 from ..domain import Domain
 
-USUAL = (12, 17, 31, 63, 70, 130, 300, 1030)  # up to and past the bits of a word, and narrow types
+USUAL = (
+    12,
+    17,
+    31,
+    63,
+    70,
+    130,
+    200,
+    300,
+    1030,
+)  # up to and past the bits of a word, and narrow types
 MOST_IN_A_ROW, MOST_KEYS, MOST_SQUARED = 140_000, 100_000, 2200
 MOST_CELLS = 10_000_000
 FEW_ROWS, FEW_CELLS = 24, 100_000
@@ -39,7 +49,11 @@ class Dimension(NamedTuple):
 
     def shapes(self, numbers: Numbers, most_rows: float) -> Iterator[tuple[int, int]]:
         """Each size, with its rows. The last have many of both, for a budget of cells."""
-        near = (n for size in self.thresholds(numbers) for n in (size, size + 1, 2 * size + 3))
+        near = (
+            n
+            for size in self.thresholds(numbers)
+            for n in (size - size // 16, size, size + 1, 2 * size + 3)
+        )
         sizes = {size for size in (*USUAL, *near) if size <= self.most}
         for size in sorted({*sizes, *derived(numbers, max(sizes), self.most)}):
             yield size, int(min(self.rows_for(size), most_rows))

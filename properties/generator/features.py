@@ -32,7 +32,7 @@ PATCHES = Axis(
         PLAIN,
         *(
             replace(
-                feature(f"that in {where}", steps.partly, start=start, stop=stop),
+                feature(f"that in {where}", steps.partly, start=start, stop=stop, blunt=True),
                 first=[Step(steps.remembered, {})],
             )
             for where, start, stop in (

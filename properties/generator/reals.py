@@ -111,6 +111,13 @@ def reshaped(data: Any, columns: Any, to: str) -> Any:
     return {**data, **{name: change(data[name]) for name in columns}}
 
 
+def padded(data: Any, column: str, seed: int) -> Any:
+    """Some twenty rows stay, among zeros."""
+    values = data[column].copy()
+    values[np.random.default_rng(seed).random(len(values)) * len(values) > 20] = 0
+    return {**data, column: values}
+
+
 def scaled(data: Any, columns: Any, up: bool, float32: bool = False) -> Any:
     """Floats grow or shrink as far as their type allows. Integers grow until products wrap."""
     changed = {name: data[name] for name in columns}
@@ -203,6 +210,8 @@ def of_a_range(column: Column) -> Axis:
         feature(f"{v:g} in {name}", steps.mostly, columns=[name], value=v, share=0.4, seed=0)
         for v in values
     ]
+    if 0.0 in values:  # on many rows, a result that compounds them would sit at its bound
+        features.append(feature(f"0 in nearly all of {name}", padded, column=name, seed=0))
     return Axis([PLAIN, feature(f"ties in {name}", steps.tied, column=name, seed=0), *features])
 
 

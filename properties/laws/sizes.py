@@ -32,6 +32,12 @@ def of_dimension(domain: Domain, dimension: Dimension, scope: Scope) -> Cases:
         for case in along(domain, dimension, scope, **start):
             yield (with_options := scope.with_options(case))
             yield from _with_sized_options(scope, with_options)
+            if (
+                case.recipe
+                and not case.recipe.steps[-1].label
+                and case.recipe.grown[dimension.name] >= USUAL[-1]
+            ):
+                yield from _with_each_option(scope, case)
 
 
 def along(domain: Domain, dimension: Dimension, scope: Scope, **start: object) -> Cases:
@@ -87,3 +93,10 @@ def _with_sized_options(scope: Scope, case: Case) -> Cases:
         if scope.passes(f"{option.group}.{option.name}"):
             assert option.sized
             yield case.given(**{option.name: option.sized(case, scope.numbers)[0]})
+
+
+def _with_each_option(scope: Scope, case: Case) -> Cases:
+    for option in (each for each in scope.setting.options if not (each.not_judged or each.sized)):
+        if scope.passes(f"{option.group}.{option.name}"):
+            plain = scope.with_options(case)
+            yield from (option.set(plain, value) for value in scope.setting.choices(option)[:3])

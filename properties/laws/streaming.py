@@ -63,6 +63,11 @@ def only_with(scope: Scope, role: str) -> None:
         raise NotApplicable(f"the class has no method to {role}")
 
 
+def _past_a_fold(scope: Scope) -> int:
+    """At a number of its source, a class may fold the rows that it holds into sums."""
+    return max([size + 1 for size in scope.numbers.sizes if size < MOST_BATCHES], default=1025)
+
+
 def _merges(scope: Scope) -> Sequence[str]:
     """Another order of the shards is another order of the rows."""
     is_free = scope.setting.has_no_order or scope.passed(ROW_ORDER, Demand.OBEYS)
@@ -162,7 +167,13 @@ def compute_midway(scope: Scope) -> Cases:
 def reset(scope: Scope) -> Cases:
     """A reset forgets everything."""
     only_with(scope, "reset")
-    return (_fed(scope, case, RESET) for case in _inputs(scope, 60))
+    yield from (_fed(scope, case, RESET) for case in _inputs(scope, 60))
+    if (
+        scope.passes("streaming.many_batches")
+        and (many := scope.sample(_past_a_fold(scope))).recipe
+    ):
+        few = many.following(many.recipe.starting_with(rows=max(12, scope.setting.classes or 0)))
+        yield few.delivered(before=many).fed(Feeding((), (RESET,)))
 
 
 @law
@@ -177,8 +188,7 @@ def merged_shards(scope: Scope) -> Cases:
     """Merging shards gives the whole, in any order, into a new instance or before more rows."""
     only_with(scope, "merge")
     yield from (_fed(scope, c, way) for c, way in product(_inputs(scope, 20), _merges(scope)))
-    # Each shard is past the source's last number, at which it may fold what it holds.
-    size = max([n + 1 for n in scope.numbers.sizes if n < MOST_BATCHES], default=1025)
+    size = _past_a_fold(scope)
     if scope.passes("streaming.many_batches") and (case := scope.sample(3 * size)).recipe:
         yield case.fed(Feeding((size, 2 * size), MERGES[:1]))
 
