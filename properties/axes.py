@@ -25,7 +25,7 @@ class Feature:
     earlier: Sequence[Step] = ()  # turn the input into that of an earlier call
     fits: Callable[[Mapping[str, Any]], bool] | None = None  # the options at which it is valid
     blunt: bool = False  # it widens the bound so far that the features beside it count as untried
-    unless: Sequence[str] = ()  # checks that leave it out as its owners do, but need not exist
+    unless: Sequence[str] = ()  # other checks that leave it out if they fail
     is_sharp: bool = False  # with it, a fault in one cell of many still shows
     first: Sequence[Step] = ()  # come before the steps of all the domain's axes
     sized: Callable[[Case], Mapping[str, Any]] | None = None  # options that follow from the input

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from ..model.case import Case
 from ..model.numbers import Numbers
-from ..model.outcome import PASS, Demand
+from ..model.outcome import ALLOWED, FAIL, PASS, Demand
 from .drawing import example_of
 from .groups import BUDGETS
 from .needs import NUMBERS, Need, Status, all_pass
@@ -57,6 +57,10 @@ class Scope:
     def passes(self, pattern: str) -> bool:
         """Declares that what follows is only for a function that passes these checks."""
         return all_pass([self.need(Status(other.id)) for other in self.plan.others(pattern)])
+
+    def fails(self, pattern: str) -> bool:
+        """Whether it fails one of these checks, be that allowed or not."""
+        return any(self.need(Status(o.id)) in (FAIL, ALLOWED) for o in self.plan.others(pattern))
 
     def passed(self, pattern: str, *demands: Demand) -> list[str]:
         """The ids of those among them that make these demands, and that it passes."""

@@ -95,7 +95,7 @@ class DefinedMetric(ReferenceFunction):
         yield from self._note_on_one_result()
 
     def _is_usual(self, case: Case) -> bool:
-        return neighbours.is_of_usual_size(case, self.metric.domain.labels)
+        return neighbours.is_of_usual_size(plain_copy(case, self.metric), self.metric.domain.labels)
 
     def _called(self, case: Case, is_exact: bool) -> Observation:
         call = Call((), {}, reads_all=True)

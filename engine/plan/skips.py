@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ...model.case import Case
 from ...model.outcome import Demand
 from ...properties.checks import Check, Item
 from ..adapt.lacks import refused_by
@@ -18,7 +19,9 @@ def why_skipped(trial: Trial, check: Check, items: Sequence[Item]) -> str:
         return "each example falls under a check that has an allowance"
     if len(items) < len(suite.items(check)):
         return "your own convention takes its place"
-    if refused_by(trial, check):
+    tried = [trial.observed.get(item.key) for item in items if isinstance(item, Case)]
+    is_refused = tried and all(got and got.raised for got in tried)
+    if refused_by(trial, check) or (is_refused and suite.metric.definition):
         return "the function refuses its inputs"
     if not items and (unfit := suite.left_out(check)):
         return unfit

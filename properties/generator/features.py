@@ -47,8 +47,7 @@ PATCHES = Axis(
 def axes(domain: Domain, scope: Scope) -> list[Axis]:
     """In the order of their steps. A feature that no check tries alone is not valid here."""
     setting = scope.setting
-    meets_float32 = setting.is_drop_in and not setting.float32
-    found = every_axis(domain, setting.classes, setting.float32, meets_float32, scope)
+    found = every_axis(domain, setting.classes, setting.float32, scope)
     return [axis._replace(features=_valid(domain, scope, axis.features)) for axis in found]
 
 
@@ -56,7 +55,6 @@ def every_axis(
     domain: Domain,
     classes: int | None = None,
     float32: bool = False,
-    meets_float32: bool = False,
     scope: Scope | None = None,
 ) -> list[Axis]:
     own = domain.more_axes(scope) if scope else ()
@@ -73,7 +71,7 @@ def every_axis(
         reals.places(column, float32, bits) for column in _scores(domain) if column.kind == SCORE
     ]
     if amounts := _amounts(domain):
-        found.append(reals.scales(amounts, float32, meets_float32))
+        found.append(reals.scales(amounts, float32))
     counted = {column.dimension for column in domain.columns}
     for axis in dict.fromkeys(c.axis for c in domain.columns if c.axis and c.axis not in counted):
         found.append(_order_in_a_row([c.name for c in domain.columns if c.axis == axis], axis))

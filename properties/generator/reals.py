@@ -248,7 +248,7 @@ def places(column: Column, float32: bool, bits: int) -> Axis:
     return Axis([PLAIN, *features])
 
 
-def scales(columns: Sequence[Column], float32: bool, meets_float32: bool) -> Axis:
+def scales(columns: Sequence[Column], float32: bool) -> Axis:
     settings: dict[str, Any] = {"columns": [column.name for column in columns], "float32": float32}
     far = feature("a large offset", offset, "extremes.large_offset", "extremes.scales", **settings)
     return Axis(
@@ -256,7 +256,7 @@ def scales(columns: Sequence[Column], float32: bool, meets_float32: bool) -> Axi
             PLAIN,
             feature("large values", scaled, *SCALES, up=True, **settings),
             feature("small values", scaled, *SCALES, up=False, **settings),
-            replace(far, unless=["interface.narrow_offset"] * meets_float32),
+            replace(far, unless=["interface.narrow_offset"]),
         ]
     )
 

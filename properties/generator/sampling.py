@@ -73,7 +73,10 @@ def as_sequences(data: Any, column: str, kind: str, entries: int, seed: int) -> 
     for row, length in enumerate(lengths):
         some = ids[row, :length]
         if kind == "text":
-            cells[row] = " ".join(words[each % len(words)] for each in (some * (some + 3) // 2))
+            others = (chance[row, :length, 1] * len(words)).astype(int)
+            usual = (some + some**2 // 7 + row) % len(words)
+            picked = np.where(chance[row, :length, 0] < 0.3, others, usual)
+            cells[row] = " ".join(words[each] for each in picked)
         else:
             ranked = some[chance[row, :length, 1].argsort()].tolist()
             cells[row] = ranked if kind == "ids" else set(ranked)

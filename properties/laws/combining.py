@@ -59,7 +59,8 @@ def plain_recipe(scope: Scope, domain: Domain) -> Recipe:
 
 
 def usable(scope: Scope, features: Sequence[Feature]) -> list[Feature]:
-    return [each for each in features if all(map(scope.passes, (*each.owners, *each.unless)))]
+    owned = (each for each in features if all(map(scope.passes, each.owners)))
+    return [each for each in owned if not any(map(scope.fails, each.unless))]
 
 
 def with_features(scope: Scope, start: Case | Recipe, row: Row, last_is_bad: bool = False) -> Case:

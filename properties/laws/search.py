@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ...model.case import WEIGHTS
+from ...model.errors import NotApplicable
 from ...model.outcome import Demand
 from ..axes import PLAIN, Feature, feature
 from ..check_ids import SEARCH
@@ -33,8 +34,8 @@ def check(domain: Domain, options: Sequence[Option]) -> Check:
 
 def _cases(domain: Domain, options: Sequence[Option], scope: Scope) -> Cases:
     """A fault that another check has found would hide the rest, so its features are left out."""
-    if not all(map(scope.passes, ("values", "extremes.combined", "interface.combined"))):
-        return
+    if any(map(scope.fails, ("values", "extremes.combined", "interface.combined"))):
+        raise NotApplicable("a fault in fewer features would hide what it looks for")
     axes = [axis.features for axis in axes_up_to("interface", scope, domain, options)]
     axes.insert(len(list(filter(_is_of_an_option, axes))), [PLAIN, *_of_numbers(scope, domain)])
     if scope.setting.takes(WEIGHTS) and scope.passes("weights"):

@@ -99,4 +99,6 @@ def _with_each_option(scope: Scope, case: Case) -> Cases:
     for option in (each for each in scope.setting.options if not (each.not_judged or each.sized)):
         if scope.passes(f"{option.group}.{option.name}"):
             plain = scope.with_options(case)
+            for sized in scope.setting.sized_among(scope.setting.options):  # it may cut a row short
+                plain = plain.without(sized.name)
             yield from (option.set(plain, value) for value in scope.setting.choices(option)[:3])

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from suites import run_pasted_test
 
 import metricgate
-from metricgate.engine.against.pace import STEPS, Pace
+from metricgate.engine.plan.pace import STEPS, Pace
 from metricgate.model.case import Case
 from metricgate.model.observation import Observation
 from metricgate.properties import inputs
