@@ -66,11 +66,13 @@ matrix: $(INSTALLED)
 build/torch: | $(INSTALLED)
 	rm -rf $@.new
 	$(BIN)/pip install -q --no-compile --disable-pip-version-check \
-		--target $@.new torch==2.13.0 torchmetrics==1.9.0 torcheval==0.0.7
+		--target $@.new torch==2.13.0 torchmetrics==1.9.0 torcheval==0.0.7 \
+		river==0.27.0 keras==3.16.0 -c constraints.txt
 	mv $@.new $@
 
 torch: $(INSTALLED) build/torch
-	PYTHONPATH=$(CURDIR)/build/torch $(BIN)/pytest -q -n auto tests/checking/test_torch.py
+	KERAS_BACKEND=torch KERAS_HOME=$(CURDIR)/build/keras PYTHONPATH=$(CURDIR)/build/torch \
+		$(BIN)/pytest -q -n auto tests/checking/test_torch.py
 
 build/.made:
 	mkdir -p build && touch $@

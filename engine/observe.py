@@ -22,12 +22,11 @@ from ..model.frame import Frame, is_pandas
 from ..model.observation import CRASH, Observation, Signal
 from ..model.value import NO_VALUE, WHOLE, Record, Value
 from ..properties import forms
-from .adapt.array_kinds import TUPLE
 from .adapt.result_types import traits_of
 from .against.entering import Place, enters
 from .against.unread import Unread
 from .code.ownership import is_installed
-from .options import FRAME, ROW
+from .options import FRAME, ROW, TUPLE
 from .reproducer.helpers import picked
 from .reproducer.parts import parts
 from .reproducer.streams import fed, row_by_row

@@ -17,6 +17,7 @@ from . import option_values as read
 LONGEST_TIMEOUT = 86_400
 KINDS = ("numpy", "list", "torch", "column", "frame", "row")
 NUMPY, LIST, TORCH, COLUMN, FRAME, ROW = KINDS
+TUPLE = "tuple"  # no setting: an update with one parameter gets its columns so, as in ignite
 DROP_IN, KERNEL = CONTRACTS = ("drop-in", "kernel")
 RANGED = "power"
 NEEDED_TO_CALL = {"numpy", "metricgate"}

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from ...model.case import DRAW, PREDICTION, Case, Form
 from ..answering.oracle import Oracle
 from ..observe import Call
-from ..options import FRAME, ROW, Options
+from ..options import FRAME, ROW, TUPLE, Options
 from ..streams.protocol import Methods
-from .array_kinds import TUPLE, converter
+from .array_kinds import converter
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,9 @@ class Adapter:
     @property
     def reads_all(self) -> bool:
         spec = self.oracle.spec
-        return not self.oracle.has_a_definition and not (spec.view or spec.reading)
+        return bool(self.options.against or self.oracle.metric.definition) and not (
+            spec.view or spec.reading
+        )
 
     def handing(self, options: Options) -> "Adapter":
         """For the same function, if it were to take another kind of array."""

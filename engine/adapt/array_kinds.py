@@ -29,7 +29,6 @@ TYPES = {
     TORCH: ("bool", "uint8", "int8", "int16", "int32", "int64", "float16", "float32", "float64"),
 }
 TYPES[ROW] = TYPES[LIST]
-TUPLE = "tuple"  # as ignite's update takes its columns
 
 
 def converter(options: Options, metric: Metric) -> Form | None:

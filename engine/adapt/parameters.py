@@ -5,9 +5,8 @@ from inspect import Parameter
 from itertools import takewhile
 
 from ...properties.metric import Metric
-from ..options import FRAME, ROW, Options
+from ..options import FRAME, ROW, TUPLE, Options
 from ..process.description import Description
-from .array_kinds import TUPLE
 
 POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD, Parameter.VAR_POSITIONAL)
 NAMED = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)

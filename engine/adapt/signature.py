@@ -17,12 +17,12 @@ from ...model.value import WHOLE, Bound, excess
 from ...oracles.bounds import FLOAT32
 from ...properties.option import Option, same_value
 from ..observe import Call
-from ..options import COLUMN, FRAME, LIST, NUMPY, ROW, TORCH, Options
+from ..options import COLUMN, FRAME, LIST, NUMPY, ROW, TORCH, TUPLE, Options
 from ..plan.suite import Suite
 from ..process.runner import Runner
 from ..streams.protocol import OF_ROWS
 from .adapter import Adapter
-from .array_kinds import TUPLE, WORDS
+from .array_kinds import WORDS
 from .parameters import Parameters
 
 ADAPTER = "Point the check at a small function that calls yours as scikit-learn's is called."

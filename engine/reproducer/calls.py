@@ -11,8 +11,7 @@ from ...model.case import WEIGHTS, Case
 from ...model.feeding import PARTLY_WEIGHTED, REFILLED, Feeding
 from ...properties import forms
 from ..adapt.adapter import Adapter
-from ..adapt.array_kinds import TUPLE
-from ..options import FRAME, ROW
+from ..options import FRAME, ROW, TUPLE
 from ..streams.protocol import Methods
 from .literals import literal
 from .streams import fed

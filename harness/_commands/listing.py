@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from .._candidate import definition_of, installed_metrics
 from ..properties import metrics
-from ..properties.column import KINDS
 from ..properties.input_names import DOMAINS
 
 if TYPE_CHECKING:
@@ -31,11 +30,7 @@ def run(args: argparse.Namespace) -> int:
         names = [args.metric] if args.metric else filter(metrics.is_available, metrics.names())
         print("\n\n".join(map(_laws, names)))
     else:
-        print(
-            "\n\n".join(
-                [*map(_family, metrics.FAMILIES), *_installed(), _domains(), _kinds(), MORE]
-            )
-        )
+        print("\n\n".join([*map(_family, metrics.FAMILIES), *_installed(), _domains(), MORE]))
     return 0
 
 
@@ -49,14 +44,12 @@ def _installed() -> list[str]:
     return ["\n  ".join(["of installed packages", *lines])] * bool(lines)
 
 
-def _kinds() -> str:
-    return f"kinds of columns, for --inputs NAME=KIND,...\n  {'  '.join(KINDS)}"
-
-
 def _domains() -> str:
     width = max(map(len, DOMAINS))
     lines = (f"  {name:{width}}  {what}" for name, what in DOMAINS.items())
-    return "\n".join(["domains, for --against with --inputs", *lines])
+    return "\n".join(
+        ["domains, for --against with --inputs, which also takes NAME=KIND,...", *lines]
+    )
 
 
 def _checks(name: str) -> Iterable["Check"]:

@@ -23,7 +23,7 @@ from .combined import axes_up_to
 from .combining import plain_recipe, usable, with_features
 
 FEW, MANY = 15, 300  # inputs, if every line has been reached, and if not
-SMALL = (1, 2, 3, 5, 8, 20, 50)
+SMALL = (2, 3, 5, 8, 20, 50)
 LONGEST, MOST_CELLS = 300_000, 1_000_000
 
 
@@ -53,9 +53,7 @@ def _cases(domain: Domain, options: Sequence[Option], scope: Scope) -> Cases:
     for turn in scope.times(MANY if scope.need(UNREACHED) else FEW):
         recipe = plain_recipe(scope, domain)
         start = {
-            "rows": max(
-                scope.pick(rows if turn % 3 == 0 else SMALL[1:]), scope.setting.classes or 0
-            )
+            "rows": max(scope.pick(rows if turn % 3 == 0 else SMALL), scope.setting.classes or 0)
         }
         row = [scope.pick([axis[0], scope.pick(axis)]) for axis in axes]
         if grown and turn % 2:

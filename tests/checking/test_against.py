@@ -296,10 +296,10 @@ def test_a_class_is_compared_with_a_function():
 
 
 def paced(seconds):
-    def timed(cells):
-        return Case.of([0], [0]), Observation(seconds=seconds(cells))
+    def sample(cells):
+        return Case.made_by(rivals_rows, rows=cells, seed=0)
 
-    pace = Pace(10, timed)
+    pace = Pace(10, sample, lambda case: Observation(seconds=seconds(case.size)))
     made = (Case.made_by(rivals_rows, rows=rows, seed=seed) for rows in STEPS for seed in range(99))
     return pace, [case.rows for case in made if pace.affords(case)]
 

@@ -12,9 +12,10 @@ from suites import failure_of, quick_result, run_of, run_pasted_test
 
 import metricgate
 from metricgate.engine.storage.stored import decoded, encoded
-from metricgate.properties.laws import streaming
+from metricgate.properties.laws import programs
 
 MSE, AUC = "mean_squared_error", "roc_auc_score"
+WEIGHTED = {"weighted_batches", "weightless_batches"}
 SOURCE = Path(streams.__file__).read_text()
 # The check that must find it, a part of its cause, and the most calls that show it.
 FAULTS = {
@@ -44,9 +45,9 @@ FAULTS = {
         (streams.OfAnyNumber, MSE, set()),
         (streams.OfAPair, MSE, set()),
         (streams.IntoTheFirst, MSE, set()),
-        (streams.KerasLike, MSE, {"weighted_batches"}),
-        (streams.Area, AUC, {"weighted_batches", "reset", "merged_shards"}),
-        (partial(streams.KerasLike, name="mine"), MSE, {"weighted_batches"}),
+        (streams.KerasLike, MSE, WEIGHTED),
+        (streams.Area, AUC, {*WEIGHTED, "reset", "merged_shards", "empty_shards"}),
+        (partial(streams.KerasLike, name="mine"), MSE, WEIGHTED),
     ],
 )
 def test_a_right_class_passes_in_each_protocol(kind, metric, skipped):
@@ -174,7 +175,7 @@ def test_a_merge_that_crashes_or_refuses_only_sometimes_fails(merge):
 
 def test_each_law_but_their_mixture_has_a_fault_that_it_finds():
     owned = {f"streaming.{check}" for check, _, _ in FAULTS.values()}
-    assert {check.id for check in streaming.checks} - owned == {"streaming.combined"}
+    assert {check.id for check in programs.every_check} - owned == {"streaming.combined"}
 
 
 def test_a_fault_that_needs_two_twists_is_found():
@@ -189,7 +190,8 @@ def test_a_fault_that_needs_two_twists_is_found():
             return self if self.was_reset else super().merge_state(metrics)
 
     result = run_of(ResetForgetsNoShard, MSE, only="streaming").result()
-    assert [check.id for check in result.checks if check.status == "fail"] == ["streaming.combined"]
+    failing = [check.id for check in result.checks if check.status == "fail"]
+    assert failing == ["streaming.combined", "streaming.programs"]
 
 
 def test_a_value_that_is_wrong_however_it_is_fed_is_no_finding_of_streaming():
@@ -260,7 +262,7 @@ def test_the_python_api_and_pytest_take_a_class():
     assert "a.update(" in str(result)
     assert not result
     _, tests = metricgate.parametrize_with_checks(streams.Squares, MSE, only="streaming").args
-    assert len(tests) == sum(not check.strict for check in streaming.checks)
+    assert len(tests) == sum(not check.strict for check in programs.every_check)
 
 
 def test_a_class_is_gated_and_a_mutant_of_its_merge_is_killed(cli, write):

@@ -1,4 +1,4 @@
-"""With the real torch, torchmetrics and torcheval. `make torch` installs them and runs this."""
+"""With the real torch, torchmetrics, torcheval, Keras and River. `make torch` runs this."""
 
 import json
 from pathlib import Path
@@ -33,7 +33,7 @@ def test_without_the_flags_it_says_which_to_pass(cli):
 
 @pytest.mark.parametrize("library", ["torchmetrics", "torcheval.metrics"])
 def test_mean_squared_error_passes_in_float32(library, cli):
-    flags = "--arrays torch --float32 --only values --only streaming --json out.json"
+    flags = "--arrays torch --float32 --only values --only streaming --budget quick --json out.json"
     ran = cli(f"check {library}:MeanSquaredError --as {MSE} {flags}")
     assert ran.status == 0, ran.out
     checks = {c["id"]: c["status"] for c in json.loads(Path("out.json").read_text())["checks"]}
@@ -93,3 +93,13 @@ def test_either_side_of_a_comparison_may_be_the_one_that_needs_tensors():
     assert metricgate.check(of_arrays, against=of_tensors, **settings)
     assert metricgate.check(of_tensors, against=of_arrays, arrays="torch", **settings)
     assert not metricgate.check(lambda y, p: 2 * of_arrays(y, p), against=of_tensors, **settings)
+
+
+@pytest.mark.parametrize(
+    ("target", "flags"),
+    [("river.metrics:MSE", ""), ("keras.metrics:MeanSquaredError", "--arrays column --float32")],
+)
+def test_a_class_of_another_protocol_passes_with_no_adapter(target, flags, cli):
+    only = "--only values.small_inputs --only *.uneven_batches --only *.compute_midway"
+    ran = cli(f"check {target} --as {MSE} {flags} {only} --budget quick")
+    assert ran.status == 0 and "Checks: 3 passed" in ran.out, ran.out
