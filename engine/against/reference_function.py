@@ -137,7 +137,8 @@ class ReferenceFunction(Oracle):
         others += [self._usual] * neighbours.is_of_usual_size(case, labels)
         yield (bound := bound + of_terms(right, others, cells, floats))
         is_far = case.size > LARGE and apart(got, right, bound) > 1e5
-        if not is_far or neighbours.has_a_constant_column(case, labels):
+        is_usual = is_far and neighbours.is_of_usual_size(case, labels)
+        if not is_usual or neighbours.has_a_constant_column(case, labels):
             results = [self.reference(each).value for each in self.nudged(case)]
             yield (bound := bound + of_nudges(right, results, cells))
             step = float(floats.eps) ** 0.5

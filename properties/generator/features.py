@@ -13,6 +13,8 @@ from ..column import (
     BINARY,
     COUNT,
     GROUP,
+    ID_SET,
+    IDS,
     KEYS,
     POSITIVE,
     PROBABILITY,
@@ -139,7 +141,9 @@ def _of_content(domain: Domain, classes: int | None) -> Iterator[Axis]:
         is_a_pair &= amounts[0].ends[0] >= amounts[-1].ends[0]
         is_a_pair &= amounts[0].axis in ("", amounts[-1].axis)
         paired = reals.of_a_pair(amounts[0], amounts[-1]) if is_a_pair else []
-        yield from (Axis([*shapes.features, *paired]), zeros)
+        groups = (c.name for c in domain.columns if c.kind == GROUP and domain.is_named)
+        by_group = [reals.by_group(amounts, group) for group in groups]
+        yield from (Axis([*shapes.features, *paired, *by_group]), zeros)
     for column in domain.columns:
         if column.kind == COUNT:
             yield keys.of_counts(column)
@@ -157,6 +161,8 @@ def _of_types(domain: Domain, classes: int | None) -> Iterator[Axis]:
             # scikit-learn alone says that the cells of a row follow the sorted labels.
             yield from keys.renamings(alike, are_places) * (not (are_places and domain.is_named))
         yield keys.types(alike, may_be_floats=alike[0].kind == BINARY or not domain.is_named)
+    if ids := [column.name for column in domain.columns if column.kind in (IDS, ID_SET)]:
+        yield sampling.of_ids(ids)
     if numbers := [column for column in domain.columns if column.kind in REALS]:
         throughout = numbers if domain.is_named else domain.columns
         yield from reals.types(numbers, [column.name for column in throughout])

@@ -52,7 +52,7 @@ def lost(data: Any, column: str) -> Any:
 
 def coarsened(data: Any, column: str, of: str, to: str) -> Any:
     """This column gets fewer classes, each of which joins some of those of the column `of`."""
-    labels = {"nested": data[of] // 3, "few": data[column] % 3}[to]
+    labels = {"nested": data[of] // 3, "few": data[column] % 3, "fewer": data[column] // 2}[to]
     return {**data, column: labels}
 
 
@@ -135,7 +135,7 @@ def content(alike: Sequence[Column], are_places: bool) -> Axis:
         absent.append(feature(f"a class absent from {name}", lost, column=name))
         absent += [
             feature(f"{to} classes in {name}", coarsened, column=name, of=other, to=to)
-            for to in ("nested", "few") * bool(alike[0].dimension)
+            for to in ("nested", "few", "fewer") * bool(alike[0].dimension)
         ]
     if alike[0].dimension and not are_places:
         absent.append(feature("a class of one row", with_a_lone_row, column=first))

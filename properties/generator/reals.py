@@ -133,6 +133,11 @@ def scaled(data: Any, columns: Any, up: bool, float32: bool = False) -> Any:
     return {**data, **changed}
 
 
+def scaled_by_group(data: Any, columns: Any, group: str) -> Any:
+    factors = np.where(data[group] % 2, 1e-4, 1e8)
+    return {**data, **{name: (data[name].T * factors).T for name in columns}}
+
+
 def offset(data: Any, columns: Any, float32: bool = False) -> Any:
     """Values move far from 0, but keep a few digits of their differences."""
     types = [data[name].dtype for name in columns]
@@ -200,6 +205,11 @@ def of_a_pair(truth: Column, prediction: Column) -> list[Feature]:
         feature("perfect rows", steps.copied, share=0.5, **both),
         feature("a lone mistake", steps.copied_but_once, is_sharp=True, **both),
     ]
+
+
+def by_group(columns: Sequence[Column], group: str) -> Feature:
+    names = [column.name for column in columns]
+    return feature(f"a scale for each {group}", scaled_by_group, columns=names, group=group)
 
 
 def of_a_range(column: Column) -> Axis:

@@ -97,6 +97,19 @@ def edited_cells(data: Any, column: str, to: str, seed: int) -> Any:
     return {**data, column: cells}
 
 
+def with_large_ids(data: Any, columns: Any) -> Any:
+    """They are equal in their low 32 bits, as hashes may be."""
+    cells = {
+        name: (type(cell)(1 + 2**32 * i for i in cell) for cell in data[name]) for name in columns
+    }
+    return {**data, **{name: np.fromiter(each, object) for name, each in cells.items()}}
+
+
+def of_ids(columns: Sequence[str]) -> Axis:
+    large = feature("large ids", with_large_ids, "interface.large_ids", columns=list(columns))
+    return Axis([PLAIN, large], "interface")
+
+
 def of_sequences(column: Column) -> Axis:
     owners = {
         "one entry": "values.unequal_cells",

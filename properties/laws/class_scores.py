@@ -94,6 +94,8 @@ def labels(scope: Scope) -> Cases:
     """`labels` names the class of each column, so that a class need not occur."""
     for case in with_labels(scope, 30):
         every, present = np.arange(width(case)), case.y_true != scope.pick(range(width(case)))
+        if width(case) > 3 and (case.y_true < 2).any():  # as many classes occur as binary input has
+            yield case.take(case.y_true < 2).given(labels=every.tolist())
         for step in (1, 3) if present.any() else ():
             fewer = case.take(present)
             yield fewer.but(y_true=step * fewer.y_true).given(labels=(step * every).tolist())

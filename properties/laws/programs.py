@@ -129,8 +129,8 @@ def hard_inputs(scope: Scope) -> Cases:
             name = next(iter(case.arrays))
             if scope.pick([True, False]) and case.arrays[name].dtype != object:
                 case = case.then(Step(steps.sorted_by, {"column": name}))
-            twists = MERGES[:1] * (can_merge and scope.pick([True, False]))
-            yield case.fed(Feeding(uneven(scope, case.rows), twists))
+            for twists in [(), MERGES[3:4]][: 1 + can_merge]:
+                yield case.fed(Feeding(uneven(scope, case.rows), twists))
 
 
 def _program(

@@ -49,11 +49,12 @@ def along(domain: Domain, dimension: Dimension, scope: Scope, **start: object) -
     if scope.setting.budget == "quick":
         shapes = [shape for shape in shapes if shape[0] <= USUAL[-2]][1::3]
     of_most_cells = list(dimension.of_budgets(scope.numbers, domain.most_rows))[-1:]
+    has_paths = scope.numbers.sizes or scope.numbers.limits or not scope.numbers.is_whole
     content = _content(domain, scope)
     sharp = [each for each in content if each.is_sharp]
     for size, rows in shapes:
         yield (case := grown(domain, scope, dimension, size, rows, **start))
-        is_furthest = size == max(shapes)[0] > USUAL[-1] or (size, rows) in of_most_cells
+        is_furthest = (size == max(shapes)[0] and has_paths) or (size, rows) in of_most_cells
         yield from (
             with_features(scope, case, (each,)) for each in (content if is_furthest else sharp)
         )
