@@ -83,7 +83,7 @@ class Fitting:
         if (limit := self._options.max_rows) and case.rows > limit:
             raise NotApplicable(f"the function is meant for up to {limit:,} rows")
         most = self._metric.domain.most_rows
-        if not case.recipe or case.rows <= most:
+        if not case.recipe or case.rows <= most or case.recipe.grown:  # that has chosen its rows
             return
         numbers, furthest = self._plan.numbers, FURTHEST_AIM * most
         aimed = [*(2 * size for size in numbers.sizes), *derived(numbers, most, furthest)]

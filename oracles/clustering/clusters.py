@@ -103,9 +103,9 @@ def _variance_ratio(case: Case, number: Arithmetic) -> Any:
 
 
 def _variance_ratio_magnitude(case: Case, floats: FloatType, value: Any) -> Any:
-    """Either dispersion may be found as what the other leaves of the whole."""
-    between, within, freedom = _dispersions(case, FLOATS)
-    terms = squares_magnitude(4 * (FLOATS.of(case.y_pred) ** 2).sum(), between + within)
+    """Either dispersion may be found as what the other leaves, unless that cancels too much."""
+    _, within, freedom = _dispersions(case, FLOATS)
+    terms = squares_magnitude(4 * (FLOATS.of(case.y_pred) ** 2).sum(), within)
     return (freedom + value) * terms / within
 
 

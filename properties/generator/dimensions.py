@@ -92,7 +92,9 @@ def derived(numbers: Numbers, least: float, most: float) -> list[int]:
     """
     divisors = (*ITEM_SIZES, *numbers.sizes[-MOST_THRESHOLDS:])
     amounts = {*numbers.limits, *(n // share for n in numbers.budgets for share in divisors)}
-    edges = (edge for edge in {*amounts, *map(math.isqrt, amounts)} if least <= edge < most)
+    # A product of two parts of a size is at most a quarter of its square.
+    roots = map(math.isqrt, {*amounts, *(4 * limit for limit in numbers.limits)})
+    edges = (edge for edge in {*amounts, *roots} if least <= edge < most)
     return _thinned({int(min(edge + edge // 4 + 1, most)) for edge in edges})
 
 

@@ -40,6 +40,7 @@ PATCHES = Axis(
             for where, start, stop in (
                 ("all but the last rows", 0, 0.98),
                 ("the last rows alone", 0.9, 1),
+                ("all but the middle rows", 0.52, 1.48),
             )
         ),
     ]
@@ -141,8 +142,8 @@ def _of_content(domain: Domain, classes: int | None) -> Iterator[Axis]:
         is_a_pair &= amounts[0].ends[0] >= amounts[-1].ends[0]
         is_a_pair &= amounts[0].axis in ("", amounts[-1].axis)
         paired = reals.of_a_pair(amounts[0], amounts[-1]) if is_a_pair else []
-        groups = (c.name for c in domain.columns if c.kind == GROUP and domain.is_named)
-        by_group = [reals.by_group(amounts, group) for group in groups]
+        groups = (c.name for c in domain.columns if c.kind == GROUP)
+        by_group = [each for group in groups for each in reals.by_group(amounts, group)]
         yield from (Axis([*shapes.features, *paired, *by_group]), zeros)
     for column in domain.columns:
         if column.kind == COUNT:

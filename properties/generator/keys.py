@@ -74,6 +74,14 @@ def one_a_row(data: Any, column: str, is_even: bool) -> Any:
     return {**data, column: labels}
 
 
+def in_even_groups(data: Any, column: str, but_for: int) -> Any:
+    """Sorted, with two rows each. So many rows of the middle go to the group before."""
+    keys = np.arange(len(data[column])) // 2
+    middle = len(keys) // 4 * 2
+    keys[middle : middle + but_for] -= middle > 0
+    return {**data, column: keys}
+
+
 def spread(data: Any, columns: Any, step: int) -> Any:
     return {**data, **{name: step * data[name] for name in columns}}
 
@@ -137,6 +145,9 @@ def content(alike: Sequence[Column], are_places: bool) -> Axis:
             feature(f"{to} classes in {name}", coarsened, column=name, of=other, to=to)
             for to in ("nested", "few", "fewer") * bool(alike[0].dimension)
         ]
+    for count in (0, 1) if alike[0].dimension == GROUPS else ():
+        label = f"groups of {'nearly ' * count}one size"
+        features.append(feature(label, in_even_groups, column=first, but_for=count))
     if alike[0].dimension and not are_places:
         absent.append(feature("a class of one row", with_a_lone_row, column=first))
     if alike[0].kind != BINARY:

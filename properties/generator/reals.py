@@ -105,7 +105,7 @@ def reshaped(data: Any, columns: Any, to: str) -> Any:
     change: Any = {
         "whole values": np.ceil,
         "a long tail": lambda values: values * (values / (np.abs(values).mean() or 1)) ** 2,
-        "one prediction": lambda values: np.full_like(values, values.flat[0]),
+        "one value": lambda values: np.full_like(values, values.flat[0]),
         "equal cells in a row": lambda values: np.repeat(values[:, :1], values.shape[1], axis=1),
     }[to]
     return {**data, **{name: change(data[name]) for name in columns}}
@@ -136,6 +136,10 @@ def scaled(data: Any, columns: Any, up: bool, float32: bool = False) -> Any:
 def scaled_by_group(data: Any, columns: Any, group: str) -> Any:
     factors = np.where(data[group] % 2, 1e-4, 1e8)
     return {**data, **{name: (data[name].T * factors).T for name in columns}}
+
+
+def offset_by_group(data: Any, columns: Any, group: str) -> Any:
+    return {**data, **{name: (data[name].T + 1e8 * (data[group] % 3)).T for name in columns}}
 
 
 def offset(data: Any, columns: Any, float32: bool = False) -> Any:
@@ -195,7 +199,9 @@ def of_amounts(columns: Sequence[Column]) -> list[Axis]:
     ]
     zeros = [replace(each, unless=["degenerate.zero*", "degenerate.constant*"]) for each in zeros]
     if len(columns) > 1:
-        shapes.append(feature(to := "one prediction", reshaped, columns=[last.name], to=to))
+        shapes.append(feature("one prediction", reshaped, columns=[last.name], to="one value"))
+    constant = feature(f"one value of {first.name}", reshaped, columns=[first.name], to="one value")
+    zeros.append(replace(constant, owners=ZEROS, unless=["degenerate.constant*", "*.no_spread"]))
     return [Axis([PLAIN, *shapes]), Axis([PLAIN, *zeros])]
 
 
@@ -207,9 +213,13 @@ def of_a_pair(truth: Column, prediction: Column) -> list[Feature]:
     ]
 
 
-def by_group(columns: Sequence[Column], group: str) -> Feature:
-    names = [column.name for column in columns]
-    return feature(f"a scale for each {group}", scaled_by_group, columns=names, group=group)
+def by_group(columns: Sequence[Column], group: str) -> list[Feature]:
+    settings: dict[str, Any] = {"columns": [column.name for column in columns], "group": group}
+    far = feature("an offset for each group", offset_by_group, **settings)
+    return [
+        feature("a scale for each group", scaled_by_group, **settings),
+        replace(far, unless=[*SCALES, "extremes.large_offset"]),
+    ]
 
 
 def of_a_range(column: Column) -> Axis:

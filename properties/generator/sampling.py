@@ -8,7 +8,7 @@ import numpy as np
 from ...model.case import Case
 from ...model.recipe import Step
 from ..axes import PLAIN, Axis, feature
-from ..column import CLASSES, ENTRIES, GROUPS, SEQUENCES, Column
+from ..column import CLASSES, ENTRIES, GROUPS, SEQUENCES, TEXT, Column
 from ..scope import Scope
 
 
@@ -91,6 +91,8 @@ def edited_cells(data: Any, column: str, to: str, seed: int) -> Any:
             items = items[:1]
         elif to == "nothing shared before the end":
             items = [each + type(each)(10**6) for each in items[:-3]] + items[-3:]
+        elif to == "long words":  # that differ only at their end
+            items = [f"{'long-' * 14}{each}" for each in items] if row == 1 else items
         elif row == 1 or chance[row] < 0.3:
             items = items[:1] + items if to == "repeated entries" else []
         cells[row] = " ".join(items) if isinstance(cell, str) else type(cell)(items)
@@ -116,6 +118,7 @@ def of_sequences(column: Column) -> Axis:
         "nothing shared before the end": "values.unequal_cells",
         "repeated entries": "values.repeated_entries",
         "empty cells": "extremes.empty_cells",
+        **({"long words": "extremes.long_words"} if column.kind == TEXT else {}),
     }
     features = [
         feature(

@@ -192,7 +192,7 @@ def partly(data: Any, start: float, stop: float) -> Any:
     mixed = {}
     for name in (name for name in data if f"plain {name}" in data):
         plain, rows = data[f"plain {name}"], len(data[name])
-        kept = slice(int(start * rows), int(stop * rows))
+        kept = np.arange(int(start * rows), int(stop * rows)) % rows
         mixed[name] = plain.astype(np.result_type(plain, data[name]))
         mixed[name][kept] = data[name][kept]
     return mixed

@@ -14,9 +14,9 @@ from metricgate.engine.plan.suite import Suite
 from metricgate.model.case import Case
 from metricgate.model.recipe import Step
 from metricgate.properties.checks import cases_of
+from metricgate.properties.domains.rankings import GRADED
 from metricgate.properties.domains.samples import positive_amounts
-from metricgate.properties.generator import steps
-from metricgate.properties.laws.combined import DELIVERY, ORDER
+from metricgate.properties.generator import features, handling, steps
 
 
 def digests(metric, seed=0):
@@ -51,7 +51,7 @@ def test_each_seed_gives_its_own_inputs(metric):
 @pytest.mark.parametrize("seed", range(6))
 def test_any_order_or_earlier_call_of_one_row_is_that_row(seed):
     row = {"y_true": np.array([[0, 1]]), "y_pred": np.array([[0.25, 0.5]])}
-    for feature in (*ORDER.features, *DELIVERY.features):
+    for feature in (*features.order(GRADED).features, *handling.delivery(GRADED).features):
         for step in (*feature.steps, *feature.earlier):
             seeded = {name: seed if name == "seed" else v for name, v in step.settings.items()}
             np.testing.assert_equal(step.function(row, **seeded), row)
