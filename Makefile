@@ -13,7 +13,7 @@ SHARD ?= $(shell echo $$(($(TURN) % 20 + 1))/20)
 # Where this branch left main. On main itself, the commit before.
 SINCE ?= $(shell git merge-base HEAD~1 origin/main 2>/dev/null || git rev-parse -q --verify HEAD~1 2>/dev/null)
 
-.PHONY: verify mutate test sweep corpus detection mutmut lint bench matrix torch everything
+.PHONY: verify mutate test sweep corpus detection mutmut lint bench matrix torch in-turn everything
 
 verify: $(INSTALLED)
 	$(BIN)/metricgate gate $(GATE) --markdown build/verify.md --html build/verify.html
@@ -21,6 +21,8 @@ verify: $(INSTALLED)
 
 mutate: $(INSTALLED)
 	$(BIN)/metricgate gate --shard $(SHARD) $(if $(SINCE),--since $(SINCE))
+
+in-turn: $(shell [ $$(($(TURN) / 20 % 2)) = 0 ] && echo matrix || echo torch)
 
 everything: GATE = --fresh
 everything: lint test verify mutmut sweep corpus matrix torch

@@ -13,7 +13,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 corpora = import_module("corpora")
-NAMES = ("corpus", "families", "fast_paths")
+NAMES = ("corpus", "families", "fast_paths", "sharpness")
 ENTRIES = [(name, entry) for name in NAMES for entry in import_module(name).WRONG]
 
 

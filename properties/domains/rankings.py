@@ -3,10 +3,12 @@
 import math
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 from ...model.case import PREDICTION, TRUTH, Case
 from ...model.errors import CannotRun
 from .. import strategies
+from ..axes import PLAIN, Axis, feature
 from ..checks import Checklist
 from ..column import COUNT, SCORE, Column
 from ..domain import Domain, Table, predictions_of
@@ -27,6 +29,10 @@ def read(table: Table, truth: str, predictions: Sequence[str]) -> Case:
     return case
 
 
+def as_shares(data: Any) -> Any:
+    return {**data, TRUTH: data[TRUTH] / max(1, data[TRUTH].max())}
+
+
 def _domain(grades: Sequence[int], highest: float) -> Domain:
     return Domain(
         [Column(TRUTH, COUNT, "items", high=highest), Column(PREDICTION, SCORE, "items")],
@@ -45,6 +51,9 @@ def _domain(grades: Sequence[int], highest: float) -> Domain:
             rows - 1, rows - 1, scope.pick([2, 3, 4, 5, 12]), scope.pick(grades)
         ),
         read,
+        more_axes=lambda scope: (
+            [Axis([PLAIN, feature("grades from 0 to 1", as_shares)])] * (highest > 1)
+        ),
         in_pairs_to=1000,
         most_rows=MOST_ROWS,
     )

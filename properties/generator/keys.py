@@ -93,10 +93,11 @@ def with_gaps(data: Any, columns: Any) -> Any:
 
 
 def narrowed(data: Any, columns: Any, dtype: str) -> Any:
-    """Labels that the type cannot hold stay as they are."""
+    """If the type cannot hold a label, all columns stay as they are."""
     narrow = {name: data[name].astype(dtype) for name in columns}
-    held = {k: v for k, v in narrow.items() if (v.astype(data[k].dtype) == data[k]).all()}
-    return {**data, **held}
+    is_held = all((v.astype(data[k].dtype) == data[k]).all() for k, v in narrow.items())
+    is_exact = dtype != "float64" or all((abs(v) < 2**53).all() for v in narrow.values())
+    return {**data, **narrow} if is_held and is_exact else data
 
 
 def relabelled(data: Any, columns: Any, step: int, start: int) -> Any:

@@ -162,6 +162,7 @@ def of_scores(column: Column, truth: str) -> list[Axis]:
                     PLAIN,
                     feature("confident predictions", sharpened, CERTAIN, column=name, power=12),
                     feature("confident mistakes", sharpened, CERTAIN, column=name, power=-25),
+                    feature("tiny probabilities", sharpened, *TIED, column=name, power=60),
                     feature("tied scores", sharpened, *TIED, column=name, levels=3),
                     feature("whole percentages", in_steps, CERTAIN, column=name, steps=100),
                     feature("hard predictions", in_steps, CERTAIN, column=name, steps=1),

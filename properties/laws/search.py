@@ -73,7 +73,9 @@ def _is_of_an_option(axis: Sequence[Feature]) -> bool:
 
 
 def _of_numbers(scope: Scope, domain: Domain) -> Iterator[Feature]:
-    """Some cells at a number of the source."""
+    """Some cells at a number of the source. Rows that depend on each other would become invalid."""
+    if not domain.has_loose_rows:
+        return
     numbers = [n for n in scope.numbers.values if n and abs(math.log10(abs(n))) < 4]
     for column in (column for column in domain.columns if column.kind in REALS):
         for number in (n for n in numbers if column.ends[0] < n < column.ends[1]):
