@@ -56,6 +56,13 @@ def sharpened(data: Any, column: str, power: float = 1, levels: int = 0) -> Any:
     return {**data, column: table[:, 1] if scores.ndim == 1 else table}
 
 
+def mostly_one_row(data: Any, column: str, seed: int) -> Any:
+    """As from a model that ranks by popularity alone, for most of its users."""
+    table = data[column].copy()
+    table[np.random.default_rng(seed).random(len(table)) < 0.9] = table[0]
+    return {**data, column: table}
+
+
 def in_steps(data: Any, column: str, steps: int) -> Any:
     """As a forest of so many trees gives them. A row still sums to 1."""
     scores = data[column]
@@ -176,6 +183,8 @@ def of_scores(column: Column, truth: str) -> list[Axis]:
         feature("one huge tie", steps.mostly, *TIED, columns=[name], value=0.0, share=0.7, seed=0),
         feature("scores clipped to 0 and 1", clipped, *TIED, column=name),
     ]
+    if column.axis:
+        ties.append(feature("most rows alike", mostly_one_row, *TIED, column=name, seed=0))
     for word, is_so in (
         (("probabilities", True), ("rows that sum to 1", False)) if column.axis else ()
     ):
