@@ -67,9 +67,10 @@ matrix: $(INSTALLED)
 # In a folder of its own, so that no other test finds torch installed.
 build/torch: | $(INSTALLED)
 	rm -rf $@.new
+	grep -v '^mpmath' constraints.txt > $@.txt  # torch's sympy needs an older one
 	$(BIN)/pip install -q --no-compile --disable-pip-version-check \
 		--target $@.new torch==2.13.0 torchmetrics==1.9.0 torcheval==0.0.7 \
-		river==0.27.0 keras==3.16.0 -c constraints.txt
+		river==0.27.0 keras==3.16.0 -c $@.txt
 	mv $@.new $@
 
 torch: $(INSTALLED) build/torch
