@@ -23,6 +23,19 @@ def rearranged(case: Case) -> Iterator[Case]:
     yield turned.take(rows >= case.rows // 2)
 
 
+def halved(case: Case, labels: Sequence[str]) -> Iterator[Case]:
+    """With one column halved, so that the terms within a row no longer cancel."""
+    return (case.but(**{name: values / 2}) for name, values in _amounts(case, labels).items())
+
+
+def with_floats(case: Case, labels: Sequence[str]) -> Case:
+    """Long integers are rounded on their way through a formula too, so they must be nudged."""
+    whole = {k: v for k, v in case.arrays.items() if v.dtype.kind in "iu" and k not in labels}
+    floats = {name: values.astype(float) for name, values in whole.items()}
+    is_long = {k: 2**ROUND_BITS < np.abs(v).max(initial=0) <= 2**53 for k, v in floats.items()}
+    return case.but(**floats) if any(is_long.values()) else case
+
+
 def nudged(case: Case, floats: FloatType, labels: Sequence[str]) -> Iterator[Case]:
     """Each value moves towards 0 by its last digits. Ties and order stay as they are.
 
@@ -62,6 +75,13 @@ def is_of_usual_size(case: Case, labels: Sequence[str]) -> bool:
     columns = _amounts(case, labels).values()
     sizes = [float(np.abs(values).max(initial=0)) for values in columns]
     return not any(sizes) or 1e-3 <= max(sizes) <= 1e3
+
+
+def of_usual_size(case: Case, labels: Sequence[str]) -> Case:
+    """Scaled by a power of two, which changes no digit."""
+    columns = _amounts(case, labels)
+    largest = max((float(np.abs(v).max(initial=0)) for v in columns.values()), default=1.0)
+    return case.but(**{name: np.ldexp(v, -np.frexp(largest)[1]) for name, v in columns.items()})
 
 
 def has_a_constant_column(case: Case, labels: Sequence[str]) -> bool:

@@ -134,18 +134,32 @@ class ReferenceFunction(Oracle):
             return
         cells, case, labels = case.size, self._stand_in(case).fed(None), self.metric.domain.labels
         others = [self.reference(each).value for each in neighbours.rearranged(case)]
-        others += [self._usual] * neighbours.is_of_usual_size(case, labels)
+        others += [self._usual] * self._is_as_at_usual_size(case, right)
         yield (bound := bound + of_terms(right, others, cells, floats))
         is_far = case.size > LARGE and apart(got, right, bound) > 1e5
         is_usual = is_far and neighbours.is_of_usual_size(case, labels)
         if not is_usual or neighbours.has_a_constant_column(case, labels):
+            case = case if self.metric.domain.own else neighbours.with_floats(case, labels)
             results = [self.reference(each).value for each in self.nudged(case)]
+            if results and not any(apart(each, right, Bound({})) for each in results):
+                # Its own rounding swallows the nudges, so its terms may dwarf its result.
+                others = [self.reference(each).value for each in neighbours.halved(case, labels)]
+                bound += of_terms(right, others, cells, floats)
             yield (bound := bound + of_nudges(right, results, cells))
             step = float(floats.eps) ** 0.5
             for cases in neighbours.largest_lowered(case, step, labels):
                 results = [self.reference(each).value for each in cases]
                 bound += of_slope(right, results, 2 * relative_error(cells, floats) / step)
             yield bound
+
+    def _is_as_at_usual_size(self, case: Case, right: Value) -> bool:
+        """The input is of usual size, or the result does not depend on its scale."""
+        labels = self.metric.domain.labels
+        if neighbours.is_of_usual_size(case, labels):
+            return True
+        scaled = self.reference(neighbours.of_usual_size(case, labels)).value
+        is_zero = not any(np.any(leaf) for leaf in right.values())  # as it is at any scale
+        return not is_zero and not apart(scaled, right, Bound({}))
 
     def widened(self, bound: Bound, case: Case, got: Value) -> Bound:
         return [*self.wider_bounds(case, got)][-1]

@@ -176,7 +176,8 @@ class _Inquiry:
 
     def _relatives(self) -> Iterator[tuple[Cause, wrong.Formula]]:
         own = self.suite.metric
-        is_known = own.name in metrics.names() and self.oracle.has_a_definition
+        # Another metric shows on small input. On large input it may need a table of all pairs.
+        is_known = own.name in metrics.names() and self.oracle.has_a_definition and self.panel
         family = metrics.family_of(own.name) if is_known else metrics.OWN
         names = metrics.members(family) if family != metrics.OWN else []
         for name in (name for name in names if name != own.name and metrics.is_available(name)):

@@ -14,7 +14,6 @@ from ...model.feeding import (
     LAST,
     MERGE,
     MIDWAY,
-    NEW,
     REFILLED,
     RESET,
     TWICE,
@@ -85,6 +84,8 @@ def cause_of_feeding(trial: Trial, differs: Differs) -> Cause | None:
 
 def _of_program(program: Sequence[Action]) -> str:
     """Without any one of its calls the result is right."""
+    if any(action.what == CLEAR for action in program):
+        return OF_TWISTS[RESET]
     for at, (what, _, given, may_refuse, _) in enumerate(program):
         if what == UPDATE and may_refuse:
             return f"a batch with no {'rows' if given == LAST else 'weight'} spoils the state."
@@ -92,8 +93,7 @@ def _of_program(program: Sequence[Action]) -> str:
             return "a shard with no rows spoils the state."
         if what == MERGE and any(later.on in given for later in program[at:]):
             return "after {merge}(), the two instances share their state. Copy it."
-    kinds = {action.what for action in program[:-1]} - {NEW}
-    return OF_TWISTS[RESET] if kinds == {UPDATE, CLEAR} else ""
+    return ""
 
 
 def _formula(trial: Trial, case: Case, feeding: Feeding) -> str:

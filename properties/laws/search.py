@@ -7,7 +7,7 @@ from functools import partial
 from ...model.case import WEIGHTS
 from ...model.errors import NotApplicable
 from ...model.outcome import Demand
-from ..axes import PLAIN, Feature, feature
+from ..axes import PLAIN, Feature, each_once, feature
 from ..check_ids import SEARCH
 from ..checks import Cases, Check
 from ..column import REALS
@@ -24,6 +24,7 @@ from .combining import plain_recipe, usable, with_features
 
 FEW, MANY = 15, 300  # inputs, if every line has been reached, and if not
 SMALL = (2, 3, 5, 8, 20, 50)
+MOST_EXACT = 120  # rows. At a larger number of the source, other checks try every two features
 LONGEST, MOST_CELLS = 300_000, 1_000_000
 
 
@@ -50,6 +51,10 @@ def _cases(domain: Domain, options: Sequence[Option], scope: Scope) -> Cases:
     )
     rows = [size for size in near if size <= longest] or SMALL
     grown = [d for d in dimensions(domain, scope.setting.classes) if scope.passes(owner_of(d))]
+    exact = [size for size in whole if max(3, scope.setting.classes or 0) <= size <= MOST_EXACT]
+    for size in exact[-len(SMALL) :] if scope.need(UNREACHED) else ():
+        for features in each_once([[Feature(start={"rows": size})], *axes], scope.random):
+            yield with_features(scope, plain_recipe(scope, domain), (*features[1:], features[0]))
     for turn in scope.times(MANY if scope.need(UNREACHED) else FEW):
         recipe = plain_recipe(scope, domain)
         start = {

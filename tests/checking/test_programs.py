@@ -17,7 +17,7 @@ MAE = "mean_absolute_error"
     ("kind", "check", "cause", "most_calls"),
     [
         (by_kind.MergeAliasesItsSource, "programs", "share their state", 7),
-        (by_kind.ResetHandsOutItsDefault, "programs", "reset() does not forget", 6),
+        (by_kind.ResetHandsOutItsDefault, "programs", "reset() does not forget", 8),
         (by_kind.SpoiledByAnEmptyBatch, "empty_batches", "a batch with no rows", 4),
         (by_kind.SpoiledByAnEmptyShard, "empty_shards", "a shard with no rows", 5),
         (by_kind.SpoiledByAWeightlessBatch, "weightless_batches", "a batch with no weight", 4),

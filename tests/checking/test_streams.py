@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import projects
 import pytest
+import sharpness
 import streams
 from suites import failure_of, quick_result, run_of, run_pasted_test
 
@@ -175,6 +176,7 @@ def test_a_merge_that_crashes_or_refuses_only_sometimes_fails(merge):
 
 def test_each_law_but_their_mixture_has_a_fault_that_it_finds():
     owned = {f"streaming.{check}" for check, _, _ in FAULTS.values()}
+    owned |= {entry.check for entry in sharpness.WRONG}
     assert {check.id for check in programs.every_check} - owned == {"streaming.combined"}
 
 

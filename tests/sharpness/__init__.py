@@ -10,7 +10,7 @@ MODULES = [
     for module in pkgutil.iter_modules(__path__)
 ]
 WRONG = [
-    Wrong(metric, function, options, "", "")
+    Wrong(metric, function, options, check, "")
     for module in MODULES
-    for function, metric, options in module.CASES
+    for function, metric, options, check in module.CASES
 ]

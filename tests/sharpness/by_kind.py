@@ -150,6 +150,12 @@ class SpoiledByAWeightlessBatch(Sums):
             self.state += [errors @ (weights / weights.sum()) * weights.sum(), weights.sum()]
 
 
+class ClipsItsStateBetweenBatches(Sums):
+    def add(self, errors, weights):
+        self.state = np.minimum(self.state, np.finfo(np.float32).max)
+        super().add(errors, weights)
+
+
 class KeepsItsLastBatches(Sums):
     def __init__(self):
         self.batches = []
@@ -195,25 +201,36 @@ SUBJECTS = st.lists(
 ).map(lambda rows: tuple(map(np.array, zip(*rows, strict=True))))
 KERNEL = {"contract": "kernel"}
 MACRO = {"option": {"average": "macro"}, **KERNEL}
-CLASSES = (MergeAliasesItsSource, ResetHandsOutItsDefault, KeepsItsLastBatches)
-CLASSES += (SpoiledByAnEmptyBatch, SpoiledByAnEmptyShard, SpoiledByAWeightlessBatch)
+MANY, MAE = "extremes.many_classes", "mean_absolute_error"
+OUTPUTS = {"option": {"multioutput": "uniform_average"}, **KERNEL}
+QUADRATIC = {"option": {"weights": "quadratic"}, **KERNEL}
+PADDED = {"against": perplexity, "inputs": "class_scores"}
+TEXTS = {"against": error_rate, "inputs": st.tuples(WORDS, WORDS)}
+SURVIVAL = {"against": concordance, "inputs": SUBJECTS}
 CASES = [
-    (f1_indexes_its_table_in_int32, "f1_score", MACRO),
-    (hinge_drops_the_last_block, "hinge_loss", KERNEL),
-    (silhouette_mislabels_its_second_chunk, "silhouette_score", KERNEL),
-    (recall_keeps_places_in_int8, "recall_score", MACRO),
-    (top_k_ignores_ties_for_large_k, "top_k_accuracy_score", KERNEL),
-    (mse_flattens_in_memory_order, "mean_squared_error", {}),
+    (f1_indexes_its_table_in_int32, "f1_score", MACRO, MANY),
+    (hinge_drops_the_last_block, "hinge_loss", KERNEL, MANY),
     (
-        r2_of_outputs_in_one_pass,
-        "r2_score",
-        {"option": {"multioutput": "uniform_average"}, **KERNEL},
+        silhouette_mislabels_its_second_chunk,
+        "silhouette_score",
+        KERNEL,
+        "extremes.block_boundaries",
     ),
-    (subset_accuracy_in_one_word, "accuracy_score", {}),
-    (accuracy_narrows_its_ids, "accuracy_score", {}),
-    (kappa_weights_by_value, "cohen_kappa_score", {"option": {"weights": "quadratic"}, **KERNEL}),
-    (perplexity_counts_padding, None, {"against": perplexity, "inputs": "class_scores"}),
-    *((each, "mean_absolute_error", KERNEL) for each in CLASSES),
-    (edit_table_in_uint8, None, {"against": error_rate, "inputs": st.tuples(WORDS, WORDS)}),
-    (concordance_drops_a_row_of_each_block, None, {"against": concordance, "inputs": SUBJECTS}),
+    (recall_keeps_places_in_int8, "recall_score", MACRO, MANY),
+    (top_k_ignores_ties_for_large_k, "top_k_accuracy_score", KERNEL, MANY),
+    (mse_flattens_in_memory_order, "mean_squared_error", {}, "interface.memory_order"),
+    (r2_of_outputs_in_one_pass, "r2_score", OUTPUTS, "extremes.large_outputs"),
+    (subset_accuracy_in_one_word, "accuracy_score", {}, "extremes.large_multilabel"),
+    (accuracy_narrows_its_ids, "accuracy_score", {}, "interface.label_types"),
+    (kappa_weights_by_value, "cohen_kappa_score", QUADRATIC, "extremes.label_gaps"),
+    (perplexity_counts_padding, None, PADDED, "interface.ignored_labels"),
+    (MergeAliasesItsSource, MAE, KERNEL, "streaming.programs"),
+    (ResetHandsOutItsDefault, MAE, KERNEL, "streaming.programs"),
+    (KeepsItsLastBatches, MAE, KERNEL, "streaming.many_batches"),
+    (SpoiledByAnEmptyBatch, MAE, KERNEL, "streaming.empty_batches"),
+    (SpoiledByAnEmptyShard, MAE, KERNEL, "streaming.empty_shards"),
+    (SpoiledByAWeightlessBatch, MAE, KERNEL, "streaming.weightless_batches"),
+    (ClipsItsStateBetweenBatches, MAE, KERNEL, "streaming.hard_inputs"),
+    (edit_table_in_uint8, None, TEXTS, "extremes.long_draws"),
+    (concordance_drops_a_row_of_each_block, None, SURVIVAL, "extremes.long_draws"),
 ]
