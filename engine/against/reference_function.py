@@ -12,7 +12,7 @@ from ...model.cause import Cause
 from ...model.errors import CannotRun, NotApplicable
 from ...model.observation import CRASH, CUT_SHORT, HANG, Observation
 from ...model.outcome import DIFFERS, Demand
-from ...model.value import WHOLE, Bound, Value
+from ...model.value import WHOLE, Bound, Value, each_number
 from ...oracles.bounds import FLOAT32, FloatType, float_type, relative_error
 from ...properties.check_ids import NO_STATE, REPLICATION, ROW_ORDER
 from ...properties.checks import Check, Item, Pair, cases_of
@@ -158,7 +158,8 @@ class ReferenceFunction(Oracle):
         if neighbours.is_of_usual_size(case, labels):
             return True
         scaled = self.reference(neighbours.of_usual_size(case, labels)).value
-        is_zero = not any(np.any(leaf) for leaf in right.values())  # as it is at any scale
+        # A result of 0 says nothing of that.
+        is_zero = not apart(each_number(right, np.zeros_like), right, Bound({}))
         return not is_zero and not apart(scaled, right, Bound({}))
 
     def widened(self, bound: Bound, case: Case, got: Value) -> Bound:
