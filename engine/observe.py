@@ -267,6 +267,7 @@ def _changed(original: Any, handed: Any) -> bool:
     if not isinstance(original, np.ndarray) or original.dtype == object:
         return False
     now = np.asarray(_detached(handed), dtype=original.dtype)
+    now = now[:, 0] if original.ndim == 1 and now.shape[1:] == (1,) else now  # handed as a column
     if now.shape != original.shape:
         return True
     if original.dtype.char == "g":  # its bytes include stray padding

@@ -93,7 +93,11 @@ POINT_SETS = replace(
         min(rows, 30), scope.pick([0, 1, 3]), scope.pick(FEATURES)
     ),
     sample=lambda scope, rows: Case.made_by(
-        two_sets, rows=rows, seed=scope.seed(), features=scope.pick(FEATURES)
+        two_sets,
+        rows=rows,
+        seed=scope.seed(),
+        features=scope.pick(FEATURES),
+        more=scope.pick([0, 1]),
     ),
     checks=Checklist(_SHARED, points.of_sets).without(
         *("extremes.large_inputs", "errors.unequal_lengths"),

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ...model.recipe import Step
 from ..axes import PLAIN, Axis, Feature, feature
 from ..column import BINARY, CLASSES, GROUPS, Column
 from . import steps
@@ -151,6 +152,9 @@ def content(alike: Sequence[Column], are_places: bool) -> Axis:
         features.append(feature(label, in_even_groups, column=first, but_for=count))
     if alike[0].dimension and not are_places:
         absent.append(feature("a class of one row", with_a_lone_row, column=first))
+        if len(alike) > 1:
+            both = [Step(with_a_lone_row, {"column": name}) for name in (first, last)]
+            absent.append(Feature(steps=(both[0], both[1]._replace(label="a row apart in both"))))
     if alike[0].kind != BINARY:
         features += [replace(each, unless=OF_ABSENT_CLASSES) for each in absent]
     return Axis([PLAIN, *features])

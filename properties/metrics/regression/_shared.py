@@ -138,8 +138,8 @@ def constant_truth(scope: Scope) -> Cases:
     """If the truth never varies, the result is 1 where nothing is lost, and otherwise 0."""
     yield from _constant(scope)
     for average in BY_VARIANCE.values if scope.setting.takes(MULTIOUTPUT.name) else ():
-        for y_true in ([[1, 2], [1, 4]], [[1, 2], [1, 2]]):
-            yield like(scope, y_true, [[1, 2], [1, 3]]).given(multioutput=average)
+        for y_true, first in product(([[1, 2], [1, 4]], [[1, 2], [1, 2]]), (1, 3)):
+            yield like(scope, y_true, [[first, 2], [1, 3]]).given(multioutput=average)
 
 
 @may_be_infinite.add("degenerate", Demand.SAME_CONVENTION)
