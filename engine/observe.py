@@ -26,10 +26,10 @@ from .adapt.result_types import traits_of
 from .against.entering import Place, enters
 from .against.unread import Unread
 from .code.ownership import is_installed
-from .options import FRAME, ROW, TUPLE
+from .options import FRAME, QUERY, ROW, TUPLE
 from .reproducer.helpers import picked
 from .reproducer.parts import parts
-from .reproducer.streams import fed, row_by_row
+from .reproducer.streams import fed, mean_of_queries, row_by_row
 from .streams.protocol import Methods
 
 LONGEST_TEXT = 1000
@@ -37,6 +37,7 @@ DEEPEST_RESULT = 6
 CELLS_AN_UPDATE = 250
 RAISE = bytes([dis.opmap["RAISE_VARARGS"]])
 AS_THEY_ARE = (float, type(None))
+CALLERS: dict[str, Callable[..., Any]] = {ROW: row_by_row, QUERY: mean_of_queries}
 Given = tuple[list[Any], dict[str, Any]]  # arguments and keywords
 
 
@@ -187,7 +188,7 @@ def _unheeded(call: Callable[[], object]) -> None:
 def _result(
     function: Callable[..., Any], call: Call, arguments: list[Any], keywords: dict[str, Any]
 ) -> Any:
-    calling: Callable[..., Any] = row_by_row if call.packing == ROW else _called
+    calling: Callable[..., Any] = CALLERS.get(call.packing, _called)
     if not (methods := call.methods):
         return calling(function, *arguments, **keywords, **call.constants)
     settings = {name: value for name, value in keywords.items() if name in methods.settings}

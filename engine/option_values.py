@@ -43,7 +43,13 @@ def constants(given: Any) -> dict[str, Any]:
 
 
 def key(given: Any) -> Any:
+    if isinstance(given, str) and "," in given and not given.strip("_,"):
+        raise CannotRun(f"pick {given} would leave no part to judge.")
     return str(given) if type(given) is int else given
+
+
+def keywords(given: Any) -> tuple[str, ...]:
+    return _texts(given, "ignores", example="sample_weight")
 
 
 def allowances(given: Any) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """The settings of a check. Each field of `Options` is a flag, a Python keyword and a TOML key."""
 
+import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -15,11 +16,12 @@ from ..properties.powers import PowerRange
 from . import option_values as read
 
 LONGEST_TIMEOUT = 86_400
-KINDS = ("numpy", "list", "torch", "column", "frame", "row")
-NUMPY, LIST, TORCH, COLUMN, FRAME, ROW = KINDS
+KINDS = ("numpy", "list", "torch", "column", "frame", "row", "query")
+NUMPY, LIST, TORCH, COLUMN, FRAME, ROW, QUERY = KINDS
 TUPLE = "tuple"  # no setting: an update with one parameter gets its columns so, as in ignite
 DROP_IN, KERNEL = CONTRACTS = ("drop-in", "kernel")
 RANGED = "power"
+HANDS_OVER = "@"  # `--with weight=@sample_weight` passes that keyword under another name
 NEEDED_TO_CALL = {"numpy", "metricgate"}
 # The headings of --help.
 AGAINST, DOES = "against a function of your own", "what the function does"
@@ -90,6 +92,9 @@ class Options:
     with_: Annotated[
         Mapping[str, Any], Flag(DOES, "needs this keyword", "NAME=VALUE", read=read.constants)
     ] = field(default_factory=dict)
+    ignores: Annotated[
+        Sequence[str], Flag(DOES, "swallows this keyword", "NAME", read=read.keywords)
+    ] = ()
     classes: Annotated[
         Annotated[int, Meta(ge=2)] | None,
         Meta(description="a whole number from 2"),
@@ -154,6 +159,17 @@ class Options:
     def ranges(self) -> dict[str, list[PowerRange]]:
         """By the option that they narrow. `--powers` is the one flag that takes ranges."""
         return {RANGED: list(map(PowerRange.parse, self.powers))} if self.powers else {}
+
+    @property
+    def renamed(self) -> dict[str, str]:
+        """The function's own name for each keyword of the metric's that it takes under one."""
+        texts = {name: value for name, value in self.with_.items() if isinstance(value, str)}
+        return {v[1:]: name for name, v in texts.items() if re.fullmatch(rf"{HANDS_OVER}\w+", v)}
+
+    @property
+    def constants(self) -> dict[str, Any]:
+        """The keywords of its own that it is always passed."""
+        return {k: value for k, value in self.with_.items() if k not in self.renamed.values()}
 
     def allowance(self, check: str) -> str:
         """The reason why this check may fail, if it may."""

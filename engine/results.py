@@ -89,6 +89,22 @@ class Takes(NamedTuple):
         return name not in self.refused and (self.keywords is None or name in self.keywords)
 
 
+class Inferred(NamedTuple):
+    """How the function seems to be called, beyond the settings that were written."""
+
+    hints: tuple[Hint, ...] = ()
+    is_needed: bool = False  # as written it fails. Otherwise the hints only add to what is judged
+    rivals: tuple[tuple[Hint, ...], ...] = ()  # other readings that fit
+
+
+class Advice(NamedTuple):
+    """Settings that were tried, and under which the failures are gone."""
+
+    hints: tuple[Hint, ...] = ()
+    hides: tuple[str, ...] = ()  # the checks whose wrong values are then no longer asked about
+    left: tuple[str, ...] = ()  # those that still fail
+
+
 class ErrorSample(NamedTuple):
     case: Case
     share_of_bound: float
@@ -111,14 +127,17 @@ class Result:
     calls_reference: bool = False  # so it was compared with itself
     limits: Sequence[str] = ()  # what a slow function or reference has left untried
     is_defined: bool = False  # the metric is one that the user has defined
-    hints: Sequence[Hint] = ()
+    inferred: Inferred = field(default_factory=Inferred)  # `options` includes these
+    unused: Inferred = field(default_factory=Inferred)  # in a run that takes only written settings
+    advice: Advice = field(default_factory=Advice)
+    right_at: Sequence[Hint] = ()  # the only values of an option at which it is right
     lacks: Lacks = field(default_factory=Lacks)
     takes: Takes | None = None  # a class is not called as its metric is
     not_run: int = 0  # the checks that `fail_fast` left out
 
     @property
     def passed(self) -> bool:
-        return not self.counts[FAIL]
+        return not self.counts[FAIL] and not self.inferred.is_needed
 
     @property
     def verdict(self) -> str:

@@ -17,10 +17,11 @@ from .adapt.column_names import renaming_notes
 from .adapt.lacks import lacks_of, takes_of, unjudged_keywords, with_further_calls
 from .answering.oracle import Oracle
 from .code.hiding import misses
-from .diagnosis.explaining import explained
+from .diagnosis.advice import Adviser
+from .diagnosis.explaining import called_otherwise, explained
 from .diagnosis.grouping import grouped
-from .diagnosis.hints import hints_for
 from .events import CheckFailed, Listener, Progressed, unheard
+from .inference.settling import as_meant, as_written, inferred
 from .options import Options
 from .plan.example_reading import YOUR_EXAMPLES, Example, Examples, example_cases
 from .plan.replay import to_replay
@@ -33,7 +34,6 @@ from .process.runner import Runner
 from .reproducer.regression import Import
 from .results import CheckResult, Failure, Result
 from .schedule import Schedule, comes_last
-from .setup import set_up
 from .storage.stored import SavedFailures
 
 
@@ -47,10 +47,14 @@ class Run:
         read_data: Callable[[Suite], Sequence[Data]] = lambda suite: (),
         saved: SavedFailures | None = None,
         examples: Examples | None = None,
+        infers: bool = False,
     ) -> None:
+        """With `infers`, a function that fails as it is called is judged as it seems meant."""
         self.runner, self.imported, self.saved = runner, imported, saved
         self._unused = unused_notes(oracle.metric, options)
-        self.trial, self.prober = set_up(runner, oracle, options)
+        self._infers, settle = infers, as_meant if infers else as_written
+        self.trial, self.prober, self._inferred = settle(runner, oracle, options, imported.name)
+        self._adviser = Adviser(self.trial, self.prober)
         self.suite, self._schedule = self.trial.suite, Schedule(self.trial, runner)
         self.checks, self.items = self._schedule.checks, self._schedule.items
         self.outcome = self._schedule.outcome
@@ -97,16 +101,12 @@ class Run:
                 listener(Progressed("shrinking", done, len(checks), check.id))
                 checks[done] = self.explained(check, checks[done])
         outcomes = dict(zip(self.checks, checks, strict=True))
-        failed = [(c, found, items[c]) for c, found in outcomes.items() if found.status == FAIL]
-        hints = []
-        with suppress(NoAnswer):  # the verdict stands without them
-            hints = hints_for(trial, failed, [*self.prober.parameters]) if explain else []
-        return Result(
+        result = Result(
             target=self.imported.name,
             metric=self.suite.metric.name,
             arguments=self.suite.metric.names,
             options=self.suite.options,
-            checks=grouped(checks),
+            checks=checks,
             inputs=inputs,
             seconds=time.perf_counter() - started,
             notes=list(self._notes(outcomes, is_whole=not not_run)),
@@ -117,11 +117,28 @@ class Run:
             calls_reference=calls_reference,
             limits=[*oracle.limits(), *self._limits()],
             is_defined=bool(self.suite.metric.definition),
-            hints=hints,
+            inferred=self._inferred,
             lacks=lacks,
             takes=None if trial.adapter.methods else takes_of(trial, self.prober),
             not_run=not_run,
         )
+        with suppress(NoAnswer):  # the verdict stands without advice
+            result = self._advised(result, outcomes) if explain else result
+        return replace(result, checks=grouped(result.checks))
+
+    def _advised(self, result: Result, outcomes: dict[Check, CheckResult]) -> Result:
+        failed = {check: outcome for check, outcome in outcomes.items() if outcome.status == FAIL}
+        if not failed or any(each.failure and each.failure.got.trouble for each in failed.values()):
+            return result
+        is_wrong = any(check.group == "values" for check in failed)
+        if is_wrong and not self._infers:
+            found = inferred(self.runner, self.suite.oracle, self.suite.options, result.target)
+            if found.hints:
+                checks = [called_otherwise(check, found.hints) for check in result.checks]
+                return replace(result, checks=checks, unused=found)
+        advice = self._adviser.advice(failed)
+        right_at = self._adviser.right_values() if is_wrong and not advice.hints else ()
+        return replace(result, advice=advice, right_at=right_at)
 
     def judged(self, check: Check) -> CheckResult:
         """The outcome of a check that was asked for."""
@@ -152,6 +169,9 @@ class Run:
         assert outcome.failure
         self._schedule.read_numbers()
         failure = explained(self.trial, check, outcome.failure, self.items(check), self.imported)
+        cause = failure.cause
+        if cause and cause.hints and not self._adviser.helps(cause.hints, check):
+            failure = replace(failure, cause=cause._replace(hints=(), may_be_meant=False))
         if origin := self._origins.get(outcome.failure.case.digest):
             failure = replace(failure, note=f"From {origin}. {failure.note}".strip())
         # An example is tried every time anyway, and must not outlive its table.

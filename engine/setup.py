@@ -17,6 +17,7 @@ from .streams.probing import probed
 
 
 def set_up(runner: Runner, oracle: Oracle, options: Options) -> tuple[Trial, Prober]:
+    oracle = oracle.under(options)
     options = for_metric(oracle, oracle.called_as(options))
     prober = Prober(runner, Suite(oracle, options))
     adapter, leaks = prober.adapter(), False

@@ -53,7 +53,7 @@ def check(
     >>> check(roc_auc_score, only="values", budget="quick").verdict
     'pass'
     """
-    with GivenCandidate(function, metric, options).running(isolate) as run:
+    with GivenCandidate(function, metric, options).running(isolate, infers=True) as run:
         return Result(**vars(run.result()))
 
 
@@ -100,7 +100,7 @@ class GivenCandidate:
         return metric_of(self._name, self.options, brought)
 
     @contextmanager
-    def running(self, isolate: bool) -> Iterator[Run]:
+    def running(self, isolate: bool, infers: bool = False) -> Iterator[Run]:
         options, name = self.options, self.imported.name
         if options.without and not isolate:
             raise CannotRun(
@@ -117,7 +117,7 @@ class GivenCandidate:
                 runner, name, options, lambda old: self.metric, start_old_function
             ) as oracle,
         ):
-            yield Run(runner, oracle, options, self.imported)
+            yield Run(runner, oracle, options, self.imported, infers=infers)
 
     def _old_function(self, isolate: bool) -> Runner:
         against, options = self._against, replace(self.options, without=())

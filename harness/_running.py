@@ -29,11 +29,12 @@ LACKING = ("lacking",)
 
 @contextmanager
 def started(
-    candidate: Candidate, runner: Runner | None = None, keeps_answers: bool = False
+    candidate: Candidate, runner: Runner | None = None, is_a_check: bool = False
 ) -> Iterator[Run]:
     """A `runner` that is given is used in place of a new one, and is closed at the end too.
 
-    With `keeps_answers`, the right answers of earlier runs serve this one, and its own are kept.
+    A run that `is_a_check`, and no gate, uses the right answers of earlier runs and keeps its own.
+    It also finds out how the function is called.
     """
     target = candidate.target
     # Started first, so that it imports the user's code while we import scikit-learn.
@@ -50,7 +51,7 @@ def started(
         stack.enter_context(closing(runner))
         # A reference of the user's may change at any time.
         is_ours = not (candidate.against or candidate.definition)
-        answer_cache = _answer_cache(candidate) if keeps_answers and is_ours else None
+        answer_cache = _answer_cache(candidate) if is_a_check and is_ours else None
         metric = partial(_with_kept_lacks, candidate, answer_cache) if answer_cache else metric
         oracle = stack.enter_context(
             oracle_for(runner, target.text, candidate.options, metric, start_old_function)
@@ -64,9 +65,8 @@ def started(
             else SavedFailures(target.project / SAVED, target.text, candidate.stem)
         )
         imported, examples = Import.of_target(target), Examples(candidate.examples, target.project)
-        yield Run(
-            runner, oracle, candidate.options, imported, partial(_data, candidate), saved, examples
-        )
+        data = partial(_data, candidate)
+        yield Run(runner, oracle, candidate.options, imported, data, saved, examples, is_a_check)
         if answer_cache:
             answer_cache.save()
 

@@ -8,7 +8,15 @@ class Hint(NamedTuple):
 
     name: str
     value: str | bool  # False takes a switch away
-    settles: tuple[str, ...] = ()  # the failing checks that it is known to settle
+
+    @property
+    def words(self) -> list[str]:
+        """As a command has it."""
+        if not isinstance(self.value, str):
+            return [f"--{self.name}"]
+        # By itself, a value such as -2..0 would be read as another flag.
+        is_negative = self.value.startswith("-")
+        return [f"--{self.name}={self.value}"] if is_negative else [f"--{self.name}", self.value]
 
 
 class Cause(NamedTuple):

@@ -19,7 +19,7 @@ ALIASES = {
     "crps_ensemble": "crps",
     "euclidean_distances": "euclidean",
     "f1_score": "f_score f_measure dice",
-    "jaccard_score": "iou jaccard_index",
+    "jaccard_score": "iou miou jaccard_index",
     "label_ranking_average_precision_score": "lrap",
     "log_loss": "cross_entropy binary_cross_entropy bce nll",
     "matthews_corrcoef": "mcc matthews",
@@ -45,6 +45,36 @@ ALIASES = {
     "root_mean_squared_error": "rmse",
     "root_mean_squared_log_error": "rmsle",
 }
+# The parts of a result that has several, each with its names.
+THRESHOLDS = "thresholds|threshold|thresh|thr|cutoffs|cutoff"
+FPR, TPR = "fprs|fpr|false_positive_rate", "tprs|tpr|true_positive_rate|sensitivity"
+PRECISION, RECALL = "precisions|precision|prec|p", "recalls|recall|rec|r"
+PARTS = {
+    "class_likelihood_ratios": "positive|plus|pos negative|minus|neg",
+    "confusion_matrix_at_thresholds": f"tns|tn fps|fp fns|fn tps|tp {THRESHOLDS}",
+    "det_curve": f"{FPR}|far fnrs|fnr|false_negative_rate|frr {THRESHOLDS}",
+    "homogeneity_completeness_v_measure": "homogeneity|h completeness|c v_measure|v",
+    "precision_recall_curve": f"{PRECISION} {RECALL} {THRESHOLDS}",
+    "precision_recall_fscore_support": f"{PRECISION} {RECALL} fscore|f1|fbeta|f support",
+    "roc_curve": f"{FPR}|x {TPR}|y {THRESHOLDS}",
+}
+# Other names of a keyword, and words in a name that state the value of one.
+KEYWORDS = {
+    "sample_weight": ("w", "weight", "weights", "sample_weights", "wts", "row_weights", "exposure"),
+    "alpha": ("q", "quantile", "tau", "level"),
+    "average": ("avg", "averaging", "mode", "reduction"),
+    "beta": ("b",),
+    "k": ("top_k", "top_n", "n", "at", "cutoff"),
+    "metric": ("distance",),
+    "pos_label": ("positive", "positive_label", "positive_class", "pos_class", "pos"),
+    "weights": ("weighting", "weight_type"),
+}
+VALUES: dict[tuple[str, object], tuple[str, ...]] = {
+    ("average", None): ("per_class", "per_label", "by_class", "classwise"),
+    ("average", "macro"): ("macro", "miou", "mean_iou"),
+    ("weights", "quadratic"): ("quadratic", "qwk"),
+    ("normalize", "true"): ("normalized", "normalised"),
+}
 
 
 def refuse_unknown_metric(name: str, known: Sequence[str]) -> None:
@@ -53,15 +83,15 @@ def refuse_unknown_metric(name: str, known: Sequence[str]) -> None:
 
 
 def advice(name: str, known: Sequence[str]) -> str:
-    spellings = {_bare(each): metric for metric in known for each in _spellings(metric)}
-    near = difflib.get_close_matches(_bare(name), spellings, n=1, cutoff=NEAR)
+    spelled = {_bare(each): metric for metric in known for each in spellings(metric)}
+    near = difflib.get_close_matches(_bare(name), spelled, n=1, cutoff=NEAR)
     # One letter makes another abbreviation, so a short name must match whole.
     if near and (near[0] == _bare(name) or len(near[0]) > 6):
-        return f"Did you mean {spellings[near[0]]!r}?"
+        return f"Did you mean {spelled[near[0]]!r}?"
     return "`metricgate list` shows the metrics."
 
 
-def _spellings(metric: str) -> list[str]:
+def spellings(metric: str) -> list[str]:
     short = metric.partition("_score")[0]
     return [metric, short, *ALIASES.get(metric, "").split()]
 

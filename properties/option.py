@@ -30,6 +30,7 @@ class Option:
     not_judged: bool = False  # it acts only on input with several columns, if that is claimed
     # Each value is a formula of its own, so refusing one is a finding of `interface` alone.
     may_be_partial: bool = False
+    is_a_variant: bool = False  # a function that lacks it may rightly have any one of its values
     is_a_list: bool = False  # needed only if `values` does not show it
     prepares: Callable[[Any], Sequence[Step]] = lambda value: ()  # makes an input valid for a value
     # Its values that grow with the input, such as a list of all the classes.

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from ...model.case import DRAW, PREDICTION, Case, Form
 from ..answering.oracle import Oracle
 from ..observe import Call
@@ -21,6 +23,7 @@ class Adapter:
     placed: tuple[str, ...] = ()  # the columns that it takes by position, in its own order
     by_keyword: tuple[str, ...] = ()  # the others
     packing: str = ""  # FRAME or TUPLE, if those are one argument, or ROW if each has its own call
+    is_picked: bool = True  # otherwise `pick` is for the reference's result alone
 
     @property
     def takes(self) -> frozenset[str]:
@@ -66,22 +69,32 @@ class Adapter:
         is_vector = case.outline[PREDICTION].ndim == 1
         return case.but(y_pred=case.y_pred[:, None]) if is_vector else case
 
+    def completed(self, case: Case) -> Case:
+        """A parameter under another name has a default of its own, so it is never left to that."""
+        for name in (name for name in self.options.renamed if name not in case.outline):
+            if name in self.oracle.metric.columns:
+                case = case.but(**{name: np.ones(case.rows)}) if name in self.required else case
+            elif name not in case.options:
+                case = case.given(**{name: self.oracle.metric.option(name).default})
+        return case
+
     def call(self, case: Case) -> Call:
+        case = self.completed(case)
         given = {**self.handed(case).arrays, **case.options}
         arguments = [given[name] for name in (*self.positional, self.third) if name in given]
         form, before, feeding = case.delivery
         return Call(
             tuple(arguments),
             {
-                name: value
+                self.options.renamed.get(name, name): value
                 for name, value in given.items()
                 if name in (*self.by_name, *self.by_keyword)
             },
             form,
             self.oracle.probe(case),
             self.call(before) if before else None,
-            self.options.with_,
-            self.options.pick,
+            self.options.constants,
+            self.options.pick * self.is_picked,
             self.converter,
             self.methods,
             feeding,

@@ -7,7 +7,7 @@ from ...model.errors import NotApplicable
 from ...properties import forms
 from ...properties.check_ids import COLUMNS
 from ...properties.metric import Metric
-from ..options import COLUMN, FRAME, LIST, NUMPY, ROW, TORCH, Options
+from ..options import COLUMN, FRAME, LIST, NUMPY, QUERY, ROW, TORCH, Options
 
 WORDS = {
     NUMPY: "numpy arrays",
@@ -16,6 +16,7 @@ WORDS = {
     COLUMN: "arrays of shape (n, 1)",
     FRAME: "one data frame",
     ROW: "one row at a time",
+    QUERY: "one query at a time",
 }
 FORMS: dict[str, set[Form | None]] = {
     LIST: {None, forms.as_list, forms.as_typed_list},
@@ -23,6 +24,7 @@ FORMS: dict[str, set[Form | None]] = {
     COLUMN: {None, forms.as_strided_view, forms.as_read_only},
     FRAME: {None, forms.as_series, forms.as_series_with_own_index},
     ROW: {None},
+    QUERY: {None, forms.as_strided_view, forms.as_read_only},
 }
 TYPES = {
     LIST: ("bool", "int64", "float64", "str", "object"),
@@ -48,6 +50,9 @@ def refuse_unfit(case: Case, kind: str) -> None:
         )
     if kind in (FRAME, ROW) and len({values.shape[:1] for values in case.outline.values()}) > 1:
         raise NotApplicable(f"its columns differ in length, and the function takes {WORDS[kind]}")
+    shapes = {values.shape for values in case.outline.values()}
+    if kind == QUERY and (len(shapes) > 1 or len(min(shapes)) != 2 or not case.rows):
+        raise NotApplicable(f"it is no table of queries, and the function takes {WORDS[kind]}")
     for values in case.outline.values():
         if (kind == FRAME and values.ndim != 1) or (kind == ROW and not values.ndim):
             raise NotApplicable(f"it is about shapes that {WORDS[kind]} cannot have")

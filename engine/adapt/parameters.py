@@ -5,7 +5,7 @@ from inspect import Parameter
 from itertools import takewhile
 
 from ...properties.metric import Metric
-from ..options import FRAME, ROW, TUPLE, Options
+from ..options import FRAME, QUERY, ROW, TUPLE, Options
 from ..process.description import Description
 
 POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD, Parameter.VAR_POSITIONAL)
@@ -39,7 +39,7 @@ class Parameters:
         return 1 if self.packing in (FRAME, TUPLE) else len(self.placed)
 
     def _packing(self, arrays: str) -> str:
-        if arrays in (FRAME, ROW):
+        if arrays in (FRAME, ROW, QUERY):
             return arrays
         has_one_place = len(self.positional()) == 1 and not self.has(Parameter.VAR_POSITIONAL)
         needs_more = len(self.metric.positional) > 1 and not self.parameters.keys() >= {

@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 
 from ...model.case import Case
-from ...model.errors import CannotRun
+from ...model.errors import CannotRun, refuse_unknown
 from ...model.observation import Observation, Signal
 from ...model.value import WHOLE, Bound, excess
 from ...oracles.bounds import FLOAT32
 from ...properties.option import Option, same_value
+from ..inference.names import says_swapped
 from ..observe import Call
 from ..options import COLUMN, FRAME, LIST, NUMPY, ROW, TORCH, TUPLE, Options
 from ..plan.suite import Suite
@@ -28,16 +29,9 @@ from .parameters import Parameters
 ADAPTER = "Point the check at a small function that calls yours as scikit-learn's is called."
 NAME_THE_CLASS = "If its class is a streaming one, name the class."
 OF_TENSORS = re.compile(r"[Tt]ensor|attribute '(abs|cpu|detach|dim|double|float|numel|pow|to)'")
-PREDICTED = re.compile(r"pred|scor|prob|hat$|logit|output|forecast|^(mu|p|s|input)$")
-TRUE = re.compile(r"true|truth|target|label|actual|^obs|^(y|gt)$")
 SAMPLE_ROWS = 12
 PROBES, FEW = 50, 10
 OTHER_ROWS = (3, 2000, 140_001)  # a path for short or long input may forget to refuse
-
-
-def is_named_swapped(names: Sequence[str]) -> bool:
-    first, second, *_ = [*(name.lower() for name in names), "", ""]
-    return bool(PREDICTED.search(first) and TRUE.search(second)) and not TRUE.search(first)
 
 
 class Prober(Parameters):
@@ -69,13 +63,23 @@ class Prober(Parameters):
         is_alike = whole and excess(whole, rows, Bound({}, share=1e-4)) <= 1
         return in_rows if rows and not is_alike else adapter
 
-    def adapter(self) -> Adapter:
-        keywords = [name for name in self.metric.keywords if name not in self.constants]
-        named = {name for name in keywords if name in self.named()}
+    def adapter(self, needs_every_option: bool = True) -> Adapter:
+        """Without `needs_every_option`, it may lack one that the metric cannot do without."""
+        options, renamed = self.suite.options, self.suite.options.renamed
+        if options.ignores:
+            known = sorted({*self.metric.keywords, *self.suite.oracle.parameters()})
+            refuse_unknown(options.ignores, known, "keyword to ignore:")
+        refuse_unknown(renamed, self.metric.keywords, "keyword to hand over:")
+        left_out = (*self.constants, *options.ignores)
+        keywords = [name for name in self.metric.keywords if name not in left_out]
+        named = {name for name in keywords if name in self.named() or name in renamed}
         adapter = replace(self.bare, by_name=frozenset(named))
+        adapter = replace(
+            adapter, required=frozenset(renamed).intersection(self._required(adapter))
+        )
         for option in self.metric.options:
             if option.also_called and option.name in keywords and option.name not in named:
-                adapter = self._with_place_for(option, adapter)
+                adapter = self._with_place_for(option, adapter, needs_every_option)
         self._refuse_unusable(adapter)
         if not self.signature or self.has(Parameter.VAR_KEYWORD):
             others = {name for name in keywords if name not in adapter.takes}
@@ -86,7 +90,7 @@ class Prober(Parameters):
         declined = {name for name in unclaimed if self._refuses(adapter, name)}
         adapter = replace(adapter, by_name=adapter.by_name - declined)
         self._refuse_unmet_claims(adapter)
-        self._refuse_useless_pick(adapter)
+        adapter = self._with_pick(adapter)
         return replace(adapter, required=frozenset(self._required(adapter)))
 
     def declined(self, adapter: Adapter) -> dict[str, list[Any]]:
@@ -133,7 +137,7 @@ class Prober(Parameters):
             *[ROW] * self.metric.domain.has_sequences,
         ]
         for kind in (kind for kind in kinds if kind != given.arrays and given.arrays != FRAME):
-            swap = given.swap or is_named_swapped(list(self.parameters))
+            swap = given.swap or says_swapped(list(self.parameters)) > 0
             ways = [replace(given, arrays=kind, swap=each) for each in (swap, not swap)]
             if any(counts := [sum(answered(way)) for way in ways]):
                 return ways[counts.index(max(counts))]
@@ -168,7 +172,7 @@ class Prober(Parameters):
     def ask(self, adapter: Adapter, case: Case) -> Observation:
         return self.suite.oracle.read(self.runner(adapter.call(case)))
 
-    def _with_place_for(self, option: Option, adapter: Adapter) -> Adapter:
+    def _with_place_for(self, option: Option, adapter: Adapter, is_needed: bool) -> Adapter:
         """For an option that functions spell in many ways, and mostly take third."""
         as_third = replace(adapter, third=option.name)
         third = self._third()
@@ -183,7 +187,7 @@ class Prober(Parameters):
             return replace(adapter, by_name=adapter.by_name | {option.name})
         if third is None and self.has(Parameter.VAR_POSITIONAL):
             return as_third
-        if len(self.suite.setting.claims.landmarks(option.name)) != 1:
+        if is_needed and len(self.suite.setting.claims.landmarks(option.name)) != 1:
             raise CannotRun(
                 f"The signature {self._shown()} has no `{option.name}`, and no third argument that "
                 f"acts as one. If the function has one fixed {option.name}, say so, as in "
@@ -194,14 +198,14 @@ class Prober(Parameters):
     def _heeds(self, adapter: Adapter, option: Option) -> bool:
         """Under a name that says nothing, only a right answer shows what a parameter is."""
         cases = [option.set(self.sample, value) for value in self.suite.setting.choices(option)]
-        if len(cases) == 1 and self._is_right(cases[0], self.ask(self.bare, cases[0])):
+        if len(cases) == 1 and self.is_right(cases[0], self.ask(self.bare, cases[0])):
             return False
         results = [self.ask(adapter, case) for case in cases]
         # A parameter that is ignored is right at one value, that of the function's fixed formula.
         is_ignored = len(cases) > 1 and len({repr(got.value) for got in results}) == 1
-        return not is_ignored and any(map(self._is_right, cases, results))
+        return not is_ignored and any(map(self.is_right, cases, results))
 
-    def _is_right(self, case: Case, got: Observation) -> bool:
+    def is_right(self, case: Case, got: Observation) -> bool:
         right, bound = self.suite.oracle.reference(case), self.suite.oracle.bound(case, FLOAT32)
         return bool(bound and not right.raised and excess(got.value, right.value, bound) <= 1)
 
@@ -257,7 +261,8 @@ class Prober(Parameters):
         return [option.set(case, value) for value in values or [option.default]]
 
     def _required(self, adapter: Adapter) -> Iterator[str]:
-        places = {name: self.parameters.get(name) for name in adapter.by_name}
+        renamed = adapter.options.renamed
+        places = {name: self.parameters.get(renamed.get(name, name)) for name in adapter.by_name}
         if adapter.third:
             places[adapter.third] = self._third()
         for name, parameter in places.items():
@@ -317,16 +322,21 @@ class Prober(Parameters):
                     label = self.suite.oracle.label
                     raise CannotRun(f"{label} refuses {name}={value!r} on ordinary input: {raised}")
 
-    def _refuse_useless_pick(self, adapter: Adapter) -> None:
+    def _with_pick(self, adapter: Adapter) -> Adapter:
         if not (key := self.suite.options.pick):
-            return
+            return adapter
         claimed = {
             name: self.suite.setting.claims.landmarks(name)[0]
             for name in self.suite.setting.claims.names
         }
         call = adapter.call(self.sample.given(**claimed))
-        if (raised := self.runner(call).raised) and not self.runner(call._replace(pick="")).raised:
-            raise CannotRun(f"--pick {key} finds nothing in the function's result: {raised}")
+        if not (raised := self.runner(call).raised):
+            return adapter
+        if (whole := self.runner(call._replace(pick=""))).raised:
+            return adapter
+        if whole.is_number and self.suite.oracle.takes_the_pick:
+            return replace(adapter, is_picked=False)
+        raise CannotRun(f"--pick {key} finds nothing in the function's result: {raised}")
 
     def _shown(self, signature: Signature | None = None) -> str:
         parameters = (signature or self.signature or Signature()).parameters.values()

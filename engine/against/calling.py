@@ -46,6 +46,7 @@ class Calling:
         is_swapped = options.swap and _first_two(ours) == _first_two(theirs) != []
         kind = options.arrays if options.arrays in (LIST, FRAME, ROW) else NUMPY
         own = replace(options, swap=is_swapped, arrays=kind, with_={}, pick="", ensemble=False)
+        own = replace(own, ignores=())
         prober = self.prober = Prober(self.runner, Suite(oracle, own))
         try:
             self.adapter = prober.adapter()

@@ -1,6 +1,7 @@
 """The user's old function as the reference. Its callers rely on more than its values."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 
 from ...model.case import Case
@@ -33,7 +34,21 @@ class OldFunction(ReferenceFunction):
         is_by_row = self.calling.adapter.packing == ROW and not self.calling.adapter.methods
         return replace(options, arrays=ROW) if is_by_row else options
 
+    def under(self, options: Options) -> "OldFunction":
+        if options.pick == self.options.pick and options.swap == self.options.swap:
+            return self
+        calling = copy(self.calling)  # of the same process
+        calling.notes = []
+        other = OldFunction(self.metric, options, calling)
+        other.meet(*self._met)
+        return other
+
+    @property
+    def takes_the_pick(self) -> bool:
+        return bool(self.calling.adapter.options.pick)
+
     def meet(self, candidate: Runner, name: str) -> None:
+        self._met = candidate, name
         self.calling.meet(candidate, name, self._domain, self.options)
         adapter, own = self.calling.adapter, self.calling.prober.parameters
         self.takes, self.order = adapter.takes, (*adapter.placed, *adapter.by_keyword)
@@ -62,7 +77,8 @@ class OldFunction(ReferenceFunction):
     def compare_parameters(self, new: Parameters, lacking: Sequence[str]) -> None:
         """With --option, the user has said that the function stands for one value of it."""
         lacking = [*lacking, *swallowed(self.parameters(), new)]
-        self.lost |= dict.fromkeys(name for name in lacking if name not in self.options.option)
+        excused = (*self.options.option, *self.options.ignores)
+        self.lost |= dict.fromkeys(name for name in lacking if name not in excused)
         self.lost |= moved(self.calling.prober, new, lacking)
         self.calling.notes += notes_on(self.calling.prober, new, self.label)
         self.passed_on = passed_on(self.calling.prober, new)

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, cast
 
 import numpy as np
@@ -13,9 +14,11 @@ from ...model.value import Bound, Value, flattened, has_nan
 from ...oracles.bounds import FloatType
 from ...oracles.libraries import Deferred, default_configuration
 from ...oracles.oracle import OracleSpec
+from ...properties import metrics
 from ...properties.metric import Metric
 from ..adapt.result_types import Traits
 from ..observe import Call, observe, plain
+from ..options import Options
 from .oracle import CANNOT_TELL, Oracle
 
 SOON_EXACT = 200  # cells
@@ -27,6 +30,13 @@ class KnownMetric(Oracle):
     def __init__(self, metric: Metric, strict: bool = False) -> None:
         super().__init__(metric, metric.oracle.reference.label, strict)
         self.names = self.spec.reference.names
+
+    def under(self, options: Options) -> Oracle:
+        return self._multiclass if self.metric.multiclass and (options.classes or 0) > 2 else self
+
+    @cached_property
+    def _multiclass(self) -> Oracle:
+        return KnownMetric(metrics.load(self.metric.name, classes=3), self.strict)
 
     def reference(self, case: Case, as_given: bool = False) -> Observation:
         """On plain arrays and float64 copies of narrower floats, unless `as_given`."""

@@ -52,6 +52,15 @@ class Oracle(ABC):
         self._known: dict[tuple[object, ...], Any] = {}
         self._recent: OrderedDict[tuple[object, ...], Any] = OrderedDict()
 
+    def under(self, options: Options) -> "Oracle":
+        """The oracle for the same function under other settings."""
+        return self
+
+    @property
+    def takes_the_pick(self) -> bool:
+        """Of its own result too, only the part that `pick` names counts."""
+        return False
+
     # The answer to one input.
 
     @abstractmethod

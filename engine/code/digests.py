@@ -22,7 +22,7 @@ ANSWERING = (
 JUDGING = (*SPECIFICATION, "engine/", "mutation/")
 # These explain a failure, write files or move calls between processes, and decide nothing.
 NOT_JUDGING = (
-    *("engine/diagnosis/", "engine/streams/causes.py"),
+    *("engine/diagnosis/", "engine/inference/", "engine/streams/causes.py"),
     *("engine/reproducer/assertions.py", "engine/reproducer/calls.py"),
     *("engine/reproducer/literals.py", "engine/reproducer/regression.py"),
     *("engine/files.py", "engine/process/", "engine/answering/answer_cache.py"),

@@ -1,6 +1,5 @@
 """Name the likely cause of a failure, when the function's answers match a known wrong formula."""
 
-import re
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -26,16 +25,10 @@ from ..judges import outcome_of
 from ..streams.causes import SHARED, cause_of_feeding
 from . import handling
 from .experiments import FEW_ROWS, Experiments
-from .symptoms import declined_value, fixed_classes, symptom
+from .symptoms import declined_value, symptom
 
 STATE = Cause("the function keeps state from one call to the next.", spoils_all=True)
-SWAPPED = Cause(
-    "the function takes the predictions first.",
-    (Hint("swap", True),),
-    may_be_meant=True,
-    spoils_all=True,
-)
-NOT_SWAPPED = Cause("the function takes the truth first.", (Hint("swap", False),), spoils_all=True)
+EXCHANGED = Cause("the truth and the predictions have changed places in the formula.")
 IN_FLOAT32 = by_design("the result is computed in float32.", Hint("float32", True))
 PANEL, PANEL_SIZE = 10, 20
 LARGEST_CASE, LARGEST_FOR_A_FORMULA = 2000, 300_000
@@ -46,7 +39,7 @@ UNIT = Bound.of(1.0)
 
 def likely_cause(trial: Trial, differs: Differs, items: Sequence[Item]) -> Cause | None:
     if differs.demand is Demand.SAME_CONVENTION and not differs.expected:
-        return _Inquiry(trial, differs, items).formula() or fixed_classes(trial, differs)
+        return _Inquiry(trial, differs, items).formula()
     if differs.kind not in (*OF_THE_VALUE, REFUSES_VALID):
         return None
     if trial.leaks:
@@ -77,11 +70,10 @@ class _Inquiry:
         shown = None if tried.threshold else symptom(self.trial, self.differs)
         return (
             # A difference that wraps can look like a swap.
-            (self._of_the_call() if self.panel and not shown else None)
+            (self._exchanged() if self.panel and not shown else None)
             or self.formula()
             or shown
             or (IN_FLOAT32 if self.panel and all(map(self._is_float32, self.panel)) else None)
-            or fixed_classes(self.trial, self.differs)
             or declined_value(self.trial, self.differs)
             or _first(handling.LAST, tried)
             or self._two_faults()
@@ -149,22 +141,14 @@ class _Inquiry:
     def _alike(self) -> list[Case]:
         return self._judged([case for case in self._wider_panel if self._is_alike(case)])
 
-    def _of_the_call(self) -> Cause | None:
+    def _exchanged(self) -> Cause | None:
         is_often_wrong = any(isinstance(self._outcome(c), Differs) for c in self.panel[1:])
         can_swap = self.suite.metric.positional[1:] and not self.trial.adapter.packing
         is_swapped = (
             can_swap and is_often_wrong and all(map(self._is_right_when_swapped, self.panel))
         )
         # Where the metric is symmetric, a swap may hide a fault and explains none.
-        if is_swapped and not all(map(self._is_symmetric, self.panel)):
-            return NOT_SWAPPED if self.suite.options.swap else SWAPPED
-        if not self.differs.got.value or has_nan(self.differs.got.value):
-            return None
-        if key := self._key_of_the_result():
-            return Cause(
-                "the result is one part of what the function returns.", (Hint("pick", key),)
-            )
-        return None
+        return EXCHANGED if is_swapped and not all(map(self._is_symmetric, self.panel)) else None
 
     def _formulas(self) -> Iterator[tuple[Cause, wrong.Formula]]:
         metric = self.suite.metric
@@ -253,15 +237,6 @@ class _Inquiry:
         swapped = case.but(**{first: case.arrays[second], second: case.arrays[first]})
         return self._is_right(case, self.oracle.reference(swapped).value)
 
-    def _key_of_the_result(self) -> str:
-        for path in self._got(self.case) if WHOLE not in self._got(self.case) else ():
-            key = path.partition(".")[0] if WHOLE not in (self.differs.right or {}) else path
-            if key.startswith("("):  # such as the items of a generator, which no key picks
-                continue
-            if all(self._is_right(case, _under(self._got(case), key)) for case in self.panel):
-                return ".".join(filter(None, [self.suite.options.pick, re.sub("[@']", "", key)]))
-        return ""
-
     def _value(self, formula: wrong.Formula, case: Case) -> Value | None:
         """None if the wrong formula has no value here."""
         try:
@@ -303,8 +278,3 @@ def _first(tests: Sequence[Callable[[Experiments], str]], tried: Experiments) ->
 def _of_another(metric: Metric, right: wrong.Right, case: Case) -> Any:
     options = {name: value for name, value in case.options.items() if name in metric.keywords}
     return right_formula(metric.oracle, replace(case, options={**options, **metric.fixed}))
-
-
-def _under(value: Value, key: str) -> Value:
-    paths = (path for path in value if path == key or path.startswith(f"{key}."))
-    return {path[len(key) + 1 :]: value[path] for path in paths}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...model.case import Case
+from ...model.cause import Cause, Hint
 from ...model.errors import NoAnswer
 from ...model.outcome import OF_THE_VALUE, REFUSES_VALID, Demand, Differs
 from ...properties.checks import Check, Item
@@ -11,7 +12,7 @@ from ..adapt.trial import Trial
 from ..reproducer.calls import MOST_WRITTEN, feeding_lines
 from ..reproducer.literals import literal
 from ..reproducer.regression import Import, parameters_test, regression_test
-from ..results import Failure
+from ..results import CheckResult, Failure
 from .causes import likely_cause
 from .dependence import dependence
 from .experiments import Experiments
@@ -55,6 +56,14 @@ def _explained(
     if smallest.kind in (*OF_THE_VALUE, REFUSES_VALID) and (tried.is_long or not failure.cause):
         failure = replace(failure, depends_on="" if trial.leaks else dependence(tried))
     return replace(failure, test=regression_test(check.id, failure, trial.adapter, imported))
+
+
+def called_otherwise(check: CheckResult, hints: tuple[Hint, ...]) -> CheckResult:
+    """While the function is called in the wrong way, that is the one cause of its wrong values."""
+    if not check.failure or check.failure.kind not in (*OF_THE_VALUE, REFUSES_VALID):
+        return check
+    cause = Cause("the function is called in another way.", hints, spoils_all=True)
+    return replace(check, failure=replace(check.failure, cause=cause, depends_on=""))
 
 
 def _calls(trial: Trial, case: Case, imported: Import) -> list[str]:

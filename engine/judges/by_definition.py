@@ -29,6 +29,7 @@ from ...properties.check_ids import EXCEPTION_TYPE
 from ...properties.checks import Item, Rule, cases_of
 from ..adapt.trial import Trial, Trouble
 from ..plan.conventions import expected_on
+from ..plan.situations import has_no_value
 from .expected import as_expected
 from .laws import MARGIN, false_law, is_as_stated, obey_together, right_values_obey
 
@@ -150,7 +151,9 @@ def same_convention(trial: Trial, case: Case) -> Differs | None:
     got, bound = trial.observe(case), trial.bound(case) * 2
     if excess(got.value, reference.value, bound) <= 1:
         return None
-    return Differs(OTHER_CONVENTION, case, got, Demand.SAME_CONVENTION, "", reference.value, bound)
+    kind = REFUSES_VALID if got.raised else WRONG_VALUE
+    kind = OTHER_CONVENTION if has_no_value(trial.suite, case) else kind
+    return Differs(kind, case, got, Demand.SAME_CONVENTION, "", reference.value, bound)
 
 
 def as_the_reference(trial: Trial, case: Case) -> Differs | None:

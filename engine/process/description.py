@@ -1,7 +1,9 @@
 """What can be told of a function or a class without calling it, as plain data."""
 
+import ast
 import inspect
 import sys
+import textwrap
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -29,6 +31,7 @@ class Description(NamedTuple):
     name: str  # as "module:qualname", or empty if that name leads to something else
     further: Further
     place: Place | None  # by which a call of it is recognised in another process
+    returns: tuple[str, ...] = ()  # the variables that it returns as a tuple
 
     def is_the_same_as(self, other: "Description") -> bool:
         if not (self.name and other.name) or self.file != other.file:
@@ -45,11 +48,22 @@ def description_of(function: Callable[..., Any]) -> Description:
     methods = methods_of(function)
     place = _place(function, *about, methods)
     if not methods:
-        return Description(_signature(function), None, None, *about, further_of(function), place)
+        further, returns = further_of(function), _returned(function)
+        return Description(_signature(function), None, None, *about, further, place, returns)
     update = getattr(class_of(function), methods.update)
     is_bound = isinstance(update, MethodType)
     signature = _signature(update if is_bound else partial(update, None))
     return Description(signature, methods, _signature(function), *about, Further(), place)
+
+
+def _returned(function: Callable[..., Any]) -> tuple[str, ...]:
+    try:
+        tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
+    except (OSError, SyntaxError, TypeError):
+        return ()
+    returned = (node.value for node in ast.walk(tree) if isinstance(node, ast.Return))
+    tuples = (node.elts for node in returned if isinstance(node, ast.Tuple))
+    return tuple(map(ast.unparse, next(tuples, [])))
 
 
 def _place(function: object, file: Path | None, name: str, methods: Methods | None) -> Place | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -11,10 +12,11 @@ from ...model.case import WEIGHTS, Case
 from ...model.feeding import PARTLY_WEIGHTED, REFILLED, Feeding
 from ...properties import forms
 from ..adapt.adapter import Adapter
+from ..observe import CALLERS
 from ..options import FRAME, ROW, TUPLE
 from ..streams.protocol import Methods
 from .literals import literal
-from .streams import fed
+from .streams import fed, row_by_row
 
 Batch = tuple[list[str], dict[str, str]]  # the source of some arguments and keywords
 Column = Callable[[Case, str, slice], str]  # the source of some rows of one column
@@ -27,8 +29,8 @@ def call_lines(adapter: Adapter, name: str, case: Case, columns: Mapping[str, st
     if adapter.methods:
         return feeding_lines(adapter, name, case, lambda of, column, rows: columns[column])
     arguments, keywords = of_update(adapter, case, columns)
-    constants = {key: literal(value) for key, value in adapter.options.with_.items()}
-    return [_call(name, arguments, keywords | constants, adapter.packing == ROW)]
+    constants = {key: literal(value) for key, value in adapter.options.constants.items()}
+    return [_call(name, arguments, keywords | constants, CALLERS.get(adapter.packing))]
 
 
 def feeding_lines(
@@ -80,14 +82,19 @@ def constructor(adapter: Adapter, name: str, case: Case) -> str:
     assert adapter.methods
     given = adapter.call(case).keywords
     settings = {key: value for key, value in given.items() if key in adapter.methods.settings}
-    constants = {key: literal(value) for key, value in adapter.options.with_.items()}
+    constants = {key: literal(value) for key, value in adapter.options.constants.items()}
     return _call(name, [], {k: _option(case, v) for k, v in settings.items()} | constants)
 
 
 def of_update(adapter: Adapter, case: Case, columns: Mapping[str, str]) -> Batch:
     """Or of the call, for a function."""
+    renamed, whole = adapter.options.renamed, adapter.completed(case)
+    if WEIGHTS in whole.arrays and WEIGHTS not in case.arrays:
+        columns = {**columns, WEIGHTS: f"np.ones(len({next(iter(columns.values()))}))"}
+    case = replace(case, options=whole.options)
     given = {**{name: _option(case, value) for name, value in case.options.items()}, **columns}
-    by_name = adapter.by_name - (adapter.methods.settings if adapter.methods else set())
+    settings = adapter.methods.settings if adapter.methods else frozenset()
+    by_name = {name for name in adapter.by_name if renamed.get(name, name) not in settings}
     arguments = [given[name] for name in (*adapter.positional, adapter.third) if name in given]
     if adapter.packing == FRAME:
         cells = (
@@ -96,7 +103,8 @@ def of_update(adapter: Adapter, case: Case, columns: Mapping[str, str]) -> Batch
         arguments = [f"frame_of({{{', '.join(cells)}}})"]
     arguments = [f"({', '.join(arguments)})"] if adapter.packing == TUPLE else arguments
     by_name |= {*adapter.by_keyword}
-    return arguments, {name: given[name] for name in (*columns, *case.options) if name in by_name}
+    named = (name for name in (*columns, *case.options) if name in by_name)
+    return arguments, {renamed.get(name, name): given[name] for name in named}
 
 
 def _option(case: Case, value: Any) -> str:
@@ -106,9 +114,12 @@ def _option(case: Case, value: Any) -> str:
 
 
 def _call(
-    name: str, arguments: list[str], keywords: Mapping[str, str], by_row: bool = False
+    name: str,
+    arguments: list[str],
+    keywords: Mapping[str, str],
+    caller: Callable[..., Any] | None = None,
 ) -> str:
-    name, arguments = ("row_by_row", [name, *arguments]) if by_row else (name, arguments)
+    name, arguments = (caller.__name__, [name, *arguments]) if caller else (name, arguments)
     return f"{name}({', '.join([*arguments, *(f'{k}={v}' for k, v in keywords.items())])})"
 
 
@@ -142,7 +153,7 @@ class _Instance:
                 f"{owner}.{method}",
                 arguments,
                 keywords,
-                script.by_row and method == script.methods.update,
+                row_by_row if script.by_row and method == script.methods.update else None,
             )
             is_kept = is_merge and script.methods.merge_returns
             script.lines.append(f"{self._name} = {line}" if is_kept else line)

@@ -61,10 +61,18 @@ def numbers_in(result):
 
 
 def picked(result, key):
-    """The key, attribute or index of a result. Dots lead further in."""
+    """The key, attribute or index of a result. Dots lead further in.
+
+    Commas make a tuple, in which `_` stands for a part that it lacks. `*` is each of its items.
+    """
     if hasattr(result, "keys") and key in result:
         return result[key]
+    if "," in key:
+        return tuple("(not returned)" if k == "_" else picked(result, k) for k in key.split(","))
     name, dot, rest = key.partition(".")
+    if name == "*":
+        items = result.values() if isinstance(result, dict) else result
+        return [picked(item, rest) if dot else item for item in items]
     if hasattr(result, "keys") and name in result:
         result = result[name]
     elif name.removeprefix("-").isdecimal():

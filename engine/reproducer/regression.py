@@ -20,14 +20,14 @@ from ...model.recipe import Step
 from ...properties.forms import frame_of, with_numpy_options
 from ..adapt.adapter import Adapter
 from ..code.targets import Target
-from ..observe import Call
+from ..observe import CALLERS, Call
 from ..options import FRAME, ROW
 from ..results import Failure, RegressionTest
 from .assertions import assertion
 from .calls import MOST_WRITTEN, call_lines, constructor, feeding_lines, of_update
 from .helpers import picked
 from .literals import literal
-from .streams import fed, refill, row_by_row
+from .streams import fed, refill
 
 LONGEST_LITERAL = 100  # a larger input is made by its recipe, if it has one
 
@@ -125,8 +125,8 @@ class _Script:
     def __init__(self, adapter: Adapter, imported: Import) -> None:
         self.adapter, self.imported = adapter, imported
         self.converter = adapter.converter
-        packers: dict[str, list[Callable[..., Any]]] = {FRAME: [frame_of], ROW: [row_by_row]}
-        self.helpers = packers.get(adapter.packing, [])
+        packers: dict[str, Callable[..., Any]] = {FRAME: frame_of, **CALLERS}
+        self.helpers = [packers[adapter.packing]] if adapter.packing in packers else []
 
     def variables(self, case: Case) -> dict[str, str]:
         """The name of each column in the test."""

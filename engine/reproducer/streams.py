@@ -26,6 +26,13 @@ def row_by_row(function, /, *columns, **keywords):
     ]
 
 
+def mean_of_queries(function, /, *tables, **keywords):
+    """For a function that scores one query, which is a row of each table."""
+    import numpy as np
+
+    return np.mean([function(*rows, **keywords) for rows in zip(*tables, strict=True)])
+
+
 def fed(new, methods, batch, actions, refill=refill, call=None, guard=None):
     """The result of the last action. `batch` gives the arguments and keywords of an update."""
     import collections

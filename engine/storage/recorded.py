@@ -68,7 +68,7 @@ def call_of(record: Record, options: Options) -> Call:
         {name: value(stored) for name, stored in record.get("keywords", {}).items()},
         form=getattr(forms, record["form"]) if "form" in record else None,
         probe=Probe(*map(_decoded, record["read_at"])) if "read_at" in record else None,
-        constants=options.with_,
+        constants=options.constants,
         pick=options.pick,
         converter=getattr(forms, record["converter"]) if "converter" in record else None,
         reads_all="reads_all" in record,

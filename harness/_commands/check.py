@@ -32,15 +32,22 @@ def run(args: argparse.Namespace) -> int:
 def _checked(args: argparse.Namespace, candidate: "Candidate", runner: "Runner") -> int:
     from .._reports import brief, json_report, junit
     from .._reports.live import Live
-    from .._reports.next_step import as_command
+    from .._reports.next_step import advised, as_command, whole_table
+    from .._reports.printable import printable
     from .._reports.saved_tests import save_tests
     from .._running import started
 
-    with Live() as live, started(candidate, runner, keeps_answers=True) as checks:
+    with Live() as live, started(candidate, runner, is_a_check=True) as checks:
         result = checks.result(live)
     if args.json:
-        write_report(args.json, json_report.dumped(json_report.of_check(result)))
+        write_report(args.json, json_report.dumped(json_report.of_check(result, args.words)))
     if args.junit:
         write_report(args.junit, junit.render([result]))
     print(brief.render(result, as_command(args.words), save_tests(result)))
+    if advised(result) and not candidate.data:
+        print(
+            "For the gate, in pyproject.toml:",
+            *map(printable, whole_table(result, args.metric)),
+            sep="\n  ",
+        )
     return 0 if result.passed else 1

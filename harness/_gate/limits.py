@@ -93,6 +93,8 @@ def _narrowed(kernel: KernelTable) -> Iterator[str]:
         yield f"powers {', '.join(options.powers)}"
     for name, values in options.option.items():
         yield f"{name} at {', '.join(map(repr, values))}"
+    if options.ignores:
+        yield f"it ignores {', '.join(options.ignores)}"
     if options.classes:
         yield f"{options.classes} classes"
     if options.max_rows:

@@ -179,7 +179,7 @@ def _unclaimed(call: ProjectCall, tables: Sequence[KernelTable]) -> Iterator[str
 
 def _claims(kernel: KernelTable, name: str, value: Any) -> bool:
     options = kernel.candidate.options
-    if name in options.with_:
+    if name in options.constants:
         return same_value(value, options.with_[name])
     values, ranges = options.option.get(name, ()), options.ranges.get(name, ())
     is_listed = any(

@@ -23,7 +23,7 @@ def render(
     tests: str = "verbose=True prints a regression test for each failure.",
 ) -> str:
     """`tests` says where the regression tests are."""
-    table = [check_text.groups(result)] * (result.passed or result.options.verbose)
+    table = [check_text.groups(result)] * (not result.failures or result.options.verbose)
     steps = next_step(result, spelled)
     ending = [*check_text.unreached(result), check_text.verdict(result)]
     ending += ["\n".join(steps)] * bool(steps)
@@ -39,7 +39,7 @@ def findings(result: Result, tests: str, room: int = MOST_LINES) -> list[str]:
     """The fullest layout that fits in so many lines, or else the shortest."""
     if result.options.verbose:
         return check_text.findings(result)
-    if result.passed:
+    if not result.failures:
         return ["\n".join(lines)] if (lines := check_text.remarks(result, is_brief=True)) else []
     layouts = list(_layouts(result, tests))
     return next((parts for parts in layouts if _height(parts) <= room), layouts[-1])

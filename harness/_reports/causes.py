@@ -1,6 +1,6 @@
 """Put a cause and its hints into words."""
 
-from ..model.cause import Cause, Hint
+from ..model.cause import Cause
 
 
 def worded(cause: Cause, if_meant: bool = True) -> str:
@@ -8,15 +8,7 @@ def worded(cause: Cause, if_meant: bool = True) -> str:
     if not cause.hints or (cause.may_be_meant and not if_meant):
         return cause.text
     verb = "say" if cause.hints[0].value else "leave out"
-    advice = f"{verb} {' '.join(word for hint in cause.hints for word in flag_of(hint))}."
+    advice = f"{verb} {' '.join(word for hint in cause.hints for word in hint.words)}."
     if cause.may_be_meant:
         return f"{cause.text} If that is by design, {advice}"
     return f"{cause.text.removesuffix('.')}; {advice}"
-
-
-def flag_of(hint: Hint) -> list[str]:
-    if not isinstance(hint.value, str):
-        return [f"--{hint.name}"]
-    # By itself, a value such as -2..0 would be read as another flag.
-    is_negative = hint.value.startswith("-")
-    return [f"--{hint.name}={hint.value}"] if is_negative else [f"--{hint.name}", hint.value]

@@ -89,6 +89,8 @@ def remarks(result: Result, is_brief: bool = False) -> list[str]:
         lines.append(f"NOTE {name} was only tried at {', '.join(map(repr, values))}.")
     if options.classes:
         lines.append(f"NOTE Only the labels 0 to {options.classes - 1} were tried.")
+    if "_" in options.pick.split(","):
+        lines.append(f"NOTE The parts marked _ in {options.pick} were not judged.")
     if options.without:
         lines.append(f"NOTE It ran where {' and '.join(options.without)} could not be imported.")
     if options.arrays != NUMPY:
@@ -105,8 +107,9 @@ def verdict(result: Result) -> str:
         f"{counts[status]} {word}" for status, word in words.items() if counts[status]
     )
     tally += f", {result.not_run} not run" * bool(result.not_run)
+    failed = "FAILED" if counts[FAIL] else "FAILED as it was called"
     return (
-        f"{'PASSED' if result.passed else 'FAILED'}. Checks: {tally}. "
+        f"{'PASSED' if result.passed else failed}. Checks: {tally}. "
         f"{result.inputs:,} inputs, seed {result.options.seed}. {judges(result)}"
         f"{unjudged([result])}{COMPARED_WITH_ITSELF * result.calls_reference}"
     )
@@ -117,6 +120,7 @@ def judges(result: Result) -> str:
     contract = f"Contract: {options.contract}."
     limits = "".join(f" {limit}." for limit in result.limits)
     limits += f" It was tried on up to {options.max_rows:,} rows." if options.max_rows else ""
+    limits += f" It ignores {', '.join(options.ignores)}." if options.ignores else ""
     if options.against or result.is_defined:
         reference = options.against or "its definition"
         numpy = result.versions["numpy"]

@@ -1,13 +1,16 @@
 """Results as strict JSON."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
+from ..engine.hints import as_settings
 from ..engine.results import CheckResult, Failure, Result
 from ..engine.storage.stored import LARGEST_SAVED, encoded, plain
 from ..model.observation import Observation
 from ..model.value import WHOLE, Value, cells
 from .causes import worded
+from .next_step import advised, command
 from .severity import answer
 
 SCHEMA = 1
@@ -17,7 +20,9 @@ def dumped(document: dict[str, Any]) -> str:
     return json.dumps(document, indent=2, allow_nan=False) + "\n"
 
 
-def of_check(result: Result) -> dict[str, Any]:
+def of_check(result: Result, words: Sequence[str] = ()) -> dict[str, Any]:
+    """`words` are the arguments of the command, if there was one."""
+    hints = advised(result)
     return {
         "schema": SCHEMA,
         "verdict": result.verdict,
@@ -25,6 +30,12 @@ def of_check(result: Result) -> dict[str, Any]:
         "target": result.target,
         "metric": result.metric,
         "options": plain(result.options.as_given()),
+        "inferred": as_settings(result.inferred.hints),
+        "next": {
+            "command": command(words, hints) if words and hints else None,
+            "settings": as_settings(hints),
+            "hides": list(result.advice.hides),
+        },
         "inputs": result.inputs,
         "not_run": result.not_run,
         "notes": list(result.notes),

@@ -9,6 +9,7 @@ from ..model.outcome import ALLOWED, FAIL, SKIPPED
 from ..mutation.fates import OF_MUTANTS
 from . import check_text
 from .printable import printable
+from .severity import answer
 
 COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
@@ -52,6 +53,9 @@ def _checks(result: Result, name: str) -> Element:
             SubElement(case, "failure", message=check.failure.kind).text = shown
         elif check.status in (ALLOWED, SKIPPED):
             SubElement(case, "skipped", message=printable(f"{check.status}: {check.reason}"))
+    if result.inferred.is_needed:
+        case = SubElement(suite, "testcase", classname=name, name="as it was called", time="0.000")
+        SubElement(case, "failure", message="it needs other settings").text = answer(result)
     SubElement(suite, "system-out").text = "\n".join(
         [*check_text.remarks(result), check_text.verdict(result)]
     )

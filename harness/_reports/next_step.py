@@ -4,21 +4,33 @@ import json
 import shlex
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from typing import Any
 
+from ..engine.hints import KEYED, as_settings, with_hints
+from ..engine.options import SETTINGS, Options
 from ..engine.results import CheckResult, Result
 from ..model.cause import Hint
-from ..model.outcome import FAIL
-from .causes import flag_of, worded
+from ..model.value import WHOLE
+from .causes import worded
 from .printable import printable
-from .severity import Severity, by_severity, severity_of
+from .severity import by_severity
 
 Spelling = Callable[[Sequence[Hint]], list[str]]  # some settings, as lines to paste
-WIDTH = 100
-OF_THE_TERMS = ("contract", "expect")  # these change what is asked, and not how it is called
-KEYED = ("option", "expect", "allow")  # their values are NAME=VALUE
-WHY = "WHY"
-MOST_ALLOWED = 4
+WIDTH, MOST_NAMED = 100, 4
+CONDITIONS = {
+    **dict.fromkeys(("option", "powers"), "it is not meant for the values that it refuses"),
+    "ignores": "it is not meant to heed what it swallows",
+    "contract": "its callers pass only valid, plain arrays",
+    "expect": "its conventions are meant",
+    "allow": "you can say WHY the rest does no harm",
+}
+OF_ONE_RUN = ("verbose", "fail_fast", "only", "budget", "seed")
+
+
+def advised(result: Result) -> list[Hint]:
+    """All that the next command adds to this one."""
+    return [*result.inferred.hints, *result.unused.hints, *result.advice.hints]
 
 
 def next_step(result: Result, spelled: Spelling) -> list[str]:
@@ -30,38 +42,51 @@ def next_step(result: Result, spelled: Spelling) -> list[str]:
 
 
 def _steps(result: Result) -> Iterator[tuple[str, Sequence[Hint]]]:
-    if not (ranked := by_severity(result)):
+    ranked, advice, hints = by_severity(result), result.advice, advised(result)
+    for rival in (*result.inferred.rivals, *result.unused.rivals):
+        yield f"Another reading fits too, and was not judged: {_flags(rival) or 'as written'}", ()
+    if result.unused.hints:
+        yield "Next: it seems to be called in another way. If so, check it with:", hints
         return
-    if of_the_call := [hint for hint in result.hints if hint.name not in OF_THE_TERMS]:
-        yield "Next: it may be meant to be called another way. If so, check it with:", of_the_call
-        yield f"If not, {_fix(ranked[0][1])}", ()
-        return
-    if ranked[0][0] is Severity.ORDINARY:
-        yield f"Next: {_fix(ranked[0][1])}", ()
-        return
-    failing = sorted((check for check in result.checks if check.status == FAIL), key=severity_of)
-    hints = _needed([hint for hint in result.hints if hint.name in OF_THE_TERMS])
-    left = [check for check in failing if not any(check.id in hint.settles for hint in hints)]
-    worst = (left or failing)[0]
-    is_mild = severity_of(worst).is_mild
-    yield f"Next: {_fix(worst, 'to match the reference, ' * is_mild)}", ()
-    conditions = []
-    if any(hint.name == "contract" for hint in hints):
-        conditions.append("its callers pass only valid, plain arrays")
-    if any(hint.name == "expect" for hint in hints):
-        conditions.append("its conventions are meant")
-    # A long list of allowances is no step to recommend.
-    if allowed := left * (len(left) <= MOST_ALLOWED):
-        conditions.append(f"you can say {WHY} the rest does no harm" if hints else "that is meant")
-        hints += [Hint("allow", f"{check.id}={WHY}") for check in allowed]
-    if hints:
-        yield f"Or, if {' and '.join(conditions)}:", hints
+    if ranked:
+        severity, check = ranked[0]
+        yield f"Next: {_fix(check, 'to match the reference, ' * severity.is_mild)}", ()
+    if result.right_at:
+        yield (
+            f"It is right at some values alone. If it is meant for no others, say "
+            f"{_flags(result.right_at)}, which hides its wrong values at the rest.",
+            (),
+        )
+    if advice.hints:
+        *others, last = dict.fromkeys(CONDITIONS[hint.name] for hint in advice.hints)
+        conditions = " and ".join(filter(None, [", ".join(others), last]))
+        hides = f" That hides the wrong values of {_hidden(result)}." * bool(advice.hides)
+        left = f" It would still fail {_some(advice.left)}." * bool(advice.left)
+        yield f"Or, if {conditions}, check it as below.{hides}{left}", hints
+    elif hints:
+        yield "Then check it with:" if ranked else "Next: if it is meant so, say that:", hints
 
 
-def _needed(hints: Sequence[Hint]) -> list[Hint]:
-    """Without an expectation for a check that the contract leaves out."""
-    outside = {check for hint in hints if hint.name == "contract" for check in hint.settles}
-    return [hint for hint in hints if hint.name == "contract" or outside.isdisjoint(hint.settles)]
+def _hidden(result: Result) -> str:
+    def named(check: CheckResult) -> str:
+        assert check.failure
+        got, right = check.failure.got.value.get(WHOLE), (check.failure.right or {}).get(WHOLE)
+        if isinstance(got, float) and isinstance(right, float | Fraction):
+            shown = ([f"{float(each):.{n}g}" for each in (got, right)] for n in range(4, 18))
+            return next((f"{check.id} ({a} for {b})" for a, b in shown if a != b), check.id)
+        return check.id
+
+    hidden = [check for check in result.checks if check.id in result.advice.hides]
+    return _some(list(map(named, sorted(hidden, key=lambda check: bool(check.same_as)))))
+
+
+def _some(names: Sequence[str]) -> str:
+    more = len(names) - MOST_NAMED
+    return ", ".join(names[:MOST_NAMED]) + f" and {more} more" * (more > 0)
+
+
+def _flags(hints: Sequence[Hint]) -> str:
+    return shlex.join(word for hint in hints if hint.value for word in hint.words)
 
 
 def _fix(check: CheckResult, purpose: str = "") -> str:
@@ -71,12 +96,16 @@ def _fix(check: CheckResult, purpose: str = "") -> str:
     return f"{purpose}fix {check.id}. {why}"
 
 
-def as_command(words: Sequence[str]) -> Spelling:
+def command(words: Sequence[str], hints: Sequence[Hint]) -> list[str]:
     """`words` are the arguments that were typed."""
+    added = (word for hint in hints if hint.value for word in hint.words)
+    return ["metricgate", *_without(words, hints), *added]
 
+
+def as_command(words: Sequence[str]) -> Spelling:
     def spelled(hints: Sequence[Hint]) -> list[str]:
         lines = [shlex.join(["metricgate", *_without(words, hints)])]
-        for flag in (shlex.join(flag_of(hint)) for hint in hints if hint.value):
+        for flag in (shlex.join(hint.words) for hint in hints if hint.value):
             if len(f"  {lines[-1]} {flag} \\") > WIDTH:
                 lines[-1:] = [f"{lines[-1]} \\", " "]
             lines[-1] += f" {flag}"
@@ -91,10 +120,11 @@ def _without(words: Sequence[str], hints: Sequence[Hint]) -> list[str]:
     while left:
         typed = [left.pop(0)]
         flag, equals, value = typed[0].partition("=")
-        named = [hint for hint in hints if flag == f"--{hint.name}"]
+        named = [hint for hint in hints if flag == f"--{hint.name}" and hint.name != "ignores"]
         if named and not equals and isinstance(named[0].value, str):
             typed.append(value := left.pop(0))
-        if not any(hint.name not in KEYED or _key(hint.value) == _key(value) for hint in named):
+        has_a_key = flag[2:] in (*KEYED, "option", "with")
+        if not any(not has_a_key or _key(hint.value) == _key(value) for hint in named):
             kept += typed
     return kept
 
@@ -104,28 +134,39 @@ def _key(setting: object) -> str:
 
 
 def as_keywords(hints: Sequence[Hint]) -> list[str]:
-    return [f"{name}={value!r}," for name, value in _settings(hints).items()]
+    names = {"with": "with_", "as": "metric"}
+    return [f"{names.get(name, name)}={value!r}," for name, value in as_settings(hints).items()]
 
 
 def as_table(hints: Sequence[Hint]) -> list[str]:
     """For the kernel's table in pyproject.toml."""
-    lines = []
-    for name, value in _settings(hints).items():
+    return list(_toml(as_settings(hints)))
+
+
+def whole_table(result: Result, metric: str | None) -> list[str]:
+    """That of a kernel with all the settings of the next command. `metric` is as it was typed."""
+    options, usual = with_hints(result.options, advised(result)), Options()
+    changed = (name for name in SETTINGS if getattr(options, name) != getattr(usual, name))
+    settings = {
+        name.rstrip("_"): getattr(options, name) for name in changed if name not in OF_ONE_RUN
+    }
+    if options.option:
+        pairs = ((name, value) for name, values in options.option.items() for value in values)
+        settings["option"] = [_pair(*pair) for pair in pairs]
+    if options.with_:
+        settings["with"] = [_pair(*pair) for pair in options.with_.items()]
+    named = {"metric": metric or result.metric} if metric or not options.against else {}
+    return ["[[tool.metricgate.kernel]]", *_toml({"target": result.target, **named, **settings})]
+
+
+def _pair(name: str, value: Any) -> str:
+    is_a_word = isinstance(value, str) and value.lstrip("@").isalpha() and not value.istitle()
+    return f"{name}={value if is_a_word else repr(value)}"
+
+
+def _toml(settings: dict[str, Any]) -> Iterator[str]:
+    for name, value in settings.items():
         pairs = value.items() if isinstance(value, dict) else [("", value)]
-        lines += [f"""{name}{f'."{key}"' * bool(key)} = {json.dumps(v)}""" for key, v in pairs]
-    return lines
-
-
-def _settings(hints: Sequence[Hint]) -> dict[str, Any]:
-    settings: dict[str, Any] = {}
-    for name, value, _ in hints:
-        if name in ("expect", "allow"):
-            check, _, text = str(value).partition("=")
-            settings.setdefault(name, {})[check] = text
-        elif name in ("option", "powers"):
-            settings.setdefault(name, []).append(value)
-        else:
-            settings["metric" if name == "as" else name] = (
-                int(value) if name == "classes" else value
-            )
-    return settings
+        for key, each in pairs:
+            text = json.dumps(each, ensure_ascii=False)
+            yield f"""{name}{f'."{key}"' * bool(key)} = {text}"""

@@ -16,7 +16,9 @@ from ..model.outcome import (
 )
 from ..properties.check_ids import OF_YOUR_DATA, OF_YOUR_EXAMPLES
 from .printable import printable
+from .reading import reading
 
+NOT_AS_WRITTEN = "These settings were inferred, and it fails without them, so this is no pass."
 OF_THE_USER = (OF_YOUR_DATA, OF_YOUR_EXAMPLES)
 
 
@@ -89,7 +91,7 @@ def answer(result: Result) -> str:
         f"warning{'s' * (conventions > 1)} of its own.",
     }
     rest = [sentence for severity, sentence in sentences.items() if counts[severity]]
-    if result.passed:
+    if not result.counts[FAIL]:
         allowed = result.counts[ALLOWED]
         rest = [f"No check fails{f', beyond the {allowed} allowed to' * bool(allowed)}."]
         rest += [f"It {limit}." for limit in lacks(result)]
@@ -98,7 +100,18 @@ def answer(result: Result) -> str:
             rest.append(f"It was tried on up to {most:,} rows.")
         if lines := sum(len(each.lines) for each in result.unreached or ()):
             rest.append(f"No input reached {_count(lines, 'line')} of it, listed below.")
-    return printable(" ".join([_of_ordinary_input(result), *rest]))
+    first = _of_ordinary_input(result)
+    first = _as_inferred(result, first) if result.inferred.hints else first
+    rest += [NOT_AS_WRITTEN] * (result.inferred.is_needed and not result.counts[FAIL])
+    return printable(" ".join([first, *rest]))
+
+
+def _as_inferred(result: Result, sentence: str) -> str:
+    subject = {"Right": "it is ", "Wrong": "it is ", "Ordinary": ""}.get(sentence.split()[0], "it ")
+    worst = (check for _, check in by_severity(result)[:1] if check.group == "values")
+    causes = (check.failure.cause for check in worst if check.failure)
+    why = "".join(f": {cause.text.partition('. ')[0].rstrip('.')}" for cause in causes if cause)
+    return f"{reading(result)}, {subject}{sentence[0].lower()}{sentence[1:-1]}{why}."
 
 
 def lacks(result: Result) -> list[str]:

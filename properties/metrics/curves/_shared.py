@@ -50,7 +50,9 @@ def curve(
     formulas: WrongFormulas,
 ) -> Metric:
     """`drops` is the default of `drop_intermediate`, if it has that option."""
-    dropping = Option("drop_intermediate", drops, (False, True), invalid=("no",), group="values")
+    dropping = Option(
+        "drop_intermediate", drops, (False, True), ("no",), "values", is_a_variant=True
+    )
     domain = ranked((-1, 1))
     shared = domain.checks.amended(
         "invariants.increasing_maps", partial(_but_for_thresholds, oracle)

@@ -11,7 +11,9 @@ from ...option import Option
 from ...scope import Scope
 from ._shared import ARGUMENTS, OF_A_KERNEL, OF_A_TABLE, OF_CLASSES, OF_COUNTS, TABLE_LABELS
 
-NORMALIZE = Option("normalize", None, ("true", "pred", "all"), invalid=("rows", True))
+NORMALIZE = Option(
+    "normalize", None, ("true", "pred", "all"), invalid=("rows", True), is_a_variant=True
+)
 METRIC = Metric(
     "confusion_matrix",
     TABLED_LABELS,

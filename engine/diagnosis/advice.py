@@ -1,0 +1,175 @@
+"""The settings to advise for a function that fails. Each is tried before it is advised."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ...model.cause import Hint, option_hint
+from ...model.errors import CannotRun, NotApplicable
+from ...model.outcome import FAIL, OF_THE_VALUE, REFUSES_VALID, Agrees, Demand, Differs
+from ...model.value import WHOLE
+from ...properties import metrics
+from ...properties.check_ids import NOT_ASKED
+from ...properties.checks import Check, cases_of
+from ...properties.option import Option
+from ...properties.powers import spanning
+from ..adapt.keywords import swallowed
+from ..adapt.signature import Prober
+from ..adapt.trial import Trial, Trouble
+from ..answering.known_metric import KnownMetric
+from ..hints import with_hints
+from ..inference.settling import is_right_on_a_panel
+from ..judges import outcome_of
+from ..options import DROP_IN, KERNEL, RANGED
+from ..plan import contracts
+from ..plan.conventions import refuse_unsound
+from ..plan.selection import selected
+from ..plan.situations import has_no_value
+from ..results import Advice, CheckResult
+from ..schedule import Schedule, comes_last
+from ..setup import set_up
+
+PANEL, MOST_ALLOWED = 20, 4
+Failed = Mapping[Check, CheckResult]
+
+
+class Adviser:
+    def __init__(self, trial: Trial, prober: Prober) -> None:
+        self._trial, self._prober, self._suite = trial, prober, trial.suite
+        self._helps: dict[tuple[Hint, ...], bool] = {}
+
+    def helps(self, hints: tuple[Hint, ...], check: Check) -> bool:
+        """With these the function is right on a panel, and this check no longer fails."""
+        if hints not in self._helps:
+            again = self._again(hints)
+            self._helps[hints] = bool(
+                again and is_right_on_a_panel(again[0]) and not _failing(again[1], [check.id])
+            )
+        return self._helps[hints]
+
+    def advice(self, failed: Failed) -> Advice:
+        """Nothing, if a wrong value or a refusal would be left. That needs an edit."""
+        idle = swallowed(self._prober, self._trial.adapter)
+        hints = [*(Hint("ignores", name) for name in idle), *self._refused_values()]
+        inside = [check for check in failed if not self._is_outside(check, failed[check])]
+        if not hints and any(_needs_an_edit(failed[check]) for check in inside):
+            return Advice()
+        if self._suite.options.contract == DROP_IN and len(inside) < len(failed):
+            hints.append(Hint("contract", KERNEL))
+        if not (again := self._again(hints)):
+            return Advice()
+        left = _failing(again[1], [check.id for check in failed]) if hints else failed
+        if any(map(_needs_an_edit, left.values())):
+            return Advice()
+        hides = (o.id for c, o in failed.items() if c not in left and _is_a_wrong_value(o))
+        hidden = tuple(each for each in hides if each not in {c.id for c in left})
+        expected = {c.id: own for c in left if (own := _own_convention(*again, c))}
+        ids = [check.id for check in left]
+        while expected:
+            more = [Hint("expect", f"{check}={own}") for check, own in expected.items()]
+            tried = self._again([*hints, *more])
+            still = [c.id for c in _failing(tried[1], ids)] if tried else ids
+            if expected.keys().isdisjoint(still):
+                hints, ids = [*hints, *more], still
+                break
+            expected = {check: own for check, own in expected.items() if check not in still}
+        if len(ids) > MOST_ALLOWED:  # a long list of allowances is no step to recommend
+            return Advice(tuple(hints), hidden, tuple(ids))
+        return Advice((*hints, *(Hint("allow", f"{check}=WHY") for check in ids)), hidden)
+
+    def _again(self, hints: Sequence[Hint]) -> tuple[Trial, Schedule] | None:
+        """None if these settings are refused."""
+        runner, oracle = self._prober.runner, self._trial.oracle
+        try:
+            for hint in (hint for hint in hints if hint.name == "as"):
+                oracle = KnownMetric(metrics.load(str(hint.value), self._suite.options.classes))
+            trial, _ = set_up(runner, oracle, with_hints(self._suite.options, hints))
+            if all(hint.name in ("contract", "expect") for hint in hints):  # the calls are the same
+                trial.observed, trial.abandoned = {**self._trial.observed}, self._trial.abandoned
+            schedule = Schedule(trial, runner)
+            schedule.checks += selected(trial.suite)
+        except CannotRun:
+            return None
+        return trial, schedule
+
+    def _refused_values(self) -> Iterator[Hint]:
+        """For each main option, the values that the function answers, if it refuses others."""
+        setting = self._suite.setting
+        for option in (o for o in self._suite.metric.options if setting.declined(o.name)):
+            taken = setting.choices(option, [*option.values, *option.more_values])
+            yield from _narrowing(option, taken, setting.declined(option.name))
+
+    def _is_outside(self, check: Check, outcome: CheckResult) -> bool:
+        """The kernel contract would not have asked for the input on which it fails."""
+        suite = self._suite
+        assert outcome.failure
+        if suite.options.contract == KERNEL:
+            return False
+        try:
+            options = replace(suite.options, contract=KERNEL)
+            contracts.refuse_case(outcome.failure.case, suite.metric, options)
+        except NotApplicable:
+            return True
+        return any(map(check.matches, NOT_ASKED)) or suite.plan.of(check).is_unpromised
+
+    def right_values(self) -> tuple[Hint, ...]:
+        """The values of a main option at which it is always right, if never at the rest."""
+        suite, trial = self._suite, self._trial
+        cases = [case for case in suite.plan.ordinary(PANEL) if case.rows > 4]
+        for option in (option for option in suite.metric.options if option.everywhere):
+            by_kind: dict[frozenset[type], list[Any]] = {}
+            for value in suite.setting.choices(option, [*option.values, *option.more_values]):
+                fitted = suite.fitted(option.set(case, value) for case in cases)
+                outcomes = (outcome_of(trial, Demand.RIGHT_VALUE, case) for case in fitted)
+                if kinds := frozenset(map(type, outcomes)) & {Agrees, Differs}:
+                    by_kind.setdefault(kinds, []).append(value)
+            right, wrong = (by_kind.pop(frozenset([kind]), []) for kind in (Agrees, Differs))
+            if right and wrong and not by_kind:
+                return tuple(_narrowing(option, right, wrong))
+        return ()
+
+
+def _narrowing(option: Option, kept: Sequence[Any], others: Sequence[Any]) -> list[Hint]:
+    if option.name == RANGED:
+        return [Hint("powers", text) for text in spanning(kept, others)]
+    return [option_hint(option.name, value) for value in kept]
+
+
+def _failing(schedule: Schedule, ids: Sequence[str]) -> Failed:
+    checks = sorted((check for check in schedule.checks if check.id in ids), key=comes_last)
+    outcomes = {check: schedule.outcome(check) for check in checks}
+    return {check: outcome for check, outcome in outcomes.items() if outcome.status == FAIL}
+
+
+def _is_a_wrong_value(outcome: CheckResult) -> bool:
+    return bool(outcome.failure and outcome.failure.kind in OF_THE_VALUE)
+
+
+def _needs_an_edit(outcome: CheckResult) -> bool:
+    failure = outcome.failure
+    assert failure
+    is_harmful = failure.demand is Demand.UNTOUCHED or bool(failure.got.trouble)
+    is_of_valid_input = outcome.group != "errors" and failure.kind in (*OF_THE_VALUE, REFUSES_VALID)
+    return is_harmful or is_of_valid_input
+
+
+def _own_convention(trial: Trial, schedule: Schedule, check: Check) -> str:
+    """What the function does on each input that has no value, if that can be expected of it."""
+    if check.demand is not Demand.SAME_CONVENTION or check.id in trial.suite.options.expect:
+        return ""
+    found = set()
+    try:
+        for case in (cases_of(item)[-1] for item in schedule.items(check)):
+            if not has_no_value(trial.suite, case):
+                if isinstance(outcome_of(trial, check.demand, case), Differs):
+                    return ""
+                continue
+            got = trial.observe(case)
+            number = got.value.get(WHOLE)
+            is_number = isinstance(number, float)
+            found.add(got.raised.lineage[0] if got.raised else repr(number) if is_number else "")
+        [own] = found
+        refuse_unsound(trial.suite, check.id, own)
+    except (CannotRun, Trouble, ValueError):
+        return ""
+    return own

@@ -1,0 +1,100 @@
+"""What the names of a function, of its parameters and of its result's parts say about it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from ...properties import metrics
+from ...properties.aliases import KEYWORDS, VALUES, spellings
+from ...properties.metric import Metric
+from ...properties.option import Option
+
+TRUE = re.compile(r"true|truth|actual|gold|^obs|^ref|^(gt|t)s?(_|$)")
+PREDICTED = re.compile(
+    r"pred|scor|prob|hat$|logit|output|forecast|^est|^fit|^hyp|^(mu|p|s|input)s?$"
+)
+MOSTLY_TRUE = re.compile(r"target|label|^rel|^(y|ys)$")
+COUNT = re.compile(r"^(n|num|number|nb|no)_?(of_)?(cl|label|cat)|(class|label)_?(count|num)")
+CLASSES = re.compile(r"class|label|categor|names")
+OF_ANY_RESULT = {"value", "score", "result", "overall", "total", "estimate", "point", "statistic"}
+FILLERS = OF_ANY_RESULT | {"mean", "avg", "average", "averaged", "error", "loss", "at", "k", "m"}
+FILLERS |= {"test", "val", "eval", "metric", "metrics", "summary", "scores", "coef", "index"}
+# How much a key says that its part is the metric.
+EXACTLY, PARTLY, VAGUELY, ANOTHER = 1.5, 0.6, 0.3, -1.0
+
+
+def words_in(name: str) -> list[str]:
+    """`macroF1`, `macro_f1` and `macro avg.f1-score` all hold macro, f and 1."""
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
+
+
+def says_swapped(parameters: Sequence[str]) -> int:
+    """1 if the first is named as a prediction or the second as the truth, -1 for the reverse."""
+
+    def role(name: str) -> int:
+        is_predicted = PREDICTED.search(name) and not TRUE.search(name)
+        return 1 if is_predicted else -bool(TRUE.search(name) or MOSTLY_TRUE.search(name))
+
+    first, second, *_ = [*(name.lower() for name in parameters), "", ""]
+    return (role(first) > role(second)) - (role(first) < role(second))
+
+
+def is_called(parameter: str, keyword: str) -> bool:
+    return "".join(words_in(parameter)) in map(_joined, [keyword, *KEYWORDS.get(keyword, ())])
+
+
+def values_named(option: Option, name: str) -> list[Any]:
+    """The values of an option that a name states, as `macro_f1` and `top5` do."""
+    runs = set(_runs(words_in(name)))
+    values = [v for v in (*option.values, *option.more_values) if not isinstance(v, list | dict)]
+    said = [v for v in values if runs & {*map(_joined, VALUES.get((option.name, v), [str(v)]))}]
+    if not is_numeric(option):
+        return said
+    numbers = (int(word) for word in words_in(name) if word.isdecimal())
+    return [*(value for value in said if value is None), *numbers]
+
+
+def is_numeric(option: Option) -> bool:
+    return any(type(value) in (int, float) for value in option.values)
+
+
+def says_metric(metric: Metric, name: str) -> float:
+    words = words_in(name)
+    runs = list(_runs(words))
+    ours = max((run for run in runs if run in _spellings(metric.name)), key=len, default="")
+    others = (other for other in metrics.names() if other != metric.name)
+    theirs = max((run for o in others for run in runs if run in _spellings(o)), key=len, default="")
+    if not ours:  # such as `auc` for roc_auc_score
+        own = set(words_in(metric.name)) - FILLERS
+        ours = max((word for word in words if word in own and len(word) > 2), key=len, default="")
+        if ours and len(ours) >= len(theirs):
+            return PARTLY
+    if len(theirs) > len(ours):
+        return ANOTHER
+    if not ours:
+        return VAGUELY * bool(words and FILLERS.issuperset(words))
+    stated = (str(v) for option in metric.options for v in values_named(option, name))
+    spelled = (text for (_, v), texts in VALUES.items() for text in texts if _joined(text) in runs)
+    known = FILLERS.union(*map(words_in, [*stated, *spelled]))
+    rest = [word for word in words if word not in known and word not in ours]
+    return PARTLY if rest else EXACTLY
+
+
+def says_part(spelled: str, name: str) -> bool:
+    """`spelled` holds the names of one part of a result, as `PARTS` has them."""
+    return any(_joined(each) in _runs(words_in(name)) for each in spelled.split("|"))
+
+
+@cache
+def _spellings(metric: str) -> set[str]:
+    return set(map(_joined, spellings(metric)))
+
+
+def _joined(name: str) -> str:
+    return "".join(words_in(name))
+
+
+def _runs(words: Sequence[str]) -> Iterator[str]:
+    ends = range(len(words) + 1)
+    return ("".join(words[start:end]) for end in ends for start in range(end))

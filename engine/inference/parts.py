@@ -1,0 +1,91 @@
+"""The parts of a function's result that could be the metric, each as a value of `pick`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...model.value import Value
+from ...properties.aliases import PARTS
+from ...properties.metric import Metric
+from .names import EXACTLY, VAGUELY, says_metric, says_part
+
+DEEPEST, MOST_KEYS, MOST_PARTS = 3, 40, 120
+FEW = 6  # more items than these are the points of a curve, or the scores of classes
+
+
+class Part(NamedTuple):
+    key: str
+    name: str  # the key, with the name of a variable in place of its index in a tuple
+    evidence: float = 0.0  # from that name, that it is the metric
+
+    def within(self, outer: str) -> str:
+        """Its key in the whole result, if it was found in the part `outer`."""
+        keys = self.key.split(",")
+        return ",".join(f"{outer}.{key}" if outer and key != "_" else key for key in keys)
+
+
+def parts_of(result: Any, metric: Metric, returns: Sequence[str]) -> list[Part]:
+    """`returns` are the variables that the function returns as a tuple."""
+
+    def named(key: str) -> Part:
+        first, dot, rest = key.partition(".")
+        is_named = first.isdecimal() and int(first) < len(returns)
+        return Part(key, f"{returns[int(first)]}{dot}{rest}" if is_named else key)
+
+    found = list(map(named, sorted(_keys(result), key=lambda key: key.count("."))))[:MOST_PARTS]
+    single = [part._replace(evidence=says_metric(metric, part.name)) for part in found]
+    return [*_together(found, PARTS.get(metric.name, "").split()), *single]
+
+
+def parts_of_reference(right: Value, metric: Metric) -> list[Part]:
+    """Of an old function's result, if the new one gives a single number."""
+    keys = (re.sub("[@']", "", path) for path, leaf in right.items() if isinstance(leaf, float))
+    return [Part(key, key, says_metric(metric, key)) for key in keys if key][:FEW]
+
+
+def _keys(result: Any, depth: int = 0) -> Iterator[str]:
+    items = dict(_items(result))
+    for key, item in list(items.items())[: MOST_KEYS if isinstance(result, dict) else FEW]:
+        yield key
+        inner = _keys(item, depth + 1) if depth + 1 < DEEPEST else ()
+        yield from (f"{key}.{each}" for each in inner)
+    shapes = {tuple(key for key, _ in _items(item)) for item in items.values()}
+    if len(items) > 1 and len(shapes) == 1 and len(keys := shapes.pop()) <= FEW:
+        yield from (f"*.{key}" for key in keys)
+        yield from ["*"] * (isinstance(result, dict) and not keys)
+
+
+def _items(result: Any) -> list[tuple[str, Any]]:
+    if isinstance(result, dict):
+        return list(result.items())
+    is_a_row = isinstance(result, np.ndarray) and result.ndim == 1 and len(result) > FEW
+    is_listed = isinstance(result, list | np.ndarray) and not is_a_row
+    has_items = is_listed and (isinstance(result, list) or result.ndim)
+    return [(str(at), item) for at, item in enumerate(result)] if has_items else []
+
+
+def _together(found: Sequence[Part], wanted: Sequence[str]) -> Iterator[Part]:
+    """For a metric of several parts: those that lie side by side, by name or else in order."""
+    groups: dict[str, list[Part]] = {}
+    for part in found if wanted else ():  # `macro_precision` and `macro_recall` belong together
+        rest = re.sub("|".join(wanted).replace("_", ".?"), "", part.name, flags=re.IGNORECASE)
+        is_named = any(says_part(spelled, _last(part)) for spelled in wanted)
+        homes = {part.key.rpartition(".")[0], *[re.sub(r"scores?|s\b|\W|_", "", rest)] * is_named}
+        for home in sorted(homes):
+            groups.setdefault(home, []).append(part)
+    for group in groups.values():
+        picks = [next((p for p in group if says_part(each, _last(p))), None) for each in wanted]
+        evidence = EXACTLY
+        if sum(map(bool, picks)) < 2:
+            is_in_order = all(p.key.rpartition(".")[2].isdecimal() for p in group)
+            picks, evidence = [*group[: len(wanted)]] * is_in_order, VAGUELY
+            picks += [None] * (len(wanted) - len(picks))
+        if sum(map(bool, picks)) >= 2:
+            key = ",".join(part.key if part else "_" for part in picks)
+            yield Part(key, " ".join(part.name for part in picks if part), evidence)
+
+
+def _last(part: Part) -> str:
+    return part.name.rpartition(".")[2]

@@ -1,0 +1,107 @@
+"""Decide whether a function is judged as its settings were written, or as it seems to be meant."""
+
+import shlex
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from ...model.case import WEIGHTS
+from ...model.cause import Hint
+from ...model.errors import CannotRun
+from ...model.outcome import Agrees, Demand, Differs
+from ...model.value import excess
+from ..adapt.signature import Prober
+from ..adapt.trial import Trial
+from ..answering.oracle import Oracle
+from ..hints import with_hints
+from ..judges import outcome_of
+from ..options import Options
+from ..plan.selection import selected
+from ..process.runner import Runner
+from ..results import Inferred
+from ..setup import set_up
+from . import ways
+from .names import is_called
+from .panel import ALIKE, panel_of
+from .search import readings
+
+SetUp = tuple[Trial, Prober, Inferred]
+
+
+def as_written(runner: Runner, oracle: Oracle, options: Options, name: str) -> SetUp:
+    try:
+        return *set_up(runner, oracle, options), Inferred()
+    except CannotRun as error:
+        hints = inferred(runner, oracle, options, name).hints
+        flags = shlex.join(word for hint in hints if hint.value for word in hint.words)
+        if not flags or flags in str(error):
+            raise
+        raise CannotRun(f"{error} It seems to be called with: {flags}") from None
+
+
+def as_meant(runner: Runner, oracle: Oracle, options: Options, name: str) -> SetUp:
+    """Other settings are taken only where the written ones could not have given a pass."""
+    try:
+        trial, prober = set_up(runner, oracle, options)
+    except CannotRun:
+        if not (found := inferred(runner, oracle, options, name)).hints:
+            raise
+    else:
+        is_lost = _judges_values(trial) and not is_right_on_a_panel(trial)
+        found = inferred(runner, oracle, options, name) if is_lost else Inferred()
+    if found.hints:
+        trial, prober = set_up(runner, oracle, with_hints(options, found.hints))
+    if weights := _own_weights(trial, prober):
+        found = found._replace(hints=(*found.hints, weights))
+        trial, prober = set_up(runner, oracle, with_hints(options, found.hints))
+    return trial, prober, found
+
+
+def inferred(runner: Runner, oracle: Oracle, options: Options, name: str) -> Inferred:
+    for best, *rivals in filter(None, [readings(runner, oracle, options, name)]):
+        with suppress(CannotRun):
+            set_up(runner, oracle, with_hints(options, best.hints))
+            others = tuple(each.hints for each in rivals)
+            return Inferred(_in_order(best.hints), bool(best.hints), tuple(map(_in_order, others)))
+    return Inferred()
+
+
+def is_right_on_a_panel(trial: Trial) -> bool:
+    """It keeps no record of these calls, so they change no count."""
+    own = trial.of(trial.send)
+    outcomes = []
+    for case, _ in panel_of(trial.suite):
+        outcomes.append(outcome_of(own, Demand.RIGHT_VALUE, case))
+        if isinstance(outcomes[-1], Differs):
+            return bool(outcomes[-1].got.trouble)  # no other setting is worth a second hang
+    return any(isinstance(outcome, Agrees) for outcome in outcomes)
+
+
+def _judges_values(trial: Trial) -> bool:
+    options = trial.suite.options
+    checks = [check.id for check in selected(trial.suite) if check.group == "values"]
+    return bool(checks) and not any(map(options.allowance, checks))
+
+
+def _own_weights(trial: Trial, prober: Prober) -> Hint | None:
+    """A parameter that would otherwise go unjudged, if weights of 1 there change nothing."""
+    options = trial.suite.options
+    if WEIGHTS not in ways.free_keywords(prober, options) or WEIGHTS not in trial.oracle.takes:
+        return None
+    for name in (name for name in ways.own(prober, options) if is_called(name, WEIGHTS)):
+        hint = ways.handing(name, WEIGHTS)
+        by_name = trial.adapter.by_name | {WEIGHTS}
+        adapter = replace(trial.adapter, options=with_hints(options, [hint]), by_name=by_name)
+        case = prober.answered(trial.adapter)
+        weighted = case.but(**{WEIGHTS: np.ones(case.rows)})
+        plain, got = (prober.ask(adapter, each).value for each in (case, weighted))
+        if plain and excess(got, plain, ALIKE) <= 1:
+            return hint
+    return None
+
+
+def _in_order(hints: Sequence[Hint]) -> tuple[Hint, ...]:
+    order = ("swap", "arrays", "option", "classes", "with", "pick", "ignores")
+    return tuple(sorted(hints, key=lambda hint: order.index(hint.name)))

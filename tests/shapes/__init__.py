@@ -1,0 +1,1 @@
+"""Functions as people shape them. Each module has CASES."""
