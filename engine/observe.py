@@ -7,7 +7,7 @@ import time
 import traceback
 import warnings
 from collections.abc import Callable, Hashable, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from decimal import Decimal
 from functools import partial
 from numbers import Real
@@ -25,6 +25,8 @@ from ..properties import forms
 from .adapt.result_types import traits_of
 from .against.entering import Place, enters
 from .against.unread import Unread
+from .code.divergence import steps_of
+from .code.edits import edited, edits_of, own_code
 from .code.ownership import is_installed
 from .options import FRAME, QUERY, ROW, TUPLE
 from .reproducer.helpers import picked
@@ -64,6 +66,9 @@ class Call(NamedTuple):
     titles: tuple[str, ...] = ()  # of the columns of a data frame
     for_traits: bool = False  # they are wanted in place of the result
     looks_for: Place | None = None  # in place of the result: whether it runs the function there
+    edit: int | None = None  # of the function's source, which holds for this call alone
+    for_edits: bool = False  # in place of the result: the edits that there are
+    for_steps: bool = False  # in place of the result: its values after each line
 
     @property
     def arrays(self) -> list[Array]:
@@ -98,7 +103,8 @@ def observe(function: Callable[..., Any], call: Call) -> Observation:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
-            outcome = _outcome(function, call)
+            with nullcontext() if call.edit is None else edited(function, call.edit):
+                outcome = _outcome(function, call)
         except KeyboardInterrupt:
             raise
         except BaseException as error:
@@ -135,6 +141,8 @@ def _is_deliberate(error: BaseException) -> bool:
 
 
 def _outcome(function: Callable[..., Any], call: Call) -> Observation:
+    if call.for_edits:
+        return Observation(edits_of(function))
     before = None if call.feeding else call.before
     arguments, keywords = _handed(call)
     if before:
@@ -147,6 +155,9 @@ def _outcome(function: Callable[..., Any], call: Call) -> Observation:
         return Observation(
             enters(call.looks_for, lambda: _result(function, call, arguments, keywords))
         )
+    if call.for_steps:
+        made = partial(_result, function, call, arguments, keywords)
+        return Observation(steps_of(own_code(function), made))
     result = _result(function, call, arguments, keywords)
     if call.pick:
         result = picked(result, call.pick)  # type: ignore[no-untyped-call]

@@ -42,6 +42,7 @@ class Failure(Differs):
     probe: Probe | None = None
     cause: Cause | None = None
     depends_on: str = ""  # such as "only from 50,000 rows"
+    wraps_at: str = ""  # the file and line at which a narrow integer first has another value
     test: RegressionTest | None = None
 
 
@@ -103,6 +104,7 @@ class Advice(NamedTuple):
     hints: tuple[Hint, ...] = ()
     hides: tuple[str, ...] = ()  # the checks whose wrong values are then no longer asked about
     left: tuple[str, ...] = ()  # those that still fail
+    needs_an_edit: bool = False  # no setting mends it
 
 
 class ErrorSample(NamedTuple):

@@ -6,6 +6,7 @@ compare every pair of rows.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import product, starmap
 from typing import Any
 
@@ -66,6 +67,29 @@ OF_A_MEAN: WrongFormulas = {
 OF_ANY_METRIC: WrongFormulas = {
     "the sign is flipped.": lambda right, case: -right(case),
     "the result is 1 minus the right one.": lambda right, case: 1 - right(case),
+}
+
+
+def _of_result(*changes: Callable[[Any], Any]) -> list[Formula]:
+    return [lambda right, case, change=change: change(right(case)) for change in changes]  # type: ignore[misc]
+
+
+OF_A_RESULT: WrongFormulas = {
+    "the result is clamped: one below 0 is raised to 0.": _of_result(lambda x: np.maximum(x, 0)),
+    "the result is clamped: one above 1 is lowered to 1.": _of_result(lambda x: np.minimum(x, 1)),
+    "the result loses its sign.": _of_result(np.abs),
+    "a result below one half is mirrored.": _of_result(lambda x: np.maximum(x, 1 - x)),
+    "the result is rounded.": _of_result(*(partial(np.round, decimals=n) for n in range(2, 9))),
+    "the result is the square of the right one.": _of_result(np.square),
+    "the result is the root of the right one.": _of_result(np.sqrt),
+    "the result is half the right one.": _of_result(lambda x: x / 2),
+    "the result is twice the right one.": _of_result(lambda x: 2.0 * x),
+    **PERCENT,
+    "the sum is divided by one less than the rows.": (
+        lambda right, case: right(case) * case.rows / (case.rows - 1)
+    ),
+    "the last row is left out.": lambda right, case: right(case.take(slice(-1))),
+    "the first row is left out.": lambda right, case: right(case.take(slice(1, None))),
 }
 USUAL_CHUNKS = (*(2**power for power in range(4, 18)), *(10**power for power in range(1, 6)))
 USUAL_BUCKETS = (10, 20, 50, 100, 200, 256, 1000, 1024, 4096, 10_000, 65_536)
@@ -147,26 +171,17 @@ INTEGERS_WRAP = wrapping(TRUTH, PREDICTION)
 def overflowing(subject: str, counters: Callable[[Case], Sequence[float]]) -> Symptoms:
     """Shrinking finds the fewest rows that fail, so a counter has then only just wrapped."""
 
-    def past(*limits: int) -> Callable[[Case, Callable[[Case], bool]], bool]:
-        return lambda case, is_right: (
-            bool(case.recipe)
-            and any(
-                limit <= counter < JUST_PAST * limit
-                for counter in counters(case)
-                for limit in limits
-            )
-        )
+    def is_just_past(case: Case, is_right: Callable[[Case], bool]) -> bool:
+        pairs = product(counters(case) if case.recipe else (), (2**63, 2**64))
+        return any(limit <= counter < JUST_PAST * limit for counter, limit in pairs)
 
-    return {
-        f"{subject} overflows a {bits}-bit integer. Compute it in floats.": (
-            past(2 ** (bits - 1), 2**bits)
-        )
-        for bits in (64, 32)
-    }
+    return {f"{subject} overflows a 64-bit integer. Compute it in floats.": is_just_past}
 
 
-def of_option(metric: str, option: Option, case: Case, is_taken: bool) -> WrongFormulas:
-    """The right formula, at another value than was asked for."""
+def of_option(
+    metric: str, option: Option, case: Case, is_taken: bool, is_idle: bool = True
+) -> WrongFormulas:
+    """The right formula, at another value than was asked for. If `is_idle`, no value has effect."""
 
     def at(value: Any) -> Formula:
         return lambda right, case: right(case.given(**{option.name: value}))
@@ -174,7 +189,8 @@ def of_option(metric: str, option: Option, case: Case, is_taken: bool) -> WrongF
     name, asked = option.name, case.options.get(option.name, option.default)
     wrong: dict[Cause | str, Formula] = {}
     for value in (option.default, *option.values):
-        if is_taken and same_value(value, option.default) and not same_value(value, asked):
+        is_ignored = is_taken and is_idle and same_value(value, option.default)
+        if is_ignored and not same_value(value, asked):
             wrong[f"{name} is ignored."] = at(value)
         elif not same_value(value, asked):
             cause = Cause(f"This is {metric} with {name}={value!r}.", (option_hint(name, value),))

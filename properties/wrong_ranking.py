@@ -71,3 +71,15 @@ WRONG: WrongFormulas = {
     **OF_WEIGHTS,
     **OF_REAL_INPUT,
 }
+
+
+def _own_class_moved(sign: int, labels: Array, scores: Array) -> Array:
+    """By so little that only ties change, and each row still sums to 1."""
+    is_own = np.unique(labels, return_inverse=True)[1][:, None] == np.arange(scores.shape[1])
+    return np.where(is_own, np.nextafter(scores, sign), scores)
+
+
+OF_SEVERAL_CLASSES: WrongFormulas = {
+    f"a tie counts as a {word}. It counts as half of one.": _on(partial(_own_class_moved, sign))
+    for word, sign in (("win", 2), ("loss", -1))
+}

@@ -152,12 +152,7 @@ class Prober(Parameters):
                 "Install torch, and say --arrays torch."
             )
         if wanted and not next(self.all_answered(adapter), None):
-            swap = {(False, True): " --swap", (True, False): ", and leave out --swap"}
-            raise CannotRun(
-                f"The function raises on {WORDS[adapter.options.arrays]} "
-                f"({raised}), and takes {WORDS[wanted.arrays]}. "
-                f"Say --arrays {wanted.arrays}{swap.get((adapter.options.swap, wanted.swap), '')}."
-            )
+            raise CannotRun(f"The function raises on {WORDS[adapter.options.arrays]} ({raised}).")
 
     def foreign_keywords(self, adapter: Adapter) -> list[str]:
         """The function's own, which the checks know nothing of."""

@@ -62,6 +62,12 @@ class CallGraph:
     def holds(self, value: object) -> bool:
         return any(each is value for each in self._seen.values())
 
+    def plain_functions(self) -> list[FunctionType]:
+        """Those of the user's that no cache or compiler stands in front of."""
+        found = (each for each in self._seen.values() if type(each) is FunctionType)
+        own = self.functions.keys() - self.hidden
+        return list(dict.fromkeys(each for each in found if id(each.__code__) in own))
+
     def uses(self, packages: Iterable[str]) -> bool:
         return _any_within(self.libraries, packages)
 

@@ -48,21 +48,23 @@ class Adviser:
         return self._helps[hints]
 
     def advice(self, failed: Failed) -> Advice:
-        """Nothing, if a wrong value or a refusal would be left. That needs an edit."""
+        """No allowance is advised for a wrong value or a refusal. Those need an edit."""
         idle = swallowed(self._prober, self._trial.adapter)
         hints = [*(Hint("ignores", name) for name in idle), *self._refused_values()]
-        inside = [check for check in failed if not self._is_outside(check, failed[check])]
-        if not hints and any(_needs_an_edit(failed[check]) for check in inside):
-            return Advice()
+        inside = {c: found for c, found in failed.items() if not self._is_outside(c, found)}
+        staying = {c: found for c, found in inside.items() if _needs_an_edit(found) and not hints}
+        if any(check.group == "values" for check in staying):
+            return Advice(needs_an_edit=True)
         if self._suite.options.contract == DROP_IN and len(inside) < len(failed):
             hints.append(Hint("contract", KERNEL))
         if not (again := self._again(hints)):
             return Advice()
-        left = _failing(again[1], [check.id for check in failed]) if hints else failed
+        others = [check.id for check in failed if check not in staying]
+        left = {**staying, **_failing(again[1], others)} if hints else failed
+        gone = (found for found in failed.values() if found.id not in {check.id for check in left})
+        hidden = tuple(found.id for found in gone if _is_a_wrong_value(found))
         if any(map(_needs_an_edit, left.values())):
-            return Advice()
-        hides = (o.id for c, o in failed.items() if c not in left and _is_a_wrong_value(o))
-        hidden = tuple(each for each in hides if each not in {c.id for c in left})
+            return Advice(tuple(hints), hidden, tuple(check.id for check in left), True)
         expected = {c.id: own for c in left if (own := _own_convention(*again, c))}
         ids = [check.id for check in left]
         while expected:

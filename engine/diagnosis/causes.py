@@ -18,12 +18,13 @@ from ...oracles.bounds import FLOAT32
 from ...properties import metrics, wrong
 from ...properties.checks import Item
 from ...properties.metric import Metric
+from ...properties.option import Option
 from ..adapt.trial import Trial
 from ..answering.known_metric import right_formula
 from ..answering.oracle import CANNOT_TELL
 from ..judges import outcome_of
 from ..streams.causes import SHARED, cause_of_feeding
-from . import handling
+from . import handling, repairs
 from .experiments import FEW_ROWS, Experiments
 from .symptoms import declined_value, symptom
 
@@ -47,7 +48,8 @@ def likely_cause(trial: Trial, differs: Differs, items: Sequence[Item]) -> Cause
     if of_the_reference := trial.oracle.own_fault():
         return of_the_reference
     if differs.case.delivery.feeding:
-        return cause_of_feeding(trial, differs)
+        tried = Experiments(trial, differs, items)
+        return repairs.by_a_wider_integer(tried) or cause_of_feeding(trial, differs)
     if differs.case.delivery.before:  # shrinking has found that it is right without that call
         return STATE
     return _Inquiry(trial, differs, items).cause()
@@ -59,12 +61,13 @@ class _Inquiry:
     def __init__(self, trial: Trial, differs: Differs, items: Sequence[Item]) -> None:
         self.trial, self.suite, self.oracle = trial, trial.suite, trial.oracle
         self.differs, self.case = differs, differs.case
+        self.tried = Experiments(trial, differs, items)
         self._is_of_a_convention = differs.demand is Demand.SAME_CONVENTION
         self.panel = [self.case, *self._others(items)] if self.case.size <= LARGEST_CASE else []
 
     def cause(self) -> Cause | None:
-        tried = Experiments(self.trial, self.differs)
-        if first := _first(handling.FIRST, tried):
+        tried = self.tried
+        if first := repairs.by_a_wider_integer(tried) or _first(handling.FIRST, tried):
             return first
         # A counter is not to blame where the source itself begins another path.
         shown = None if tried.threshold else symptom(self.trial, self.differs)
@@ -76,6 +79,7 @@ class _Inquiry:
             or (IN_FLOAT32 if self.panel and all(map(self._is_float32, self.panel)) else None)
             or declined_value(self.trial, self.differs)
             or _first(handling.LAST, tried)
+            or repairs.by_any_edit(tried)
             or self._two_faults()
         )
 
@@ -94,27 +98,26 @@ class _Inquiry:
         return bool(self.differs.got.value) and not has_nan(self.differs.got.value)
 
     def _fits(self, formula: wrong.Formula) -> bool:
-        """A long input does not match by chance, and may take a path that short ones do not."""
-        if not self._matches(formula, self.case) or not self._explains(formula):
+        """A long input may take a path that short ones do not, so a longer one tests the match."""
+        if not self._matches(formula, self.case) or not self._explains(formula, self.case):
             return False
-        return self._is_long or all(self._matches(formula, c) is not False for c in self.panel)
+        fresh = self.tried.fresh_failures[:1] if self._is_long else self.panel
+        is_narrow = any(v.dtype.kind == "f" and v.itemsize < 8 for v in self.case.outline.values())
+        if self._is_long and is_narrow:  # its bound is so wide that a near miss matches too
+            return bool(fresh) and all(self._explains(formula, case) for case in fresh)
+        fresh = self._judged(self.suite.fitted(fresh)) if self._is_long else fresh
+        return all(self._matches(formula, case) is not False for case in fresh)
 
     @property
     def _is_long(self) -> bool:
         return self.case.rows > FEW_ROWS
 
     def _of_any_metric(self) -> Iterator[tuple[Cause, wrong.Formula]]:
-        yield from (each for each in wrong.listed(wrong.OF_ANY_METRIC) if self._holds_on(each[1]))
+        yield from wrong.listed(wrong.OF_ANY_METRIC)
+        yield from wrong.listed(wrong.OF_A_RESULT)
         yield from wrong.listed(wrong.in_chunks(self.case.rows, self.suite.plan.numbers.sizes))
         if self.suite.setting.has_labels and self.case.y_pred.dtype.kind == "f":
             yield from wrong.listed(wrong.in_buckets(self.suite.plan.numbers.sizes))
-
-    def _holds_on(self, formula: wrong.Formula) -> bool:
-        """A counter that has only just wrapped looks like a flipped sign, but not for long."""
-        if not (self._is_long and self._matches(formula, self.case)):
-            return True
-        longer = self.case.take(np.arange(self.case.rows * 11 // 8) % self.case.rows)
-        return all(self._matches(formula, c) for c in self._judged(self.suite.fitted([longer])))
 
     def _two_faults(self) -> Cause | None:
         """Only a pair that accounts for a whole panel, and that no other pair rivals."""
@@ -156,7 +159,18 @@ class _Inquiry:
         for option in metric.options:
             if not option.not_judged and option.name not in metric.fixed:
                 is_taken = self.suite.setting.takes(option.name)
-                yield from wrong.listed(wrong.of_option(metric.name, option, self.case, is_taken))
+                is_idle = is_taken and self._is_idle(option)
+                formulas = wrong.of_option(metric.name, option, self.case, is_taken, is_idle)
+                yield from wrong.listed(formulas)
+
+    def _is_idle(self, option: Option) -> bool:
+        """On the failing input, no value of this option changes the result."""
+        if option.name not in self.case.options:
+            return False
+        cases = self.suite.fitted(self.case.given(**{option.name: v}) for v in option.values)
+        results = (self.trial.ask(case).value for case in cases if isinstance(case, Case))
+        got = self.differs.got.value
+        return all(excess(each, got, Bound({}, CLOSE)) <= 1 for each in results if each)
 
     def _relatives(self) -> Iterator[tuple[Cause, wrong.Formula]]:
         own = self.suite.metric
@@ -252,11 +266,12 @@ class _Inquiry:
             return None
         return excess(self._got(case), value, self.trial.bound(case) + Bound({}, CLOSE)) <= 1
 
-    def _explains(self, formula: wrong.Formula) -> bool:
+    def _explains(self, formula: wrong.Formula, case: Case) -> bool:
         """It accounts for the error itself, and is not merely near a nearly right answer."""
-        got, right = self.differs.got.value, self.oracle.exact(self.case)
-        right = right or self.differs.right
-        value = self._value(formula, self.case)
+        differs = self.differs if case is self.case else self.tried.outcome(case)
+        assert isinstance(differs, Differs)
+        got, right = differs.got.value, self.oracle.exact(case) or differs.right
+        value = self._value(formula, case)
         return bool(right and value and excess(got, value, UNIT) <= excess(got, right, UNIT) / 100)
 
     def _is_float32(self, case: Case) -> bool:

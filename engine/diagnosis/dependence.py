@@ -1,15 +1,18 @@
 """What a failure depends on. Each condition is one without which the function is right."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from operator import methodcaller
 
 import numpy as np
 
-from ...model.case import TRUTH, WEIGHTS, Array, Case
+from ...model.case import PREDICTION, TRUTH, WEIGHTS, Array, Case
 from ...model.outcome import Differs
 from ..adapt.array_kinds import plain_copy
-from .experiments import NEAR, Experiments
+from .experiments import LONGEST_TRIED, NEAR, Experiments
 
-LONGEST_TRIED = 1_500_000
+MOST_TRIED = 4
+Change = Callable[[Case], Case]
 
 
 def dependence(tried: Experiments) -> str:
@@ -45,50 +48,69 @@ def _size(tried: Experiments) -> Iterator[str]:
 
 
 def _content(tried: Experiments) -> Iterator[str]:
-    case, names = tried.case, tried.suite.metric.names
-    if (form := case.delivery.form) and tried.is_mended_by(lambda c: c.delivered()):
-        yield f"when handed over {form.__name__.replace('_', ' ')}"
-    plain = plain_copy(case, tried.suite.metric)
+    """Taking the feature away must also mend other failing inputs, so each must have it."""
+    named = set()
+    for words, subject, change in _features(tried):
+        is_mended = subject not in named and tried.is_mended_by(change)
+        if is_mended and all(
+            tried.is_mended_by(change, c) for c in tried.fresh_failures[:MOST_TRIED]
+        ):
+            named.add(subject)
+            yield words
+
+
+def _features(tried: Experiments) -> Iterator[tuple[str, object, Change]]:
+    """Each with how to take it away. Only one is named of those that have the same subject."""
+    case, metric = tried.case, tried.suite.metric
+    if form := case.delivery.form:
+        yield f"when handed over {form.__name__.replace('_', ' ')}", form, Case.delivered
+    plain = plain_copy(case, metric)
     for name, values in case.arrays.items():
-        shown, usual = names.get(name, name), plain.arrays[name]
-        if values.dtype != usual.dtype and tried.is_mended_as(usual.dtype.type, name):
-            yield f"with {shown} of {values.dtype}"
-        if values.ndim > usual.ndim and tried.is_right(case.but(**{name: values[:, 0]})):
-            yield f"with {shown} of shape (n, 1)"
-    if WEIGHTS in case.arrays and tried.is_mended_by(lambda c: c.without(WEIGHTS)):
-        yield "with weights"
-    for name in (name for name in case.options if not tried.suite.metric.option(name).everywhere):
-        if tried.is_mended_by(lambda c, name=name: c.without(name)):  # type: ignore[misc]
-            yield f"with {name}={case.options[name]!r}"
-    yield from _values(tried)
-    order = np.random.RandomState(0).permutation(case.rows)
-    if _is_sorted(case) and tried.is_long and tried.is_mended_by(lambda c: c.take(order)):
-        yield "with sorted rows"
-
-
-def _values(tried: Experiments) -> Iterator[str]:
+        shown, usual = metric.names.get(name, name), plain.arrays[name]
+        cast = _of(name, partial(np.asarray, dtype=usual.dtype))
+        yield f"with {shown} of {values.dtype}", cast, cast
+        if values.ndim > usual.ndim:
+            yield f"with {shown} of shape (n, 1)", (name, 1), _of(name, np.ravel)
+    if WEIGHTS in case.arrays:
+        yield "with weights", WEIGHTS, lambda case: case.without(WEIGHTS)
+    for name in (name for name in case.options if not metric.option(name).everywhere):
+        yield f"with {name}={case.options[name]!r}", name, methodcaller("without", name)
     floats = tried.columns(lambda values: values.dtype.kind == "f" and values.size)
     for name in (name for name in floats if name not in tried.labels):
-        values, shown = tried.case.arrays[name], tried.suite.metric.names.get(name, name)
-        for words, changed in (
-            (f"with zeros in {shown}", np.where(values, values, np.abs(values).max() / 3 or 0.5)),
-            ("with ties", _untied(values) if name != TRUTH else values),
-            (f"with negative {shown}", np.abs(values)),
-        ):
-            new = changed.astype(values.dtype)
-            if not np.array_equal(new, values) and tried.is_right(tried.case.but(**{name: new})):
-                yield words
-                break
+        shown = metric.names.get(name, name)
+        yield f"with zeros in {shown}", (name,), _of(name, _without_zeros)
+        if name != TRUTH:
+            yield "with ties", (name,), _of(name, _untied)
+        yield f"with negative {shown}", (name,), _of(name, np.abs)
+    if _is_sorted(case) and tried.is_long:
+        yield (
+            "with sorted rows",
+            "order",
+            lambda c: c.take(np.random.RandomState(0).permutation(c.rows)),
+        )
+
+
+def untied(case: Case) -> Case:
+    return _of(PREDICTION, _untied)(case)
+
+
+def _of(name: str, change: Callable[[Array], Array]) -> Change:
+    return lambda case: case.but(**{name: change(case.arrays[name])})
+
+
+def _without_zeros(values: Array) -> Array:
+    return np.where(values, values, np.abs(values).max() / 3 or 0.5).astype(values.dtype)
 
 
 def _untied(values: Array) -> Array:
-    """Each moves by less than half the gap to its neighbours, and by little."""
-    levels = np.unique(values).astype(float)
-    if len(levels) == values.size:
-        return values
-    gap = min(np.diff(levels).min(initial=np.inf) / 2, np.abs(levels).max() / 1000 or 1e-3)
-    shares = np.random.RandomState(0).permutation(values.size).reshape(values.shape) / values.size
-    return np.asarray(values + gap * shares * np.where(values > 0, -1, 1))
+    """One of each tie stays. The others move by little, and not past a neighbour."""
+    levels, first = np.unique(values, return_index=True)
+    little = (np.abs(levels).max() or 1) * (1e-8 if values.itemsize == 8 else 1e-3)
+    gap = min(np.diff(levels.astype(float)).min(initial=np.inf) / 2, little)
+    shares = (1 + np.random.RandomState(0).permutation(values.size)) / (values.size + 1)
+    shares[first] = 0
+    moves = gap * shares.reshape(values.shape) * np.where(values > 0, -1, 1)
+    return np.asarray(values + moves).astype(values.dtype)
 
 
 def _is_sorted(case: Case) -> bool:

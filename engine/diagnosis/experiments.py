@@ -1,24 +1,30 @@
 """Ask how the function does on variants of the input on which it failed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
-from ...model.case import Array, Case
+from ...model.case import LARGE, Array, Case
 from ...model.outcome import Agrees, Demand, Differs, Outcome
+from ...properties.checks import Item
 from ..adapt.trial import Trial
 from ..answering.oracle import CANNOT_TELL
 from ..judges import outcome_of
 
 NEAR = 1.06  # shrinking finds the fewest rows to about a hundredth
 FEW_ROWS = 100
+FRESH, FRESH_CELLS, LONGEST_TRIED = 60, 300, 1_500_000
+MOST_FAILURES, MOST_PASSES = 8, 25
 # These ask for more than the reference's value. With less, any change would seem to mend it.
 OF_A_VALUE = (Demand.EXACTLY_RIGHT, Demand.TO_THE_DIGIT, Demand.CONVERGED, Demand.HOWEVER_FED)
 
 
 class Experiments:
-    def __init__(self, trial: Trial, differs: Differs) -> None:
+    def __init__(self, trial: Trial, differs: Differs, items: Sequence[Item] = ()) -> None:
+        """`items` are the inputs of the check that found it."""
+        self._items = items
         self.trial, self.differs, self.case = trial, differs, differs.case
         self.suite, self.labels = trial.suite, trial.suite.metric.domain.labels
 
@@ -28,19 +34,44 @@ class Experiments:
     def is_wrong(self, case: Case) -> bool:
         return isinstance(self.outcome(case), Differs)
 
-    def is_mended_by(self, change: Callable[[Case], Case]) -> bool:
-        """The change alters the input, and the function is then right."""
+    def is_mended_by(self, change: Callable[[Case], Case], case: Case | None = None) -> bool:
+        """The change alters the failing input, or this one, and the function is then right."""
+        case = case or self.case
         try:
             with np.errstate(all="ignore"):
-                changed = change(self.case)
+                changed = change(case)
         except CANNOT_TELL:
             return False
-        return changed.key != self.case.key and self.is_right(changed)
+        return changed.key != case.key and self.is_right(changed)
 
     def is_mended_as(self, dtype: type, *names: str) -> bool:
         return bool(names) and self.is_mended_by(
             lambda case: case.but(**{name: case.arrays[name].astype(dtype) for name in names})
         )
+
+    @cached_property
+    def fresh_failures(self) -> list[Case]:
+        """Other inputs on which it is wrong, with which to try to refute a cause."""
+        if self.is_long:
+            sizes = (rows for rows in (self.case.rows * 11 // 8, self.case.rows * 2 + 1))
+            return [c for n in sizes if n <= LONGEST_TRIED and self.is_wrong(c := self.resized(n))]
+        alike = (case for case in self._fresh if _look(case) == _look(self.case))
+        return list(islice(filter(self._gives_a_wrong_value, alike), MOST_FAILURES))
+
+    @cached_property
+    def fresh_passes(self) -> list[Case]:
+        return list(islice(filter(self.is_right, self._fresh), MOST_PASSES))
+
+    @cached_property
+    def _fresh(self) -> list[Case]:
+        own = [case for case in self._items if isinstance(case, Case)]
+        cases = [*own[:: 1 + len(own) // FRESH], *self.suite.ordinary(FRESH)]
+        small = (case for case in cases if case.size <= max(FRESH_CELLS, 4 * self.case.size))
+        return [case for case in small if case.size <= LARGE and case.key != self.case.key]
+
+    def _gives_a_wrong_value(self, case: Case) -> bool:
+        outcome = self.outcome(case)
+        return isinstance(outcome, Differs) and outcome.kind == self.differs.kind
 
     def columns(self, where: Callable[[Array], object]) -> list[str]:
         return [name for name, values in self.case.arrays.items() if where(values)]
@@ -80,3 +111,9 @@ class Experiments:
                 return outcome_of(self.trial, demand, fitted[0]) if fitted else None
         except CANNOT_TELL:  # the change has left no input of this metric
             return None
+
+
+def _look(case: Case) -> object:
+    """An input that differs in these may fail for another reason."""
+    layout = [(name, values.dtype, values.ndim) for name, values in case.outline.items()]
+    return layout, repr(case.options), case.delivery.form, bool(case.delivery.feeding)

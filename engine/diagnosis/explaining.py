@@ -16,6 +16,7 @@ from ..results import CheckResult, Failure
 from .causes import likely_cause
 from .dependence import dependence
 from .experiments import Experiments
+from .repairs import line_of_a_wrap
 from .shrink import shrunk
 
 MOST_SPELLED = 8
@@ -52,9 +53,11 @@ def _explained(
         probe=oracle.probe(case),
         cause=likely_cause(trial, smallest, items),
     )
-    tried = Experiments(trial, smallest)
+    tried = Experiments(trial, smallest, items)
     if smallest.kind in (*OF_THE_VALUE, REFUSES_VALID) and (tried.is_long or not failure.cause):
         failure = replace(failure, depends_on="" if trial.leaks else dependence(tried))
+    if smallest.kind in OF_THE_VALUE and failure.cause:
+        failure = replace(failure, wraps_at=line_of_a_wrap(tried))
     return replace(failure, test=regression_test(check.id, failure, trial.adapter, imported))
 
 

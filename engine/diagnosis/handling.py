@@ -1,21 +1,21 @@
 """Causes in how the input is handled, whatever the metric. Each is shown by an experiment."""
 
-from collections.abc import Callable, Iterator
-from fractions import Fraction
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from ...model.case import PREDICTION, TRUTH, WEIGHTS, Array, Case
-from ...model.outcome import REFUSES_VALID
-from ...model.value import WHOLE, Bound, excess, flattened, has_nan, is_finite
+from ...model.outcome import REFUSES_VALID, Agrees, Differs
+from ...model.value import Bound, excess, flattened, has_nan, is_finite
 from ...properties import forms
+from ...properties.check_ids import ROW_ORDER
 from ..answering.oracle import CANNOT_TELL
+from .dependence import untied
 from .experiments import Experiments
 
 SMALL_WHOLE = 2**15  # neither a square nor a short sum of such numbers leaves int64
-JUST_PAST = 1.15
-BARELY, GROSSLY = 4, 1000  # times the bound
+BARELY = 4  # times the bound
 
 
 def by_index(tried: Experiments) -> str:
@@ -77,18 +77,12 @@ def narrow_counter(tried: Experiments) -> str:
 
 
 def wide_counter(tried: Experiments) -> str:
-    """It begins to fail, and badly, where nothing in the source says that a path begins."""
+    """It begins to fail where nothing in the source says that a path begins, and numpy warns."""
     got, plain = tried.differs.got, tried.columns(lambda values: values.itemsize == 8)
     if not tried.is_long or len(plain) < len(tried.case.arrays) or tried.is_near_a_number:
         return ""
     if any("overflow encountered in scalar" in warning.message for warning in got.warned):
         return "a counter overflows its integer type. Count in floats, or in Python's integers."
-    if not tried.suite.plan.numbers.is_whole or not got.value or _error(tried) < GROSSLY:
-        return ""
-    for bits in (16, 32):
-        limits = 2 ** (bits - 1), 2**bits
-        if any(top <= count < JUST_PAST * top for count in _counts(tried) for top in limits):
-            return f"a counter overflows a {bits}-bit integer. Count in int64, or in floats."
     return ""
 
 
@@ -116,6 +110,17 @@ def zero_log_zero(tried: Experiments) -> str:
         tried.is_mended_by(partial(_just_above_zero, name)) for name in zeros
     )
     if has_nan(got.value) and (is_said or (is_shown and "in divide" not in said)):
+        # One that drops such rows has none left here, and gives a number once there are others.
+        longer = tried.case.take(np.arange(2 * tried.case.rows) % tried.case.rows)
+        is_added = (np.arange(longer.rows) >= tried.case.rows).reshape
+        filled = {
+            name: np.where(is_added(-1, *[1] * (v.ndim - 1)) & (v == 0), 0.5, v).astype(v.dtype)
+            for name, v in longer.arrays.items()
+            if name in zeros and name not in tried.labels
+        }
+        other = tried.outcome(longer.but(**filled))
+        if isinstance(other, Agrees) or (isinstance(other, Differs) and is_finite(other.got.value)):
+            return ""
         return "0 log 0 gives NaN. It counts as 0, so leave those terms out."
     return ""
 
@@ -137,6 +142,20 @@ def labels_as_numbers(tried: Experiments) -> str:
     return ""
 
 
+def order_of_ties(tried: Experiments) -> str:
+    """It is right without ties, and with them the order of the rows changes its answer."""
+    case, got = tried.case, tried.differs.got.value
+    if not got or case.outline.get(PREDICTION, np.zeros(0, int)).dtype.kind != "f":
+        return ""
+    if PREDICTION in tried.labels or not tried.is_mended_by(untied):
+        return ""
+    other = tried.outcome(case.take(np.arange(case.rows)[::-1]))
+    is_moved = isinstance(other, Differs) and excess(other.got.value, got, Bound({}, 1e-6)) > 1
+    if ROW_ORDER in tried.suite.metric.checks and (is_moved or isinstance(other, Agrees)):
+        return "tied scores are ranked by row order. They must form one threshold."
+    return ""
+
+
 # These know a fault better than a wrong formula or a metric's own symptom would.
 FIRST: tuple[Callable[[Experiments], str], ...] = (by_index, broadcast, truncated, zero_log_zero)
 LAST: tuple[Callable[[Experiments], str], ...] = (
@@ -144,6 +163,7 @@ LAST: tuple[Callable[[Experiments], str], ...] = (
     narrow_sum,
     wide_counter,
     labels_as_numbers,
+    order_of_ties,
 )
 
 
@@ -158,19 +178,3 @@ def _is_whole(values: Array) -> bool:
 def _error(tried: Experiments) -> float:
     differs = tried.differs
     return excess(differs.got.value, differs.right or {}, differs.bound or Bound({}))
-
-
-def _counts(tried: Experiments) -> Iterator[float]:
-    """What a formula may count: rows, hits, rows of a class, pairs, and sums of ranks."""
-    rows, share = tried.case.rows, (tried.differs.right or {}).get(WHOLE)
-    yield from (rows, rows**2, rows**2 / 2)
-    if tried.labels and isinstance(share, float | Fraction):
-        yield round(share * rows)
-    if TRUTH not in tried.labels or tried.case.y_true.ndim > 1:
-        return
-    classes, counts = np.unique(tried.case.y_true, return_counts=True)
-    yield from (*counts, *counts**2)
-    if len(classes) == 2 and tried.case.y_pred.shape == tried.case.y_true.shape:
-        ranks = tried.case.y_pred.argsort().argsort()[tried.case.y_true == classes[1]].sum()
-        in_order = ranks - counts[1] * (counts[1] - 1) / 2
-        yield from (counts.prod(), 2 * counts.prod(), ranks, in_order, 2 * in_order)

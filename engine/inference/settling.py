@@ -36,9 +36,9 @@ def as_written(runner: Runner, oracle: Oracle, options: Options, name: str) -> S
     except CannotRun as error:
         hints = inferred(runner, oracle, options, name).hints
         flags = shlex.join(word for hint in hints if hint.value for word in hint.words)
-        if not flags or flags in str(error):
+        if not flags:
             raise
-        raise CannotRun(f"{error} It seems to be called with: {flags}") from None
+        raise CannotRun(f"{error} Say {flags}.") from None
 
 
 def as_meant(runner: Runner, oracle: Oracle, options: Options, name: str) -> SetUp:

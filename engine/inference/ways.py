@@ -113,7 +113,9 @@ def meanings(
 
 def _values(option: Option, numbers: Numbers, names: Sequence[str]) -> Iterator[Way]:
     said = next(filter(None, (values_named(option, name) for name in names)), [])
-    values: list[Any] = [option.default, *option.values, *said]
+    # The default of a main option may be one that the reference refuses.
+    values: list[Any] = [*[option.default] * (not option.everywhere), *option.values, *said]
+    values.sort(key=lambda value: not same_value(value, option.default))
     if is_numeric(option):
         is_whole = all(type(value) is not float for value in option.values)
         written = (n for n in numbers.values if n > 0 and (n % 1 == 0 or not is_whole))

@@ -13,9 +13,12 @@ from ..engine.code.targets import Target
 from ..engine.options import SETTINGS, Options, Setting
 from ..model.errors import CannotRun
 
+TO_BEGIN_WITH = ("against", "inputs", "contract")  # beside --as and --data
+
 
 def add_candidate_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
+    first = parser.add_argument_group("to begin with")
+    add = first.add_argument
     add(
         "target",
         metavar="TARGET",
@@ -28,15 +31,23 @@ def add_candidate_arguments(parser: argparse.ArgumentParser) -> None:
         help="or FILE.py:NAME; default: the function's name",
     )
 
-    for heading, settings in groupby(SETTINGS.values(), lambda setting: setting.flag.heading):
+    settings = [SETTINGS[name] for name in TO_BEGIN_WITH]
+    for setting in settings:
+        _add(first, setting)
+    add(
+        "--data",
+        type=Path,
+        action="append",
+        metavar="FILE",
+        help="also try this CSV, Parquet or npz",
+    )
+    rest = (setting for setting in SETTINGS.values() if setting not in settings)
+    for heading, some in groupby(rest, lambda setting: setting.flag.heading):
         group = parser.add_argument_group(heading)
-        for setting in settings:
-            flag, word = setting.flag, setting.name.removesuffix("_").replace("_", "-")
-            names, text = filter(None, [flag.short, f"--{word}"]), flag.help.format(setting.default)
-            group.add_argument(*names, dest=setting.name, help=text, **_how_to_parse(setting))
+        for setting in some:
+            _add(group, setting)
 
-    add = parser.add_argument_group("your own data").add_argument
-    add("--data", type=Path, action="append", metavar="FILE", help="CSV, Parquet or npz")
+    add = parser.add_argument_group("the columns of your data").add_argument
     add("--truth", metavar="COLUMN", help="default: y_true, truth, label or y")
     add(
         "--prediction",
@@ -48,6 +59,12 @@ def add_candidate_arguments(parser: argparse.ArgumentParser) -> None:
     add("--group", metavar="COLUMN", help="also compare within each of its values")
     add("--power", type=float, help="default: each usual power whose domain holds the data")
     add("--pos-label", metavar="LABEL", help="passed as pos_label")
+
+
+def _add(group: "argparse._ArgumentGroup", setting: Setting) -> None:
+    flag, word = setting.flag, setting.name.removesuffix("_").replace("_", "-")
+    names, text = filter(None, [flag.short, f"--{word}"]), flag.help.format(setting.default)
+    group.add_argument(*names, dest=setting.name, help=text, **_how_to_parse(setting))
 
 
 def _how_to_parse(setting: Setting) -> dict[str, Any]:

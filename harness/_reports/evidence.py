@@ -38,6 +38,8 @@ def evidence(failure: Failure, arguments: Mapping[str, str]) -> list[str]:
         lines.append(f"It fails {failure.depends_on}.")
     if failure.cause:
         lines.append(f"Likely cause: {worded(failure.cause)}")
+    if failure.wraps_at:
+        lines.append(f"A value first wraps at {failure.wraps_at}.")
     return list(map(printable, lines))
 
 

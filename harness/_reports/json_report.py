@@ -22,7 +22,8 @@ def dumped(document: dict[str, Any]) -> str:
 
 def of_check(result: Result, words: Sequence[str] = ()) -> dict[str, Any]:
     """`words` are the arguments of the command, if there was one."""
-    hints = advised(result)
+    is_to_edit = result.advice.needs_an_edit and not result.inferred.hints
+    hints = [] if is_to_edit else advised(result)
     return {
         "schema": SCHEMA,
         "verdict": result.verdict,
@@ -81,6 +82,7 @@ def of_failure(failure: Failure) -> dict[str, Any]:
         "refusal": failure.refusal and of_failure(Failure(**vars(failure.refusal))),
         "likely_cause": failure.cause and worded(failure.cause),
         "depends_on": failure.depends_on or None,
+        "wraps_at": failure.wraps_at or None,
         "regression_test": failure.test and str(failure.test),
     }
 

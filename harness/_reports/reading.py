@@ -26,7 +26,7 @@ def reading(result: Result) -> str:
         elif name == "with" and text.startswith(HANDS_OVER):
             clauses.append(f"with {text[1:]} passed as `{key}`")
     ignored = [str(value) for name, value in result.inferred.hints if name == "ignores"]
-    clauses += [f"without {' or '.join(ignored)}"] * bool(ignored)
+    clauses += [f"without {', '.join(ignored)}"] * bool(ignored)
     passed = [str(value) for name, value in result.inferred.hints if name == "with"]
     clauses = clauses or [f"with {each}" for each in passed if not settings]
     metric = " ".join([*adjectives, result.metric]) + f" with {' and '.join(settings)}" * bool(

@@ -24,8 +24,8 @@ from ...wrong import Right, WrongFormulas
 checks, of_one_class, warned = Checklist(), Checklist(), Checklist()
 
 
-def _a_point_a_row(right: Right, case: Case) -> Any:
-    order = np.argsort(-case.y_pred.astype(np.float64), kind="stable")
+def _a_point_a_row(sign: int, right: Right, case: Case) -> Any:
+    order = np.argsort(sign * case.y_pred.astype(np.float64), kind="stable")[::-sign]
     *parts, places = right(case.take(order).but(y_pred=-np.arange(case.rows)))
     scores = np.append(case.y_pred[order], np.inf)
     return *parts, scores[np.where(np.isinf(places), case.rows, -places).astype(int)]
@@ -67,7 +67,9 @@ def curve(
         without=["interface.returns_a_number", "errors.object_labels", ONE_ROW]
         + ["invariants.replication", "weights.scale"] * (drops is None),
         wrong={
-            "tied scores give a point each. They must form one threshold.": _a_point_a_row,
+            "tied scores give a point each. They must form one threshold.": [
+                partial(_a_point_a_row, sign) for sign in (-1, 1)
+            ],
             "the points run the other way.": lambda right, c: [v[::-1] for v in right(c)],
             "the first two parts have changed places.": (
                 lambda right, case: (*right(case)[1::-1], *right(case)[2:])

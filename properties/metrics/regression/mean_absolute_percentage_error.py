@@ -48,6 +48,10 @@ METRIC = of_amounts(
         "this is the symmetric error, which divides by the mean size of both.": (
             partial(_over, lambda y, predicted: (np.abs(y) + np.abs(predicted)) / 2)
         ),
+        "this is a ratio of means: the mean error over the mean truth. It is a mean of ratios.": [
+            partial(_over, lambda y, predicted: np.abs(y).mean()),
+            partial(_over, lambda y, predicted: y.mean()),
+        ],
         "rows whose truth is 0 are dropped.": lambda right, c: right(c.take(c.y_true != 0)),
         "a small number is added to the divisor, or is its floor. The floor is 2.2e-16.": [
             partial(_over, partial(change, small))

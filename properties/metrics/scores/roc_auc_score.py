@@ -34,7 +34,7 @@ OF_SEVERAL_CLASSES = multiclass(
     _shared.LABELS,
     without=["interface.default_multi_class"],  # by default it refuses
     bounds=(0, 1),
-    wrong=wrong.OF_WEIGHTS,
+    wrong={**wrong_ranking.OF_SEVERAL_CLASSES, **wrong.OF_WEIGHTS},
 )
 METRIC = Metric(
     "roc_auc_score",

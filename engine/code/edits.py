@@ -1,0 +1,214 @@
+"""Small edits of the user's source, each of which might mend a fault. This runs in its process."""
+
+import ast
+import copy
+import difflib
+import inspect
+import linecache
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
+from pathlib import Path
+from types import FunctionType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .bytecode import nested
+from .call_graph import CallGraph
+from .ownership import OwnCode, home_of
+
+NARROW = ("int8", "uint8", "int16", "uint16", "int32", "uint32", "float16", "float32")
+SMALL = 1e-3  # a constant up to this is a clip, a floor or a term that spares a division by 0
+FLOORS = (1e-300, 2.0**-52)  # in its place
+ALIKE = (
+    *({"log", "log2", "log10", "log1p"}, {"max", "min"}, {"maximum", "minimum"}, {"sum", "mean"}),
+    *({"mean", "median"}, {"floor", "ceil"}, {"argmax", "argmin"}, {"std", "var"}, {"any", "all"}),
+    *({"left", "right"}, {"nanmean", "mean"}, {"union1d", "intersect1d"}),
+)
+NEEDLESS = {"abs", "sqrt", "round", "int", "clip", "max", "min", "maximum", "minimum", "unique"}
+NEEDLESS |= {"sorted", "sort", "set", "floor", "ceil", "nan_to_num"}
+OPERATORS: dict[type, tuple[type, ...]] = {
+    ast.Lt: (ast.LtE, ast.Gt),
+    ast.LtE: (ast.Lt, ast.GtE),
+    ast.Gt: (ast.GtE, ast.Lt),
+    ast.GtE: (ast.Gt, ast.LtE),
+    ast.Add: (ast.Sub,),
+    ast.Sub: (ast.Add,),
+    ast.Mult: (ast.Div,),
+    ast.FloorDiv: (ast.Div,),
+    ast.BitAnd: (ast.BitOr,),
+    ast.BitOr: (ast.BitAnd,),
+}
+LONGEST_SHOWN = 60
+
+
+class Edit(NamedTuple):
+    file: str
+    line: int
+    is_of_a_condition: bool  # so it may only choose another path
+    before: str = ""
+    after: str = ""
+    narrow: str = ""  # the type that it widens
+    small: float = 0.0  # the constant that it takes away
+
+
+class _Change(NamedTuple):
+    function: Any
+    top: ast.stmt  # the definition at the top level of its file
+    old: ast.expr
+    new: ast.expr
+
+
+def edits_of(function: Callable[..., Any]) -> list[Edit]:
+    return [edit for edit, _ in _edits(function)]
+
+
+@contextmanager
+def edited(function: Callable[..., Any], index: int) -> Iterator[None]:
+    """No tracer sees the edited code, since it is none of the user's."""
+    changes = _edits(function)[index][1]
+    with ExitStack() as stack:
+        stack.callback(sys.settrace, sys.gettrace())
+        sys.settrace(None)
+        for each in {change.function: change for change in changes}.values():
+            old, new = each.function.__code__, {id(c.old): c.new for c in changes}
+            module = ast.fix_missing_locations(ast.Module([copy.deepcopy(each.top, new)], []))
+            codes = nested(compile(module, old.co_filename, "exec"))
+            place = old.co_name, old.co_firstlineno
+            stack.callback(setattr, each.function, "__code__", old)
+            each.function.__code__ = next(
+                c for c in codes if (c.co_name, c.co_firstlineno) == place
+            )
+        yield
+
+
+def own_code(function: Callable[..., Any]) -> OwnCode:
+    around = OwnCode.around(function)
+    return OwnCode(home_of(function).partition(".")[0], around.project, around.roots)
+
+
+_KNOWN: dict[int, tuple[object, list[tuple[Edit, list[_Change]]]]] = {}
+
+
+def _edits(function: Callable[..., Any]) -> list[tuple[Edit, list[_Change]]]:
+    """Those of a type or a small constant come first, and change each place that has it."""
+    if id(function) not in _KNOWN:
+        together: dict[object, tuple[Edit, list[_Change]]] = {}
+        single = []
+        for each in CallGraph(own_code(function), function).plain_functions():
+            with suppress(SyntaxError, StopIteration, ValueError):
+                for edit, change in _of_function(each):
+                    if key := edit.narrow or (edit.small and (edit.small, edit.after)):
+                        together.setdefault(key, (edit, []))[1].append(change)
+                    else:
+                        single.append((edit, [change]))
+        _KNOWN.clear()
+        _KNOWN[id(function)] = function, [*together.values(), *single]
+    return _KNOWN[id(function)][1]
+
+
+@lru_cache(8)
+def _parsed(source: str) -> ast.Module:
+    return ast.parse(source)
+
+
+def _of_function(function: FunctionType) -> Iterator[tuple[Edit, _Change]]:
+    code = function.__code__
+    linecache.checkcache(code.co_filename)
+    tree = _parsed("".join(linecache.getlines(code.co_filename)))
+    top = next(node for node in tree.body if (node.end_lineno or 0) >= code.co_firstlineno)
+    named = (n for n in ast.walk(top) if isinstance(n, ast.FunctionDef) and n.name == code.co_name)
+    definition = next(node for node in named if node.lineno >= code.co_firstlineno)
+    nodes = [node for statement in definition.body for node in ast.walk(statement)]
+    parents = {id(child): node for node in nodes for child in ast.iter_child_nodes(node)}
+    tests = (node.test for node in nodes if isinstance(node, ast.If | ast.IfExp))
+    in_conditions = {id(node) for test in tests for node in ast.walk(test)}
+    may_hang = any(isinstance(node, ast.While) for node in nodes)
+    known = {k: v for k, v in function.__globals__.items() if k not in code.co_varnames}
+    known |= {name: each.default for name, each in inspect.signature(function).parameters.items()}
+    for old in (node for node in nodes if isinstance(node, ast.expr)):
+        edit = Edit(Path(code.co_filename).name, old.lineno, id(old) in in_conditions)
+        value = _value(old, known)
+        small = min(value, 1 - value) if type(value) is float and 0 < value < 1 else 1
+        news: list[tuple[Edit, ast.expr]] = []
+        if narrow := _narrow(value):
+            news = [(edit._replace(narrow=narrow), _widened(old, narrow))] * (
+                not edit.is_of_a_condition
+            )
+        elif small <= SMALL and not may_hang:
+            edit = edit._replace(small=float(f"{small:.3g}"))
+            floors = ((str(floor), floor if value < 0.5 else 1 - floor) for floor in FLOORS)
+            news = [(edit._replace(after=text), ast.Constant(new)) for text, new in floors]
+        elif not may_hang:
+            variants = _variants(old, code.co_varnames)
+            news = [(_shown(edit, parents.get(id(old)), old, new), new) for new in variants]
+        yield from ((each, _Change(function, top, old, new)) for each, new in news)
+
+
+def _shown(edit: Edit, parent: ast.AST | None, old: ast.expr, new: ast.expr) -> Edit:
+    """With the expression around it, if that is short."""
+    is_short = (
+        isinstance(parent, ast.expr | ast.keyword) and len(ast.unparse(parent)) <= LONGEST_SHOWN
+    )
+    around = parent if parent and is_short else old
+    after = copy.deepcopy(around, {id(old): new})
+    return edit._replace(before=ast.unparse(around), after=ast.unparse(after))
+
+
+def _value(node: ast.expr, known: Mapping[str, Any]) -> Any:
+    if isinstance(node, ast.Attribute) and _value(node.value, known) is np:
+        return vars(np).get(node.attr)
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+        return known.get(node.id)
+    return node.value if isinstance(node, ast.Constant) else None
+
+
+def _narrow(value: Any) -> str:
+    is_a_type = isinstance(value, type) and issubclass(value, np.number)
+    name = value.name if isinstance(value, np.dtype) else value.__name__ if is_a_type else value
+    return name if isinstance(name, str) and name in NARROW else ""
+
+
+def _widened(node: ast.expr, narrow: str) -> ast.expr:
+    wide = "float64" if narrow.startswith("float") else "int64"
+    if isinstance(node, ast.Constant):
+        return ast.Constant(wide)
+    return ast.parse(f"__import__('numpy').{wide}", mode="eval").body
+
+
+def _variants(node: ast.expr, variables: tuple[str, ...]) -> Iterator[ast.expr]:
+    def others(word: object) -> list[str]:
+        return [other for group in ALIKE if word in group for other in sorted(group - {word})]
+
+    match node:
+        case ast.Constant(bool(value)):
+            yield ast.Constant(not value)
+        case ast.Constant(int(value) | float(value)) if abs(value) <= 3:
+            yield from (ast.Constant(value - 1), ast.Constant(value + 1))
+        case ast.Constant(str(word)):
+            yield from map(ast.Constant, others(word))
+        case ast.Attribute(value, word, ast.Load()):
+            yield from (ast.Attribute(value, other, ast.Load()) for other in others(word))
+        case ast.Name(word, ast.Load()) if word in variables:
+            near = difflib.get_close_matches(word, variables, 4, 0.45)
+            pair = variables[:2] * (word in variables[:2])
+            yield from (ast.Name(n, ast.Load()) for n in dict.fromkeys([*pair, *near]) if n != word)
+        case ast.Name(word, ast.Load()):
+            yield from (ast.Name(other, ast.Load()) for other in others(word))
+        case ast.Compare(left, [operator], right):
+            yield from (ast.Compare(left, [o()], right) for o in OPERATORS.get(type(operator), ()))
+        case ast.BinOp(left, operator, right):
+            yield from (left, right)
+            yield from (ast.BinOp(left, o(), right) for o in OPERATORS.get(type(operator), ()))
+            if isinstance(operator, ast.Sub | ast.Div):
+                yield ast.BinOp(right, operator, left)
+                yield ast.Call(ast.Name("abs", ast.Load()), [node], [])
+        case ast.UnaryOp(ast.USub(), operand):
+            yield operand
+        case ast.Call(ast.Name(word) | ast.Attribute(_, word) as called, arguments, keywords):
+            owner = [called.value] if isinstance(called, ast.Attribute) else []
+            yield from [*arguments[:2], *owner] * (word in NEEDLESS)
+            if word == "searchsorted" and not keywords:
+                yield ast.Call(called, arguments, [ast.keyword("side", ast.Constant("right"))])
