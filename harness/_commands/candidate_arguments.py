@@ -17,6 +17,7 @@ TO_BEGIN_WITH = ("against", "inputs", "contract")  # beside --as and --data
 
 
 def add_candidate_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s TARGET [--as METRIC] [options]"
     first = parser.add_argument_group("to begin with")
     add = first.add_argument
     add(
