@@ -128,9 +128,10 @@ class Run:
 
     def _advised(self, result: Result, outcomes: dict[Check, CheckResult]) -> Result:
         failed = {check: outcome for check, outcome in outcomes.items() if outcome.status == FAIL}
-        if not failed or any(each.failure and each.failure.got.trouble for each in failed.values()):
+        if not failed:
             return result
-        is_wrong = any(check.group == "values" for check in failed)
+        of_values = [found.failure for check, found in failed.items() if check.group == "values"]
+        is_wrong = bool(of_values) and not any(each and each.got.trouble for each in of_values)
         if is_wrong and not self._infers:
             found = inferred(self.runner, self.suite.oracle, self.suite.options, result.target)
             if found.hints:

@@ -41,7 +41,7 @@ OPERATORS: dict[type, tuple[type, ...]] = {
     ast.BitAnd: (ast.BitOr,),
     ast.BitOr: (ast.BitAnd,),
 }
-LONGEST_SHOWN = 60
+LONGEST_SHOWN, MOST_VARIABLES = 60, 10
 
 
 class Edit(NamedTuple):
@@ -57,8 +57,8 @@ class Edit(NamedTuple):
 class _Change(NamedTuple):
     function: Any
     top: ast.stmt  # the definition at the top level of its file
-    old: ast.expr
-    new: ast.expr
+    old: ast.AST
+    new: ast.AST
 
 
 def edits_of(function: Callable[..., Any]) -> list[Edit]:
@@ -128,6 +128,14 @@ def _of_function(function: FunctionType) -> Iterator[tuple[Edit, _Change]]:
     may_hang = any(isinstance(node, ast.While) for node in nodes)
     known = {k: v for k, v in function.__globals__.items() if k not in code.co_varnames}
     known |= {name: each.default for name, each in inspect.signature(function).parameters.items()}
+    for statement in nodes if not may_hang else ():
+        match statement:  # an indexed += counts a repeated index once
+            case ast.AugAssign(ast.Subscript(table, index), ast.Add(), amount):
+                code_of = ", ".join(f"({ast.unparse(each)})" for each in (table, index, amount))
+                added = ast.parse(f"__import__('numpy').add.at({code_of})").body[0]
+                file, before = Path(code.co_filename).name, ast.unparse(statement)
+                edit = Edit(file, statement.lineno, False, before, "np.add.at")
+                yield edit, _Change(function, top, statement, added)
     for old in (node for node in nodes if isinstance(node, ast.expr)):
         edit = Edit(Path(code.co_filename).name, old.lineno, id(old) in in_conditions)
         value = _value(old, known)
@@ -192,7 +200,7 @@ def _variants(node: ast.expr, variables: tuple[str, ...]) -> Iterator[ast.expr]:
         case ast.Attribute(value, word, ast.Load()):
             yield from (ast.Attribute(value, other, ast.Load()) for other in others(word))
         case ast.Name(word, ast.Load()) if word in variables:
-            near = difflib.get_close_matches(word, variables, 4, 0.45)
+            near = difflib.get_close_matches(word, variables, MOST_VARIABLES, 0)
             pair = variables[:2] * (word in variables[:2])
             yield from (ast.Name(n, ast.Load()) for n in dict.fromkeys([*pair, *near]) if n != word)
         case ast.Name(word, ast.Load()):
@@ -205,10 +213,17 @@ def _variants(node: ast.expr, variables: tuple[str, ...]) -> Iterator[ast.expr]:
             if isinstance(operator, ast.Sub | ast.Div):
                 yield ast.BinOp(right, operator, left)
                 yield ast.Call(ast.Name("abs", ast.Load()), [node], [])
-        case ast.UnaryOp(ast.USub(), operand):
+        case ast.UnaryOp(ast.USub() | ast.Invert(), operand):
             yield operand
+        case ast.Subscript(value, ast.Slice(), ast.Load()):
+            yield value
         case ast.Call(ast.Name(word) | ast.Attribute(_, word) as called, arguments, keywords):
             owner = [called.value] if isinstance(called, ast.Attribute) else []
             yield from [*arguments[:2], *owner] * (word in NEEDLESS)
+            if word == "argsort":
+                yield ast.parse(f"{ast.unparse(node)}[..., ::-1]", mode="eval").body
+            if word == "len":  # a divisor may be some other count
+                texts = (text for name in variables for text in (name, f"{name}.sum()"))
+                yield from (ast.parse(text, mode="eval").body for text in texts if text[0] != ".")
             if word == "searchsorted" and not keywords:
                 yield ast.Call(called, arguments, [ast.keyword("side", ast.Constant("right"))])

@@ -49,10 +49,13 @@ class Adviser:
 
     def advice(self, failed: Failed) -> Advice:
         """No allowance is advised for a wrong value or a refusal. Those need an edit."""
+        if any(check.group == "values" and _has_trouble(each) for check, each in failed.items()):
+            return Advice(needs_an_edit=True)
         idle = swallowed(self._prober, self._trial.adapter)
         hints = [*(Hint("ignores", name) for name in idle), *self._refused_values()]
         inside = {c: found for c, found in failed.items() if not self._is_outside(c, found)}
-        staying = {c: found for c, found in inside.items() if _needs_an_edit(found) and not hints}
+        is_left = _has_trouble if hints else _needs_an_edit  # so it is not tried again
+        staying = {check: found for check, found in inside.items() if is_left(found)}
         if any(check.group == "values" for check in staying):
             return Advice(needs_an_edit=True)
         if self._suite.options.contract == DROP_IN and len(inside) < len(failed):
@@ -145,6 +148,10 @@ def _failing(schedule: Schedule, ids: Sequence[str]) -> Failed:
 
 def _is_a_wrong_value(outcome: CheckResult) -> bool:
     return bool(outcome.failure and outcome.failure.kind in OF_THE_VALUE)
+
+
+def _has_trouble(outcome: CheckResult) -> bool:
+    return bool(outcome.failure and outcome.failure.got.trouble)
 
 
 def _needs_an_edit(outcome: CheckResult) -> bool:

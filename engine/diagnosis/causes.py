@@ -40,7 +40,8 @@ UNIT = Bound.of(1.0)
 
 def likely_cause(trial: Trial, differs: Differs, items: Sequence[Item]) -> Cause | None:
     if differs.demand is Demand.SAME_CONVENTION and not differs.expected:
-        return _Inquiry(trial, differs, items).formula()
+        inquiry = _Inquiry(trial, differs, items)
+        return inquiry.formula() or repairs.by_any_edit(inquiry.tried)
     if differs.kind not in (*OF_THE_VALUE, REFUSES_VALID):
         return None
     if trial.leaks:
@@ -133,12 +134,11 @@ class _Inquiry:
             if one[0] != other[0] and self._matches(pair := wrong.both(one[1], other[1]), largest)
             if self._fits(pair) and all(self._matches(pair, c) is not False for c in self._alike)
         }
-        if len(found) != 1:
+        if len(found) != 1 or any(cause.hints and not cause.may_be_meant for cause in min(found)):
             return None
         [causes] = found
         first, second = (cause.text.partition(". ")[0].removesuffix(".") for cause in causes)
-        hints = tuple(hint for cause in causes if not cause.may_be_meant for hint in cause.hints)
-        return Cause(f"two faults at once: {first}, and {second}.", hints)
+        return Cause(f"two faults at once: {first}, and {second}.")
 
     @cached_property
     def _alike(self) -> list[Case]:

@@ -14,8 +14,8 @@ from ..code.divergence import Step, first_apart
 from ..code.edits import Edit
 from .experiments import Experiments
 
-MOST_SEARCHES = 4  # in one run. A later failure is only tried with the repairs that were found
-MOST_EDITS, MOST_CELLS = 400, 12_000_000  # of one search
+MOST_SEARCHES = 3  # in one run. A later failure is only tried with the repairs that were found
+MOST_EDITS, MOST_CELLS = 1200, 12_000_000  # of one search
 
 
 @dataclass
@@ -100,7 +100,7 @@ def _worded(edit: Edit) -> str:
     if "int" in edit.narrow:
         bits = np.dtype(edit.narrow).itemsize * 8
         return (
-            f"a count or an index overflows {edit.narrow} ({place}), an integer of {bits} bits. "
+            f"a counter overflows a {bits}-bit integer, or an index does: {edit.narrow} ({place}). "
             "With int64 it is right."
         )
     if edit.narrow:

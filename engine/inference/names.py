@@ -12,12 +12,12 @@ from ...properties.option import Option
 
 TRUE = re.compile(r"true|truth|actual|gold|^obs|^ref|^(gt|t)s?(_|$)")
 PREDICTED = re.compile(
-    r"pred|scor|prob|hat$|logit|output|forecast|^est|^fit|^hyp|^(mu|p|s|input)s?$"
+    r"pred|scor|prob|hat$|logit|output|forecast|result|guess|model|^est|^fit|^hyp|^(mu|p|s|input)s?$"
 )
 MOSTLY_TRUE = re.compile(r"target|label|^rel|^(y|ys)$")
 COUNT = re.compile(r"^(n|num|number|nb|no)_?(of_)?(cl|label|cat)|(class|label)_?(count|num)")
 CLASSES = re.compile(r"class|label|categor|names")
-OF_ANY_RESULT = {"value", "score", "result", "overall", "total", "estimate", "point", "statistic"}
+OF_ANY_RESULT = {"value", "score", "result", "overall", "estimate", "point", "statistic"}
 FILLERS = OF_ANY_RESULT | {"mean", "avg", "average", "averaged", "error", "loss", "at", "k", "m"}
 FILLERS |= {"test", "val", "eval", "metric", "metrics", "summary", "scores", "coef", "index"}
 # How much a key says that its part is the metric.
@@ -65,9 +65,9 @@ def says_metric(metric: Metric, name: str) -> float:
     ours = max((run for run in runs if run in _spellings(metric.name)), key=len, default="")
     others = (other for other in metrics.names() if other != metric.name)
     theirs = max((run for o in others for run in runs if run in _spellings(o)), key=len, default="")
-    if not ours:  # such as `auc` for roc_auc_score
-        own = set(words_in(metric.name)) - FILLERS
-        ours = max((word for word in words if word in own and len(word) > 2), key=len, default="")
+    if not ours:  # some words of its name may stand for it
+        own = set(_runs(words_in(metric.name))) - FILLERS
+        ours = max((run for run in runs if run in own and len(run) > 2), key=len, default="")
         if ours and len(ours) >= len(theirs):
             return PARTLY
     if len(theirs) > len(ours):

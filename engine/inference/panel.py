@@ -13,7 +13,7 @@ from ..adapt.adapter import Adapter
 from ..answering.oracle import CANNOT_TELL
 from ..plan.suite import Suite
 
-ROWS = (12, 13, 16, 19, 24, 30, 40, 60)
+ROWS = (12, 13, 14, 16, 19, 21, 24, 30, 40, 60)
 FEW_ROWS = 3  # of some of those, so that a class is absent
 ALIKE = Bound.of(1e-7) + Bound({}, share=1e-5)  # float32 is no other metric
 UNIT = Bound.of(1e-3) + Bound({}, share=1.0)
@@ -53,15 +53,17 @@ def fit_of(
     ask: Callable[[Case], Observation],
     pick: Callable[[Any], Any] = lambda result: result,
 ) -> Fit:
-    fits = []
+    """Of the layout that it fits best, since it need take only one."""
+    fits: dict[object, list[Fit]] = {}
     for case, right in panel:
         got = ask(case)
         try:
             value = {} if got.raised else adapter.oracle.value_of(pick(got.result))
         except CANNOT_TELL:
             value = {}
-        fits.append(_fit(value, right))
-    return Fit(*np.mean(fits, axis=0).tolist()) if fits else Fit()
+        layout = tuple(values.ndim for values in case.outline.values())
+        fits.setdefault(layout, []).append(_fit(value, right))
+    return max((Fit(*np.mean(each, axis=0).tolist()) for each in fits.values()), default=Fit())
 
 
 def _fit(got: Value, right: Value) -> Fit:

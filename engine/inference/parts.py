@@ -82,7 +82,9 @@ def _together(found: Sequence[Part], wanted: Sequence[str]) -> Iterator[Part]:
             is_in_order = all(p.key.rpartition(".")[2].isdecimal() for p in group)
             picks, evidence = [*group[: len(wanted)]] * is_in_order, VAGUELY
             picks += [None] * (len(wanted) - len(picks))
-        if sum(map(bool, picks)) >= 2:
+        places = [part.key.rpartition(".")[2] for part in picks if part]
+        is_as_it_stands = len(group) == len(wanted) and places == [*map(str, range(len(wanted)))]
+        if len(places) >= 2 and not (is_as_it_stands and "*" not in group[0].key):
             key = ",".join(part.key if part else "_" for part in picks)
             yield Part(key, " ".join(part.name for part in picks if part), evidence)
 

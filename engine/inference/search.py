@@ -37,6 +37,7 @@ from .ways import Way
 
 # The weights of a score. A setting must earn its cost, so the call as written wins a tie.
 ANSWERED, NAMED, RIGHT, CLOSE, COST = 8.0, 3.0, 2.0, 0.8, 0.12
+A_BARE_SWAP = 0.95  # against it, so that being right is not enough
 MOST_PARTS, MOST_RIVALS = 12, 2
 Panel = list[tuple[Case, Value]]
 
@@ -77,9 +78,13 @@ def readings(runner: Runner, oracle: Oracle, options: Options, name: str) -> lis
 
 def _is_a_rival(other: Reading, best: Reading) -> bool:
     """It is right throughout, no name speaks against it, and it is not the best in disguise."""
+    if other.fit.right < 1:
+        return False
+    if {hint.name for hint in {*other.hints} ^ {*best.hints}} == {"swap"}:
+        return best.fit.right < 1 and best.evidence - other.evidence <= A_BARE_SWAP + 0.01
     kinds = [{h for h in each.hints if h.name in ("option", "pick")} for each in (other, best)]
     is_another = bool(kinds[0] - kinds[1]) and len(other.hints) <= len(best.hints)
-    return other.fit.right == 1 and other.evidence >= best.evidence and is_another
+    return other.evidence >= best.evidence and is_another
 
 
 class _Search:
@@ -108,17 +113,22 @@ class _Search:
     def _containers(self) -> Iterator[Way]:
         domain, given = self._oracle.metric.domain, self._options.arrays
         yield Way()
-        kinds = [NUMPY, *[QUERY] * self._oracle.has_a_definition, LIST, COLUMN, FRAME]
+        has_queries = domain.has_rows and all(column.axis for column in domain.columns)
+        kinds = [NUMPY, *[QUERY] * has_queries, LIST, COLUMN, FRAME]
         kinds += [ROW] * domain.has_sequences + [TORCH] * bool(find_spec(TORCH))
         for kind in (kind for kind in kinds if kind != given):
             if kind == QUERY or self._best.answered <= 0.5:
                 yield Way((Hint("arrays", kind),))
 
     def _orders(self) -> list[Way]:
-        if len(self._oracle.metric.positional) < 2 or self._parameters.packing:
+        if len(self._oracle.metric.domain.columns) < 2 or self._parameters.packing:
             return [Way()]
         said = says_swapped(list(self._parameters.parameters)) * (-1 if self._options.swap else 1)
-        return [Way((), -said / 2), Way((Hint("swap", not self._options.swap),), said / 2 - 0.05)]
+        # Between two columns of one kind, a swap that no name suggests may be the very fault.
+        first, second = self._oracle.metric.domain.columns[:2]
+        doubt = A_BARE_SWAP if not said and first.kind == second.kind else 0.05
+        swapped = Way((Hint("swap", not self._options.swap),), said / 2 - doubt)
+        return [Way((), -said / 2), swapped]
 
     def _of_call(self, way: Way, has_fixed_classes: bool) -> Iterator[Reading]:
         with suppress(CannotRun, NotApplicable):
@@ -184,7 +194,7 @@ class _Search:
         case = next((case for case, _ in self._panel(adapter, hints)), None)
         if not case or (case.options.keys() & adapter.takes) - {*adapter.options.option}:
             return reading.fit.right == 1
-        moved = case.but(**{name: case.arrays[name] + 1 for name in labels})
+        moved = case.but(**{name: case.arrays[name] + 2 for name in labels})
         one, other = (adapter.oracle.read(call(each)).value for each in (case, moved))
         return excess(other, one, ALIKE) > 1 and reading.fit.right > 0.5
 

@@ -10,7 +10,7 @@ import numpy as np
 from ...model.case import WEIGHTS
 from ...model.cause import Hint
 from ...model.errors import CannotRun
-from ...model.outcome import Agrees, Demand, Differs
+from ...model.outcome import FAIL, SKIPPED, Agrees, Demand, Differs
 from ...model.value import excess
 from ..adapt.signature import Prober
 from ..adapt.trial import Trial
@@ -19,12 +19,15 @@ from ..hints import with_hints
 from ..judges import outcome_of
 from ..options import Options
 from ..plan.selection import selected
+from ..plan.suite import Suite
 from ..process.runner import Runner
 from ..results import Inferred
+from ..schedule import Schedule
 from ..setup import set_up
 from . import ways
 from .names import is_called
 from .panel import ALIKE, panel_of
+from .renamed import under_other_names
 from .search import readings
 
 SetUp = tuple[Trial, Prober, Inferred]
@@ -49,12 +52,12 @@ def as_meant(runner: Runner, oracle: Oracle, options: Options, name: str) -> Set
         if not (found := inferred(runner, oracle, options, name)).hints:
             raise
     else:
-        is_lost = _judges_values(trial) and not is_right_on_a_panel(trial)
+        is_lost = not is_right_on_a_panel(trial) and _fails_values(trial, runner)
         found = inferred(runner, oracle, options, name) if is_lost else Inferred()
     if found.hints:
         trial, prober = set_up(runner, oracle, with_hints(options, found.hints))
-    if weights := _own_weights(trial, prober):
-        found = found._replace(hints=(*found.hints, weights))
+    if renamed := list(under_other_names(trial, prober)):
+        found = found._replace(hints=(*found.hints, *renamed))
         trial, prober = set_up(runner, oracle, with_hints(options, found.hints))
     return trial, prober, found
 
@@ -79,27 +82,15 @@ def is_right_on_a_panel(trial: Trial) -> bool:
     return any(isinstance(outcome, Agrees) for outcome in outcomes)
 
 
-def _judges_values(trial: Trial) -> bool:
-    options = trial.suite.options
-    checks = [check.id for check in selected(trial.suite) if check.group == "values"]
-    return bool(checks) and not any(map(options.allowance, checks))
-
-
-def _own_weights(trial: Trial, prober: Prober) -> Hint | None:
-    """A parameter that would otherwise go unjudged, if weights of 1 there change nothing."""
-    options = trial.suite.options
-    if WEIGHTS not in ways.free_keywords(prober, options) or WEIGHTS not in trial.oracle.takes:
-        return None
-    for name in (name for name in ways.own(prober, options) if is_called(name, WEIGHTS)):
-        hint = ways.handing(name, WEIGHTS)
-        by_name = trial.adapter.by_name | {WEIGHTS}
-        adapter = replace(trial.adapter, options=with_hints(options, [hint]), by_name=by_name)
-        case = prober.answered(trial.adapter)
-        weighted = case.but(**{WEIGHTS: np.ones(case.rows)})
-        plain, got = (prober.ask(adapter, each).value for each in (case, weighted))
-        if plain and excess(got, plain, ALIKE) <= 1:
-            return hint
-    return None
+def _fails_values(trial: Trial, runner: Runner) -> bool:
+    """So the run would fail for sure. Its own record of calls stays as it is."""
+    suite = Suite(trial.oracle, trial.suite.options, trial.suite.setting.interface)
+    schedule = Schedule(Trial(suite, trial.adapter, runner), runner)
+    outcomes = (schedule.outcome(check) for check in selected(suite) if check.group == "values")
+    statuses = (outcome.status for outcome in outcomes if outcome.status != SKIPPED)
+    first = next(statuses, None)
+    is_asked = any(check.group == "values" for check in selected(suite))
+    return is_asked and (first in (None, FAIL) or FAIL in statuses)
 
 
 def _in_order(hints: Sequence[Hint]) -> tuple[Hint, ...]:

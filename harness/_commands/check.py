@@ -43,11 +43,7 @@ def _checked(args: argparse.Namespace, candidate: "Candidate", runner: "Runner")
         write_report(args.json, json_report.dumped(json_report.of_check(result, args.words)))
     if args.junit:
         write_report(args.junit, junit.render([result]))
-    print(brief.render(result, as_command(args.words), save_tests(result)))
-    if advised(result) and not candidate.data:
-        print(
-            "For the gate, in pyproject.toml:",
-            *map(printable, whole_table(result, args.metric)),
-            sep="\n  ",
-        )
+    table = [f"  {printable(line)}" for line in whole_table(result, args.metric)]
+    last = ["For the gate, in pyproject.toml:", *table] * bool(advised(result) and not args.data)
+    print(brief.render(result, as_command(args.words), save_tests(result), last))
     return 0 if result.passed else 1

@@ -21,12 +21,14 @@ def render(
     result: Result,
     spelled: Spelling = as_keywords,
     tests: str = "verbose=True prints a regression test for each failure.",
+    last: Sequence[str] = (),
 ) -> str:
-    """`tests` says where the regression tests are."""
+    """`tests` says where the regression tests are, and `last` are lines to end with."""
     table = [check_text.groups(result)] * (not result.failures or result.options.verbose)
     steps = next_step(result, spelled)
     ending = [*check_text.unreached(result), check_text.verdict(result)]
     ending += ["\n".join(steps)] * bool(steps)
+    ending += ["\n".join(last)] * bool(last)
     room = MOST_LINES - _height([head(result), *table, *ending])
     return "\n\n".join([head(result), *table, *findings(result, tests, room), *ending])
 

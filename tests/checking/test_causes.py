@@ -101,7 +101,8 @@ def test_a_wrong_value_on_strings_held_as_objects_is_explained_without_a_crash()
         return right - 0.123 * (np.asarray(y_true).dtype == object)
 
     failure = failure_of(wrong_on_objects, AP, "interface.pos_label")
-    assert (failure.kind, failure.case.y_true.dtype, failure.cause) == ("wrong value", object, None)
+    assert (failure.kind, failure.case.y_true.dtype) == ("wrong value", object)
+    assert failure.cause.text.endswith("and is right with `right`.")
 
 
 def test_a_formula_that_fits_one_input_by_chance_is_not_named():
@@ -110,8 +111,8 @@ def test_a_formula_that_fits_one_input_by_chance_is_not_named():
 
 def test_the_order_of_the_arguments_is_named_in_both_directions():
     swapped = lambda y_score, y_true: kernels.roc_auc_score(y_true, y_score)  # noqa: E731
-    assert failure_of(swapped, AUC, SMALL).cause == causes.SWAPPED
-    assert failure_of(kernels.roc_auc_score, AUC, SMALL, swap=True).cause == causes.NOT_SWAPPED
+    assert failure_of(swapped, AUC, SMALL).cause.hints == (("swap", True),)
+    assert failure_of(kernels.roc_auc_score, AUC, SMALL, swap=True).cause.hints == (("swap", False),)
 
 
 def test_a_result_in_float32_is_named():

@@ -130,7 +130,7 @@ def test_without_a_flag_that_it_needs_the_function_fails(function, metric, flag)
 @pytest.mark.parametrize(("metric", "key"), [(PRF, "macro"), (RAND, "1")])
 def test_the_key_to_pick_is_suggested(function, metric, key):
     options = KEYWORDS[metric] | {"pick": ""}
-    assert failure_of(function, metric, SMALL, **options).cause.hints == (("pick", str(key), ()),)
+    assert failure_of(function, metric, SMALL, **options).cause.hints == (("pick", str(key)),)
 
 
 def test_a_claimed_option_is_passed_on_at_the_claimed_values_alone():

@@ -88,7 +88,7 @@ def test_the_powers_that_are_hinted_at_pass():
         return 2 * terms.mean() if 1 < power < 2 else 0.25
 
     metric = "mean_tweedie_deviance"
-    hints = quick_result(between, metric, "values").hints
+    hints = quick_result(between, metric, "values").right_at
     assert [hint[:2] for hint in hints] == [("powers", "(1..2)")]
     assert quick_result(between, metric, "values", powers="(1..2)").passed
 

@@ -187,7 +187,7 @@ def macro_f1_taken_for_binary(y, p):
 
 
 @family.wrong(
-    "f1_score", "interface.average", cause="--option average=macro --option average=micro"
+    "f1_score", "interface.average", cause="it has no average="
 )
 def f1_that_lacks_an_average(y, p, average):
     return f1_with_two_averages(y, p, average)
