@@ -1,7 +1,9 @@
 """Run an entry of a corpus as a user would, through `metricgate.check` and its JSON alone."""
 
+import json
 import os
 import re
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +11,8 @@ import metricgate
 
 # The numbers of a wrong fast path are wrong, so a failure of some other kind would be no catch.
 KINDS = ("wrong value", "accepts invalid input", "different convention")
+# For each wrong entry, the causes that are true of it. Model-labelled, from its source.
+RECORDED = json.loads(Path(__file__).with_name("true_causes.json").read_text())
 NO_CATCH = dict.fromkeys(["warnings", "interface.inputs_untouched"], "it is not about a number")
 
 
@@ -37,8 +41,38 @@ def checked(entry, **options):
 
 
 def failures(entry, **options):
-    checks = checked(entry, **options).to_dict()["checks"]
+    result = checked(entry, **options)
+    assert_true_advice(entry, result, options.get("seed"))
+    checks = result.to_dict()["checks"]
     return [check["failure"] for check in checks if check["status"] == "fail"]
+
+
+def assert_true_advice(entry, result, seed):
+    """Each cause is a recorded one, and the advised settings are taken."""
+    document = result.to_dict()
+    failed = [check for check in document["checks"] if check["status"] == "fail"]
+    causes = {_without_lines(c["failure"]["likely_cause"] or "") for c in failed} - {""}
+    if file := os.environ.get("RECORD_CAUSES"):
+        with open(file, "a") as record:
+            record.write(json.dumps([str(entry), sorted(causes)]) + "\n")
+    elif not seed:  # another seed may find another input, with another true cause
+        assert causes <= {*RECORDED.get(str(entry), ())}
+    if settings := document["next"]["settings"]:
+        written = dict(entry.options)
+        for name in {"option", "allow", "expect"} & settings.keys() & written.keys():
+            settings[name] = _joined(written[name], settings[name])
+        checked(entry._replace(options=written | settings), only="values", budget="quick")
+
+
+def _joined(written, advised):
+    if isinstance(advised, dict):
+        return written | advised
+    texts = [f"{k}={v!r}" for k, v in written.items()] if isinstance(written, dict) else written
+    return [*([texts] if isinstance(texts, str) else texts), *advised]
+
+
+def _without_lines(cause):
+    return re.sub(r" \(\S+, line \d+\)", "", cause)
 
 
 def has_a_wrong_number(entry, **options):

@@ -109,6 +109,8 @@ class _Search:
                         yield reading
                 if self._best.right == 1:
                     return
+                if self._oracle.metric.multiclass and self._best.answered > 0.5:
+                    break  # it takes binary input
 
     def _containers(self) -> Iterator[Way]:
         domain, given = self._oracle.metric.domain, self._options.arrays

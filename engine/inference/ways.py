@@ -128,5 +128,6 @@ def _values(option: Option, numbers: Numbers, names: Sequence[str]) -> Iterator[
             # A number in a name, as in `mse_v2`, need not be an option's.
             evidence = (1 if is_said else -1) * bool(said) * (0.3 if is_numeric(option) else 0.5)
             hints = () if same_value(value, option.default) else (option_hint(option.name, value),)
-            is_unlikely = hints and option.is_a_variant and not is_said  # unless it is right
-            yield Way(hints, evidence - 0.3 * bool(is_unlikely))
+            # Being near is no reason to leave the default, unless that takes only some input.
+            is_unlikely = hints and not is_said and not option.prepares(option.default)
+            yield Way(hints, evidence - 0.25 * bool(is_unlikely))

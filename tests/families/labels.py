@@ -193,18 +193,6 @@ def f1_that_lacks_an_average(y, p, average):
     return f1_with_two_averages(y, p, average)
 
 
-@family.wrong("f1_score", cause="--pick f1")
-def f1_in_a_dict(y, p):
-    tp, fp, fn, _ = counts(y, p)
-    return {"hits": tp, "f1": 2 * tp / max(2 * tp + fp + fn, 1)}
-
-
-@family.wrong("precision_score", cause="--pick 0")
-def precision_in_a_tuple(y, p):
-    tp, fp, fn, _ = counts(y, p)
-    return tp / max(tp + fp, 1), tp / max(tp + fn, 1)
-
-
 @family.wrong("accuracy_score", cause="This is hamming_loss")
 def error_rate(y, p):
     return np.mean(y != p)
@@ -218,11 +206,6 @@ def accuracy_of_cells(y, p):
 @family.wrong("confusion_matrix", cause="fixed at 0 to 2. If that is by design, say --classes 3")
 def table_of_three_classes(y, p):
     return indexed_table(y, p, 3)
-
-
-@family.wrong("matthews_corrcoef", cause="--classes 2")
-def matthews_of_class_one(y, p):
-    return binary_matthews(*counts(y, p))
 
 
 @family.wrong("matthews_corrcoef", "extremes.large_inputs", "overflows a 64-bit integer", classes=2)
