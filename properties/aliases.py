@@ -75,6 +75,12 @@ VALUES: dict[tuple[str, object], tuple[str, ...]] = {
     ("weights", "quadratic"): ("quadratic", "qwk"),
     ("normalize", "true"): ("normalized", "normalised"),
 }
+# Words in the name of a result that do not say which metric it is.
+FILLERS = {
+    *("value", "score", "scores", "result", "overall", "estimate", "point", "statistic", "coef"),
+    *("mean", "avg", "average", "averaged", "error", "loss", "index", "at", "k", "m"),
+    *("test", "val", "eval", "metric", "metrics", "summary"),
+}
 
 
 def refuse_unknown_metric(name: str, known: Sequence[str]) -> None:

@@ -53,7 +53,7 @@ def assert_true_advice(entry, result, seed):
     failed = [check for check in document["checks"] if check["status"] == "fail"]
     causes = {_without_lines(c["failure"]["likely_cause"] or "") for c in failed} - {""}
     if file := os.environ.get("RECORD_CAUSES"):
-        with open(file, "a") as record:
+        with Path(file).open("a") as record:
             record.write(json.dumps([str(entry), sorted(causes)]) + "\n")
     elif not seed:  # another seed may find another input, with another true cause
         assert causes <= {*RECORDED.get(str(entry), ())}

@@ -73,7 +73,7 @@ def edited(function: Callable[..., Any], index: int) -> Iterator[None]:
         stack.callback(sys.settrace, sys.gettrace())
         sys.settrace(None)
         for each in {change.function: change for change in changes}.values():
-            old, new = each.function.__code__, {id(c.old): c.new for c in changes}
+            old, new = each.function.__code__, {id(c.old): _in_place(c) for c in changes}
             module = ast.fix_missing_locations(ast.Module([copy.deepcopy(each.top, new)], []))
             codes = nested(compile(module, old.co_filename, "exec"))
             place = old.co_name, old.co_firstlineno
@@ -82,6 +82,14 @@ def edited(function: Callable[..., Any], index: int) -> Iterator[None]:
                 c for c in codes if (c.co_name, c.co_firstlineno) == place
             )
         yield
+
+
+def _in_place(change: _Change) -> ast.AST:
+    """So that its lines are those of the code that it replaces."""
+    new = copy.deepcopy(change.new)
+    for node in ast.walk(new):
+        ast.copy_location(node, change.old)
+    return new
 
 
 def own_code(function: Callable[..., Any]) -> OwnCode:
@@ -223,7 +231,9 @@ def _variants(node: ast.expr, variables: tuple[str, ...]) -> Iterator[ast.expr]:
             if word == "argsort":
                 yield ast.parse(f"{ast.unparse(node)}[..., ::-1]", mode="eval").body
             if word == "len":  # a divisor may be some other count
-                texts = (text for name in variables for text in (name, f"{name}.sum()"))
+                texts = (
+                    text for name in variables for text in (name, f"{name}.sum()", f"{name}[-1]")
+                )
                 yield from (ast.parse(text, mode="eval").body for text in texts if text[0] != ".")
             if word == "searchsorted" and not keywords:
                 yield ast.Call(called, arguments, [ast.keyword("side", ast.Constant("right"))])

@@ -102,20 +102,28 @@ class _Inquiry:
         """A long input may take a path that short ones do not, so a longer one tests the match."""
         if not self._matches(formula, self.case) or not self._explains(formula, self.case):
             return False
-        fresh = self.tried.fresh_failures[:1] if self._is_long else self.panel
+        fresh = self._longer if self._is_long else self.panel
         is_narrow = any(v.dtype.kind == "f" and v.itemsize < 8 for v in self.case.outline.values())
         if self._is_long and is_narrow:  # its bound is so wide that a near miss matches too
             return bool(fresh) and all(self._explains(formula, case) for case in fresh)
-        fresh = self._judged(self.suite.fitted(fresh)) if self._is_long else fresh
         return all(self._matches(formula, case) is not False for case in fresh)
 
     @property
     def _is_long(self) -> bool:
         return self.case.rows > FEW_ROWS
 
+    @cached_property
+    def _longer(self) -> list[Case]:
+        """A counter that has only just wrapped looks like a flipped sign, but not for long."""
+        if self.case.recipe or not self.suite.setting.has_rows:
+            cases = self.tried.fresh_failures[:1] * self.tried.is_long
+        else:
+            cases = [self.case.take(np.arange(self.case.rows * 11 // 8) % self.case.rows)]
+        return list(filter(self.tried.is_wrong, self._judged(self.suite.fitted(cases))))
+
     def _of_any_metric(self) -> Iterator[tuple[Cause, wrong.Formula]]:
         yield from wrong.listed(wrong.OF_ANY_METRIC)
-        yield from wrong.listed(wrong.OF_A_RESULT)
+        yield from wrong.listed(wrong.OF_A_RESULT if self.differs.got.is_number else {})
         yield from wrong.listed(wrong.in_chunks(self.case.rows, self.suite.plan.numbers.sizes))
         if self.suite.setting.has_labels and self.case.y_pred.dtype.kind == "f":
             yield from wrong.listed(wrong.in_buckets(self.suite.plan.numbers.sizes))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from ..judges import outcome_of
 NEAR = 1.06  # shrinking finds the fewest rows to about a hundredth
 FEW_ROWS = 100
 FRESH, FRESH_CELLS, LONGEST_TRIED = 60, 300, 1_500_000
-MOST_FAILURES, MOST_PASSES = 8, 25
+MOST_FAILURES, MOST_PASSES = 6, 15
 # These ask for more than the reference's value. With less, any change would seem to mend it.
 OF_A_VALUE = (Demand.EXACTLY_RIGHT, Demand.TO_THE_DIGIT, Demand.CONVERGED, Demand.HOWEVER_FED)
 
@@ -55,19 +55,29 @@ class Experiments:
         if self.is_long:
             sizes = (rows for rows in (self.case.rows * 11 // 8, self.case.rows * 2 + 1))
             return [c for n in sizes if n <= LONGEST_TRIED and self.is_wrong(c := self.resized(n))]
-        alike = (case for case in self._fresh if _look(case) == _look(self.case))
-        return list(islice(filter(self._gives_a_wrong_value, alike), MOST_FAILURES))
+        alike = ([c for c in cases if _look(c) == _look(self.case)] for cases in self._fresh)
+        some = (islice(filter(self._gives_a_wrong_value, each), MOST_FAILURES) for each in alike)
+        return list(chain(*some))
 
     @cached_property
     def fresh_passes(self) -> list[Case]:
-        return list(islice(filter(self.is_right, self._fresh), MOST_PASSES))
+        return list(chain(*(islice(filter(self.is_right, c), MOST_PASSES) for c in self._fresh)))
 
     @cached_property
-    def _fresh(self) -> list[Case]:
+    def _fresh(self) -> list[list[Case]]:
+        """The check's own inputs, which may all be of one kind, and ordinary ones."""
         own = [case for case in self._items if isinstance(case, Case)]
-        cases = [*own[:: 1 + len(own) // FRESH], *self.suite.ordinary(FRESH)]
-        small = (case for case in cases if case.size <= max(FRESH_CELLS, 4 * self.case.size))
-        return [case for case in small if case.size <= LARGE and case.key != self.case.key]
+        ordinary = self.suite.plan.ordinary(FRESH)
+        for option in self.suite.metric.options:
+            if option.name in self.case.options:
+                ordinary = [option.set(case, self.case.options[option.name]) for case in ordinary]
+            else:
+                ordinary = [case.without(option.name) for case in ordinary]
+        most = min(LARGE, max(FRESH_CELLS, 4 * self.case.size))
+        return [
+            [case for case in cases if case.size <= most and case.key != self.case.key]
+            for cases in (own[:: 1 + len(own) // FRESH], ordinary)
+        ]
 
     def _gives_a_wrong_value(self, case: Case) -> bool:
         outcome = self.outcome(case)

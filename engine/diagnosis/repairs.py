@@ -15,6 +15,7 @@ from ..code.edits import Edit
 from .experiments import Experiments
 
 MOST_SEARCHES = 3  # in one run. A later failure is only tried with the repairs that were found
+FEWEST_FAILURES = 2
 MOST_EDITS, MOST_CELLS = 1200, 12_000_000  # of one search
 
 
@@ -88,7 +89,8 @@ def _first(tried: Experiments, places: Sequence[int]) -> Cause | None:
         mended = [other.is_right(case) for case in tried.fresh_failures]
         # A type or a constant may be one fault of several. Any other edit could mend by chance.
         is_sure = bool(edit.narrow or edit.small)
-        stands = (any(mended) or not mended) if is_sure else (mended and all(mended))
+        is_tested = len(mended) >= (1 if tried.is_long else FEWEST_FAILURES)
+        stands = (any(mended) or not mended) if is_sure else (is_tested and all(mended))
         if stands and not any(map(other.is_wrong, tried.fresh_passes)):
             known.found += [at] * (at not in known.found)
             return Cause(_worded(edit))

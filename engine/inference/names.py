@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from ...properties import metrics
-from ...properties.aliases import KEYWORDS, VALUES, spellings
+from ...properties.aliases import FILLERS, KEYWORDS, VALUES, spellings
 from ...properties.metric import Metric
 from ...properties.option import Option
 
@@ -15,11 +15,9 @@ PREDICTED = re.compile(
     r"pred|scor|prob|hat$|logit|output|forecast|result|guess|model|^est|^fit|^hyp|^(mu|p|s|input)s?$"
 )
 MOSTLY_TRUE = re.compile(r"target|label|^rel|^(y|ys)$")
+UNSAID = {"x", "y"}  # as a pair, they name no truth
 COUNT = re.compile(r"^(n|num|number|nb|no)_?(of_)?(cl|label|cat)|(class|label)_?(count|num)")
 CLASSES = re.compile(r"class|label|categor|names")
-OF_ANY_RESULT = {"value", "score", "result", "overall", "estimate", "point", "statistic"}
-FILLERS = OF_ANY_RESULT | {"mean", "avg", "average", "averaged", "error", "loss", "at", "k", "m"}
-FILLERS |= {"test", "val", "eval", "metric", "metrics", "summary", "scores", "coef", "index"}
 # How much a key says that its part is the metric.
 EXACTLY, PARTLY, VAGUELY, ANOTHER = 1.5, 0.6, 0.3, -1.0
 
@@ -37,6 +35,8 @@ def says_swapped(parameters: Sequence[str]) -> int:
         return 1 if is_predicted else -bool(TRUE.search(name) or MOSTLY_TRUE.search(name))
 
     first, second, *_ = [*(name.lower() for name in parameters), "", ""]
+    if {first, second} == UNSAID:
+        return 0
     return (role(first) > role(second)) - (role(first) < role(second))
 
 

@@ -41,7 +41,7 @@ def under_other_names(trial: Trial, prober: Prober) -> Iterator[Hint]:
 
 
 def _weighs(prober: Prober, start: Adapter, adapter: Adapter, is_named: bool) -> bool:
-    """Weights of 1 change nothing. Under any other name, a row must also count as it is weighted."""
+    """Weights of 1 change nothing. Under any other name, a row must count by its weight."""
     case = prober.answered(start)
 
     def result(case: Case, weight: float) -> Value:

@@ -3,15 +3,10 @@
 import shlex
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 
-import numpy as np
-
-from ...model.case import WEIGHTS
 from ...model.cause import Hint
 from ...model.errors import CannotRun
 from ...model.outcome import FAIL, SKIPPED, Agrees, Demand, Differs
-from ...model.value import excess
 from ..adapt.signature import Prober
 from ..adapt.trial import Trial
 from ..answering.oracle import Oracle
@@ -24,9 +19,7 @@ from ..process.runner import Runner
 from ..results import Inferred
 from ..schedule import Schedule
 from ..setup import set_up
-from . import ways
-from .names import is_called
-from .panel import ALIKE, panel_of
+from .panel import panel_of
 from .renamed import under_other_names
 from .search import readings
 

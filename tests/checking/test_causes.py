@@ -112,7 +112,9 @@ def test_a_formula_that_fits_one_input_by_chance_is_not_named():
 def test_the_order_of_the_arguments_is_named_in_both_directions():
     swapped = lambda y_score, y_true: kernels.roc_auc_score(y_true, y_score)  # noqa: E731
     assert failure_of(swapped, AUC, SMALL).cause.hints == (("swap", True),)
-    assert failure_of(kernels.roc_auc_score, AUC, SMALL, swap=True).cause.hints == (("swap", False),)
+    assert failure_of(kernels.roc_auc_score, AUC, SMALL, swap=True).cause.hints == (
+        ("swap", False),
+    )
 
 
 def test_a_result_in_float32_is_named():

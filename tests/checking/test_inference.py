@@ -40,7 +40,7 @@ def test_the_first_run_opens_with_the_reading_and_ends_with_a_command_and_a_tabl
     assert ran.status == 1 and ran.out.splitlines()[1].startswith(opening)
     [_, *words] = json.loads(Path("out.json").read_text())["next"]["command"]
     assert "That hides the wrong values of" in " ".join(ran.out.split())
-    assert cli(" ".join(f"'{word}'" for word in words)).status == 0
+    assert cli(" ".join(words)).status == 0
 
     table = ran.out.partition("For the gate, in pyproject.toml:")[2]
     assert tomllib.loads(table)["tool"]["metricgate"]["kernel"][0]["swap"] is True
@@ -167,7 +167,13 @@ def counted_once(y_true, y_pred):
 @pytest.mark.parametrize(
     ("function", "metric", "check", "options", "cause"),
     [
-        (argmax_in_uint8, "top_k_accuracy_score", "extremes.many_classes", {"option": "k=1"}, "8-bit"),
+        (
+            argmax_in_uint8,
+            "top_k_accuracy_score",
+            "extremes.many_classes",
+            {"option": "k=1"},
+            "8-bit",
+        ),
         (clipped_deviance, "mean_gamma_deviance", "values", {}, "the constant 0.0003"),
         (one_rank_off, "roc_auc_score", "values", {}, "right with `len(ranks) * (len(ranks) + 1)`"),
         (counted_once, "confusion_matrix", "values", {"classes": 3}, "np.add.at"),

@@ -186,9 +186,7 @@ def macro_f1_taken_for_binary(y, p):
     return macro_f1(y, p, {*y, *p})
 
 
-@family.wrong(
-    "f1_score", "interface.average", cause="it has no average="
-)
+@family.wrong("f1_score", "interface.average", cause="it has no average=")
 def f1_that_lacks_an_average(y, p, average):
     return f1_with_two_averages(y, p, average)
 
