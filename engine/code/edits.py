@@ -2,7 +2,6 @@
 
 import ast
 import copy
-import difflib
 import inspect
 import linecache
 import sys
@@ -18,30 +17,12 @@ import numpy as np
 from .bytecode import nested
 from .call_graph import CallGraph
 from .ownership import OwnCode, home_of
+from .variants import NUMPY, completions, variants
 
 NARROW = ("int8", "uint8", "int16", "uint16", "int32", "uint32", "float16", "float32")
 SMALL = 1e-3  # a constant up to this is a clip, a floor or a term that spares a division by 0
 FLOORS = (1e-300, 2.0**-52)  # in its place
-ALIKE = (
-    *({"log", "log2", "log10", "log1p"}, {"max", "min"}, {"maximum", "minimum"}, {"sum", "mean"}),
-    *({"mean", "median"}, {"floor", "ceil"}, {"argmax", "argmin"}, {"std", "var"}, {"any", "all"}),
-    *({"left", "right"}, {"nanmean", "mean"}, {"union1d", "intersect1d"}),
-)
-NEEDLESS = {"abs", "sqrt", "round", "int", "clip", "max", "min", "maximum", "minimum", "unique"}
-NEEDLESS |= {"sorted", "sort", "set", "floor", "ceil", "nan_to_num"}
-OPERATORS: dict[type, tuple[type, ...]] = {
-    ast.Lt: (ast.LtE, ast.Gt),
-    ast.LtE: (ast.Lt, ast.GtE),
-    ast.Gt: (ast.GtE, ast.Lt),
-    ast.GtE: (ast.Gt, ast.LtE),
-    ast.Add: (ast.Sub,),
-    ast.Sub: (ast.Add,),
-    ast.Mult: (ast.Div,),
-    ast.FloorDiv: (ast.Div,),
-    ast.BitAnd: (ast.BitOr,),
-    ast.BitOr: (ast.BitAnd,),
-}
-LONGEST_SHOWN, MOST_VARIABLES = 60, 10
+LONGEST_SHOWN = 60
 
 
 class Edit(NamedTuple):
@@ -52,6 +33,7 @@ class Edit(NamedTuple):
     after: str = ""
     narrow: str = ""  # the type that it widens
     small: float = 0.0  # the constant that it takes away
+    is_far_fetched: bool = False  # it adds a step
 
 
 class _Change(NamedTuple):
@@ -112,6 +94,7 @@ def _edits(function: Callable[..., Any]) -> list[tuple[Edit, list[_Change]]]:
                         together.setdefault(key, (edit, []))[1].append(change)
                     else:
                         single.append((edit, [change]))
+        single.sort(key=lambda each: each[0].is_far_fetched)
         _KNOWN.clear()
         _KNOWN[id(function)] = function, [*together.values(), *single]
     return _KNOWN[id(function)][1]
@@ -140,7 +123,7 @@ def _of_function(function: FunctionType) -> Iterator[tuple[Edit, _Change]]:
         match statement:  # an indexed += counts a repeated index once
             case ast.AugAssign(ast.Subscript(table, index), ast.Add(), amount):
                 code_of = ", ".join(f"({ast.unparse(each)})" for each in (table, index, amount))
-                added = ast.parse(f"__import__('numpy').add.at({code_of})").body[0]
+                added = ast.parse(f"{NUMPY}.add.at({code_of})").body[0]
                 file, before = Path(code.co_filename).name, ast.unparse(statement)
                 edit = Edit(file, statement.lineno, False, before, "np.add.at")
                 yield edit, _Change(function, top, statement, added)
@@ -158,9 +141,21 @@ def _of_function(function: FunctionType) -> Iterator[tuple[Edit, _Change]]:
             floors = ((str(floor), floor if value < 0.5 else 1 - floor) for floor in FLOORS)
             news = [(edit._replace(after=text), ast.Constant(new)) for text, new in floors]
         elif not may_hang:
-            variants = _variants(old, code.co_varnames)
+            variants = variants(old, code.co_varnames)
             news = [(_shown(edit, parents.get(id(old)), old, new), new) for new in variants]
+            if _is_a_whole_value(old, parents.get(id(old))):
+                late = edit._replace(is_far_fetched=True)
+                news += [
+                    (_shown(late, None, old, n), n) for n in completions(old, code.co_varnames)
+                ]
         yield from ((each, _Change(function, top, old, new)) for each, new in news)
+
+
+def _is_a_whole_value(node: ast.expr, parent: ast.AST | None) -> bool:
+    match parent:
+        case ast.Assign(value=value) | ast.Return(value=value) | ast.BinOp(_, ast.Div(), value):
+            return value is node and not isinstance(node, ast.Tuple | ast.Dict | ast.Constant)
+    return False
 
 
 def _shown(edit: Edit, parent: ast.AST | None, old: ast.expr, new: ast.expr) -> Edit:
@@ -169,8 +164,8 @@ def _shown(edit: Edit, parent: ast.AST | None, old: ast.expr, new: ast.expr) -> 
         isinstance(parent, ast.expr | ast.keyword) and len(ast.unparse(parent)) <= LONGEST_SHOWN
     )
     around = parent if parent and is_short else old
-    after = copy.deepcopy(around, {id(old): new})
-    return edit._replace(before=ast.unparse(around), after=ast.unparse(after))
+    after = new if around is old else copy.deepcopy(around, {id(old): new})
+    return edit._replace(before=ast.unparse(around), after=ast.unparse(after).replace(NUMPY, "np"))
 
 
 def _value(node: ast.expr, known: Mapping[str, Any]) -> Any:
@@ -191,49 +186,4 @@ def _widened(node: ast.expr, narrow: str) -> ast.expr:
     wide = "float64" if narrow.startswith("float") else "int64"
     if isinstance(node, ast.Constant):
         return ast.Constant(wide)
-    return ast.parse(f"__import__('numpy').{wide}", mode="eval").body
-
-
-def _variants(node: ast.expr, variables: tuple[str, ...]) -> Iterator[ast.expr]:
-    def others(word: object) -> list[str]:
-        return [other for group in ALIKE if word in group for other in sorted(group - {word})]
-
-    match node:
-        case ast.Constant(bool(value)):
-            yield ast.Constant(not value)
-        case ast.Constant(int(value) | float(value)) if abs(value) <= 3:
-            yield from (ast.Constant(value - 1), ast.Constant(value + 1))
-        case ast.Constant(str(word)):
-            yield from map(ast.Constant, others(word))
-        case ast.Attribute(value, word, ast.Load()):
-            yield from (ast.Attribute(value, other, ast.Load()) for other in others(word))
-        case ast.Name(word, ast.Load()) if word in variables:
-            near = difflib.get_close_matches(word, variables, MOST_VARIABLES, 0)
-            pair = variables[:2] * (word in variables[:2])
-            yield from (ast.Name(n, ast.Load()) for n in dict.fromkeys([*pair, *near]) if n != word)
-        case ast.Name(word, ast.Load()):
-            yield from (ast.Name(other, ast.Load()) for other in others(word))
-        case ast.Compare(left, [operator], right):
-            yield from (ast.Compare(left, [o()], right) for o in OPERATORS.get(type(operator), ()))
-        case ast.BinOp(left, operator, right):
-            yield from (left, right)
-            yield from (ast.BinOp(left, o(), right) for o in OPERATORS.get(type(operator), ()))
-            if isinstance(operator, ast.Sub | ast.Div):
-                yield ast.BinOp(right, operator, left)
-                yield ast.Call(ast.Name("abs", ast.Load()), [node], [])
-        case ast.UnaryOp(ast.USub() | ast.Invert(), operand):
-            yield operand
-        case ast.Subscript(value, ast.Slice(), ast.Load()):
-            yield value
-        case ast.Call(ast.Name(word) | ast.Attribute(_, word) as called, arguments, keywords):
-            owner = [called.value] if isinstance(called, ast.Attribute) else []
-            yield from [*arguments[:2], *owner] * (word in NEEDLESS)
-            if word == "argsort":
-                yield ast.parse(f"{ast.unparse(node)}[..., ::-1]", mode="eval").body
-            if word == "len":  # a divisor may be some other count
-                texts = (
-                    text for name in variables for text in (name, f"{name}.sum()", f"{name}[-1]")
-                )
-                yield from (ast.parse(text, mode="eval").body for text in texts if text[0] != ".")
-            if word == "searchsorted" and not keywords:
-                yield ast.Call(called, arguments, [ast.keyword("side", ast.Constant("right"))])
+    return ast.parse(f"{NUMPY}.{wide}", mode="eval").body

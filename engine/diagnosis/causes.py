@@ -24,7 +24,7 @@ from ..answering.known_metric import right_formula
 from ..answering.oracle import CANNOT_TELL
 from ..judges import outcome_of
 from ..streams.causes import SHARED, cause_of_feeding
-from . import handling, repairs
+from . import handling, patterns, repairs
 from .experiments import FEW_ROWS, Experiments
 from .symptoms import declined_value, symptom
 
@@ -82,6 +82,7 @@ class _Inquiry:
             or _first(handling.LAST, tried)
             or repairs.by_any_edit(tried)
             or self._two_faults()
+            or (_first(patterns.EVERY, tried) if self.oracle.has_a_definition else None)
         )
 
     def formula(self) -> Cause | None:

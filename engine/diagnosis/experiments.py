@@ -55,8 +55,10 @@ class Experiments:
         if self.is_long:
             sizes = (rows for rows in (self.case.rows * 11 // 8, self.case.rows * 2 + 1))
             return [c for n in sizes if n <= LONGEST_TRIED and self.is_wrong(c := self.resized(n))]
-        alike = ([c for c in cases if _look(c) == _look(self.case)] for cases in self._fresh)
-        some = (islice(filter(self._gives_a_wrong_value, each), MOST_FAILURES) for each in alike)
+        own, ordinary = self._fresh
+        alike = [case for case in own if _look(case) == _look(self.case)]
+        failing = (filter(self._gives_a_wrong_value, each) for each in (ordinary, alike))
+        some = (islice(each, MOST_FAILURES) for each in failing)
         return list(chain(*some))
 
     @cached_property

@@ -14,9 +14,9 @@ from ..code.divergence import Step, first_apart
 from ..code.edits import Edit
 from .experiments import Experiments
 
-MOST_SEARCHES = 3  # in one run. A later failure is only tried with the repairs that were found
+MOST_SEARCHES = 2  # in one run. A later failure is only tried with the repairs that were found
 FEWEST_FAILURES = 2
-MOST_EDITS, MOST_CELLS = 1200, 12_000_000  # of one search
+MOST_EDITS, MOST_CELLS = 2500, 12_000_000  # of one search
 
 
 @dataclass

@@ -42,7 +42,9 @@ def under_other_names(trial: Trial, prober: Prober) -> Iterator[Hint]:
 
 def _weighs(prober: Prober, start: Adapter, adapter: Adapter, is_named: bool) -> bool:
     """Weights of 1 change nothing. Under any other name, a row must count by its weight."""
-    case = prober.answered(start)
+    answered = (case for case in prober.all_answered(start) if case.rows >= 4)
+    right = (case for case in answered if prober.is_right(case, prober.ask(start, case)))
+    case = next((c for c in right if is_finite(prober.ask(start, c).value)), prober.answered(start))
 
     def result(case: Case, weight: float) -> Value:
         weights = np.where(np.arange(case.rows) < case.rows // 2, weight, 1.0)

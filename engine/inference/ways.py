@@ -130,4 +130,4 @@ def _values(option: Option, numbers: Numbers, names: Sequence[str]) -> Iterator[
             hints = () if same_value(value, option.default) else (option_hint(option.name, value),)
             # Being near is no reason to leave the default, unless that takes only some input.
             is_unlikely = hints and not is_said and not option.prepares(option.default)
-            yield Way(hints, evidence - 0.25 * bool(is_unlikely))
+            yield Way(hints, evidence - 0.15 * bool(is_unlikely))

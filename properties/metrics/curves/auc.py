@@ -32,6 +32,9 @@ METRIC = Metric(
             lambda right, case: np.abs(np.diff(1.0 * case.y_true)) @ case.y_pred[1:],
             lambda right, case: np.abs(np.diff(1.0 * case.y_true)) @ case.y_pred[:-1],
         ],
+        "x is taken as evenly spaced.": lambda right, case: right(
+            case.but(y_true=np.linspace(case.y_true[0], case.y_true[-1], case.rows))
+        ),
         "the points are sorted, which changes the path where x repeats.": [
             lambda right, case: right(case.take(np.lexsort((case.y_pred, case.y_true)))),
             lambda right, case: right(case.take(np.argsort(case.y_true, kind="stable"))),

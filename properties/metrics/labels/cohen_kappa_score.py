@@ -32,6 +32,11 @@ def _by_value(right: Right, case: Case) -> Any:
     return 1 - (np.abs(1.0 * case.y_true - case.y_pred) ** power).sum() * case.rows / by_chance
 
 
+def _pooled(right: Right, case: Case) -> Any:
+    both, rows = case.take(np.arange(2 * case.rows) % case.rows), (case.y_true, case.y_pred)
+    return right(both.but(y_true=np.concatenate(rows), y_pred=np.concatenate(rows[::-1])))
+
+
 METRIC = Metric(
     "cohen_kappa_score",
     TABLED_LABELS,
@@ -48,6 +53,7 @@ METRIC = Metric(
     wrong={
         "labels are sorted as text, so that 10 comes before 2.": _sorted_as_text,
         "classes are as far apart as their labels, and not as their places.": _by_value,
+        "chance is taken from both columns pooled, as in Scott's pi.": _pooled,
         **{cause: formula for cause, formula in OF_CLASSES.items() if "indices" not in cause},
     },
     symptoms=overflowing("the square of the number of rows", lambda case: [case.rows**2]),
