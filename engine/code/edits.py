@@ -141,8 +141,8 @@ def _of_function(function: FunctionType) -> Iterator[tuple[Edit, _Change]]:
             floors = ((str(floor), floor if value < 0.5 else 1 - floor) for floor in FLOORS)
             news = [(edit._replace(after=text), ast.Constant(new)) for text, new in floors]
         elif not may_hang:
-            variants = variants(old, code.co_varnames)
-            news = [(_shown(edit, parents.get(id(old)), old, new), new) for new in variants]
+            others = variants(old, code.co_varnames)
+            news = [(_shown(edit, parents.get(id(old)), old, new), new) for new in others]
             if _is_a_whole_value(old, parents.get(id(old))):
                 late = edit._replace(is_far_fetched=True)
                 news += [

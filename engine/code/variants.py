@@ -30,8 +30,10 @@ OPERATORS: dict[type, tuple[type, ...]] = {
 MOST_VARIABLES = 10
 NUMPY = "__import__('numpy')"  # the user's module may not have it under any name
 # Steps that may have been forgotten. `x` is the expression, and `v` any variable.
-STEPS = ("abs(x)", "-x", "1 - x", "x ** 2", "x ** 0.5", "x + 1", "x - 1", "x[::-1]", "x.T")
-STEPS += ("np.sort(x)", "np.cumsum(x)", "np.maximum(x, 0)", "x[1:]", "x[:-1]", "x * 1.0")
+STEPS = (
+    *("abs(x)", "-x", "1 - x", "x ** 2", "x ** 0.5", "x + 1", "x - 1", "x[::-1]", "x.T"),
+    *("np.sort(x)", "np.cumsum(x)", "np.maximum(x, 0)", "x[1:]", "x[:-1]", "x * 1.0"),
+)
 WITH_A_VARIABLE = ("x[:v]", "x[v]", "x * v", "x / v", "x + v", "x - v", "x / len(v)")
 
 

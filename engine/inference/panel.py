@@ -15,6 +15,7 @@ from ..plan.suite import Suite
 
 ROWS = (12, 13, 14, 16, 19, 21, 24, 30, 40, 60)
 FEW_ROWS = 3  # of some of those, so that a class is absent
+OF_ANOTHER_SIZE = 0.65  # of an answer
 ALIKE = Bound.of(1e-7) + Bound({}, share=1e-5)  # float32 is no other metric
 UNIT = Bound.of(1e-3) + Bound({}, share=1.0)
 
@@ -74,9 +75,15 @@ def _fit(got: Value, right: Value) -> Fit:
     is_of_its_kind = all(
         math.isfinite(gap) or _is_alike(got, right, at) for at, gap in gaps.items()
     )
-    counted = [gap for at, gap in gaps.items() if not isinstance(got.get(at), str)]
-    close = float(np.mean([1 / (1 + 10 * gap) for gap in counted or [math.inf]]))
-    return Fit(is_of_its_kind, excess(got, right, ALIKE) <= 1, close)
+    counted = {at: gap for at, gap in gaps.items() if not isinstance(got.get(at), str)}
+    close = float(np.mean([1 / (1 + 10 * gap) for gap in counted.values() or [math.inf]]))
+    is_of_its_size = all(_shape(got.get(at)) == _shape(right.get(at)) for at in counted)
+    answered = is_of_its_kind * (1.0 if is_of_its_size else OF_ANOTHER_SIZE)
+    return Fit(answered, excess(got, right, ALIKE) <= 1, close)
+
+
+def _shape(leaf: object) -> tuple[int, ...]:
+    return getattr(leaf, "shape", ())
 
 
 def _is_alike(got: Value, right: Value, path: str) -> bool:
