@@ -34,6 +34,7 @@ STEPS = (
     *("abs(x)", "-x", "1 - x", "x ** 2", "x ** 0.5", "x + 1", "x - 1", "x[::-1]", "x.T"),
     *("np.sort(x)", "np.cumsum(x)", "np.maximum(x, 0)", "x[1:]", "x[:-1]", "x * 1.0"),
 )
+MEANS = ("(x + v) / 2", "(x * v) ** 0.5", "2 * x * v / (x + v)")
 WITH_A_VARIABLE = ("x[:v]", "x[v]", "x * v", "x / v", "x + v", "x - v", "x / len(v)")
 
 
@@ -42,6 +43,8 @@ def variants(node: ast.expr, variables: tuple[str, ...]) -> Iterator[ast.expr]:
         return [other for group in ALIKE if word in group for other in sorted(group - {word})]
 
     match node:
+        case ast.Constant(None):
+            yield from (ast.Name(name, ast.Load()) for name in variables if name.isidentifier())
         case ast.Constant(bool(value)):
             yield ast.Constant(not value)
         case ast.Constant(int(value) | float(value)) if abs(value) <= 3:
@@ -62,6 +65,7 @@ def variants(node: ast.expr, variables: tuple[str, ...]) -> Iterator[ast.expr]:
             yield from (left, right)
             yield from (ast.BinOp(left, o(), right) for o in OPERATORS.get(type(operator), ()))
             if isinstance(operator, ast.Sub | ast.Div):
+                yield from _other_means(node, variables)
                 yield ast.BinOp(right, operator, left)
                 yield ast.Call(ast.Name("abs", ast.Load()), [node], [])
         case ast.UnaryOp(ast.USub() | ast.Invert(), operand):
@@ -71,6 +75,7 @@ def variants(node: ast.expr, variables: tuple[str, ...]) -> Iterator[ast.expr]:
         case ast.Subscript(value, _, ast.Load()):
             yield value
         case ast.Call(ast.Name(word) | ast.Attribute(_, word) as called, arguments, keywords):
+            yield from _other_means(node, variables)
             owner = [called.value] if isinstance(called, ast.Attribute) else []
             yield from [*arguments[:2], *owner] * (word in NEEDLESS)
             if word == "argsort":
@@ -83,6 +88,15 @@ def variants(node: ast.expr, variables: tuple[str, ...]) -> Iterator[ast.expr]:
             if word == "searchsorted" and not keywords:
                 yield ast.Call(called, arguments, [ast.keyword("side", ast.Constant("right"))])
             yield from _other_calls(node, word, [*owner, *arguments], variables)
+
+
+def _other_means(node: ast.expr, variables: tuple[str, ...]) -> Iterator[ast.expr]:
+    names = dict.fromkeys(
+        n.id for n in ast.walk(node) if isinstance(n, ast.Name) and n.id in variables
+    )
+    if len(names) == 2:
+        one, other = names
+        yield from (_filled(mean, ast.Name(one, ast.Load()), other) for mean in MEANS)
 
 
 def _other_calls(

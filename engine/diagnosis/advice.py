@@ -7,7 +7,7 @@ from typing import Any
 from ...model.cause import Hint, option_hint
 from ...model.errors import CannotRun, NotApplicable
 from ...model.outcome import FAIL, OF_THE_VALUE, REFUSES_VALID, Agrees, Demand, Differs
-from ...model.value import WHOLE
+from ...model.value import WHOLE, is_finite
 from ...properties import metrics
 from ...properties.check_ids import NOT_ASKED
 from ...properties.checks import Check, cases_of
@@ -66,7 +66,8 @@ class Adviser:
         left = {**staying, **_failing(again[1], others)} if hints else failed
         gone = (found for found in failed.values() if found.id not in {check.id for check in left})
         hidden = tuple(found.id for found in gone if _is_a_wrong_value(found))
-        if any(map(_needs_an_edit, left.values())):
+        explained = (found for found in inside.values() if found.id in {c.id for c in left})
+        if any(_needs_an_edit(each) for each in (*left.values(), *explained)):
             return Advice(tuple(hints), hidden, tuple(check.id for check in left), True)
         expected = {c.id: own for c in left if (own := _own_convention(*again, c))}
         ids = [check.id for check in left]
@@ -159,7 +160,8 @@ def _needs_an_edit(outcome: CheckResult) -> bool:
     assert failure
     is_harmful = failure.demand is Demand.UNTOUCHED or bool(failure.got.trouble)
     is_of_valid_input = outcome.group != "errors" and failure.kind in (*OF_THE_VALUE, REFUSES_VALID)
-    return is_harmful or is_of_valid_input
+    is_a_known_fault = bool(failure.cause and not failure.cause.may_be_meant)
+    return is_harmful or is_of_valid_input or (is_a_known_fault and is_finite(failure.got.value))
 
 
 def _own_convention(trial: Trial, schedule: Schedule, check: Check) -> str:

@@ -89,8 +89,15 @@ class _Inquiry:
         """One of the metric's own wrong formulas, one of any metric, or another of its family."""
         if not self._has_a_value or self.case.size > LARGEST_FOR_A_FORMULA:
             return None
-        for formulas in (self._formulas(), self._relatives(), self._of_any_metric()):
+        for formulas in (own := self._formulas(), self._relatives(), self._of_any_metric()):
             fitting = [(cause, each) for cause, each in formulas if self._fits(each)]
+            if fitting and formulas is not own and not self._is_long:
+                others = self._judged(self.suite.fitted(self.tried.failures_at_other_options))
+                fitting = [
+                    (cause, each)
+                    for cause, each in fitting
+                    if all(self._matches(each, case) is not False for case in others)
+                ]
             if fitting and (best := self._best(fitting)):
                 return best
         return None

@@ -55,11 +55,17 @@ class Experiments:
         if self.is_long:
             sizes = (rows for rows in (self.case.rows * 11 // 8, self.case.rows * 2 + 1))
             return [c for n in sizes if n <= LONGEST_TRIED and self.is_wrong(c := self.resized(n))]
-        own, ordinary = self._fresh
+        own, ordinary, _ = self._fresh
         alike = [case for case in own if _look(case) == _look(self.case)]
         failing = (filter(self._gives_a_wrong_value, each) for each in (ordinary, alike))
         some = (islice(each, MOST_FAILURES) for each in failing)
         return list(chain(*some))
+
+    @cached_property
+    def failures_at_other_options(self) -> list[Case]:
+        """What explains one value of an option alone may do so by chance."""
+        others = (case for case in self._fresh[-1] if repr(case.options) != repr(self.case.options))
+        return list(islice(filter(self._gives_a_wrong_value, others), 2 * MOST_FAILURES))
 
     @cached_property
     def fresh_passes(self) -> list[Case]:
@@ -67,7 +73,7 @@ class Experiments:
 
     @cached_property
     def _fresh(self) -> list[list[Case]]:
-        """The check's own inputs, which may all be of one kind, and ordinary ones."""
+        """The check's own inputs; ordinary ones with the failure's options; those with their own."""
         own = [case for case in self._items if isinstance(case, Case)]
         ordinary = self.suite.plan.ordinary(FRESH)
         for option in self.suite.metric.options:
@@ -78,7 +84,7 @@ class Experiments:
         most = min(LARGE, max(FRESH_CELLS, 4 * self.case.size))
         return [
             [case for case in cases if case.size <= most and case.key != self.case.key]
-            for cases in (own[:: 1 + len(own) // FRESH], ordinary)
+            for cases in (own[:: 1 + len(own) // FRESH], ordinary, self.suite.plan.ordinary(FRESH))
         ]
 
     def _gives_a_wrong_value(self, case: Case) -> bool:

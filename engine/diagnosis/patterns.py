@@ -37,15 +37,17 @@ def constant_factor(tried: Experiments) -> str:
 
 
 def idle_column(tried: Experiments) -> str:
-    """Turning one column round never changes the result, though it varies from input to input."""
+    """Shifting one column by a row never changes the result, though it varies from input to input."""
     failures = _failures(tried)
     if len({repr(each.got.value) for each in failures}) < FEWEST:
         return ""
     if len(tried.case.arrays) > 1 and tried.suite.setting.has_rows:
         name = list(tried.case.arrays)[1]
-        moved = _moved(tried, lambda case: case.but(**{name: case.arrays[name][::-1]}))
+        moved = _moved(
+            tried, lambda case: case.but(**{name: np.roll(case.arrays[name], 1, axis=0)})
+        )
         if len(moved) >= FEWEST and not any(moved):
-            return "the columns are not paired by row: turning one round changes nothing."
+            return "the columns are not paired by row: shifting one of them changes nothing."
     return ""
 
 
@@ -61,7 +63,7 @@ EVERY = (constant_factor, idle_column, row_order)
 
 
 def _failures(tried: Experiments) -> list[Differs]:
-    outcomes = map(tried.outcome, tried.fresh_failures)
+    outcomes = map(tried.outcome, (*tried.fresh_failures, *tried.failures_at_other_options))
     return [tried.differs, *(each for each in outcomes if isinstance(each, Differs))]
 
 

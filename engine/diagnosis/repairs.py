@@ -86,7 +86,8 @@ def _first(tried: Experiments, places: Sequence[int]) -> Cause | None:
         edit, other = known.edits[at], _edited(tried, at)
         if not other.is_right(tried.case):
             continue
-        mended = [other.is_right(case) for case in tried.fresh_failures]
+        fresh = (*tried.fresh_failures, *(() if tried.is_long else tried.failures_at_other_options))
+        mended = [other.is_right(case) for case in fresh]
         # A type or a constant may be one fault of several. Any other edit could mend by chance.
         is_sure = bool(edit.narrow or edit.small)
         is_tested = len(mended) >= (1 if tried.is_long else FEWEST_FAILURES)

@@ -14,8 +14,7 @@ TRUE = re.compile(r"true|truth|actual|gold|^obs|^ref|^(gt|t)s?(_|$)")
 PREDICTED = re.compile(
     r"pred|scor|prob|hat$|logit|output|forecast|result|guess|model|^est|^fit|^hyp|^(mu|p|s|input)s?$"
 )
-MOSTLY_TRUE = re.compile(r"target|label|^rel|^(y|ys)$")
-UNSAID = {"x", "y"}  # as a pair, they name no truth
+MOSTLY_TRUE = re.compile(r"target|label|^rel")
 COUNT = re.compile(r"^(n|num|number|nb|no)_?(of_)?(cl|label|cat)|(class|label)_?(count|num)")
 CLASSES = re.compile(r"class|label|categor|names")
 # How much a key says that its part is the metric.
@@ -35,8 +34,7 @@ def says_swapped(parameters: Sequence[str]) -> int:
         return 1 if is_predicted else -bool(TRUE.search(name) or MOSTLY_TRUE.search(name))
 
     first, second, *_ = [*(name.lower() for name in parameters), "", ""]
-    if {first, second} == UNSAID:
-        return 0
+    first = "truth" if first == "y" else first  # as the second, it may be the partner of an x
     return (role(first) > role(second)) - (role(first) < role(second))
 
 
