@@ -73,7 +73,7 @@ class Experiments:
 
     @cached_property
     def _fresh(self) -> list[list[Case]]:
-        """The check's own inputs; ordinary ones with the failure's options; those with their own."""
+        """The check's own inputs; ordinary ones with the failure's options; and with their own."""
         own = [case for case in self._items if isinstance(case, Case)]
         ordinary = self.suite.plan.ordinary(FRESH)
         for option in self.suite.metric.options:

@@ -37,7 +37,7 @@ def constant_factor(tried: Experiments) -> str:
 
 
 def idle_column(tried: Experiments) -> str:
-    """Shifting one column by a row never changes the result, though it varies from input to input."""
+    """Shifting one column by a row never changes the result, though other inputs do."""
     failures = _failures(tried)
     if len({repr(each.got.value) for each in failures}) < FEWEST:
         return ""
