@@ -143,6 +143,9 @@ def _of_function(function: FunctionType) -> Iterator[tuple[Edit, _Change]]:
         elif not may_hang:
             others = variants(old, code.co_varnames)
             news = [(_shown(edit, parents.get(id(old)), old, new), new) for new in others]
+            if isinstance(parent := parents.get(id(old)), ast.If) and old is parent.test:
+                always = (ast.Constant(answer) for answer in (True, False))
+                news += [(_shown(edit, None, old, new), new) for new in always]
             if _is_a_whole_value(old, parents.get(id(old))):
                 late = edit._replace(is_far_fetched=True)
                 news += [
@@ -161,11 +164,15 @@ def _is_a_whole_value(node: ast.expr, parent: ast.AST | None) -> bool:
 def _shown(edit: Edit, parent: ast.AST | None, old: ast.expr, new: ast.expr) -> Edit:
     """With the expression around it, if that is short."""
     is_short = (
-        isinstance(parent, ast.expr | ast.keyword) and len(ast.unparse(parent)) <= LONGEST_SHOWN
+        isinstance(parent, ast.expr | ast.keyword | ast.Assign)
+        and len(ast.unparse(parent)) <= LONGEST_SHOWN
     )
     around = parent if parent and is_short else old
     after = new if around is old else copy.deepcopy(around, {id(old): new})
-    return edit._replace(before=ast.unparse(around), after=ast.unparse(after).replace(NUMPY, "np"))
+    return edit._replace(
+        before=ast.unparse(around),
+        after=ast.unparse(after).replace(NUMPY, "np").replace("1e309", "np.inf"),
+    )
 
 
 def _value(node: ast.expr, known: Mapping[str, Any]) -> Any:

@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+import math
 from collections.abc import Iterator
 
 ALIKE = (
@@ -49,6 +50,7 @@ def variants(node: ast.expr, variables: tuple[str, ...]) -> Iterator[ast.expr]:
             yield ast.Constant(not value)
         case ast.Constant(int(value) | float(value)) if abs(value) <= 3:
             yield from (ast.Constant(value - 1), ast.Constant(value + 1))
+            yield from [ast.Constant(-math.inf), ast.Constant(math.inf)] * (value == 0)
         case ast.Constant(str(word)):
             yield from map(ast.Constant, others(word))
         case ast.Attribute(value, word, ast.Load()):

@@ -19,6 +19,7 @@ FRESH, FRESH_CELLS, LONGEST_TRIED = 60, 300, 1_500_000
 MOST_FAILURES, MOST_PASSES = 6, 15
 # These ask for more than the reference's value. With less, any change would seem to mend it.
 OF_A_VALUE = (Demand.EXACTLY_RIGHT, Demand.TO_THE_DIGIT, Demand.CONVERGED, Demand.HOWEVER_FED)
+PLAIN_DEMANDS = (Demand.RIGHT_VALUE, Demand.EXACTLY_RIGHT)
 
 
 class Experiments:
@@ -70,6 +71,14 @@ class Experiments:
     @cached_property
     def fresh_passes(self) -> list[Case]:
         return list(chain(*(islice(filter(self.is_right, c), MOST_PASSES) for c in self._fresh)))
+
+    @cached_property
+    def small_inputs(self) -> list[Case]:
+        """Some of each check of values, and of this check."""
+        checks = (c for c in self.suite.checks if c.group == "values" and c.demand in PLAIN_DEMANDS)
+        lists = ([i for i in self.suite.items(check) if isinstance(i, Case)] for check in checks)
+        cases = (case for each in lists for case in each[:: 1 + len(each) // FRESH])
+        return [*self._fresh[0], *(case for case in cases if case.size <= FRESH_CELLS)]
 
     @cached_property
     def _fresh(self) -> list[list[Case]]:

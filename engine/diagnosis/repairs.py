@@ -80,7 +80,7 @@ def _steps(tried: Experiments, case: Case, edit: int | None = None) -> list[Step
 
 
 def _first(tried: Experiments, places: Sequence[int]) -> Cause | None:
-    """It must mend fresh failing inputs too, and break none on which the function was right."""
+    """It must mend fresh failing inputs too, and leave many others right."""
     known = _known(tried)
     for at in list(places):
         edit, other = known.edits[at], _edited(tried, at)
@@ -92,7 +92,8 @@ def _first(tried: Experiments, places: Sequence[int]) -> Cause | None:
         is_sure = bool(edit.narrow or edit.small)
         is_tested = len(mended) >= (1 if tried.is_long else FEWEST_FAILURES)
         stands = (any(mended) or not mended) if is_sure else (is_tested and all(mended))
-        if stands and not any(map(other.is_wrong, tried.fresh_passes)):
+        others = tried.fresh_passes if is_sure or tried.is_long else tried.small_inputs
+        if stands and not any(map(other.is_wrong, others)):
             known.found += [at] * (at not in known.found)
             return Cause(_worded(edit))
     return None

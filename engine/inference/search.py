@@ -36,7 +36,7 @@ from .parts import Part, parts_of, parts_of_reference
 from .ways import Way
 
 # The weights of a score. A setting must earn its cost, so the call as written wins a tie.
-ANSWERED, NAMED, RIGHT, CLOSE, COST = 8.0, 3.0, 2.0, 0.8, 0.12
+CALLABLE, ANSWERED, NAMED, RIGHT, CLOSE, COST = 6.5, 2.5, 3.0, 2.0, 0.8, 0.12
 A_BARE_SWAP = 0.95  # against it, so that being right is not enough
 MOST_PARTS, MOST_RIVALS = 12, 2
 Panel = list[tuple[Case, Value]]
@@ -51,7 +51,9 @@ class Reading(NamedTuple):
     @property
     def score(self) -> float:
         answered, right, close = self.fit
-        numbers = ANSWERED * min(answered, 0.6) + answered + RIGHT * right + CLOSE * close
+        numbers = (
+            CALLABLE * min(answered, 0.6) + ANSWERED * answered + RIGHT * right + CLOSE * close
+        )
         return numbers + NAMED * self.evidence - COST * len(self.hints)
 
 

@@ -27,10 +27,20 @@ def row_by_row(function, /, *columns, **keywords):
 
 
 def mean_of_queries(function, /, *tables, **keywords):
-    """For a function that scores one query, which is a row of each table."""
+    """For a function that scores one query, which is a row of each table. Part by part."""
     import numpy as np
 
-    return np.mean([function(*rows, **keywords) for rows in zip(*tables, strict=True)])
+    def mean(results):
+        results = [r._asdict() if hasattr(r, "_asdict") else r for r in results]
+        results = [vars(r) if hasattr(r, "__dataclass_fields__") else r for r in results]
+        if isinstance(results[0], dict):
+            return {key: mean([each[key] for each in results]) for key in results[0]}
+        if isinstance(results[0], tuple):
+            return tuple(map(mean, zip(*results, strict=True)))
+        is_a_number = hasattr(results[0], "__float__") and not np.ndim(results[0])
+        return np.mean(results) if is_a_number else results
+
+    return mean([function(*rows, **keywords) for rows in zip(*tables, strict=True)])
 
 
 def fed(new, methods, batch, actions, refill=refill, call=None, guard=None):

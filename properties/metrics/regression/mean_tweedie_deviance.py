@@ -29,6 +29,9 @@ METRIC = Metric(
         "the factor 2 is missing, and the rows are summed.": (
             lambda right, case: right(case) * case.weights.sum() / 2
         ),
+        "rows whose truth is 0 add nothing to the sum.": lambda right, case: right(
+            case.but(y_pred=np.where(case.y_true == 0, 1e-300, case.y_pred))
+        ),
         "rows whose truth is 0 are dropped.": lambda right, case: right(
             case.take(case.y_true != 0)
         ),
