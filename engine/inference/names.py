@@ -72,11 +72,13 @@ def says_metric(metric: Metric, name: str) -> float:
         return ANOTHER
     if not ours:
         return VAGUELY * bool(words and FILLERS.issuperset(words))
-    stated = (str(v) for option in metric.options for v in values_named(option, name))
+    main = (option for option in metric.options if option.everywhere or option.is_a_variant)
+    stated = (str(value) for option in main for value in values_named(option, name))
     spelled = (text for (_, v), texts in VALUES.items() for text in texts if _joined(text) in runs)
     known = FILLERS.union(*map(words_in, [*stated, *spelled]))
     rest = [word for word in words if word not in known and word not in ours]
-    return PARTLY if rest else EXACTLY
+    is_an_item = any(step.isdecimal() for step in name.split("."))
+    return PARTLY if rest or is_an_item else EXACTLY
 
 
 def says_part(spelled: str, name: str) -> bool:
