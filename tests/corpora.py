@@ -47,6 +47,13 @@ def failures(entry, **options):
     return [check["failure"] for check in checks if check["status"] == "fail"]
 
 
+def is_right_if_called_otherwise(entry, **options):
+    """Its recorded cause then names one of the inferred settings."""
+    result = checked(entry, **options)
+    flags = " ".join(word for hint in result.inferred.hints for word in hint.words)
+    return not result.passed and not result.failures and entry.cause in flags
+
+
 def assert_true_advice(entry, result, seed):
     """Each cause is a recorded one, and the advised settings are taken."""
     document = result.to_dict()

@@ -12,7 +12,7 @@ ALIKE = (
     *({"sum", "max"}, {"sum", "any"}, {"exp", "expm1"}, {"cumsum", "sort"}, {"mean", "max"}),
 )
 NEEDLESS = {"abs", "sqrt", "round", "int", "clip", "max", "min", "maximum", "minimum", "unique"}
-NEEDLESS |= {"sorted", "sort", "set", "floor", "ceil", "nan_to_num"}
+NEEDLESS |= {"sorted", "sort", "set", "floor", "ceil", "nan_to_num", "where"}
 OPERATORS: dict[type, tuple[type, ...]] = {
     ast.Lt: (ast.LtE, ast.Gt),
     ast.LtE: (ast.Lt, ast.GtE),
@@ -62,6 +62,7 @@ def variants(node: ast.expr, variables: tuple[str, ...]) -> Iterator[ast.expr]:
         case ast.Name(word, ast.Load()):
             yield from (ast.Name(other, ast.Load()) for other in others(word))
         case ast.Compare(left, [operator], right):
+            yield from [ast.Constant(False)] * isinstance(operator, ast.Eq)
             yield from (ast.Compare(left, [o()], right) for o in OPERATORS.get(type(operator), ()))
         case ast.BinOp(left, operator, right):
             yield from (left, right)
@@ -79,7 +80,7 @@ def variants(node: ast.expr, variables: tuple[str, ...]) -> Iterator[ast.expr]:
         case ast.Call(ast.Name(word) | ast.Attribute(_, word) as called, arguments, keywords):
             yield from _other_means(node, variables)
             owner = [called.value] if isinstance(called, ast.Attribute) else []
-            yield from [*arguments[:2], *owner] * (word in NEEDLESS)
+            yield from [*arguments[:3], *owner] * (word in NEEDLESS)
             if word == "argsort":
                 yield ast.parse(f"{ast.unparse(node)}[..., ::-1]", mode="eval").body
             if word == "len":  # a divisor may be some other count
@@ -108,8 +109,8 @@ def _other_calls(
     yield from (
         ast.Call(called, arguments, [k for k in keywords if k is not gone]) for gone in keywords
     )
-    if len(arguments) > 1:
-        yield ast.Call(called, [*arguments[1::-1], *arguments[2:]], keywords)
+    if len(arguments) == 2:
+        yield ast.Call(called, arguments[::-1], keywords)
     if word in ("mean", "average", "sum") and not keywords and operands:
         x = operands[-1]
         yield from (_filled("np.average(x, weights=v)", x, name) for name in variables)

@@ -114,7 +114,14 @@ class _Inquiry:
         is_narrow = any(v.dtype.kind == "f" and v.itemsize < 8 for v in self.case.outline.values())
         if self._is_long and is_narrow:  # its bound is so wide that a near miss matches too
             return bool(fresh) and all(self._explains(formula, case) for case in fresh)
-        return all(self._matches(formula, case) is not False for case in fresh)
+        is_unrefuted = all(self._matches(formula, case) is not False for case in fresh)
+        return is_unrefuted and (self._is_long or self._is_of_a_convention or self._recurs(formula))
+
+    def _recurs(self, formula: wrong.Formula) -> bool:
+        """It fits most other failures. A few may have a second fault."""
+        failures = self._judged(self.suite.fitted(self.tried.fresh_failures))
+        verdicts = [self._matches(formula, case) for case in failures]
+        return verdicts.count(False) <= verdicts.count(True) / 3
 
     @property
     def _is_long(self) -> bool:

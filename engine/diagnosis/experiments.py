@@ -16,6 +16,7 @@ from ..judges import outcome_of
 NEAR = 1.06  # shrinking finds the fewest rows to about a hundredth
 FEW_ROWS = 100
 FRESH, FRESH_CELLS, LONGEST_TRIED = 60, 300, 1_500_000
+LARGEST_FRESH = 300_000
 MOST_FAILURES, MOST_PASSES = 6, 15
 # These ask for more than the reference's value. With less, any change would seem to mend it.
 OF_A_VALUE = (Demand.EXACTLY_RIGHT, Demand.TO_THE_DIGIT, Demand.CONVERGED, Demand.HOWEVER_FED)
@@ -24,7 +25,7 @@ PLAIN_DEMANDS = (Demand.RIGHT_VALUE, Demand.EXACTLY_RIGHT)
 
 class Experiments:
     def __init__(self, trial: Trial, differs: Differs, items: Sequence[Item] = ()) -> None:
-        """`items` are the inputs of the check that found it."""
+        """`items` are the failing input as it was found, and the others of its check."""
         self._items = items
         self.trial, self.differs, self.case = trial, differs, differs.case
         self.suite, self.labels = trial.suite, trial.suite.metric.domain.labels
@@ -60,7 +61,9 @@ class Experiments:
         alike = [case for case in own if _look(case) == _look(self.case)]
         failing = (filter(self._gives_a_wrong_value, each) for each in (ordinary, alike))
         some = (islice(each, MOST_FAILURES) for each in failing)
-        return list(chain(*some))
+        found = (c for c in self._items[:1] if isinstance(c, Case) and c.key != self.case.key)
+        first = (c for c in found if c.size <= LARGEST_FRESH and self._gives_a_wrong_value(c))
+        return list({case.key: case for case in chain(first, *some)}.values())
 
     @cached_property
     def failures_at_other_options(self) -> list[Case]:

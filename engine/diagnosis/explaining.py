@@ -39,7 +39,7 @@ def _explained(
         test = parameters_test(check.id, trial.oracle.lost, trial.adapter, imported)
         return replace(Failure(**vars(differs)), label=trial.oracle.label, test=test)
     smallest = replace(shrunk(trial, check.demand, differs), refusal=differs.refusal)
-    oracle, case = trial.oracle, smallest.case
+    oracle, case, items = trial.oracle, smallest.case, [differs.case, *items]
     reference = oracle.reference(case)
     is_valid = not (case.says or reference.raised or reference.trouble)
     has_value = smallest.bound is not None or (is_valid and case.size <= EXACT_ENOUGH)

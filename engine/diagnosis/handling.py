@@ -10,6 +10,7 @@ from ...model.outcome import REFUSES_VALID, Agrees, Differs
 from ...model.value import Bound, excess, flattened, has_nan, is_finite
 from ...properties import forms
 from ...properties.check_ids import ROW_ORDER
+from ...properties.column import PROBABILITY, SCORE
 from ..answering.oracle import CANNOT_TELL
 from .dependence import untied
 from .experiments import Experiments
@@ -145,9 +146,10 @@ def labels_as_numbers(tried: Experiments) -> str:
 def order_of_ties(tried: Experiments) -> str:
     """It is right without ties, and with them the order of the rows changes its answer."""
     case, got = tried.case, tried.differs.got.value
-    if not got or case.outline.get(PREDICTION, np.zeros(0, int)).dtype.kind != "f":
+    kinds = {column.name: column.kind for column in tried.suite.metric.domain.columns}
+    if not got or kinds.get(PREDICTION) not in (SCORE, PROBABILITY):
         return ""
-    if PREDICTION in tried.labels or not tried.is_mended_by(untied):
+    if case.y_pred.dtype.kind != "f" or not tried.is_mended_by(untied):
         return ""
     other = tried.outcome(case.take(np.arange(case.rows)[::-1]))
     is_moved = isinstance(other, Differs) and excess(other.got.value, got, Bound({}, 1e-6)) > 1

@@ -15,7 +15,7 @@ from ..code.edits import Edit
 from .experiments import Experiments
 
 MOST_SEARCHES = 2  # in one run. A later failure is only tried with the repairs that were found
-FEWEST_FAILURES = 2
+FEWEST_FAILURES = 3
 MOST_EDITS, MOST_CELLS = 2500, 12_000_000  # of one search
 
 
@@ -104,7 +104,7 @@ def _worded(edit: Edit) -> str:
     if "int" in edit.narrow:
         bits = np.dtype(edit.narrow).itemsize * 8
         return (
-            f"a counter overflows a {bits}-bit integer, or an index does: {edit.narrow} ({place}). "
+            f"a counter overflows a{'n' * (bits == 8)} {bits}-bit integer, or an index does: {edit.narrow} ({place}). "
             "With int64 it is right."
         )
     if edit.narrow:

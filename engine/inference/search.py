@@ -127,6 +127,10 @@ class _Search:
     def _orders(self) -> list[Way]:
         if len(self._oracle.metric.domain.columns) < 2 or self._parameters.packing:
             return [Way()]
+        # Such columns go by name, and a swap of the same two parameters would swap the reference's.
+        theirs = self._oracle.argument_names(self._oracle.order[:2]) * bool(self._options.against)
+        if self._oracle.metric.domain.is_named or theirs == list(self._parameters.parameters)[:2]:
+            return [Way()]
         said = says_swapped(list(self._parameters.parameters)) * (-1 if self._options.swap else 1)
         # Between two columns of one kind, a swap that no name suggests may be the very fault.
         first, second = self._oracle.metric.domain.columns[:2]

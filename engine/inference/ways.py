@@ -87,7 +87,7 @@ def _counts(metric: Metric, options: Options, default: object) -> list[int]:
 
 def fixed_classes(metric: Metric, options: Options, numbers: Numbers) -> list[Way]:
     """For a function that has its number of classes in its source."""
-    if options.classes or not metric.domain.classes:
+    if options.classes or not metric.domain.classes or metric.labels_option in options.option:
         return []
     written = (int(n) for n in numbers.values if n % 1 == 0 and 3 <= n <= MOST_CLASSES)
     counts = [*dict.fromkeys([USUAL_CLASSES, 2, *written])][: MOST_NUMBERS - 1]

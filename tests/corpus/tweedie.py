@@ -147,7 +147,7 @@ def half_deviance(y_true, y_pred, power):
     return textbook(y_true, y_pred, power).mean() / 2
 
 
-@corpus.wrong("values.power_1", "changed places")
+@corpus.wrong("values.power_1", "--swap")
 def predictions_first(y_pred, y_true, power):
     return textbook(y_true, y_pred, power).mean()
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from corpora import assert_its_test_fails, checked, failures, of_the_corpus
+from corpora import is_right_if_called_otherwise, assert_its_test_fails, checked, failures, of_the_corpus
 from families import RIGHT, WRONG
 
 from metricgate.properties import metrics
@@ -31,6 +31,9 @@ def test_a_right_one_passes(entry, seed, budget):
 @pytest.mark.sampled
 @of_the_corpus(WRONG, always=WRONG, budget="quick")
 def test_a_wrong_one_fails_with_its_cause_and_a_test_that_tells(entry, seed, budget):
+    if entry.cause.startswith("--"):
+        assert is_right_if_called_otherwise(entry, only=entry.check, budget=budget, seed=seed)
+        return
     [failure] = failures(entry, only=entry.check, budget=budget, seed=seed, fail_fast=True)
     assert entry.cause in (failure["likely_cause"] or ""), failure
     assert_its_test_fails(failure, entry.function)

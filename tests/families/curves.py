@@ -64,7 +64,7 @@ def roc_with_a_point_a_row(y, scores):
     return roc((1 - y[order]).cumsum(), y[order].cumsum(), scores[order])
 
 
-@family.wrong("roc_curve", cause="say --option drop_intermediate=False")
+@family.wrong("roc_curve", cause="--option drop_intermediate=False")
 def roc_with_every_point(y, scores):
     return roc(*by_running_sums(y, scores))
 

@@ -181,7 +181,7 @@ def f1_of_a_cut_table(y, p):
     return np.mean(2 * cells.diagonal() / np.maximum(cells.sum(0) + cells.sum(1), 1))
 
 
-@family.wrong("f1_score", cause="This is f1_score with average='macro'; say --option average=macro")
+@family.wrong("f1_score", cause="--option average=macro")
 def macro_f1_taken_for_binary(y, p):
     return macro_f1(y, p, {*y, *p})
 
@@ -201,7 +201,7 @@ def accuracy_of_cells(y, p):
     return np.mean(y == p)
 
 
-@family.wrong("confusion_matrix", cause="fixed at 0 to 2. If that is by design, say --classes 3")
+@family.wrong("confusion_matrix", cause="--classes 3")
 def table_of_three_classes(y, p):
     return indexed_table(y, p, 3)
 

@@ -111,7 +111,7 @@ def information_in_bits(y, p):
     return by_entropies(y, p)[0] / math.log(2)
 
 
-@family.wrong("normalized_mutual_info_score", cause="say --option average_method=geometric")
+@family.wrong("normalized_mutual_info_score", cause="--option average_method=geometric")
 def geometric_mean(y, p):
     mutual, one, other = by_divergence(y, p)
     return mutual / np.sqrt(one * other)

@@ -102,7 +102,7 @@ def log_loss_over_cells(y, p):
     return -np.mean(np.eye(p.shape[1])[y] * np.log(p))
 
 
-@family.wrong("roc_auc_score", cause="average='weighted'", classes=3, option="multi_class=ovr")
+@family.wrong("roc_auc_score", cause="--option average=weighted", classes=3, option="multi_class=ovr")
 def weighted_one_vs_rest(y, scores):
     return one_vs_rest(y, scores, weighted=True)
 
@@ -112,6 +112,6 @@ def one_vs_rest_that_ignores_the_average(y, scores, multi_class="raise", average
     return one_vs_rest(y, scores) if scores.ndim == 2 else area(y == 1, scores)
 
 
-@family.wrong("top_k_accuracy_score", cause="This is top_k_accuracy_score with k=1")
+@family.wrong("top_k_accuracy_score", cause="--option k=1")
 def top_one(y, scores):
     return np.mean(scores.argsort(axis=1, kind="stable")[:, -1] == y)

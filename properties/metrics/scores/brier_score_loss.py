@@ -37,7 +37,7 @@ BINARY = mean_loss(
     truth=greater_label,
     factor=_classes_scored,
 )
-HALVED = Option("scale_by_half", "auto", (False, True), is_a_variant=True)
+HALVED = Option("scale_by_half", "auto", (False, True))
 HALVINGS = [{HALVED.name: value} for value in HALVED.values]
 METRIC = Metric(
     "brier_score_loss",
