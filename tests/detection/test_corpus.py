@@ -1,7 +1,14 @@
 """Every wrong implementation is caught by the expected check, and no right one is flagged."""
 
 import pytest
-from corpora import is_right_if_called_otherwise, assert_its_test_fails, checked, failures, of_the_corpus, run_regression_test
+from corpora import (
+    assert_its_test_fails,
+    checked,
+    failures,
+    is_right_if_called_otherwise,
+    of_the_corpus,
+    run_regression_test,
+)
 from corpus import RIGHT, WRONG
 
 from metricgate import kernels

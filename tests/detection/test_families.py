@@ -3,7 +3,13 @@
 from collections import Counter
 
 import pytest
-from corpora import is_right_if_called_otherwise, assert_its_test_fails, checked, failures, of_the_corpus
+from corpora import (
+    assert_its_test_fails,
+    checked,
+    failures,
+    is_right_if_called_otherwise,
+    of_the_corpus,
+)
 from families import RIGHT, WRONG
 
 from metricgate.properties import metrics

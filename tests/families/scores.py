@@ -102,7 +102,9 @@ def log_loss_over_cells(y, p):
     return -np.mean(np.eye(p.shape[1])[y] * np.log(p))
 
 
-@family.wrong("roc_auc_score", cause="--option average=weighted", classes=3, option="multi_class=ovr")
+@family.wrong(
+    "roc_auc_score", cause="--option average=weighted", classes=3, option="multi_class=ovr"
+)
 def weighted_one_vs_rest(y, scores):
     return one_vs_rest(y, scores, weighted=True)
 
