@@ -103,7 +103,7 @@ def observe(function: Callable[..., Any], call: Call) -> Observation:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
-            with nullcontext() if call.edit is None else edited(function, call.edit):
+            with nullcontext() if call.edit is None else edited(function, call.edit, call.size):
                 outcome = _outcome(function, call)
         except KeyboardInterrupt:
             raise

@@ -43,6 +43,10 @@ def checked(entry, **options):
 def failures(entry, **options):
     result = checked(entry, **options)
     assert_true_advice(entry, result, options.get("seed"))
+    return _failures_in(result)
+
+
+def _failures_in(result):
     checks = result.to_dict()["checks"]
     return [check["failure"] for check in checks if check["status"] == "fail"]
 
@@ -85,7 +89,7 @@ def _without_lines(cause):
 def has_a_wrong_number(entry, **options):
     """All checks run only if the first failure is of another kind."""
     for fail_fast in (True, False):
-        found = failures(entry, allow=NO_CATCH, fail_fast=fail_fast, **options)
+        found = _failures_in(checked(entry, allow=NO_CATCH, fail_fast=fail_fast, **options))
         if not found or any(failure["kind"] in KINDS for failure in found):
             return bool(found)
     return False

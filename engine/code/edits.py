@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .bounded import bounded
 from .bytecode import nested
 from .call_graph import CallGraph
 from .ownership import OwnCode, home_of
@@ -23,6 +24,7 @@ NARROW = ("int8", "uint8", "int16", "uint16", "int32", "uint32", "float16", "flo
 SMALL = 1e-3  # a constant up to this is a clip, a floor or a term that spares a division by 0
 FLOORS = (1e-300, 2.0**-52)  # in its place
 LONGEST_SHOWN = 60
+SECONDS, CELLS_A_TURN = 0.5, 100_000  # for one call
 
 
 class Edit(NamedTuple):
@@ -48,7 +50,7 @@ def edits_of(function: Callable[..., Any]) -> list[Edit]:
 
 
 @contextmanager
-def edited(function: Callable[..., Any], index: int) -> Iterator[None]:
+def edited(function: Callable[..., Any], index: int, cells: int) -> Iterator[None]:
     """No tracer sees the edited code, since it is none of the user's."""
     changes = _edits(function)[index][1]
     with ExitStack() as stack:
@@ -63,7 +65,8 @@ def edited(function: Callable[..., Any], index: int) -> Iterator[None]:
             each.function.__code__ = next(
                 c for c in codes if (c.co_name, c.co_firstlineno) == place
             )
-        yield
+        with bounded(SECONDS * (1 + cells / CELLS_A_TURN)):
+            yield
 
 
 def _in_place(change: _Change) -> ast.AST:

@@ -22,7 +22,7 @@ OPERATORS: dict[type, tuple[type, ...]] = {
     ast.Sub: (ast.Add,),
     ast.Eq: (ast.NotEq, ast.GtE),
     ast.NotEq: (ast.Eq, ast.Gt),
-    ast.Mult: (ast.Div, ast.Pow),
+    ast.Mult: (ast.Div,),
     ast.Div: (ast.Mult,),
     ast.FloorDiv: (ast.Div,),
     ast.BitAnd: (ast.BitOr,),

@@ -68,7 +68,8 @@ class _Inquiry:
 
     def cause(self) -> Cause | None:
         tried = self.tried
-        if first := repairs.by_a_wider_integer(tried) or _first(handling.FIRST, tried):
+        mended = repairs.by_a_known_edit(tried) or repairs.by_a_wider_integer(tried)
+        if first := mended or _first(handling.FIRST, tried):
             return first
         # A counter is not to blame where the source itself begins another path.
         shown = None if tried.threshold else symptom(self.trial, self.differs)
@@ -79,7 +80,7 @@ class _Inquiry:
             or shown
             or (IN_FLOAT32 if self.panel and all(map(self._is_float32, self.panel)) else None)
             or declined_value(self.trial, self.differs)
-            or _first(handling.LAST, tried)
+            or _recurring(handling.LAST, tried)
             or repairs.by_any_edit(tried)
             or self._two_faults()
             or (_first(patterns.EVERY, tried) if self.oracle.has_a_definition else None)
@@ -311,6 +312,15 @@ def _first(tests: Sequence[Callable[[Experiments], str]], tried: Experiments) ->
     if tried.suite.metric.domain.own:  # an experiment would leave the user's strategy
         return None
     return next((Cause(text) for test in tests if (text := test(tried))), None)
+
+
+def _recurring(tests: Sequence[Callable[[Experiments], str]], tried: Experiments) -> Cause | None:
+    """On short input, the same test must show it on another failure too, if there is one."""
+    if not (cause := _first(tests, tried)) or tried.case.rows > FEW_ROWS:
+        return cause
+    outcomes = map(tried.outcome, tried.fresh_failures)
+    others = [Experiments(tried.trial, each) for each in outcomes if isinstance(each, Differs)]
+    return cause if not others or any(_first(tests, each) == cause for each in others) else None
 
 
 def _of_another(metric: Metric, right: wrong.Right, case: Case) -> Any:

@@ -36,21 +36,6 @@ def constant_factor(tried: Experiments) -> str:
     return ""
 
 
-def idle_column(tried: Experiments) -> str:
-    """Shifting one column by a row never changes the result, though other inputs do."""
-    failures = _failures(tried)
-    if len({repr(each.got.value) for each in failures}) < FEWEST:
-        return ""
-    if len(tried.case.arrays) > 1 and tried.suite.setting.has_rows:
-        name = list(tried.case.arrays)[1]
-        moved = _moved(
-            tried, lambda case: case.but(**{name: np.roll(case.arrays[name], 1, axis=0)})
-        )
-        if len(moved) >= FEWEST and not any(moved):
-            return "the columns are not paired by row: shifting one of them changes nothing."
-    return ""
-
-
 def row_order(tried: Experiments) -> str:
     if ROW_ORDER not in tried.suite.metric.checks or not tried.trial.oracle.has_a_definition:
         return ""
@@ -59,7 +44,7 @@ def row_order(tried: Experiments) -> str:
     return "the result depends on the order of the rows." * is_shown
 
 
-EVERY = (constant_factor, idle_column, row_order)
+EVERY = (constant_factor, row_order)
 
 
 def _failures(tried: Experiments) -> list[Differs]:

@@ -15,8 +15,8 @@ from ..code.edits import Edit
 from .experiments import Experiments
 
 MOST_SEARCHES = 2  # in one run. A later failure is only tried with the repairs that were found
-FEWEST_FAILURES = 3
-MOST_EDITS, MOST_CELLS = 2500, 12_000_000  # of one search
+FEWEST_FAILURES, SMALL = 3, 2000
+MOST_EDITS, MOST_CELLS = 2500, 6_000_000  # of one search
 
 
 @dataclass
@@ -34,17 +34,22 @@ def by_a_wider_integer(tried: Experiments) -> Cause | None:
     return _first(tried, [at for at, edit in enumerate(edits) if "int" in edit.narrow])
 
 
+def by_a_known_edit(tried: Experiments) -> Cause | None:
+    """One that has mended an earlier failure. It knows better than a formula that also fits."""
+    return _first(tried, _known(tried).found)
+
+
 def by_any_edit(tried: Experiments) -> Cause | None:
     known = _known(tried)
     if tried.differs.kind not in OF_THE_VALUE or tried.case.delivery.form:
         return None
-    if cause := _first(tried, known.found):
-        return cause
     if known.searches >= MOST_SEARCHES:
         return None
     known.searches += 1
     # An edit that turns a path for long input off would mend any fault in it, and name none.
     is_open = [not (tried.is_long and edit.is_of_a_condition) for edit in known.edits]
+    if tried.case.size > SMALL:  # a step that is added may pair every two rows
+        is_open = [is_so and not e.is_far_fetched for is_so, e in zip(is_open, known.edits, strict=True)]
     places = [at for at, edit in enumerate(known.edits) if is_open[at] and "int" not in edit.narrow]
     return _first(tried, places[: min(MOST_EDITS, 3 + MOST_CELLS // (1 + tried.case.size))])
 
@@ -103,10 +108,9 @@ def _worded(edit: Edit) -> str:
     place = f"{edit.file}, line {edit.line}"
     if "int" in edit.narrow:
         bits = np.dtype(edit.narrow).itemsize * 8
-        return (
-            f"a counter overflows a{'n' * (bits == 8)} {bits}-bit integer, or an index does: {edit.narrow} ({place}). "
-            "With int64 it is right."
-        )
+        kind = f"a{'n' * (bits == 8)} {bits}-bit integer"
+        mended = "With int64 it is right."
+        return f"a counter overflows {kind}, or an index does: {edit.narrow} ({place}). {mended}"
     if edit.narrow:
         return f"{edit.narrow} ({place}) has too few digits. With float64 it is right."
     if edit.small:
