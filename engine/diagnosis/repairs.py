@@ -49,7 +49,9 @@ def by_any_edit(tried: Experiments) -> Cause | None:
     # An edit that turns a path for long input off would mend any fault in it, and name none.
     is_open = [not (tried.is_long and edit.is_of_a_condition) for edit in known.edits]
     if tried.case.size > SMALL:  # a step that is added may pair every two rows
-        is_open = [is_so and not e.is_far_fetched for is_so, e in zip(is_open, known.edits, strict=True)]
+        is_open = [
+            is_so and not e.is_far_fetched for is_so, e in zip(is_open, known.edits, strict=True)
+        ]
     places = [at for at, edit in enumerate(known.edits) if is_open[at] and "int" not in edit.narrow]
     return _first(tried, places[: min(MOST_EDITS, 3 + MOST_CELLS // (1 + tried.case.size))])
 

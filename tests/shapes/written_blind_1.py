@@ -256,8 +256,9 @@ def topk_hits(logits, target, topk=2):
 
 def roc_points(scores, labels):
     cuts, hits, misses = _sweep(labels, scores)
-    rows = zip(cuts.tolist(), (hits / hits[-1]).tolist(), (misses / misses[-1]).tolist(),
-               strict=True)
+    rows = zip(
+        cuts.tolist(), (hits / hits[-1]).tolist(), (misses / misses[-1]).tolist(), strict=True
+    )
     return [OperatingPoint(math.inf, 0.0, 0.0), *(OperatingPoint(*row) for row in rows)]
 
 
@@ -472,22 +473,42 @@ CASES = [
     (goodness_of_fit, "r2_score", True, "R squared, with the predictions first."),
     (calibration_fit, "r2_score", False, "Residuals are centred, so a bias goes unpunished."),
     (quantile_loss, "mean_pinball_loss", False, "The error's sign is flipped, so q acts as 1 - q."),
-    (claim_frequency_deviance, "mean_poisson_deviance", False,
-     "Rows with no claims add nothing, though they should add twice the prediction."),
+    (
+        claim_frequency_deviance,
+        "mean_poisson_deviance",
+        False,
+        "Rows with no claims add nothing, though they should add twice the prediction.",
+    ),
     (price_rmsle, "root_mean_squared_log_error", True, "RMSLE, with the predictions first."),
     (eta_error_stats, "median_absolute_error", False, "An even count takes the upper middle."),
-    (sales_accuracy, "mean_absolute_percentage_error", False,
-     "MAPE, the second item, divides by the signed truth, not by its absolute value."),
+    (
+        sales_accuracy,
+        "mean_absolute_percentage_error",
+        False,
+        "MAPE, the second item, divides by the signed truth, not by its absolute value.",
+    ),
     (query_ndcg, "ndcg_score", True, "NDCG of one query, with linear gains and ties averaged."),
     (evaluate_ranker, "ndcg_score", False, "The ideal DCG is not cut off at top_n."),
     (tag_coverage, "coverage_error", True, "Coverage error, with the scores first."),
     (lrap, "label_ranking_average_precision_score", True, "LRAP, then its value for each row."),
     (compare_partitions, "adjusted_rand_score", True, "The adjusted Rand index, beside Rand's."),
     (cluster_quality, "homogeneity_completeness_v_measure", True, "All three, clusters first."),
-    (community_nmi, "normalized_mutual_info_score", False,
-     "The information is in nats and the entropies are in bits."),
-    (pairwise_cluster_scores, "fowlkes_mallows_score", False,
-     "Pair precision and recall are combined by their harmonic mean, not the geometric one."),
-    (embedding_silhouette, "silhouette_score", False,
-     "A point's distance to itself is counted in the mean of its own cluster."),
+    (
+        community_nmi,
+        "normalized_mutual_info_score",
+        False,
+        "The information is in nats and the entropies are in bits.",
+    ),
+    (
+        pairwise_cluster_scores,
+        "fowlkes_mallows_score",
+        False,
+        "Pair precision and recall are combined by their harmonic mean, not the geometric one.",
+    ),
+    (
+        embedding_silhouette,
+        "silhouette_score",
+        False,
+        "A point's distance to itself is counted in the mean of its own cluster.",
+    ),
 ]
