@@ -25,6 +25,7 @@ from ..answering.oracle import CANNOT_TELL
 from ..judges import outcome_of
 from ..streams.causes import SHARED, cause_of_feeding
 from . import handling, patterns, repairs
+from .dependence import untied
 from .experiments import FEW_ROWS, Experiments
 from .symptoms import declined_value, symptom
 
@@ -80,7 +81,8 @@ class _Inquiry:
             or shown
             or (IN_FLOAT32 if self.panel and all(map(self._is_float32, self.panel)) else None)
             or declined_value(self.trial, self.differs)
-            or _recurring(handling.LAST, tried)
+            or _first(handling.LAST, tried)
+            or _recurring(handling.IF_RECURRING, tried)
             or repairs.by_any_edit(tried)
             or self._two_faults()
             or (_first(patterns.EVERY, tried) if self.oracle.has_a_definition else None)
@@ -111,6 +113,8 @@ class _Inquiry:
         """A long input may take a path that short ones do not, so a longer one tests the match."""
         if not self._matches(formula, self.case) or not self._explains(formula, self.case):
             return False
+        if any(self._matches(formula, case) is False for case in self._mended):
+            return False
         fresh = self._longer if self._is_long else self.panel
         is_narrow = any(v.dtype.kind == "f" and v.itemsize < 8 for v in self.case.outline.values())
         if self._is_long and is_narrow:  # its bound is so wide that a near miss matches too
@@ -129,12 +133,19 @@ class _Inquiry:
         return self.case.rows > FEW_ROWS
 
     @cached_property
+    def _mended(self) -> list[Case]:
+        """A long input without its ties, if the function is then right. So must the formula be."""
+        is_mended = self._is_long and self.tried.is_mended_by(untied)
+        return self._judged(self.suite.fitted([untied(self.case)])) if is_mended else []
+
+    @cached_property
     def _longer(self) -> list[Case]:
         """A counter that has only just wrapped looks like a flipped sign, but not for long."""
         if self.case.recipe or not self.suite.setting.has_rows:
             cases = self.tried.fresh_failures[:1] * self.tried.is_long
         else:
             cases = [self.case.take(np.arange(self.case.rows * 11 // 8) % self.case.rows)]
+        cases += self.tried.as_found
         return list(filter(self.tried.is_wrong, self._judged(self.suite.fitted(cases))))
 
     def _of_any_metric(self) -> Iterator[tuple[Cause, wrong.Formula]]:

@@ -61,9 +61,13 @@ class Experiments:
         alike = [case for case in own if _look(case) == _look(self.case)]
         failing = (filter(self._gives_a_wrong_value, each) for each in (ordinary, alike))
         some = (islice(each, MOST_FAILURES) for each in failing)
+        return list({case.key: case for case in chain(self.as_found, *some)}.values())
+
+    @cached_property
+    def as_found(self) -> list[Case]:
+        """The failing input before it was shrunk, unless that is very large."""
         found = (c for c in self._items[:1] if isinstance(c, Case) and c.key != self.case.key)
-        first = (c for c in found if c.size <= LARGEST_FRESH and self._gives_a_wrong_value(c))
-        return list({case.key: case for case in chain(first, *some)}.values())
+        return [c for c in found if c.size <= LARGEST_FRESH and self._gives_a_wrong_value(c)]
 
     @cached_property
     def failures_at_other_options(self) -> list[Case]:

@@ -160,13 +160,9 @@ def order_of_ties(tried: Experiments) -> str:
 
 # These know a fault better than a wrong formula or a metric's own symptom would.
 FIRST: tuple[Callable[[Experiments], str], ...] = (by_index, broadcast, truncated, zero_log_zero)
-LAST: tuple[Callable[[Experiments], str], ...] = (
-    narrow_counter,
-    narrow_sum,
-    wide_counter,
-    labels_as_numbers,
-    order_of_ties,
-)
+LAST: tuple[Callable[[Experiments], str], ...] = (narrow_counter, narrow_sum, wide_counter)
+# Any change of the input may mend a function that keeps state, so one failure is not enough.
+IF_RECURRING: tuple[Callable[[Experiments], str], ...] = (labels_as_numbers, order_of_ties)
 
 
 def _just_above_zero(name: str, case: Case) -> Case:
