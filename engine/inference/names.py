@@ -12,9 +12,10 @@ from ...properties.option import Option
 
 TRUE = re.compile(r"true|truth|actual|gold|^obs|^ref|^(gt|t)s?(_|$)")
 PREDICTED = re.compile(
-    r"pred|scor|prob|hat$|logit|output|forecast|result|guess|model|^est|^fit|^hyp|^(mu|p|s|input)s?$"
+    r"pred|scor|prob|hat$|logit|output|forecast|result|guess|model|flag|alert|"
+    r"^est|^fit|^hyp|^(mu|p|s|input)s?$"
 )
-MOSTLY_TRUE = re.compile(r"target|label|^rel")
+MOSTLY_TRUE = re.compile(r"target|label|^rel|^is_")
 COUNT = re.compile(r"^(n|num|number|nb|no)_?(of_)?(cl|label|cat)|(class|label)_?(count|num)")
 CLASSES = re.compile(r"class|label|categor|names")
 # How much a key says that its part is the metric.

@@ -83,7 +83,7 @@ def _fit(got: Value, right: Value) -> Fit:
 
 
 def _shape(leaf: object) -> tuple[int, ...]:
-    return getattr(leaf, "shape", ())
+    return leaf.shape if isinstance(leaf, np.ndarray) else ()
 
 
 def _is_alike(got: Value, right: Value, path: str) -> bool:

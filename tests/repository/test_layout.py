@@ -16,6 +16,7 @@ GENERIC = ("model", "engine", "mutation")
 EXCUSED = {
     "engine/options.py": {"power"},  # `--powers` is the one flag that is named after an option
     "engine/observe.py": {"shape"},  # an array's, and not the option of the calibrations
+    "engine/code/variants.py": {"average"},  # numpy's function
     "engine/storage/stored.py": {"shape"},
     "engine/storage/recorded.py": {"shape"},
 }
