@@ -318,15 +318,15 @@ def test_a_slow_reference_gets_few_large_inputs_and_a_quick_one_all():
 
 def test_beyond_a_slow_reference_copies_of_a_few_rows_are_still_judged():
     def old(y, s):
-        time.sleep(len(y) ** 2 / 4e7)
+        time.sleep(len(y) ** 2 / 8e6)
         return rivals.gini(y, s)
 
     only = ["extremes.large_inputs", "extremes.replicated_rows", "errors.outside_the_contract"]
-    result = compared(lambda y, s: rivals.gini(y, s), old, "binary_scores", only, timeout=0.3)
+    result = compared(lambda y, s: rivals.gini(y, s), old, "binary_scores", only, timeout=1.5)
     assert result.passed
     assert "is slow, so it was asked about" in str(result)
     assert "too slow" in status_of(result, only[0]).reason
-    result = compared(rivals.gini_that_overflows, old, "binary_scores", only, timeout=0.3)
+    result = compared(rivals.gini_that_overflows, old, "binary_scores", only, timeout=1.5)
     assert failing(result) == {only[1]}
 
 
