@@ -26,9 +26,10 @@ def test_binary_auroc_gives_0_for_two_batches_whose_area_is_1(cli):
 
 
 def test_without_the_flags_it_says_which_to_pass(cli):
-    ran = cli(AUROC)
-    assert ran.status == 2
-    assert "Say --arrays torch --swap." in ran.err
+    ran = cli(f"{AUROC} --only values.tied_scores")
+    assert ran.status == 1
+    assert "with the predictions first, given tensors" in " ".join(ran.out.split())
+    assert "--swap" in ran.out and "--arrays torch" in ran.out
 
 
 @pytest.mark.parametrize("library", ["torchmetrics", "torcheval.metrics"])
