@@ -1,16 +1,13 @@
 """Call a function and record what it did. This runs in the function's own process."""
 
 import copy
-import dataclasses
 import dis
 import time
 import traceback
 import warnings
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import nullcontext, suppress
-from decimal import Decimal
 from functools import partial
-from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,8 +16,8 @@ import numpy as np
 from ..model.case import LARGE, WEIGHTS, Array, Form
 from ..model.feeding import PARTLY_WEIGHTED, Feeding
 from ..model.frame import Frame, is_pandas
-from ..model.observation import CRASH, Observation, Signal
-from ..model.value import NO_VALUE, WHOLE, Record, Value
+from ..model.observation import CRASH, Observation
+from ..model.value import NO_VALUE, WHOLE, Value
 from ..properties import forms
 from .adapt.result_types import traits_of
 from .against.entering import Place, enters
@@ -29,25 +26,16 @@ from .code.divergence import steps_of
 from .code.edits import edited, edits_of, own_code
 from .code.ownership import is_installed
 from .options import FRAME, QUERY, ROW, TUPLE
+from .plain_data import Probe, detached, is_number, plain, signal_of, with_gaps
 from .reproducer.helpers import picked
 from .reproducer.parts import parts
 from .reproducer.streams import fed, mean_of_queries, row_by_row
 from .streams.protocol import Methods
 
-LONGEST_TEXT = 1000
-DEEPEST_RESULT = 6
 CELLS_AN_UPDATE = 250
 RAISE = bytes([dis.opmap["RAISE_VARARGS"]])
-AS_THEY_ARE = (float, type(None))
 CALLERS: dict[str, Callable[..., Any]] = {ROW: row_by_row, QUERY: mean_of_queries}
 Given = tuple[list[Any], dict[str, Any]]  # arguments and keywords
-
-
-class Probe(NamedTuple):
-    """How to read a result that is itself a function."""
-
-    at: Array
-    keywords: Mapping[str, Any]
 
 
 class Call(NamedTuple):
@@ -122,10 +110,6 @@ def observe(function: Callable[..., Any], call: Call) -> Observation:
     return outcome._replace(warned=warned, seconds=time.perf_counter() - started)
 
 
-def signal_of(event: object) -> Signal:
-    return Signal(tuple(kind.__name__ for kind in type(event).__mro__), str(event)[:LONGEST_TEXT])
-
-
 def _is_deliberate(error: BaseException) -> bool:
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     packages = [str(frame.f_globals.get("__name__")) for frame in frames]
@@ -175,10 +159,10 @@ def _outcome(function: Callable[..., Any], call: Call) -> Observation:
         strict=True,
     )
     return Observation(
-        data,
+        with_gaps(data, call.pick),
         unread=unread,
         returned=f"{type(result).__module__}.{type(result).__name__}".removeprefix("builtins."),
-        is_number=_is_number(result),
+        is_number=is_number(result),
         changed_input=any(_changed(original, handed) for original, handed in pairs),
     )
 
@@ -278,7 +262,7 @@ def _changed(original: Any, handed: Any) -> bool:
         return repr(original) != repr(handed)  # it may hold arrays
     if not isinstance(original, np.ndarray) or original.dtype == object:
         return False
-    now = np.asarray(_detached(handed), dtype=original.dtype)
+    now = np.asarray(detached(handed), dtype=original.dtype)
     now = now[:, 0] if original.ndim == 1 and now.shape[1:] == (1,) else now  # handed as a column
     if now.shape != original.shape:
         return True
@@ -287,71 +271,3 @@ def _changed(original: Any, handed: Any) -> bool:
     if original.size > LARGE and original.itemsize == 8:  # their bits, with no copy
         return bool((now.view(np.uint64) != original.view(np.uint64)).any())
     return now.tobytes() != original.tobytes()
-
-
-def _detached(value: Any) -> Any:
-    """numpy cannot read a tensor that has a gradient, lies on a device, or is of bfloat16."""
-    kind = type(value)
-    if not (
-        hasattr(kind, "detach") and hasattr(kind, "cpu") and hasattr(kind, "is_floating_point")
-    ):
-        return value
-    value = value.detach().cpu()
-    return value.double() if value.is_floating_point() else value
-
-
-def _is_number(result: Any) -> bool:
-    if hasattr(type(result), "item") and hasattr(result, "shape") and tuple(result.shape) == ():
-        result = result.item()
-    return isinstance(result, Real | Decimal) and not isinstance(result, bool)
-
-
-def plain(result: Any, probe: Probe | None, depth: int = 0) -> Any:
-    """The result as data that another process can read without the function's libraries."""
-    if type(result) in AS_THEY_ARE:
-        return result
-    if np.ma.isMaskedArray(result):  # what lies under the mask is no part of it
-        result = np.ma.filled(result.astype(np.float64), np.nan)
-    if type(result) in (int, np.float64) or _is_number(result := _detached(result)):
-        return float(result)
-    if isinstance(result, str | bool) or depth > DEEPEST_RESULT:
-        return str(result)[:LONGEST_TEXT]
-    if callable(result) and probe:
-        try:
-            read = result(probe.at.copy() if depth else probe.at, **probe.keywords)
-            return np.array(read, dtype=np.float64)
-        except Exception as error:
-            if not depth:
-                raise
-            return f"raised {signal_of(error)}"  # one field of a report, which may not count
-    if isinstance(result, list) and result and all(map(_is_plain_number, result)):
-        result = np.array([float(_detached(each)) for each in result])
-    if isinstance(result, list) and result and all(isinstance(row, list) for row in result):
-        rows = [plain(row, probe, depth + 1) for row in result]
-        is_a_table = all(isinstance(row, np.ndarray) and row.shape == rows[0].shape for row in rows)
-        return np.stack(rows) if is_a_table else rows
-    if hasattr(result, "__array__"):
-        if (values := np.asarray(result)).dtype.kind in "biuf":
-            return values.astype(np.float64)
-        if values.ndim and values.dtype.kind in "OU":  # their text would leave most cells out
-            return plain(values.tolist(), probe, depth + 1)
-    if dataclasses.is_dataclass(result):
-        result = {part.name: getattr(result, part.name) for part in dataclasses.fields(result)}
-    elif hasattr(result, "_asdict"):
-        return Record(plain(result._asdict(), probe, depth))
-    elif not isinstance(result, Mapping | list | tuple) and not callable(result):
-        fields = getattr(result, "__dict__", {}).items()
-        result = {name: part for name, part in fields if not name.startswith("_")} or result
-    if isinstance(result, Mapping):
-        return {  # most parts are plain already, and each call is slow while lines are watched
-            str(name): part if type(part) in AS_THEY_ARE else plain(part, probe, depth + 1)
-            for name, part in result.items()
-        }
-    if isinstance(result, list | tuple):
-        return [plain(part, probe, depth + 1) for part in result]
-    return repr(result)[:LONGEST_TEXT]
-
-
-def _is_plain_number(value: Any) -> bool:
-    is_scalar = isinstance(value, float | int | np.floating | np.integer)
-    return (is_scalar and type(value) is not bool) or _is_number(value)

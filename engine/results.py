@@ -11,8 +11,8 @@ from ..model.observation import Observation
 from ..model.outcome import FAIL, PASS, Differs
 from ..model.value import Value
 from .code.survey import Unreached
-from .observe import Probe
 from .options import Options
+from .plain_data import Probe
 
 
 class RegressionTest(NamedTuple):

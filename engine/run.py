@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..model.case import Case
 from ..model.errors import CannotRun, NoAnswer
 from ..model.observation import CUT_SHORT
-from ..model.outcome import FAIL, PASS, SKIPPED
+from ..model.outcome import FAIL, OF_THE_VALUE, PASS, SKIPPED
 from ..oracles.libraries import versions
 from ..properties.check_ids import ONE_STATE
 from ..properties.checks import Check
@@ -58,6 +58,7 @@ class Run:
         self.suite, self._schedule = self.trial.suite, Schedule(self.trial, runner)
         self.checks, self.items = self._schedule.checks, self._schedule.items
         self.outcome = self._schedule.outcome
+        self._first_wrong_value: Failure | None = None
         self._origins: dict[bytes, str] = {}  # of the user's own inputs
         with_inputs = self._add_own_inputs(read_data(self.suite), examples or Examples())
         own = [check for check in (*YOURS, *self.suite.checks) if check.id in with_inputs]
@@ -169,7 +170,10 @@ class Run:
         """With the failure shrunk, set beside the right answer, and saved."""
         assert outcome.failure
         self._schedule.read_numbers()
-        failure = explained(self.trial, check, outcome.failure, self.items(check), self.imported)
+        items, first = self.items(check), self._first_wrong_value
+        failure = explained(self.trial, check, outcome.failure, items, self.imported, first)
+        if not first and check.group == "values" and failure.kind in OF_THE_VALUE:
+            self._first_wrong_value = failure
         cause = failure.cause
         if cause and cause.hints and not self._adviser.helps(cause.hints, check):
             failure = replace(failure, cause=cause._replace(hints=(), may_be_meant=False))

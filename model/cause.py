@@ -1,5 +1,7 @@
 """Why a function probably fails, and the settings under which it might not."""
 
+import shlex
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -26,6 +28,10 @@ class Cause(NamedTuple):
     hints: tuple[Hint, ...] = ()
     may_be_meant: bool = False  # the hints are only for a function that does this by design
     spoils_all: bool = False  # while it stands, no other finding about the numbers can be trusted
+
+
+def as_flags(hints: Iterable[Hint]) -> str:
+    return shlex.join(word for hint in hints if hint.value for word in hint.words)
 
 
 def by_design(text: str, *hints: Hint) -> Cause:

@@ -15,8 +15,11 @@ Leaf = float | Fraction | Array | str | None
 Value = Mapping[str, Leaf]  # by path, such as "2" or "steps.3.brier"
 WHOLE = ""  # the path of a result that is a single leaf
 NO_VALUE: Value = {}  # of a call that did not return
-NOT_RETURNED = "(not returned)"  # what `--pick` puts in place of a part that is not judged
 FURTHEST = 3
+
+
+class Unjudged(str):
+    """Stands for a part that `--pick` leaves out. No result is read as one, whatever it holds."""
 
 
 class Record(dict[str, Any]):
@@ -133,7 +136,7 @@ def furthest(got: Leaf, right: Array, size: Any) -> Array:
 def _excess(got: Leaf, right: Leaf, bound: Bound, path: str) -> float:
     if type(got) is float and type(right) is float and got == right:
         return 0.0
-    if isinstance(got, str) and got == NOT_RETURNED and path != WHOLE:
+    if isinstance(got, Unjudged):
         return 0.0
     if isinstance(right, np.ndarray):
         if not isinstance(got, np.ndarray) or got.shape != right.shape:

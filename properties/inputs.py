@@ -12,7 +12,7 @@ from ..model.outcome import Demand
 from ..oracles.bounds import Rounding
 from ..oracles.oracle import OracleSpec, Reference
 from . import metrics, strategies, wrong
-from .check_ids import SEARCH
+from .check_ids import OF_A_DEFAULT, SEARCH
 from .checks import Cases, Check, Checklist
 from .column import Column
 from .domain import Domain, read_any
@@ -205,7 +205,7 @@ def to_compare(metric: Metric, claimed: Mapping[str, Sequence[Any]]) -> Metric:
         laws=[*([] if metric.definition else metric.laws), any_function.checks],
         without=[
             *metric.without,
-            *(f"interface.default_{name}" for name in own),
+            *(OF_A_DEFAULT + name for name in own),
             *["*.nan_rows"] * metric.domain.is_inferred,
         ],
         definition=None,

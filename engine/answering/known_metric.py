@@ -17,8 +17,9 @@ from ...oracles.oracle import OracleSpec
 from ...properties import metrics
 from ...properties.metric import Metric
 from ..adapt.result_types import Traits
-from ..observe import Call, observe, plain
+from ..observe import Call, observe
 from ..options import Options
+from ..plain_data import plain
 from .oracle import CANNOT_TELL, Oracle
 
 SOON_EXACT = 200  # cells

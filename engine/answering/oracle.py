@@ -22,8 +22,8 @@ from ...properties.checks import Check, Item
 from ...properties.metric import Metric
 from ..adapt.parameters import Parameters
 from ..adapt.result_types import Traits
-from ..observe import Probe
 from ..options import Options
+from ..plain_data import Probe
 from ..process.runner import Runner
 from .answer_cache import AnswerCache
 

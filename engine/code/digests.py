@@ -17,6 +17,7 @@ ANSWERING = (
     "engine/answering/known_metric.py",
     "engine/answering/oracle.py",
     "engine/observe.py",
+    "engine/plain_data.py",
     "engine/plan/fitting.py",
 )
 JUDGING = (*SPECIFICATION, "engine/", "mutation/")

@@ -9,9 +9,9 @@ from ...model.errors import CannotRun, NotApplicable
 from ...model.outcome import FAIL, OF_THE_VALUE, REFUSES_VALID, Agrees, Demand, Differs
 from ...model.value import WHOLE, is_finite
 from ...properties import metrics
-from ...properties.check_ids import NOT_ASKED
+from ...properties.check_ids import NOT_ASKED, OF_A_DEFAULT
 from ...properties.checks import Check, cases_of
-from ...properties.option import Option
+from ...properties.option import Option, same_value
 from ...properties.powers import spanning
 from ..adapt.keywords import swallowed
 from ..adapt.signature import Prober
@@ -36,16 +36,14 @@ Failed = Mapping[Check, CheckResult]
 class Adviser:
     def __init__(self, trial: Trial, prober: Prober) -> None:
         self._trial, self._prober, self._suite = trial, prober, trial.suite
-        self._helps: dict[tuple[Hint, ...], bool] = {}
+        self._helps: dict[tuple[Hint, ...], Schedule | None] = {}
 
     def helps(self, hints: tuple[Hint, ...], check: Check) -> bool:
         """With these the function is right on a panel, and this check no longer fails."""
         if hints not in self._helps:
             again = self._again(hints)
-            self._helps[hints] = bool(
-                again and is_right_on_a_panel(again[0]) and not _failing(again[1], [check.id])
-            )
-        return self._helps[hints]
+            self._helps[hints] = again[1] if again and is_right_on_a_panel(again[0]) else None
+        return bool((schedule := self._helps[hints]) and not _failing(schedule, [check.id]))
 
     def advice(self, failed: Failed) -> Advice:
         """No allowance is advised for a wrong value or a refusal. Those need an edit."""
@@ -54,7 +52,7 @@ class Adviser:
         idle = swallowed(self._prober, self._trial.adapter)
         hints = [*(Hint("ignores", name) for name in idle), *self._refused_values()]
         inside = {c: found for c, found in failed.items() if not self._is_outside(c, found)}
-        is_left = _has_trouble if hints else _needs_an_edit  # so it is not tried again
+        is_left = _has_trouble if hints else self._needs_an_edit  # so it is not tried again
         staying = {check: found for check, found in inside.items() if is_left(found)}
         if any(check.group == "values" for check in staying):
             return Advice(needs_an_edit=True)
@@ -67,7 +65,7 @@ class Adviser:
         gone = (found for found in failed.values() if found.id not in {check.id for check in left})
         hidden = tuple(found.id for found in gone if _is_a_wrong_value(found))
         explained = (found for found in inside.values() if found.id in {c.id for c in left})
-        if any(_needs_an_edit(each) for each in (*left.values(), *explained)):
+        if any(self._needs_an_edit(each) for each in (*left.values(), *explained)):
             return Advice(tuple(hints), hidden, tuple(check.id for check in left), True)
         expected = {c.id: own for c in left if (own := _own_convention(*again, c))}
         ids = [check.id for check in left]
@@ -104,6 +102,23 @@ class Adviser:
         for option in (o for o in self._suite.metric.options if setting.declined(o.name)):
             taken = setting.choices(option, [*option.values, *option.more_values])
             yield from _narrowing(option, taken, setting.declined(option.name))
+
+    def _needs_an_edit(self, outcome: CheckResult) -> bool:
+        failure = outcome.failure
+        assert failure
+        if failure.demand is Demand.UNTOUCHED or failure.got.trouble:
+            return True
+        if self._is_of_its_own_default(outcome.id):
+            return False
+        is_valid = outcome.group != "errors" and failure.kind in (*OF_THE_VALUE, REFUSES_VALID)
+        is_a_known_fault = bool(failure.cause and not failure.cause.may_be_meant)
+        return is_valid or (is_a_known_fault and is_finite(failure.got.value))
+
+    def _is_of_its_own_default(self, check_id: str) -> bool:
+        """Its signature gives an option another default, which is a choice and no wrong value."""
+        options = (o for o in self._suite.metric.options if check_id == f"{OF_A_DEFAULT}{o.name}")
+        pairs = ((option, self._prober.parameters.get(option.name)) for option in options)
+        return any(own and not same_value(own.default, option.default) for option, own in pairs)
 
     def _is_outside(self, check: Check, outcome: CheckResult) -> bool:
         """The kernel contract would not have asked for the input on which it fails."""
@@ -153,15 +168,6 @@ def _is_a_wrong_value(outcome: CheckResult) -> bool:
 
 def _has_trouble(outcome: CheckResult) -> bool:
     return bool(outcome.failure and outcome.failure.got.trouble)
-
-
-def _needs_an_edit(outcome: CheckResult) -> bool:
-    failure = outcome.failure
-    assert failure
-    is_harmful = failure.demand is Demand.UNTOUCHED or bool(failure.got.trouble)
-    is_of_valid_input = outcome.group != "errors" and failure.kind in (*OF_THE_VALUE, REFUSES_VALID)
-    is_a_known_fault = bool(failure.cause and not failure.cause.may_be_meant)
-    return is_harmful or is_of_valid_input or (is_a_known_fault and is_finite(failure.got.value))
 
 
 def _own_convention(trial: Trial, schedule: Schedule, check: Check) -> str:

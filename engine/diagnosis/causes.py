@@ -23,6 +23,7 @@ from ..adapt.trial import Trial
 from ..answering.known_metric import right_formula
 from ..answering.oracle import CANNOT_TELL
 from ..judges import outcome_of
+from ..results import Failure
 from ..streams.causes import SHARED, cause_of_feeding
 from . import handling, patterns, repairs
 from .dependence import untied
@@ -39,9 +40,12 @@ CLOSE = 1e-9
 UNIT = Bound.of(1.0)
 
 
-def likely_cause(trial: Trial, differs: Differs, items: Sequence[Item]) -> Cause | None:
+def likely_cause(
+    trial: Trial, differs: Differs, items: Sequence[Item], first: Failure | None = None
+) -> Cause | None:
+    """`first` is an earlier wrong value on ordinary input, whose fault may show here too."""
     if differs.demand is Demand.SAME_CONVENTION and not differs.expected:
-        inquiry = _Inquiry(trial, differs, items)
+        inquiry = _Inquiry(trial, differs, items, first)
         return inquiry.formula() or repairs.by_any_edit(inquiry.tried)
     if differs.kind not in (*OF_THE_VALUE, REFUSES_VALID):
         return None
@@ -54,15 +58,17 @@ def likely_cause(trial: Trial, differs: Differs, items: Sequence[Item]) -> Cause
         return repairs.by_a_wider_integer(tried) or cause_of_feeding(trial, differs)
     if differs.case.delivery.before:  # shrinking has found that it is right without that call
         return STATE
-    return _Inquiry(trial, differs, items).cause()
+    return _Inquiry(trial, differs, items, first).cause()
 
 
 class _Inquiry:
     """One input can match a formula by chance, so a panel of others must match it too."""
 
-    def __init__(self, trial: Trial, differs: Differs, items: Sequence[Item]) -> None:
+    def __init__(
+        self, trial: Trial, differs: Differs, items: Sequence[Item], first: Failure | None
+    ) -> None:
         self.trial, self.suite, self.oracle = trial, trial.suite, trial.oracle
-        self.differs, self.case = differs, differs.case
+        self.differs, self.case, self._first = differs, differs.case, first
         self.tried = Experiments(trial, differs, items)
         self._is_of_a_convention = differs.demand is Demand.SAME_CONVENTION
         self.panel = [self.case, *self._others(items)] if self.case.size <= LARGEST_CASE else []
@@ -76,7 +82,7 @@ class _Inquiry:
         shown = None if tried.threshold else symptom(self.trial, self.differs)
         return (
             # A difference that wraps can look like a swap.
-            (self._exchanged() if self.panel and not shown else None)
+            (self._exchanged() if self.panel and not (shown or self._first) else None)
             or self.formula()
             or shown
             or (IN_FLOAT32 if self.panel and all(map(self._is_float32, self.panel)) else None)
@@ -84,26 +90,47 @@ class _Inquiry:
             or _first(handling.LAST, tried)
             or _recurring(handling.IF_RECURRING, tried)
             or repairs.by_any_edit(tried)
-            or self._two_faults()
-            or (_first(patterns.EVERY, tried) if self.oracle.has_a_definition else None)
+            or (None if self._first else self._two_faults() or self._pattern())
         )
+
+    def _pattern(self) -> Cause | None:
+        return _first(patterns.EVERY, self.tried) if self.oracle.has_a_definition else None
 
     def formula(self) -> Cause | None:
         """One of the metric's own wrong formulas, one of any metric, or another of its family."""
         if not self._has_a_value or self.case.size > LARGEST_FOR_A_FORMULA:
             return None
         for formulas in (own := self._formulas(), self._relatives(), self._of_any_metric()):
-            fitting = [(cause, each) for cause, each in formulas if self._fits(each)]
-            if fitting and formulas is not own and not self._is_long:
-                others = self._judged(self.suite.fitted(self.tried.failures_at_other_options))
-                fitting = [
-                    (cause, each)
-                    for cause, each in fitting
-                    if all(self._matches(each, case) is not False for case in others)
-                ]
+            fitting = [
+                (cause, each)
+                for cause, each in formulas
+                if self._goes_with_the_first(cause, each) and self._fits(each)
+                if self._holds_at_other_options(each, is_own=formulas is own)
+            ]
             if fitting and (best := self._best(fitting)):
                 return best
         return None
+
+    def _goes_with_the_first(self, cause: Cause, formula: wrong.Formula) -> bool:
+        """Beside a fault that spoils ordinary input, another formula would fit only by chance."""
+        if not (first := self._first):
+            return True
+        if first.cause:
+            return cause.text == first.cause.text
+        return first.case.size <= LARGEST_CASE and self._matches(formula, first.case) is True
+
+    def _holds_at_other_options(self, formula: wrong.Formula, is_own: bool) -> bool:
+        """A metric's own formula need only hold where it says that the result is wrong."""
+        others = [] if self._is_long else self._at_other_options
+        if not is_own:
+            return all(self._matches(formula, case) is not False for case in others)
+        values = ((case, self._value(formula, case)) for case in others)
+        claimed = [case for case, value in values if value and not self._is_right(case, value)]
+        return 2 * sum(self._matches(formula, case) is False for case in claimed) <= len(claimed)
+
+    @cached_property
+    def _at_other_options(self) -> list[Case]:
+        return self._judged(self.suite.fitted(self.tried.failures_at_other_options))
 
     @property
     def _has_a_value(self) -> bool:
@@ -229,14 +256,8 @@ class _Inquiry:
     def _others(self, items: Sequence[Item]) -> list[Case]:
         """Small valid inputs with the same options: the check's own, then ordinary ones."""
         own = [item for item in items if isinstance(item, Case) and self._is_alike(item)]
-        ordinary = [
-            case for case in self.suite.plan.ordinary(5 * PANEL) if case.size <= 2 * PANEL_SIZE
-        ]
-        for option in self.suite.metric.options:
-            if option.name in self.case.options:
-                ordinary = [option.set(case, self.case.options[option.name]) for case in ordinary]
-            else:
-                ordinary = [case.without(option.name) for case in ordinary]
+        small = (c for c in self.suite.plan.ordinary(5 * PANEL) if c.size <= 2 * PANEL_SIZE)
+        ordinary = list(map(self.tried.with_its_options, small))
         return self._judged(self.suite.fitted([*own[:: 1 + len(own) // PANEL], *ordinary[:PANEL]]))
 
     def _is_alike(self, case: Case) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from ...model.case import LARGE, Array, Case
 from ...model.outcome import Agrees, Demand, Differs, Outcome
 from ...properties.checks import Item
+from ...properties.column import AMOUNT, SCORE
 from ..adapt.trial import Trial
 from ..answering.oracle import CANNOT_TELL
 from ..judges import outcome_of
@@ -17,6 +18,7 @@ NEAR = 1.06  # shrinking finds the fewest rows to about a hundredth
 FEW_ROWS = 100
 FRESH, FRESH_CELLS, LONGEST_TRIED = 60, 300, 1_500_000
 LARGEST_FRESH = 300_000
+LARGER = 64
 MOST_FAILURES, MOST_PASSES = 6, 15
 # These ask for more than the reference's value. With less, any change would seem to mend it.
 OF_A_VALUE = (Demand.EXACTLY_RIGHT, Demand.TO_THE_DIGIT, Demand.CONVERGED, Demand.HOWEVER_FED)
@@ -81,27 +83,38 @@ class Experiments:
 
     @cached_property
     def small_inputs(self) -> list[Case]:
-        """Some of each check of values, and of this check."""
+        """Some of each check of values and of this check, also with larger scores and amounts."""
         checks = (c for c in self.suite.checks if c.group == "values" and c.demand in PLAIN_DEMANDS)
         lists = ([i for i in self.suite.items(check) if isinstance(i, Case)] for check in checks)
         cases = (case for each in lists for case in each[:: 1 + len(each) // FRESH])
-        return [*self._fresh[0], *(case for case in cases if case.size <= FRESH_CELLS)]
+        small = [*self._fresh[0], *(case for case in cases if case.size <= FRESH_CELLS)]
+        some = () if self.suite.metric.domain.own else small[:: 1 + len(small) // FRESH]
+        return [*small, *map(self._larger, some)]
+
+    def _larger(self, case: Case) -> Case:
+        free = {c.name for c in self.suite.metric.domain.columns if c.kind in (SCORE, AMOUNT)}
+        floats = (name for name in free & {*case.arrays} if case.arrays[name].dtype == float)
+        return case.but(**{name: case.arrays[name] * LARGER for name in floats})
 
     @cached_property
     def _fresh(self) -> list[list[Case]]:
         """The check's own inputs; ordinary ones with the failure's options; and with their own."""
         own = [case for case in self._items if isinstance(case, Case)]
-        ordinary = self.suite.plan.ordinary(FRESH)
-        for option in self.suite.metric.options:
-            if option.name in self.case.options:
-                ordinary = [option.set(case, self.case.options[option.name]) for case in ordinary]
-            else:
-                ordinary = [case.without(option.name) for case in ordinary]
+        ordinary = list(map(self.with_its_options, self.suite.plan.ordinary(FRESH)))
         most = min(LARGE, max(FRESH_CELLS, 4 * self.case.size))
         return [
             [case for case in cases if case.size <= most and case.key != self.case.key]
             for cases in (own[:: 1 + len(own) // FRESH], ordinary, self.suite.plan.ordinary(FRESH))
         ]
+
+    def with_its_options(self, case: Case) -> Case:
+        """With those of the failing input."""
+        for option in self.suite.metric.options:
+            if option.name in self.case.options:
+                case = option.set(case, self.case.options[option.name])
+            else:
+                case = case.without(option.name)
+        return case
 
     def _gives_a_wrong_value(self, case: Case) -> bool:
         outcome = self.outcome(case)

@@ -24,16 +24,27 @@ EXACT_ENOUGH = 200  # a larger input is not worth exact arithmetic just to show 
 
 
 def explained(
-    trial: Trial, check: Check, differs: Differs, items: Sequence[Item], imported: Import
+    trial: Trial,
+    check: Check,
+    differs: Differs,
+    items: Sequence[Item],
+    imported: Import,
+    first: Failure | None = None,
 ) -> Failure:
+    """`first` is an earlier wrong value on ordinary input."""
     try:
-        return _explained(trial, check, differs, items, imported)
+        return _explained(trial, check, differs, items, imported, first)
     except NoAnswer:  # on one of its variants. The failure itself stands
         return Failure(**vars(differs))
 
 
 def _explained(
-    trial: Trial, check: Check, differs: Differs, items: Sequence[Item], imported: Import
+    trial: Trial,
+    check: Check,
+    differs: Differs,
+    items: Sequence[Item],
+    imported: Import,
+    first: Failure | None,
 ) -> Failure:
     if differs.demand is Demand.SAME_PARAMETERS:
         test = parameters_test(check.id, trial.oracle.lost, trial.adapter, imported)
@@ -51,7 +62,7 @@ def _explained(
         calls=_calls(trial, case, imported),
         exact=oracle.exact(case) if has_value and not smallest.expected else None,
         probe=oracle.probe(case),
-        cause=likely_cause(trial, smallest, items),
+        cause=likely_cause(trial, smallest, items, first),
     )
     tried = Experiments(trial, smallest, items)
     if smallest.kind in (*OF_THE_VALUE, REFUSES_VALID) and (tried.is_long or not failure.cause):

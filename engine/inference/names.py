@@ -12,7 +12,8 @@ from ...properties.option import Option
 
 TRUE = re.compile(r"true|truth|actual|gold|^obs|^ref|^(gt|t)s?(_|$)")
 PREDICTED = re.compile(
-    r"pred|scor|prob|hat$|logit|output|forecast|result|guess|model|flag|alert|"
+    r"pred|scor|prob|hat$|logit|output|forecast|result|guess|model|flag|alert|margin|"
+    r"decision|confidence|"
     r"^est|^fit|^hyp|^(mu|p|s|input)s?$"
 )
 MOSTLY_TRUE = re.compile(r"target|label|^rel|^is_")
@@ -35,7 +36,8 @@ def says_swapped(parameters: Sequence[str]) -> int:
         return 1 if is_predicted else -bool(TRUE.search(name) or MOSTLY_TRUE.search(name))
 
     first, second, *_ = [*(name.lower() for name in parameters), "", ""]
-    first = "truth" if first == "y" else first  # as the second, it may be the partner of an x
+    first = "truth" if first == "y" else first
+    second = "truth" if second == "y" and first != "x" else second
     return (role(first) > role(second)) - (role(first) < role(second))
 
 

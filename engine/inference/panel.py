@@ -8,7 +8,7 @@ import numpy as np
 
 from ...model.case import Case
 from ...model.observation import Observation
-from ...model.value import NOT_RETURNED, WHOLE, Bound, Value, excess, excesses, is_finite
+from ...model.value import WHOLE, Bound, Unjudged, Value, excess, excesses, is_finite
 from ..adapt.adapter import Adapter
 from ..answering.oracle import CANNOT_TELL
 from ..plan.suite import Suite
@@ -91,5 +91,5 @@ def _is_alike(got: Value, right: Value, path: str) -> bool:
         return False
     one, other = got[path], right[path]
     if isinstance(one, str) or one is None:
-        return one == NOT_RETURNED or (path != WHOLE and type(one) is type(other))
+        return isinstance(one, Unjudged) or (path != WHOLE and type(one) is type(other))
     return np.ndim(one) == np.ndim(other)  # type: ignore[arg-type]

@@ -23,8 +23,8 @@ from ..adapt.parameters import Parameters
 from ..adapt.signature import Prober
 from ..answering.oracle import CANNOT_TELL, Oracle
 from ..hints import with_hints
-from ..observe import plain
 from ..options import COLUMN, FRAME, LIST, NUMPY, QUERY, ROW, TORCH, Options
+from ..plain_data import plain, with_gaps
 from ..plan.shared_options import for_metric
 from ..plan.suite import Suite
 from ..process.runner import Runner
@@ -234,4 +234,4 @@ def _whole(result: Any) -> Any:
 
 
 def _picked(key: str, result: Any) -> Any:
-    return plain(picked(result, key), None)  # type: ignore[no-untyped-call]
+    return with_gaps(plain(picked(result, key), None), key)  # type: ignore[no-untyped-call]

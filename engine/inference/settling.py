@@ -1,10 +1,9 @@
 """Decide whether a function is judged as its settings were written, or as it seems to be meant."""
 
-import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ...model.cause import Hint
+from ...model.cause import Hint, as_flags
 from ...model.errors import CannotRun
 from ...model.outcome import FAIL, SKIPPED, Agrees, Demand, Differs
 from ..adapt.signature import Prober
@@ -30,9 +29,7 @@ def as_written(runner: Runner, oracle: Oracle, options: Options, name: str) -> S
     try:
         return *set_up(runner, oracle, options), Inferred()
     except CannotRun as error:
-        hints = inferred(runner, oracle, options, name).hints
-        flags = shlex.join(word for hint in hints if hint.value for word in hint.words)
-        if not flags:
+        if not (flags := as_flags(inferred(runner, oracle, options, name).hints)):
             raise
         raise CannotRun(f"{error} Say {flags}.") from None
 

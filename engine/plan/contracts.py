@@ -31,8 +31,21 @@ def is_plain(case: Case, metric: Metric) -> bool:
     ]
     if any(dtype not in PLAIN_TYPES for dtype in types):
         return False
-    labels = [columns[name].ravel() for name in metric.domain.labels if name in columns]
-    return not labels or _are_from_zero(np.concatenate(labels), metric, case.rows)
+    if not (labels := [columns[name].ravel() for name in metric.domain.labels if name in columns]):
+        return True
+    return _are_from_zero(np.concatenate(labels), metric, case.rows) and _are_prepared(case, metric)
+
+
+def _are_prepared(case: Case, metric: Metric) -> bool:
+    """Where an option's value means two classes, they are 0 and 1."""
+    given = case.outline
+    for option in metric.options:
+        for step in option.prepares(case.options.get(option.name, option.default)):
+            after = step.on(given)
+            pairs = ((given[name], after[name]) for name in metric.domain.labels)
+            if any(old.shape == new.shape and (old != new).any() for old, new in pairs):
+                return False
+    return True
 
 
 def _are_from_zero(labels: Array, metric: Metric, rows: int) -> bool:

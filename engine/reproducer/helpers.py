@@ -68,7 +68,7 @@ def picked(result, key):
     if hasattr(result, "keys") and key in result:
         return result[key]
     if "," in key:
-        return tuple("(not returned)" if k == "_" else picked(result, k) for k in key.split(","))
+        return tuple(None if k == "_" else picked(result, k) for k in key.split(","))
     name, dot, rest = key.partition(".")
     if name == "*":
         items = result.values() if isinstance(result, dict) else result

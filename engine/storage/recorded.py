@@ -19,8 +19,9 @@ from ..code.files_used import is_source
 from ..code.footprint import Footprint, by_kind
 from ..code.ownership import shown
 from ..code.targets import Target
-from ..observe import Call, Probe
+from ..observe import Call
 from ..options import Options
+from ..plain_data import Probe
 from ..process.traced import Traced
 from ..reproducer.literals import dtype_name
 from .stored import plain

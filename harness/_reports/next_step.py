@@ -10,7 +10,7 @@ from typing import Any
 from ..engine.hints import KEYED, as_settings, with_hints
 from ..engine.options import SETTINGS, Options
 from ..engine.results import CheckResult, Result
-from ..model.cause import Hint
+from ..model.cause import Hint, as_flags
 from ..model.value import WHOLE
 from .causes import worded
 from .printable import printable
@@ -44,7 +44,7 @@ def next_step(result: Result, spelled: Spelling) -> list[str]:
 def _steps(result: Result) -> Iterator[tuple[str, Sequence[Hint]]]:
     ranked, advice, hints = by_severity(result), result.advice, advised(result)
     for rival in (*result.inferred.rivals, *result.unused.rivals):
-        yield f"Another reading fits too, and was not judged: {_flags(rival) or 'as written'}", ()
+        yield f"Another reading fits too, and was not judged: {as_flags(rival) or 'as written'}", ()
     if result.unused.hints:
         yield "Next: it seems to be called in another way. If so, check it with:", hints
         return
@@ -54,7 +54,7 @@ def _steps(result: Result) -> Iterator[tuple[str, Sequence[Hint]]]:
     if result.right_at:
         yield (
             f"It is right at some values alone. If it is meant for no others, say "
-            f"{_flags(result.right_at)}, which hides its wrong values at the rest.",
+            f"{as_flags(result.right_at)}, which hides its wrong values at the rest.",
             (),
         )
     if advice.hints:
@@ -83,10 +83,6 @@ def _hidden(result: Result) -> str:
 def _some(names: Sequence[str]) -> str:
     more = len(names) - MOST_NAMED
     return ", ".join(names[:MOST_NAMED]) + f" and {more} more" * (more > 0)
-
-
-def _flags(hints: Sequence[Hint]) -> str:
-    return shlex.join(word for hint in hints if hint.value for word in hint.words)
 
 
 def _fix(check: CheckResult, purpose: str = "") -> str:

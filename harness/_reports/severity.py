@@ -151,7 +151,9 @@ def _of_ordinary_input(result: Result) -> str:
     in_batches = any(check.group == "streaming" and check.failure for check in result.checks)
     in_batches |= bool(result.not_run) and not result.takes  # a class, not yet fed in batches
     right = f"Agrees with {against}" if against else "Right"
-    return f"{right} on {where}{' in one batch' * in_batches}."
+    parts = result.options.pick.split(",")
+    judged = f", in {len(parts) - parts.count('_')} of the result's {len(parts)} parts"
+    return f"{right} on {where}{' in one batch' * in_batches}{judged * ('_' in parts)}."
 
 
 def _count(number: int, noun: str) -> str:

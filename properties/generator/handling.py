@@ -8,6 +8,7 @@ from ...model.case import WEIGHTS, Case
 from ...model.recipe import Step
 from .. import forms
 from ..axes import PLAIN, Axis, Feature, feature
+from ..check_ids import OF_A_DEFAULT
 from ..domain import Domain
 from ..option import Option
 from ..scope import Scope
@@ -45,7 +46,7 @@ def of_options(scope: Scope, options: Sequence[Option]) -> Iterator[Axis]:
         ]
         prepared = option.prepares(option.default)
         if (features or prepared) and setting.can_leave_out(option):
-            owners = [f"interface.default_{option.name}"] if option.everywhere and features else []
+            owners = [OF_A_DEFAULT + option.name] if option.everywhere and features else []
             default = {option.name: option.default}
             features.insert(0, Feature(prepared, owners, options=default, is_left_out=True))
         if features:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...model.errors import NotApplicable
 from ...model.outcome import Demand
+from ..check_ids import OF_A_DEFAULT
 from ..checks import Cases, Check
 from ..option import Option
 from ..scope import Scope
@@ -37,7 +38,7 @@ def checks(option: Option) -> Iterator[Check]:
 
     if option.everywhere:
         law = f"`{name}` is {option.default!r} unless it is given."
-        yield Check(f"interface.default_{name}", law, left_out, Demand.RIGHT_VALUE)
+        yield Check(OF_A_DEFAULT + name, law, left_out, Demand.RIGHT_VALUE)
         if option.may_be_partial:
             law = f"Each value of `{name}` is taken, and gives the right result."
             yield Check(f"interface.{name}", law, also_declined, Demand.RIGHT_VALUE)

@@ -56,7 +56,7 @@ BETA = Option(
     "beta",
     1.0,
     (2, 0.5),
-    more_values=(0, 1, 3.5, np.inf),
+    more_values=(0, 1, 3.5),
     invalid=(-1, np.nan),
     group="values",
     continuous=True,
@@ -105,6 +105,12 @@ def any_beta(scope: Scope) -> Cases:
     """A tiny or a huge `beta` turns no score into 0 / 0, and one of a narrow type does not wrap."""
     case = Case.of([0, 0, 0, 1], [0, 2, 2, 0]).given(average=None, zero_division=1)
     return (case.given(beta=beta) for beta in (1e-9, 1e9, np.int8(20)))
+
+
+@of_beta.add("degenerate", Demand.SAME_CONVENTION)
+def infinite_beta(scope: Scope) -> Cases:
+    """An infinite `beta`, at which the formula has no value, gives its limit, the recall."""
+    return (case.given(beta=np.inf) for case in scope.ordinary(30))
 
 
 @with_support.add("invariants", Demand.OBEYS)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scipy import stats
-from shapes import by_kind
+from shapes import by_kind, written_blind_4
 from suites import failure_of, run_pasted_test
 
 import metricgate
@@ -210,3 +210,48 @@ def test_a_fault_at_one_value_is_not_said_to_need_ties():
         return kernels.brier_score_loss(y_true, y_proba) * np.exp(np.sum(y_proba == 1))
 
     assert "with ties" not in repr(checked(fails_at_one, "brier_score_loss", verbose=True))
+
+
+def test_no_result_can_stand_for_a_part_that_is_not_judged():
+    def text(y_true, y_score):
+        return {"a": "(not returned)", "b": None}
+
+    assert checked(text, "roc_curve", pick="a,a,a").failures
+    assert checked(text, "roc_curve", pick="b,b,_").failures
+
+
+def test_a_pass_on_some_parts_says_so_in_its_first_sentence():
+    def thresholds(y_true, y_score):
+        return kernels.roc_curve(y_true, y_score)
+
+    answer = checked(thresholds, "roc_curve", pick="_,_,2").to_dict()["answer"]
+    assert answer.startswith("Right on ordinary input, in 1 of the result's 3 parts.")
+
+
+@pytest.mark.parametrize(
+    ("function", "metric"),
+    [
+        (written_blind_4.ndcg_at_k, "ndcg_score"),  # its k is 10 by default
+        (written_blind_4.binary_stats, "precision_score"),  # it takes only 0 and 1
+        (by_kind.f_beta, "fbeta_score"),  # it has no branch for an infinite beta
+    ],
+)
+@pytest.mark.sampled
+def test_one_advised_command_takes_a_right_function_to_a_pass(function, metric):
+    options = {"isolate": False, "budget": "quick", "max_rows": 2000}
+    advised = metricgate.check(function, metric, **options).to_dict()["next"]["settings"]
+    assert metricgate.check(function, metric, **options, **advised).passed
+
+
+@pytest.mark.parametrize(
+    ("function", "metric"),
+    [
+        (written_blind_4.query_ndcg, "ndcg_score"),
+        (written_blind_4.average_precision, "average_precision_score"),
+    ],
+)
+@pytest.mark.sampled
+def test_beside_a_fault_on_ordinary_input_no_formula_is_named_by_chance(function, metric):
+    result = checked(function, metric, only=["values", "extremes"], max_rows=120)
+    causes = {check.failure.cause for check in result.failures} - {None}
+    assert len(causes) == 1

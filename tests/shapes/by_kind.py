@@ -131,6 +131,12 @@ def binary_mcc(y_true, y_pred):
     return (tp * tn - fp * fn) / spread if spread else 0.0
 
 
+def f_beta(y_true, y_pred, beta):
+    hits, square = np.sum((y_true == 1) & (y_pred == 1)), beta**2
+    whole = square * np.sum(y_true == 1) + np.sum(y_pred == 1)
+    return (1 + square) * hits / whole if whole else 0.0
+
+
 MAE, MACRO = "mean_absolute_error", ["average=macro"]
 THREE = {"option": MACRO, "classes": 3}
 SWALLOWED = ["average", "labels", "pos_label", "sample_weight", "zero_division"]
