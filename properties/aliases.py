@@ -58,6 +58,8 @@ PARTS = {
     "precision_recall_fscore_support": f"{PRECISION} {RECALL} fscore|f1|fbeta|f support",
     "roc_curve": f"{FPR}|x {TPR}|y {THRESHOLDS}",
 }
+# The last point of a curve, where it has no threshold and many leave it out.
+ENDS = {"precision_recall_curve": (1, 0)}
 # Other names of a keyword, and words in a name that state the value of one.
 KEYWORDS = {
     "sample_weight": ("w", "weight", "weights", "sample_weights", "wts", "row_weights", "exposure"),

@@ -54,11 +54,14 @@ SUMMED: WrongFormulas = {
 PERCENT: WrongFormulas = {
     "the result is in percent. It is a fraction.": lambda right, case: 100 * right(case)
 }
-OF_A_MEAN: WrongFormulas = {
-    **SUMMED,
+BY_THE_ROWS: WrongFormulas = {
     "the weighted sum is divided by the rows, not by the total weight.": (
         lambda right, case: right(case) * case.weights.mean()
     ),
+}
+OF_A_MEAN: WrongFormulas = {
+    **SUMMED,
+    **BY_THE_ROWS,
     **OF_WEIGHTS,
     **OF_REAL_INPUT,
 }
@@ -85,6 +88,7 @@ OF_A_RESULT: WrongFormulas = {
     "the result is half the right one.": _of_result(lambda x: x / 2),
     "the result is twice the right one.": _of_result(lambda x: 2.0 * x),
     **PERCENT,
+    **BY_THE_ROWS,
     "the sum is divided by one less than the rows.": (
         lambda right, case: right(case) * case.rows / (case.rows - 1)
     ),

@@ -23,7 +23,7 @@ from .variants import NUMPY, completions, variants
 NARROW = ("int8", "uint8", "int16", "uint16", "int32", "uint32", "float16", "float32")
 SMALL = 1e-3  # a constant up to this is a clip, a floor or a term that spares a division by 0
 FLOORS = (1e-300, 2.0**-52)  # in its place
-LONGEST_SHOWN = 60
+LONGEST_SHOWN, MOST_TWINS = 60, 3
 SECONDS, CELLS_A_TURN = 0.5, 100_000  # for one call
 
 
@@ -36,6 +36,7 @@ class Edit(NamedTuple):
     narrow: str = ""  # the type that it widens
     small: float = 0.0  # the constant that it takes away
     is_far_fetched: bool = False  # it adds a step
+    places: int = 1  # at which it is made
 
 
 class _Change(NamedTuple):
@@ -89,7 +90,7 @@ def _edits(function: Callable[..., Any]) -> list[tuple[Edit, list[_Change]]]:
     """Those of a type or a small constant come first, and change each place that has it."""
     if id(function) not in _KNOWN:
         together: dict[object, tuple[Edit, list[_Change]]] = {}
-        single = []
+        single, alike = [], dict[object, list[tuple[Edit, _Change]]]()
         for each in CallGraph(own_code(function), function).plain_functions():
             with suppress(SyntaxError, StopIteration, ValueError):
                 for edit, change in _of_function(each):
@@ -97,10 +98,21 @@ def _edits(function: Callable[..., Any]) -> list[tuple[Edit, list[_Change]]]:
                         together.setdefault(key, (edit, []))[1].append(change)
                     else:
                         single.append((edit, [change]))
+                        alike.setdefault(_kind(edit, change), []).append((edit, change))
+        for twins in (each for each in alike.values() if 1 < len(each) <= MOST_TWINS):
+            single.append((twins[0][0]._replace(places=len(twins)), [c for _, c in twins]))
         single.sort(key=lambda each: each[0].is_far_fetched)
         _KNOWN.clear()
         _KNOWN[id(function)] = function, [*together.values(), *single]
     return _KNOWN[id(function)][1]
+
+
+def _kind(edit: Edit, change: _Change) -> object:
+    """One slip is often made in two or three lines that mirror each other."""
+    if isinstance(change.old, ast.stmt):
+        return change.function, edit.after
+    is_small = isinstance(change.old, ast.Name | ast.Constant) and not edit.is_far_fetched
+    return (change.function, *map(ast.dump, change[2:])) if is_small else object()
 
 
 @lru_cache(8)
@@ -149,6 +161,9 @@ def _of_function(function: FunctionType) -> Iterator[tuple[Edit, _Change]]:
             if isinstance(parent := parents.get(id(old)), ast.If) and old is parent.test:
                 always = (ast.Constant(answer) for answer in (True, False))
                 news += [(_shown(edit, None, old, new), new) for new in always]
+            if isinstance(parent, ast.Slice) and not isinstance(old, ast.Constant):
+                ends = (ast.BinOp(old, step, ast.Constant(1)) for step in (ast.Add(), ast.Sub()))
+                news += [(_shown(edit, parent, old, new), new) for new in ends]
             if _is_a_whole_value(old, parents.get(id(old))):
                 late = edit._replace(is_far_fetched=True)
                 news += [
@@ -159,6 +174,8 @@ def _of_function(function: FunctionType) -> Iterator[tuple[Edit, _Change]]:
 
 def _is_a_whole_value(node: ast.expr, parent: ast.AST | None) -> bool:
     match parent:
+        case ast.Call(ast.Name(), [value], []) if value is node:
+            return isinstance(node, ast.Call | ast.Subscript)
         case ast.Assign(value=value) | ast.Return(value=value) | ast.BinOp(_, ast.Div(), value):
             return value is node and not isinstance(node, ast.Tuple | ast.Dict | ast.Constant)
     return False

@@ -10,6 +10,7 @@ ALIKE = (
     *({"mean", "median"}, {"floor", "ceil"}, {"argmax", "argmin"}, {"std", "var"}, {"any", "all"}),
     *({"left", "right"}, {"nanmean", "mean"}, {"union1d", "intersect1d"}),
     *({"sum", "max"}, {"sum", "any"}, {"exp", "expm1"}, {"cumsum", "sort"}, {"mean", "max"}),
+    {"euclidean", "sqeuclidean"},
 )
 NEEDLESS = {"abs", "sqrt", "round", "int", "clip", "max", "min", "maximum", "minimum", "unique"}
 NEEDLESS |= {"sorted", "sort", "set", "floor", "ceil", "nan_to_num", "where"}

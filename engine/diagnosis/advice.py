@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ...model.case import Case
 from ...model.cause import Hint, option_hint
 from ...model.errors import CannotRun, NotApplicable
 from ...model.outcome import FAIL, OF_THE_VALUE, REFUSES_VALID, Agrees, Demand, Differs
@@ -30,6 +31,7 @@ from ..schedule import Schedule, comes_last
 from ..setup import set_up
 
 PANEL, MOST_ALLOWED = 20, 4
+FEW_CALLS, FEW_CELLS = 3, 300
 Failed = Mapping[Check, CheckResult]
 
 
@@ -54,7 +56,12 @@ class Adviser:
         inside = {c: found for c, found in failed.items() if not self._is_outside(c, found)}
         is_left = _has_trouble if hints else self._needs_an_edit  # so it is not tried again
         staying = {check: found for check, found in inside.items() if is_left(found)}
-        if any(check.group == "values" for check in staying):
+        # The kernel contract would hide a wrong value in a branch that it has for a further form.
+        is_of_a_branch = any(
+            self._suite.plan.of(check).is_unpromised and _is_a_wrong_value(found)
+            for check, found in inside.items()
+        )
+        if is_of_a_branch or any(check.group == "values" for check in staying):
             return Advice(needs_an_edit=True)
         if self._suite.options.contract == DROP_IN and len(inside) < len(failed):
             hints.append(Hint("contract", KERNEL))
@@ -131,7 +138,22 @@ class Adviser:
             contracts.refuse_case(outcome.failure.case, suite.metric, options)
         except NotApplicable:
             return True
-        return any(map(check.matches, NOT_ASKED)) or suite.plan.of(check).is_unpromised
+        is_unpromised = suite.plan.of(check).is_unpromised
+        return any(map(check.matches, NOT_ASKED)) or (
+            is_unpromised and not (_is_a_wrong_value(outcome) and self._has_a_branch_for(check))
+        )
+
+    def _has_a_branch_for(self, check: Check) -> bool:
+        """Some of its lines run on this form of input alone, so it is meant to take it."""
+        small = (c for c in self._suite.items(check) if isinstance(c, Case) and c.size <= FEW_CELLS)
+        of_the_form = sorted(small, key=lambda case: -case.size)[:FEW_CALLS]
+        lines = [self._lines(case) for case in of_the_form]
+        usual = set().union(*map(self._lines, self._suite.ordinary(PANEL)))
+        return bool(lines and set.intersection(*lines) - usual)
+
+    def _lines(self, case: Case) -> set[str]:
+        steps = self._trial.send(self._trial.adapter.call(case)._replace(for_steps=True)).result
+        return {place for place, _ in steps or ()}
 
     def right_values(self) -> tuple[Hint, ...]:
         """The values of a main option at which it is always right, if never at the rest."""

@@ -23,6 +23,7 @@ from ..adapt.trial import Trial
 from ..answering.known_metric import right_formula
 from ..answering.oracle import CANNOT_TELL
 from ..judges import outcome_of
+from ..plan.contracts import is_plain
 from ..results import Failure
 from ..streams.causes import SHARED, cause_of_feeding
 from . import handling, patterns, repairs
@@ -94,7 +95,11 @@ class _Inquiry:
         )
 
     def _pattern(self) -> Cause | None:
-        return _first(patterns.EVERY, self.tried) if self.oracle.has_a_definition else None
+        """On another layout or type, it would be a mere sign of how that is misread."""
+        widths = {values.ndim for values in self.case.outline.values()}
+        is_usual = any(widths == {v.ndim for v in c.outline.values()} for c in self.panel[-3:])
+        is_usual &= is_plain(self.case, self.suite.metric) and self.oracle.has_a_definition
+        return _first(patterns.EVERY, self.tried) if is_usual else None
 
     def formula(self) -> Cause | None:
         """One of the metric's own wrong formulas, one of any metric, or another of its family."""
@@ -195,6 +200,7 @@ class _Inquiry:
             for one, other in permutations(few, 2)
             if one[0] != other[0] and self._matches(pair := wrong.both(one[1], other[1]), largest)
             if self._fits(pair) and all(self._matches(pair, c) is not False for c in self._alike)
+            if self._holds_at_other_options(pair, is_own=False)
         }
         if len(found) != 1 or any(cause.hints and not cause.may_be_meant for cause in min(found)):
             return None

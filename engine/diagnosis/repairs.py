@@ -120,4 +120,6 @@ def _worded(edit: Edit) -> str:
             f"the constant {edit.small:g} ({place}) moves the result, as a clip or an epsilon "
             "does. With a far smaller one it is right."
         )
-    return f"it has `{edit.before}` ({place}), and is right with `{edit.after}`."
+    more = f", there and in {edit.places - 1} more such place{'s' * (edit.places > 2)}"
+    after = f"`{edit.after}`{more * (edit.places > 1)}"
+    return f"it has `{edit.before}` ({place}), and is right with {after}."

@@ -10,7 +10,7 @@ from ...properties.aliases import FILLERS, KEYWORDS, VALUES, spellings
 from ...properties.metric import Metric
 from ...properties.option import Option
 
-TRUE = re.compile(r"true|truth|actual|gold|^obs|^ref|^(gt|t)s?(_|$)")
+TRUE = re.compile(r"true|truth|actual|gold|^expected|^obs|^ref|^(gt|t)s?(_|$)")
 PREDICTED = re.compile(
     r"pred|scor|prob|hat$|logit|output|forecast|result|guess|model|flag|alert|margin|"
     r"decision|confidence|"

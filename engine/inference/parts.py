@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice, product, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...model.value import Value
-from ...properties.aliases import PARTS
+from ...properties.aliases import ENDS, PARTS, THRESHOLDS
 from ...properties.metric import Metric
 from .names import EXACTLY, VAGUELY, says_metric, says_part
 
 DEEPEST, MOST_KEYS, MOST_PARTS = 3, 40, 120
+OTHER_LAYOUT = 0.05  # against it
 FEW = 6  # more items than these are the points of a curve, or the scores of classes
 
 
@@ -36,7 +38,21 @@ def parts_of(result: Any, metric: Metric, returns: Sequence[str]) -> list[Part]:
 
     found = list(map(named, sorted(_keys(result), key=lambda key: key.count("."))))[:MOST_PARTS]
     single = [part._replace(evidence=says_metric(metric, part.name)) for part in found]
-    return [*_together(found, PARTS.get(metric.name, "").split()), *single]
+    wanted = PARTS.get(metric.name, "").split()
+    together = list(_together(found, wanted))
+    others = (
+        _laid_out(part, ENDS.get(metric.name, ())) for part in together if THRESHOLDS in wanted
+    )
+    whole = ",".join(map(str, range(len(wanted))))
+    return [*(part for part in together if part.key != whole), *chain(*others), *single]
+
+
+def _laid_out(curve: Part, ends: Sequence[int]) -> Iterator[Part]:
+    """Its points may run the other way, and lack the last."""
+    for turn, last in islice(product(("", "[::-1]"), dict.fromkeys([(), ends])), 1, None):
+        steps = zip_longest(curve.key.split(","), (f"+[{end}]" for end in last), fillvalue="")
+        key = ",".join(key if key == "_" else f"{key}{turn}{end}" for key, end in steps)
+        yield Part(key, curve.name, curve.evidence - OTHER_LAYOUT)
 
 
 def parts_of_reference(right: Value, metric: Metric) -> list[Part]:
@@ -82,9 +98,7 @@ def _together(found: Sequence[Part], wanted: Sequence[str]) -> Iterator[Part]:
             is_in_order = all(p.key.rpartition(".")[2].isdecimal() for p in group)
             picks, evidence = [*group[: len(wanted)]] * is_in_order, VAGUELY
             picks += [None] * (len(wanted) - len(picks))
-        places = [part.key.rpartition(".")[2] for part in picks if part]
-        is_as_it_stands = len(group) == len(wanted) and places == [*map(str, range(len(wanted)))]
-        if len(places) >= 2 and not (is_as_it_stands and "*" not in group[0].key):
+        if sum(map(bool, picks)) >= 2:
             key = ",".join(part.key if part else "_" for part in picks)
             yield Part(key, " ".join(part.name for part in picks if part), evidence)
 

@@ -37,19 +37,26 @@ def as_written(runner: Runner, oracle: Oracle, options: Options, name: str) -> S
 def as_meant(runner: Runner, oracle: Oracle, options: Options, name: str) -> SetUp:
     """Other settings are taken only where the written ones could not have given a pass."""
     try:
-        trial, prober = set_up(runner, oracle, options)
+        trial, prober, renamed = _with_other_names(runner, oracle, options)
     except CannotRun:
         if not (found := inferred(runner, oracle, options, name)).hints:
             raise
     else:
         is_lost = not is_right_on_a_panel(trial) and _fails_values(trial, runner)
         found = inferred(runner, oracle, options, name) if is_lost else Inferred()
-    if found.hints:
-        trial, prober = set_up(runner, oracle, with_hints(options, found.hints))
-    if renamed := list(under_other_names(trial, prober)):
-        found = found._replace(hints=(*found.hints, *renamed))
-        trial, prober = set_up(runner, oracle, with_hints(options, found.hints))
-    return trial, prober, found
+        if not found.hints:
+            return trial, prober, found._replace(hints=renamed)
+    trial, prober, renamed = _with_other_names(runner, oracle, with_hints(options, found.hints))
+    return trial, prober, found._replace(hints=(*found.hints, *renamed))
+
+
+def _with_other_names(
+    runner: Runner, oracle: Oracle, options: Options
+) -> tuple[Trial, Prober, tuple[Hint, ...]]:
+    trial, prober = set_up(runner, oracle, options)
+    if renamed := tuple(under_other_names(trial, prober)):
+        trial, prober = set_up(runner, oracle, with_hints(options, renamed))
+    return trial, prober, renamed
 
 
 def inferred(runner: Runner, oracle: Oracle, options: Options, name: str) -> Inferred:

@@ -14,6 +14,7 @@ from .names import CLASSES, COUNT, is_called, is_numeric, values_named
 
 USUAL_CLASSES, MOST_CLASSES = 3, 20
 MOST_BINDINGS, MOST_NUMBERS = 16, 6
+SURELY = 0.9  # for a use that both the name and the type suggest. It outweighs being right
 A_GUESS = -0.05  # against a use of a parameter that its name does not suggest
 
 
@@ -60,7 +61,10 @@ def _uses(name: str, parameters: Parameters, options: Options) -> Iterator[Way]:
     is_required, free = parameter.default is parameter.empty, free_keywords(parameters, options)
     named = [keyword for keyword in free if is_called(name, keyword)]
     yield from [Way()] * (not is_required)
-    yield from (Way((handing(name, keyword),), 0.1) for keyword in named)
+    for keyword in named:
+        # Otherwise a `top_k` that is off by one would pass as another, fixed, value.
+        is_sure = keyword not in metric.columns and is_numeric(metric.option(keyword))
+        yield Way((handing(name, keyword),), SURELY if is_sure else 0.1)
     is_a_count = COUNT.search(name.lower())
     is_a_list = CLASSES.search(name.lower()) and not is_a_count and not named
     is_unknown = is_required and not (named or is_a_count or is_a_list)

@@ -64,11 +64,17 @@ def picked(result, key):
     """The key, attribute or index of a result. Dots lead further in.
 
     Commas make a tuple, in which `_` stands for a part that it lacks. `*` is each of its items.
+    As in Python, `[::-1]` at the end of a part turns it round, and `+[1]` appends a number.
     """
     if hasattr(result, "keys") and key in result:
         return result[key]
     if "," in key:
         return tuple(None if k == "_" else picked(result, k) for k in key.split(","))
+    if key.endswith("]") and "+[" in key:
+        key, _, end = key.rpartition("+[")
+        return [*picked(result, key), float(end[:-1])]
+    if key.endswith("[::-1]"):
+        return list(picked(result, key.removesuffix("[::-1]")))[::-1]
     name, dot, rest = key.partition(".")
     if name == "*":
         items = result.values() if isinstance(result, dict) else result

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scipy import stats
-from shapes import by_kind, written_blind_4
+from shapes import by_kind, written_blind_4, written_blind_5, written_blind_6
 from suites import failure_of, run_pasted_test
 
 import metricgate
@@ -255,3 +255,21 @@ def test_beside_a_fault_on_ordinary_input_no_formula_is_named_by_chance(function
     result = checked(function, metric, only=["values", "extremes"], max_rows=120)
     causes = {check.failure.cause for check in result.failures} - {None}
     assert len(causes) == 1
+
+
+@pytest.mark.parametrize(
+    ("function", "metric", "is_right"),
+    [
+        (written_blind_5.top_hits, "top_k_accuracy_score", False),  # no fixed k=1, but off by one
+        (written_blind_5.quantile_loss, "mean_pinball_loss", True),  # symmetric at its default
+        (written_blind_5.pr_table, "precision_recall_curve", True),  # downwards, with no end
+    ],
+)
+def test_a_reading_neither_hides_a_fault_nor_makes_one(function, metric, is_right):
+    assert bool(checked(function, metric).failures) != is_right
+
+
+def test_no_contract_is_advised_that_hides_a_wrong_branch():
+    only = ["values", "interface.positive_class_only", "errors.empty"]
+    result = checked(written_blind_6.evaluate_probabilities, "log_loss", only=only)
+    assert result.failures and "contract" not in result.to_dict()["next"]["settings"]

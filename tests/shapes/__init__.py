@@ -1,15 +1,16 @@
 """Functions as people shape them. A model wrote those of `written_blind_*` from the manual."""
 
+from importlib import import_module
+from pathlib import Path
+
 from families.entries import Wrong
 
-from . import written_blind_1, written_blind_2, written_blind_3, written_blind_4
-
-BLIND = (written_blind_1, written_blind_2, written_blind_3, written_blind_4)
+FILES = sorted(Path(__file__).parent.glob("written_blind_*.py"))
 RIGHT, WRONG = (
     [
         Wrong(metric, function, {}, "values", "")
-        for module in BLIND
-        for function, metric, is_right, _ in module.CASES
+        for file in FILES
+        for function, metric, is_right, _ in import_module(f"shapes.{file.stem}").CASES
         if is_right == wanted
     ]
     for wanted in (True, False)

@@ -21,6 +21,7 @@ from ...option import Option
 from ...scope import Scope
 from ...wrong import Right, WrongFormulas
 
+ONLY_ABOVE = "a score that equals the threshold is not flagged. It must be."
 checks, of_one_class, warned = Checklist(), Checklist(), Checklist()
 
 
@@ -29,6 +30,13 @@ def _a_point_a_row(sign: int, right: Right, case: Case) -> Any:
     *parts, places = right(case.take(order).but(y_pred=-np.arange(case.rows)))
     scores = np.append(case.y_pred[order], np.inf)
     return *parts, scores[np.where(np.isinf(places), case.rows, -places).astype(int)]
+
+
+def _first_of_each_tie(right: Right, case: Case) -> Any:
+    *parts, thresholds = _a_point_a_row(-1, right, case.given(drop_intermediate=False))
+    step = 1 if thresholds[0] >= thresholds[-1] else -1
+    kept = np.sort(np.arange(len(thresholds))[::step][np.unique(thresholds[::step], True)[1]])
+    return *(np.append(part[kept], part[len(thresholds) :]) for part in parts), thresholds[kept]
 
 
 def _but_for_thresholds(oracle: OracleSpec, check: Check) -> Check:
@@ -70,6 +78,7 @@ def curve(
             "tied scores give a point each. They must form one threshold.": [
                 partial(_a_point_a_row, sign) for sign in (-1, 1)
             ],
+            "a tie's point is taken at its first row. It is at its last.": _first_of_each_tie,
             "the points run the other way.": lambda right, c: [v[::-1] for v in right(c)],
             "the first two parts have changed places.": (
                 lambda right, case: (*right(case)[1::-1], *right(case)[2:])
