@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import nullcontext, suppress
 from functools import partial
+from itertools import chain, starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -52,6 +53,8 @@ class Call(NamedTuple):
     reads_all: bool = False  # of the result, since no definition says which parts count
     packing: str = ""  # see `Adapter`
     titles: tuple[str, ...] = ()  # of the columns of a data frame
+    spread: Form | None = None  # makes one argument of the rows of each array, before `converter`
+    packer: Callable[[Any], Any] = forms.frame_of  # makes that frame, or what stands for it
     for_traits: bool = False  # they are wanted in place of the result
     looks_for: Place | None = None  # in place of the result: whether it runs the function there
     edit: int | None = None  # of the function's source, which holds for this call alone
@@ -163,7 +166,7 @@ def _outcome(function: Callable[..., Any], call: Call) -> Observation:
         unread=unread,
         returned=f"{type(result).__module__}.{type(result).__name__}".removeprefix("builtins."),
         is_number=is_number(result),
-        changed_input=any(_changed(original, handed) for original, handed in pairs),
+        changed_input=not call.spread and any(starmap(_changed, pairs)),
     )
 
 
@@ -219,7 +222,7 @@ def _handed(call: Call, rows: slice | None = None) -> Given:
                 return forms.numpy_option(value)
             return copy.deepcopy(value) if isinstance(value, list | dict | tuple) else value
         values = (value if rows is None else value[rows]).copy()
-        values = copy.deepcopy(values) if _holds_collections(values) else values
+        values = _with_own_cells(values) if _holds_collections(values) else values
         return call.form(values) if call.form else values
 
     vars(forms.as_interleaved).clear()  # each call has buffers of its own
@@ -229,17 +232,36 @@ def _handed(call: Call, rows: slice | None = None) -> Given:
 
 def _converted(call: Call, arguments: list[Any], keywords: dict[str, Any]) -> Given:
     def convert(value: Any) -> Any:
-        return call.converter(value) if call.converter and isinstance(value, np.ndarray) else value
+        for form in filter(None, (call.spread, call.converter)):
+            value = form(value) if isinstance(value, np.ndarray) else value
+        return value
 
     arguments = list(map(convert, arguments))
     if call.packing == FRAME:
-        arguments = [forms.frame_of(dict(zip(call.titles, arguments, strict=True)))]
+        arguments = [call.packer(dict(zip(call.titles, arguments, strict=True)))]
     arguments = [tuple(arguments)] if call.packing == TUPLE else arguments
     return arguments, {name: convert(value) for name, value in keywords.items()}
 
 
 def _holds_collections(values: Array) -> bool:
-    return values.dtype == object and bool(values.size) and isinstance(values.flat[0], list | set)
+    kinds = (list, set, dict, np.ndarray)
+    return values.dtype == object and bool(values.size) and isinstance(values.flat[0], kinds)
+
+
+def _with_own_cells(values: Array) -> Array:
+    """A deep copy takes longer than most functions do, so flat cells are spared it."""
+    cells = list(values.flat)
+    if values.ndim == 1 and len(kinds := set(map(type, cells))) == 1:
+        items = chain(*cells, *(cell.values() for cell in cells if dict in kinds))
+        if {int, float, str, np.int64, np.float64}.issuperset(map(type, items)):
+            return np.fromiter((cell.copy() for cell in cells), object, len(cells))
+    return copy.deepcopy(values)
+
+
+def _has_other_cells(original: Array, handed: Any) -> bool:
+    if isinstance(original.flat[0], np.ndarray):
+        return len(original) != len(handed) or not all(map(np.array_equal, original, handed))
+    return bool(original.tolist() != (handed if isinstance(handed, list) else handed.tolist()))
 
 
 def _refilled(old: Any, new: Any) -> Any:
@@ -255,7 +277,8 @@ def _changed(original: Any, handed: Any) -> bool:
     if is_pandas(original := original.value if isinstance(original, Frame) else original):
         return not original.equals(handed)
     if isinstance(original, np.ndarray) and _holds_collections(original):
-        return isinstance(handed, list) and original.tolist() != handed
+        has_the_rows = isinstance(handed, list) or type(handed) is np.ndarray
+        return has_the_rows and _has_other_cells(original, handed)
     if isinstance(original, list) and isinstance(handed, np.ndarray):
         original = np.array(original)
     if isinstance(original, list | dict | tuple):

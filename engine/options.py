@@ -16,8 +16,9 @@ from ..properties.powers import PowerRange
 from . import option_values as read
 
 LONGEST_TIMEOUT = 86_400
-KINDS = ("numpy", "list", "torch", "column", "frame", "row", "query")
-NUMPY, LIST, TORCH, COLUMN, FRAME, ROW, QUERY = KINDS
+KINDS = ("numpy", "list", "torch", "column", "frame", "row", "query", "series", "records", "tuples")
+NUMPY, LIST, TORCH, COLUMN, FRAME, ROW, QUERY, SERIES, RECORDS, TUPLES = KINDS
+TABLES = (FRAME, RECORDS, TUPLES)  # all the columns are one argument
 TUPLE = "tuple"  # no setting: an update with one parameter gets its columns so, as in ignite
 DROP_IN, KERNEL = CONTRACTS = ("drop-in", "kernel")
 RANGED = "power"
@@ -78,6 +79,11 @@ class Options:
 
     swap: Annotated[Switch, Flag(DOES, "takes the predictions first")] = False
     arrays: Annotated[str, Flag(DOES, "takes this kind of array (default: {})", "", KINDS)] = NUMPY
+    shape: Annotated[
+        str,
+        Meta(description="the name of a shape"),
+        Flag(DOES, "takes its input in this shape; see `metricgate list METRIC`", "NAME"),
+    ] = ""
     ensemble: Annotated[Switch, Flag(DOES, "takes truth (N,) and predictions (N, S) itself")] = (
         False
     )

@@ -34,6 +34,7 @@ def module_of(tests: Sequence[RegressionTest]) -> str:
 class Failure(Differs):
     """A difference, and what explains it once it has been shrunk."""
 
+    handed: Case | None = None  # the input in the shape that the function takes
     reference: Observation | None = None
     label: str = ""  # of the reference
     own_label: str = "yours"
@@ -90,12 +91,22 @@ class Takes(NamedTuple):
         return name not in self.refused and (self.keywords is None or name in self.keywords)
 
 
+class Matched(NamedTuple):
+    """For a metric that has shapes and conventions: those of the function, in words."""
+
+    given: str
+    conventions: Sequence[str] = ()
+    peers: Sequence[str] = ()  # a sentence for each
+    settled: Sequence[str] = ()  # the options that those words account for
+
+
 class Inferred(NamedTuple):
     """How the function seems to be called, beyond the settings that were written."""
 
     hints: tuple[Hint, ...] = ()
     is_needed: bool = False  # as written it fails. Otherwise the hints only add to what is judged
     rivals: tuple[tuple[Hint, ...], ...] = ()  # other readings that fit
+    matched: Matched | None = None
 
 
 class Advice(NamedTuple):

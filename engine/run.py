@@ -15,6 +15,7 @@ from ..properties.checks import Check
 from ..properties.groups import GROUPS
 from .adapt.column_names import renaming_notes
 from .adapt.lacks import lacks_of, takes_of, unjudged_keywords, with_further_calls
+from .answering.derived_metric import DerivedMetric
 from .answering.oracle import Oracle
 from .code.hiding import misses
 from .diagnosis.advice import Adviser
@@ -22,6 +23,8 @@ from .diagnosis.explaining import called_otherwise, explained
 from .diagnosis.grouping import grouped
 from .events import CheckFailed, Listener, Progressed, unheard
 from .inference.settling import as_meant, as_written, inferred
+from .matching.invalid import invalid_input_notes
+from .matching.settling import as_matched
 from .options import Options
 from .plan.example_reading import YOUR_EXAMPLES, Example, Examples, example_cases
 from .plan.replay import to_replay
@@ -48,12 +51,20 @@ class Run:
         saved: SavedFailures | None = None,
         examples: Examples | None = None,
         infers: bool = False,
+        is_gated: bool = False,
     ) -> None:
-        """With `infers`, a function that fails as it is called is judged as it seems meant."""
+        """With `infers`, a function that fails as it is called is judged as it seems meant.
+
+        One that `is_gated` must have its conventions in writing.
+        """
         self.runner, self.imported, self.saved = runner, imported, saved
         self._unused = unused_notes(oracle.metric, options)
         self._infers, settle = infers, as_meant if infers else as_written
-        self.trial, self.prober, self._inferred = settle(runner, oracle, options, imported.name)
+        self.trial, self.prober, self._inferred = (
+            as_matched(runner, oracle, options, imported.name, is_gated)
+            if isinstance(oracle, DerivedMetric)
+            else settle(runner, oracle, options, imported.name)
+        )
         self._adviser = Adviser(self.trial, self.prober)
         self.suite, self._schedule = self.trial.suite, Schedule(self.trial, runner)
         self.checks, self.items = self._schedule.checks, self._schedule.items
@@ -133,7 +144,7 @@ class Run:
             return result
         of_values = [found.failure for check, found in failed.items() if check.group == "values"]
         is_wrong = bool(of_values) and not any(each and each.got.trouble for each in of_values)
-        if is_wrong and not self._infers:
+        if is_wrong and not (self._infers or self._inferred.matched):
             found = inferred(self.runner, self.suite.oracle, self.suite.options, result.target)
             if found.hints:
                 checks = [called_otherwise(check, found.hints) for check in result.checks]
@@ -244,4 +255,6 @@ class Run:
             yield f"{check.id} fails only on an input that an earlier run saved in .metricgate/."
         yield from (*self._unused, *self.suite.metric.notes, *self.suite.oracle.notes())
         yield from allowance_notes(self.suite, outcomes) if is_whole else ()
+        is_asked = is_whole and self.suite.setting.is_drop_in and not self.suite.options.only
+        yield from invalid_input_notes(self.trial) if is_asked and self._inferred.matched else ()
         yield from renaming_notes(self.prober, self.trial.adapter)

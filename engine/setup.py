@@ -21,7 +21,8 @@ def set_up(runner: Runner, oracle: Oracle, options: Options) -> tuple[Trial, Pro
     options = for_metric(oracle, oracle.called_as(options))
     prober = Prober(runner, Suite(oracle, options))
     adapter, leaks = prober.adapter(), False
-    prober.refuse_other_kind(adapter)
+    if not adapter.shape:
+        prober.refuse_other_kind(adapter)
     if adapter.methods:
         adapter, leaks = probed(prober, adapter)
     options = replace(options, arrays=adapter.options.arrays)

@@ -13,7 +13,7 @@ from .engine.code.sources import source_files
 from .engine.code.targets import Target
 from .engine.options import Options
 from .model.errors import CannotRun, refuse_unknown
-from .properties import metrics
+from .properties import definitions, metrics
 from .properties.aliases import advice, refuse_unknown_metric
 from .properties.column import columns_in
 from .properties.input_names import DOMAINS, OWN_COLUMNS, OWN_DATA, OWN_STRATEGY
@@ -29,8 +29,13 @@ class DataFile:
     prediction: Sequence[str] = ()  # several columns are the members of an ensemble
     weight: str | None = None
     group: str | None = None
+    qrels: str | None = None  # the judgements, if `path` is a TREC run
     power: float | None = None
     pos_label: str | None = None
+
+    @property
+    def paths(self) -> list[Path]:
+        return [self.path, *map(Path, filter(None, [self.qrels]))]
 
     @property
     def options(self) -> dict[str, float | str]:
@@ -49,6 +54,7 @@ class Candidate:
     against: Target | None = None
     strategy: Target | None = None
     definition: Target | None = None
+    is_gated: bool = False  # it stands in pyproject.toml
 
     def isolated(self) -> "Runner":
         """Starts the function's process."""
@@ -74,6 +80,10 @@ class Candidate:
         definition = Target.parse(text, target.project) if (text := definition_of(metric)) else None
         options = settled(options)
         return cls(target, metric, options, data, examples, against, strategy, definition)
+
+    @property
+    def data_files(self) -> list[Path]:
+        return [path for file in self.data for path in file.paths]
 
     @property
     def stem(self) -> str:
@@ -106,10 +116,11 @@ def metric_for(function: str, given: str | None, spelling: str) -> str:
     name = function.rpartition(".")[2]
     if definition_of(name if given is None else given):
         return given or name
-    if given is None and name not in metrics.names():
-        hint = advice(name, metrics.names())
+    known = [*metrics.names(), *definitions.names()]
+    if given is None and name not in known:
+        hint = advice(name, known)
         raise CannotRun(f"Say which metric {name} computes, with {spelling}. {hint}")
-    refuse_unknown_metric(name if given is None else given, metrics.names())
+    refuse_unknown_metric(name if given is None else given, known)
     return given or name
 
 

@@ -9,12 +9,13 @@ from typing import Any
 from ._candidate import definition_of
 from .engine.against.calling import Calling
 from .engine.against.old_function import OldFunction
+from .engine.answering.derived_metric import DerivedMetric
 from .engine.answering.known_metric import KnownMetric
 from .engine.answering.oracle import Oracle
 from .engine.options import Options
 from .engine.plan.suite import Suite
 from .engine.process.runner import Runner
-from .properties import metrics
+from .properties import definitions, metrics
 from .properties.column import columns_in
 from .properties.groups import BUDGETS
 from .properties.input_names import OWN_COLUMNS, OWN_DATA, OWN_STRATEGY
@@ -29,6 +30,10 @@ def metric_of(name: str, options: Options, brought: Callable[[], Any]) -> Metric
     """`brought` gives the user's own strategy or definition, or the metric of their table."""
     if name in metrics.names() and not options.against:
         return metrics.load(name, options.classes)
+    if name in definitions.names() and not (options.against or definition_of(name)):
+        from .properties import derived
+
+        return derived.metric_of(definitions.load(name))
     from .properties import defined, inputs  # they import every domain
     from .properties.domains.own_strategy import Drawer
 
@@ -41,6 +46,8 @@ def metric_of(name: str, options: Options, brought: Callable[[], Any]) -> Metric
         metric = brought()
     elif definition_of(name):
         metric = defined.metric_of(brought(), name)
+    elif name in definitions.names():
+        metric = defined.metric_of(definitions.load(name), name)
     else:
         metric = inputs.load(name, options.classes)
     return inputs.to_compare(metric, options.option) if options.against else metric
@@ -71,7 +78,9 @@ def oracle_for(
     """`runner` and `name` are those of the function under test."""
     if not start_old_function:
         own = metric(lambda: None)
-        if own.definition:
+        if own.formulas:
+            yield DerivedMetric(own)
+        elif own.definition:
             from .engine.against.defined_metric import DefinedMetric  # it imports every domain
 
             yield DefinedMetric(own, options)

@@ -100,7 +100,7 @@ def _broken(name: str, mistakes: Sequence[str]) -> _Test:
 def _of_kernel(name: str, candidate: Candidate) -> list[_Test]:
     metric = metric_of_candidate(candidate)
     project, options = candidate.target.project, candidate.options
-    is_ours = not (candidate.against or candidate.definition)
+    is_ours = not (candidate.against or metric.definition)
     if is_ours:  # otherwise its mistakes show once the reference runs
         oracle = KnownMetric(metric, options.strict)
         options = with_sound_expectations(oracle, for_metric(oracle, options), frozenset())
@@ -108,8 +108,8 @@ def _of_kernel(name: str, candidate: Candidate) -> list[_Test]:
     is_a_class = candidate.target.attribute.rpartition(".")[2].lstrip("_")[:1].isupper()
     suite = suite_to_list(metric, options, is_a_class)
     example_cases(suite, Examples(candidate.examples if is_ours else (), project))
-    for file in (file for file in candidate.data if not (project / file.path).exists()):
-        raise CannotRun(f"There is no file {file.path}.")
+    for path in (path for path in candidate.data_files if not (project / path).exists()):
+        raise CannotRun(f"There is no file {path}.")
     checks = (
         [YOUR_DATA] * bool(candidate.data)
         + [YOUR_EXAMPLES] * bool(candidate.examples)

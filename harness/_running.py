@@ -50,7 +50,7 @@ def started(
     with ExitStack() as stack:
         stack.enter_context(closing(runner))
         # A reference of the user's may change at any time.
-        is_ours = not (candidate.against or candidate.definition)
+        is_ours = not candidate.against and candidate.metric in metrics.names()
         answer_cache = _answer_cache(candidate) if is_a_check and is_ours else None
         metric = partial(_with_kept_lacks, candidate, answer_cache) if answer_cache else metric
         oracle = stack.enter_context(
@@ -66,7 +66,8 @@ def started(
         )
         imported, examples = Import.of_target(target), Examples(candidate.examples, target.project)
         data = partial(_data, candidate)
-        yield Run(runner, oracle, candidate.options, imported, data, saved, examples, is_a_check)
+        settings = (candidate.options, imported, data, saved, examples)
+        yield Run(runner, oracle, *settings, is_a_check, candidate.is_gated)
         if answer_cache:
             answer_cache.save()
 

@@ -175,6 +175,8 @@ class Case:
 
     def take(self, index: Array | slice, axis: str = ROW) -> "Case":
         """Slices each column that has this axis."""
+        if np.ndim(index) > 1:  # type: ignore[arg-type]
+            raise ValueError("A mask of cells would turn them into rows.")
         named = ((name, values, self.axes_of(name)) for name, values in self.arrays.items())
         return self.but(
             **{

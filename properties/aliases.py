@@ -44,12 +44,45 @@ ALIASES = {
     "roc_curve": "roc",
     "root_mean_squared_error": "rmse",
     "root_mean_squared_log_error": "rmsle",
+    # Beyond scikit-learn.
+    "recall_at_k": "recall@k recall",
+    "precision_at_k": "precision@k precision p@k",
+    "hit_rate_at_k": "hit_rate hit_rate@k hits@k hit@k hr@k hr hit hits hit_ratio success",
+    "reciprocal_rank": "mrr mrr@k rr mean_reciprocal_rank recip_rank",
+    "average_precision_at_k": "map map@k ap@k apk mean_average_precision ap average_precision",
+    "ndcg_at_k": "ndcg@k ndcg",
+    "expected_calibration_error": "ece",
+    "maximum_calibration_error": "mce",
+    "calibration_curve": "reliability_curve reliability_diagram",
+    "ks_statistic": "ks kolmogorov_smirnov ks_2samp",
+    "equal_error_rate": "eer",
+    "best_f1": "max_f1 f1_max fmax f1",
+    "tpr_at_fpr": "tpr@fpr recall_at_fpr tar_at_far tpr",
+    "pearsonr": "pearson pearson_correlation pcc plcc",
+    "spearmanr": "spearman spearman_correlation srcc rho",
+    "kendalltau": "kendall kendalls_tau krcc tau",
+    "smape": "symmetric_mape",
+    "wape": "wmape",
+    "interval_coverage": "picp coverage",
+    "interval_score": "winkler winkler_score",
+    "population_stability_index": "psi",
+    "concordance_index": "c_index concordance harrell_c",
+    "dice_score": "dice_coefficient dsc",
+    "mean_iou": "miou",
+    "box_iou": "iou bbox_iou",
+    "psnr": "peak_signal_noise_ratio",
+    "word_error_rate": "wer",
+    "character_error_rate": "cer",
+    "token_f1": "squad_f1 f1",
+    "perplexity": "ppl",
 }
 # The parts of a result that has several, each with its names.
 THRESHOLDS = "thresholds|threshold|thresh|thr|cutoffs|cutoff"
 FPR, TPR = "fprs|fpr|false_positive_rate", "tprs|tpr|true_positive_rate|sensitivity"
 PRECISION, RECALL = "precisions|precision|prec|p", "recalls|recall|rec|r"
 PARTS = {
+    "calibration_curve": "prob_true|true|fraction|frac|observed|accuracy|accuracies|acc|"
+    "actual|rate prob_pred|predicted|pred|confidence|confidences|conf|mean_prob",
     "class_likelihood_ratios": "positive|plus|pos negative|minus|neg",
     "confusion_matrix_at_thresholds": f"tns|tn fps|fp fns|fn tps|tp {THRESHOLDS}",
     "det_curve": f"{FPR}|far fnrs|fnr|false_negative_rate|frr {THRESHOLDS}",
@@ -57,6 +90,11 @@ PARTS = {
     "precision_recall_curve": f"{PRECISION} {RECALL} {THRESHOLDS}",
     "precision_recall_fscore_support": f"{PRECISION} {RECALL} fscore|f1|fbeta|f support",
     "roc_curve": f"{FPR}|x {TPR}|y {THRESHOLDS}",
+}
+# The cells of a result that is a square table, row by row.
+CELLS = {
+    "confusion_matrix": "tn|true_negative|true_negatives fp|false_positive|false_positives "
+    "fn|false_negative|false_negatives tp|true_positive|true_positives"
 }
 # The last point of a curve, where it has no threshold and many leave it out.
 ENDS = {"precision_recall_curve": (1, 0)}
@@ -91,11 +129,14 @@ def refuse_unknown_metric(name: str, known: Sequence[str]) -> None:
 
 
 def advice(name: str, known: Sequence[str]) -> str:
-    spelled = {_bare(each): metric for metric in known for each in spellings(metric)}
+    spelled: dict[str, list[str]] = {}
+    for metric in known:
+        for each in dict.fromkeys(map(_bare, spellings(metric))):
+            spelled.setdefault(each, []).append(metric)
     near = difflib.get_close_matches(_bare(name), spelled, n=1, cutoff=NEAR)
     # One letter makes another abbreviation, so a short name must match whole.
     if near and (near[0] == _bare(name) or len(near[0]) > 6):
-        return f"Did you mean {spelled[near[0]]!r}?"
+        return f"Did you mean {' or '.join(map(repr, spelled[near[0]]))}?"
     return "`metricgate list` shows the metrics."
 
 
@@ -105,4 +146,4 @@ def spellings(metric: str) -> list[str]:
 
 
 def _bare(name: str) -> str:
-    return re.sub(r"[\W_]", "", str(name).rpartition(".")[2].lower())
+    return re.sub(r"[\W_]", "", re.sub(r"@\d+$", "@k", str(name)).rpartition(".")[2].lower())

@@ -21,9 +21,11 @@ KINDS = {
     "text": "words, with repeats, other scripts and empty strings",
     "ids": "a ranked list of ids",
     "id_set": "a set of ids",
+    "grades": "a dict of ids, each with its grade",
 }
-BINARY, LABEL, GROUP, SCORE, PROBABILITY, AMOUNT, POSITIVE, COUNT, WEIGHT, TEXT, IDS, ID_SET = KINDS
-KEYS, SEQUENCES = (BINARY, LABEL, GROUP), (TEXT, IDS, ID_SET)
+BINARY, LABEL, GROUP, SCORE, PROBABILITY, AMOUNT, POSITIVE, COUNT, WEIGHT, *SEQUENCES = KINDS
+TEXT, IDS, ID_SET, GRADES = SEQUENCES
+KEYS = (BINARY, LABEL, GROUP)
 REALS = (SCORE, PROBABILITY, AMOUNT, POSITIVE, WEIGHT)
 CLASSES, GROUPS, ENTRIES = "classes", "groups", "entries"
 DIMENSIONS = {LABEL: CLASSES, GROUP: GROUPS, **dict.fromkeys(SEQUENCES, ENTRIES)}
@@ -31,14 +33,16 @@ RANGES = {
     **dict.fromkeys((BINARY, PROBABILITY), (0, 1)),
     **dict.fromkeys((POSITIVE, COUNT, WEIGHT), (0, math.inf)),
 }
-SPELLING = re.compile(r"(?P<kind>\w+) *(\[ *(?P<axis>[a-z_]+) *\])? *(: *(?P<range>.*))?")
+SPELLING = re.compile(r"(?P<kind>\w+) *(\[ *(?P<axis>[a-z_]+|[1-9]\d?) *\])? *(: *(?P<range>.*))?")
 TAKEN = ("rows", "seed", "columns", "decimals", GROUPS, ENTRIES)  # by the sampler's own settings
 
 
 class Column(NamedTuple):
     name: str
     kind: str
-    axis: str = ""  # the dimension along which a row has several cells, such as "items"
+    axis: str = (
+        ""  # the dimension along which a row has several cells, such as "items", or their number
+    )
     low: float = -math.inf
     high: float = math.inf
     dimension: str = ""  # that counts its distinct keys, or the entries of one cell

@@ -68,6 +68,7 @@ class Domain:
     has_rows: bool = True  # each column has the same ones
     has_loose_rows: bool = True  # any order of the rows is valid input
     is_named: bool = False  # by the user, so its columns are no truth and predictions
+    is_plain: bool = False  # callers pass one container, and no narrow integers
     is_inferred: bool = False  # from a table, and so may allow less than its kinds say
     own: OwnInputs | None = None  # in place of `strategy` and `sample`
 
@@ -135,9 +136,11 @@ def _shorter(cells: Array) -> Iterator[Array]:
     def cut(cell: Any, part: slice) -> Any:
         if isinstance(cell, str):
             return " ".join(cell.split()[part])
+        if isinstance(cell, dict):
+            return dict(list(cell.items())[part])
         return type(cell)(list(cell)[part]) if isinstance(cell, list | set) else cell
 
-    for part in [*map(slice, (1, 2, 3, 5, 8, 20, 130, 260, 520)), slice(1, None)]:
+    for part in [*map(slice, (1, 2, 3, 5, 8, 20, 130, 260, 520)), slice(1, None), slice(-1)]:
         yield np.fromiter((cut(cell, part) for cell in cells), object)
 
 

@@ -160,12 +160,35 @@ def as_list_of_objects(values: Any) -> Any:
     return values.tolist() if values.dtype == object else values
 
 
+def joined(cells: Any) -> Any:
+    """The items of all rows in one shuffled array, as in a long table."""
+    items = np.concatenate([*cells]) if len(cells) else np.zeros(0)
+    return items[np.random.RandomState(0).permutation(len(items))]
+
+
+def keyed(cells: Any) -> Any:
+    """A dict of the rows. Their order follows from the values, so two arguments seldom match."""
+    import zlib
+
+    random = np.random.RandomState(zlib.crc32(repr(cells[:3].tolist()).encode()))
+    return {f"q{row}": cells[row] for row in random.permutation(len(cells))}
+
+
 def frame_of(columns: Any) -> Any:
     """It has the index of the first column, if that is a Series."""
     import pandas as pd
 
     index = next((each.index for each in columns.values() if hasattr(each, "iloc")), None)
     return pd.DataFrame({name: np.asarray(each) for name, each in columns.items()}, index)
+
+
+def records_of(columns: Any) -> Any:
+    rows = zip(*(each.tolist() for each in columns.values()), strict=True)
+    return [dict(zip(columns, row, strict=True)) for row in rows]
+
+
+def tuples_of(columns: Any) -> Any:
+    return list(zip(*(each.tolist() for each in columns.values()), strict=True))
 
 
 def as_interleaved(values: Any) -> Any:

@@ -209,6 +209,8 @@ def to_compare(metric: Metric, claimed: Mapping[str, Sequence[Any]]) -> Metric:
             *["*.nan_rows"] * metric.domain.is_inferred,
         ],
         definition=None,
+        formulas=None,
+        shapes=(),
         wrong={**wrong.OF_WEIGHTS, **wrong.OF_REAL_INPUT},
         symptoms={},
     )

@@ -5,15 +5,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ..model.case import PREDICTION, TRUTH, WEIGHTS
+from ..model.case import PREDICTION, TRUTH, WEIGHTS, Case
+from ..model.errors import CannotRun, refuse_unknown
 from ..model.outcome import Demand
+from ..model.recipe import Step
 from ..oracles.oracle import OracleSpec
 from .checks import Check, Checklist, Generator
-from .definition import Definition
+from .definition import Definition, taken
 from .domain import Domain
+from .formulas import Formulas
 from .laws import combined, keywords, reused, search, sizes
 from .laws.every_metric import within
 from .option import Option
+from .shape import Shape
 from .wrong import Symptoms, WrongFormulas
 
 
@@ -37,7 +41,11 @@ class Metric:
     multiclass: "Metric | None" = None  # takes its place for a function of three classes or more
     lacking: tuple[str, ...] = ()  # options that the installed reference does not have
     notes: Sequence[str] = ()  # for every report
-    definition: Definition | None = None  # if a user has defined it
+    definition: Definition | None = None  # if `define_metric` has made it
+    # If that definition has a magnitude:
+    formulas: Formulas | None = None
+    shapes: Sequence[Shape] = ()  # in which a function may take the columns
+    prepare: Callable[..., Any] | None = None  # makes a generated input valid
     _own: Checklist = field(default_factory=Checklist)
 
     def __post_init__(self) -> None:
@@ -79,5 +87,22 @@ class Metric:
         options = (option.name for option in self.options if option.name not in self.fixed)
         return [*self.columns, *options]
 
+    @property
+    def conventions(self) -> Mapping[str, Mapping[Any, str]]:
+        return self.definition.conventions if self.definition else {}
+
+    def shape(self, name: str) -> Shape | None:
+        """Without a name, the first."""
+        if name and not self.shapes:
+            raise CannotRun(f"{self.name} has no shapes here, so --shape does not apply.")
+        refuse_unknown(filter(None, [name]), [each.name for each in self.shapes], "shape")
+        return next((each for each in self.shapes if name in ("", each.name)), None)
+
     def option(self, name: str) -> Option:
         return next(option for option in self.options if option.name == name)
+
+
+def step_of(function: Callable[..., Any], metric: Metric, case: Case) -> Step:
+    """A function of the columns, with those of this input's options that it names."""
+    options = {each.name: case.options.get(each.name, each.default) for each in metric.options}
+    return Step(function, {name: options[name] for name in taken(function, [*options])})

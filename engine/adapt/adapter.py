@@ -1,15 +1,21 @@
 """How an input becomes a call, given what the function takes and the user's options."""
 
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from ...model.case import DRAW, PREDICTION, Case, Form
+from ...properties import forms
+from ...properties.metric import step_of
+from ...properties.shape import Shape
 from ..answering.oracle import Oracle
 from ..observe import Call
-from ..options import FRAME, ROW, TUPLE, Options
+from ..options import FRAME, QUERY, ROW, TUPLE, Options
 from ..streams.protocol import Methods
-from .array_kinds import converter
+from .array_kinds import PACKERS, converter
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,7 @@ class Adapter:
     by_keyword: tuple[str, ...] = ()  # the others
     packing: str = ""  # FRAME or TUPLE, if those are one argument, or ROW if each has its own call
     is_picked: bool = True  # otherwise `pick` is for the reference's result alone
+    shape: Shape | None = None  # whose arguments stand in for the columns
 
     @property
     def takes(self) -> frozenset[str]:
@@ -43,8 +50,22 @@ class Adapter:
     @property
     def titles(self) -> tuple[str, ...]:
         """Of the columns of a data frame."""
-        names = self.oracle.metric.names
-        return tuple(names[column] for column in self.positional) * (self.packing == FRAME)
+        names = self.options.renamed if self.shape else self.oracle.metric.names
+        return tuple(names.get(name, name) for name in self.positional) * (self.packing == FRAME)
+
+    @property
+    def packer(self) -> Callable[[Any], Any]:
+        return PACKERS.get(self.options.arrays, forms.frame_of)
+
+    @property
+    def spread(self) -> Form | None:
+        return getattr(forms, self.shape.spread) if self.shape and self.shape.spread else None
+
+    @property
+    def of_the_caller(self) -> dict[str, Any]:
+        """Tells `mean_of_queries` which keywords it must cut into rows."""
+        named = tuple(self.options.renamed.get(name, name) for name in self.by_keyword)
+        return {"named_tables": named} if named and self.packing == QUERY else {}
 
     @property
     def hands_draws(self) -> bool:
@@ -53,9 +74,8 @@ class Adapter:
     @property
     def reads_all(self) -> bool:
         spec = self.oracle.spec
-        return bool(self.options.against or self.oracle.metric.definition) and not (
-            spec.view or spec.reading
-        )
+        is_the_users = self.options.against or (self.oracle.metric.definition and not self.shape)
+        return bool(is_the_users) and not (spec.view or spec.reading)
 
     def handing(self, options: Options) -> "Adapter":
         """For the same function, if it were to take another kind of array."""
@@ -64,14 +84,31 @@ class Adapter:
 
     def handed(self, case: Case) -> Case:
         """The arrays in the shape that the function takes."""
+        if self.shape and self.shape.view:
+            return case.then(*(step_of(step, self.oracle.metric, case) for step in self.shape.view))
         if not self.hands_draws:
             return case.flat()
         is_vector = case.outline[PREDICTION].ndim == 1
         return case.but(y_pred=case.y_pred[:, None]) if is_vector else case
 
+    def spelled_out(self, case: Case) -> tuple["Adapter", Case]:
+        """For a report: the input as the arguments of the shape, and an adapter for those."""
+        if not (self.shape and self.shape.view):
+            return self, case
+        form, before, _ = case.delivery
+        handed = self._taken(case).delivered(form, before and self._taken(before))
+        return replace(self, shape=replace(self.shape, view=())), handed
+
+    def _taken(self, case: Case) -> Case:
+        case = self.handed(case)
+        for name in case.outline.keys() - {*self.placed, *self.by_keyword}:
+            case = case.without(name)
+        return case
+
     def completed(self, case: Case) -> Case:
         """A parameter under another name has a default of its own, so it is never left to that."""
-        for name in (name for name in self.options.renamed if name not in case.outline):
+        names = self.by_name if self.shape else self.options.renamed
+        for name in (name for name in names if name not in case.outline):
             if name in self.oracle.metric.columns:
                 case = case.but(**{name: np.ones(case.rows)}) if name in self.required else case
             elif name not in case.options:
@@ -89,16 +126,24 @@ class Adapter:
                 self.options.renamed.get(name, name): value
                 for name, value in given.items()
                 if name in (*self.by_name, *self.by_keyword)
-            },
+            }
+            | self.of_the_caller,
             form,
             self.oracle.probe(case),
             self.call(before) if before else None,
             self.options.constants,
-            self.options.pick * self.is_picked,
+            filled(self.options.pick, case.options) * self.is_picked,
             self.converter,
             self.methods,
             feeding,
             self.reads_all,
             self.packing,
             self.titles,
+            self.spread,
+            self.packer,
         )
+
+
+def filled(pick: str, options: Mapping[str, Any]) -> str:
+    """A key may hold the value of an option, as `recall@{k}` does."""
+    return re.sub(r"\{(\w+)\}", lambda found: str(options.get(found[1], found[0])), pick)

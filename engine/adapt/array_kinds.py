@@ -7,7 +7,20 @@ from ...model.errors import NotApplicable
 from ...properties import forms
 from ...properties.check_ids import COLUMNS
 from ...properties.metric import Metric
-from ..options import COLUMN, FRAME, LIST, NUMPY, QUERY, ROW, TORCH, Options
+from ..options import (
+    COLUMN,
+    FRAME,
+    LIST,
+    NUMPY,
+    QUERY,
+    RECORDS,
+    ROW,
+    SERIES,
+    TABLES,
+    TORCH,
+    TUPLES,
+    Options,
+)
 
 WORDS = {
     NUMPY: "numpy arrays",
@@ -17,28 +30,33 @@ WORDS = {
     FRAME: "one data frame",
     ROW: "one row at a time",
     QUERY: "one query at a time",
+    SERIES: "pandas Series",
+    RECORDS: "a list of dicts",
+    TUPLES: "a list of tuples",
 }
 FORMS: dict[str, set[Form | None]] = {
     LIST: {None, forms.as_list, forms.as_typed_list},
     TORCH: {None, forms.as_strided_view},
     COLUMN: {None, forms.as_strided_view, forms.as_read_only},
     FRAME: {None, forms.as_series, forms.as_series_with_own_index},
-    ROW: {None},
+    **{kind: {None} for kind in (ROW, SERIES, RECORDS, TUPLES)},
     QUERY: {None, forms.as_strided_view, forms.as_read_only},
 }
 TYPES = {
     LIST: ("bool", "int64", "float64", "str", "object"),
     TORCH: ("bool", "uint8", "int8", "int16", "int32", "int64", "float16", "float32", "float64"),
 }
-TYPES[ROW] = TYPES[LIST]
+TYPES |= dict.fromkeys((ROW, RECORDS, TUPLES), TYPES[LIST])
+PACKERS = {FRAME: forms.frame_of, RECORDS: forms.records_of, TUPLES: forms.tuples_of}
 
 
 def converter(options: Options, metric: Metric) -> Form | None:
     if options.arrays == TORCH:
         return forms.as_float32_tensor if options.float32 else forms.as_tensor
-    if options.arrays == NUMPY and metric.domain.has_sequences:
+    if options.arrays == NUMPY and (metric.domain.has_sequences or metric.shapes):
         return forms.as_list_of_objects
-    return {LIST: forms.as_list, ROW: forms.as_list, COLUMN: forms.as_column}.get(options.arrays)
+    others = {COLUMN: forms.as_column, SERIES: forms.as_series}
+    return {LIST: forms.as_list, ROW: forms.as_list, **others}.get(options.arrays)
 
 
 def refuse_unfit(case: Case, kind: str) -> None:
@@ -48,13 +66,13 @@ def refuse_unfit(case: Case, kind: str) -> None:
         raise NotApplicable(
             f"it is about other containers, and the function is handed {WORDS[kind]}"
         )
-    if kind in (FRAME, ROW) and len({values.shape[:1] for values in case.outline.values()}) > 1:
+    if kind in (*TABLES, ROW) and len({values.shape[:1] for values in case.outline.values()}) > 1:
         raise NotApplicable(f"its columns differ in length, and the function takes {WORDS[kind]}")
     shapes = {values.shape for values in case.outline.values()}
     if kind == QUERY and (len(shapes) > 1 or len(min(shapes)) != 2 or not case.rows):
         raise NotApplicable(f"it is no table of queries, and the function takes {WORDS[kind]}")
     for values in case.outline.values():
-        if (kind == FRAME and values.ndim != 1) or (kind == ROW and not values.ndim):
+        if (kind in TABLES and values.ndim != 1) or (kind == ROW and not values.ndim):
             raise NotApplicable(f"it is about shapes that {WORDS[kind]} cannot have")
         if kind in TYPES and not any(np.issubdtype(values.dtype, name) for name in TYPES[kind]):
             raise NotApplicable(f"it is about types that {WORDS[kind]} do not have")

@@ -18,7 +18,7 @@ from ...oracles.bounds import FLOAT32
 from ...properties.option import Option, same_value
 from ..inference.names import says_swapped
 from ..observe import Call
-from ..options import COLUMN, FRAME, LIST, NUMPY, ROW, TORCH, TUPLE, Options
+from ..options import COLUMN, FRAME, LIST, NUMPY, ROW, TABLES, TORCH, TUPLE, Options
 from ..plan.suite import Suite
 from ..process.runner import Runner
 from ..streams.protocol import OF_ROWS
@@ -52,8 +52,9 @@ class Prober(Parameters):
             placed=self.placed,
             by_keyword=self.by_keyword,
             packing=self.packing,
+            shape=self.shape,
         )
-        if self.methods and self.methods.compute == OF_ROWS and not self.packing:
+        if self.methods and self.methods.compute == OF_ROWS and not (self.packing or self.shape):
             self.bare = self._in_rows_if_it_must_be(self.bare)
 
     def _in_rows_if_it_must_be(self, adapter: Adapter) -> Adapter:
@@ -66,6 +67,13 @@ class Prober(Parameters):
     def adapter(self, needs_every_option: bool = True) -> Adapter:
         """Without `needs_every_option`, it may lack one that the metric cannot do without."""
         options, renamed = self.suite.options, self.suite.options.renamed
+        if self.shape:  # its parameters have been matched, and it is always passed each option
+            named = {*self.named()}.difference(self.constants).union(renamed.values())
+            names = (name for name in self.metric.keywords if name not in options.ignores)
+            takes = frozenset(name for name in names if renamed.get(name, name) in named)
+            adapter = replace(self.bare, by_name=takes, required=takes)
+            self._refuse_unmet_claims(adapter)
+            return adapter
         if options.ignores:
             known = sorted({*self.metric.keywords, *self.suite.oracle.parameters()})
             refuse_unknown(options.ignores, known, "keyword to ignore:")
@@ -95,6 +103,12 @@ class Prober(Parameters):
 
     def declined(self, adapter: Adapter) -> dict[str, list[Any]]:
         """For each main option, the values that the function refuses while it takes others."""
+        if self.shape:  # None is for a function that has it as its default
+            own = {
+                name: self.parameters[adapter.options.renamed.get(name, name)]
+                for name in adapter.takes
+            }
+            return {name: [None] for name, each in own.items() if each.default is not None}
         found, answered = {}, cache(partial(self.answered, adapter))
         for option in (option for option in self.metric.options if option.may_be_partial):
             if option.name in adapter.takes and option.name not in self.suite.setting.claims.names:
@@ -136,7 +150,7 @@ class Prober(Parameters):
             COLUMN,
             *[ROW] * self.metric.domain.has_sequences,
         ]
-        for kind in (kind for kind in kinds if kind != given.arrays and given.arrays != FRAME):
+        for kind in (kind for kind in kinds if kind != given.arrays and given.arrays not in TABLES):
             swap = given.swap or says_swapped(list(self.parameters)) > 0
             ways = [replace(given, arrays=kind, swap=each) for each in (swap, not swap)]
             if any(counts := [sum(answered(way)) for way in ways]):
@@ -311,9 +325,10 @@ class Prober(Parameters):
             for value in values if name in self.suite.options.option else ():
                 # A label that is named may be one that the ordinary inputs do not hold.
                 samples = [self.sample, *self.suite.plan.ordinary(FEW)]
-                cases = (self.metric.option(name).set(each, value) for each in samples)
+                cases = [self.metric.option(name).set(each, value) for each in samples]
+                cases = [self.suite.fit.made_valid(case) for case in cases]
                 answers = (self.suite.oracle.reference(case).raised for case in cases)
-                if (raised := next(answers)) and all(answers):
+                if (raised := next(answers)) and all(answers) and not _has_no_value(raised):
                     label = self.suite.oracle.label
                     raise CannotRun(f"{label} refuses {name}={value!r} on ordinary input: {raised}")
 
@@ -336,3 +351,8 @@ class Prober(Parameters):
     def _shown(self, signature: Signature | None = None) -> str:
         parameters = (signature or self.signature or Signature()).parameters.values()
         return str(Signature([p.replace(default=p.empty) for p in parameters]))
+
+
+def _has_no_value(raised: Signal) -> bool:
+    """A definition says so. Its input may only have been too short for this option."""
+    return "ZeroDivisionError" in raised.lineage

@@ -11,7 +11,7 @@ from ...model.observation import Observation
 from ..adapt.array_kinds import plain_copy, refuse_unfit
 from ..adapt.signature import Prober
 from ..answering.oracle import Oracle
-from ..options import FRAME, LIST, NUMPY, ROW, Options
+from ..options import LIST, NUMPY, ROW, SERIES, TABLES, Options
 from ..plan.suite import Suite
 from ..process.description import Description
 from ..process.runner import Runner
@@ -44,7 +44,7 @@ class Calling:
         if ours.is_the_same_as(theirs):
             raise CannotRun(f"{name} is the very function that {self.name} is. {ANY_TO_ITSELF}")
         is_swapped = options.swap and _first_two(ours) == _first_two(theirs) != []
-        kind = options.arrays if options.arrays in (LIST, FRAME, ROW) else NUMPY
+        kind = options.arrays if options.arrays in (LIST, ROW, SERIES, *TABLES) else NUMPY
         own = replace(options, swap=is_swapped, arrays=kind, with_={}, pick="", ensemble=False)
         own = replace(own, ignores=())
         prober = self.prober = Prober(self.runner, Suite(oracle, own))

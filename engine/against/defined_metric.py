@@ -10,8 +10,9 @@ from ...model.observation import Observation
 from ...model.outcome import WRONG_VALUE, Demand
 from ...model.value import WHOLE, Value
 from ...properties.checks import Check, Item, cases_of
-from ...properties.defined import declared_laws, keywords
+from ...properties.defined import keywords
 from ...properties.metric import Metric
+from ...properties.own_laws import declared_laws
 from ..adapt.array_kinds import plain_copy
 from ..adapt.result_types import Traits
 from ..observe import Call, observe

@@ -15,7 +15,7 @@ import numpy as np
 from ...model.case import Case
 from ...model.cause import Cause
 from ...model.observation import Observation
-from ...model.outcome import Demand
+from ...model.outcome import Demand, Differs, Outcome
 from ...model.value import Bound, Value, cells, flattened
 from ...oracles.bounds import FloatType
 from ...properties.checks import Check, Item
@@ -109,6 +109,14 @@ class Oracle(ABC):
     def asks(self, demand: Demand, item: Item) -> Demand:
         """What it can demand of this input in that one's place. It may raise NotApplicable."""
         return demand
+
+    def variants(self, case: Case) -> Iterable[Case]:
+        """The same input under each other reading of it that is as right."""
+        return ()
+
+    def excuse(self, differs: Differs) -> Outcome | None:
+        """What a difference comes to, if it is no fault. It may raise NotApplicable."""
+        return None
 
     # What the callers of the reference rely on.
 

@@ -106,7 +106,9 @@ class Adviser:
     def _refused_values(self) -> Iterator[Hint]:
         """For each main option, the values that the function answers, if it refuses others."""
         setting = self._suite.setting
-        for option in (o for o in self._suite.metric.options if setting.declined(o.name)):
+        for option in (
+            o for o in self._suite.metric.options if o.may_be_partial and setting.declined(o.name)
+        ):
             taken = setting.choices(option, [*option.values, *option.more_values])
             yield from _narrowing(option, taken, setting.declined(option.name))
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import permutations
+from itertools import chain, permutations
 from typing import Any
 
 import numpy as np
@@ -28,7 +28,7 @@ from ..results import Failure
 from ..streams.causes import SHARED, cause_of_feeding
 from . import handling, patterns, repairs
 from .dependence import untied
-from .experiments import FEW_ROWS, Experiments
+from .experiments import FEW_ROWS, Experiments, layout
 from .symptoms import declined_value, symptom
 
 STATE = Cause("the function keeps state from one call to the next.", spoils_all=True)
@@ -96,9 +96,8 @@ class _Inquiry:
 
     def _pattern(self) -> Cause | None:
         """On another layout or type, it would be a mere sign of how that is misread."""
-        widths = {values.ndim for values in self.case.outline.values()}
-        is_usual = any(widths == {v.ndim for v in c.outline.values()} for c in self.panel[-3:])
-        is_usual &= is_plain(self.case, self.suite.metric) and self.oracle.has_a_definition
+        is_usual = self._has_a_usual_layout and is_plain(self.case, self.suite.metric)
+        is_usual &= self.oracle.has_a_definition
         return _first(patterns.EVERY, self.tried) if is_usual else None
 
     def formula(self) -> Cause | None:
@@ -156,9 +155,16 @@ class _Inquiry:
 
     def _recurs(self, formula: wrong.Formula) -> bool:
         """It fits most other failures. A few may have a second fault."""
-        failures = self._judged(self.suite.fitted(self.tried.fresh_failures))
+        # On a layout of its own, the ordinary inputs of the panel say nothing for a formula.
+        others = () if self._has_a_usual_layout else self.tried.of_its_layout
+        failures = self._judged(self.suite.fitted([*self.tried.fresh_failures, *others]))
         verdicts = [self._matches(formula, case) for case in failures]
-        return verdicts.count(False) <= verdicts.count(True) / 3
+        is_tested = self._has_a_usual_layout or any(verdicts)
+        return is_tested and verdicts.count(False) <= verdicts.count(True) / 3
+
+    @cached_property
+    def _has_a_usual_layout(self) -> bool:
+        return layout(self.case) in map(layout, self.suite.ordinary(PANEL))
 
     @property
     def _is_long(self) -> bool:
@@ -326,7 +332,11 @@ class _Inquiry:
         is_open = has_nan(self._got(case)) and not self.oracle.defined(case)
         if is_open or (value := self._value(formula, case)) is None:
             return None
-        return excess(self._got(case), value, self.trial.bound(case) + Bound({}, CLOSE)) <= 1
+        bound = self.trial.bound(case) + Bound({}, CLOSE)
+        others = (self._value(formula, each) for each in self.oracle.variants(case))
+        return any(
+            each and excess(self._got(case), each, bound) <= 1 for each in chain([value], others)
+        )
 
     def _explains(self, formula: wrong.Formula, case: Case) -> bool:
         """It accounts for the error itself, and is not merely near a nearly right answer."""

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from ...model.case import LARGE, Array, Case
+from ...model.case import LARGE, WEIGHTS, Array, Case
 from ...model.outcome import Agrees, Demand, Differs, Outcome
 from ...properties.checks import Item
 from ...properties.column import AMOUNT, SCORE
@@ -64,6 +64,12 @@ class Experiments:
         failing = (filter(self._gives_a_wrong_value, each) for each in (ordinary, alike))
         some = (islice(each, MOST_FAILURES) for each in failing)
         return list({case.key: case for case in chain(self.as_found, *some)}.values())
+
+    @cached_property
+    def of_its_layout(self) -> list[Case]:
+        """Other failures of its check, at any options."""
+        alike = (case for case in self._fresh[0] if layout(case) == layout(self.case))
+        return list(islice(filter(self._gives_a_wrong_value, alike), 2 * MOST_FAILURES))
 
     @cached_property
     def as_found(self) -> list[Case]:
@@ -160,7 +166,11 @@ class Experiments:
             return None
 
 
+def layout(case: Case) -> list[int]:
+    return [values.ndim for name, values in case.outline.items() if name != WEIGHTS]
+
+
 def _look(case: Case) -> object:
     """An input that differs in these may fail for another reason."""
-    layout = [(name, values.dtype, values.ndim) for name, values in case.outline.items()]
-    return layout, repr(case.options), case.delivery.form, bool(case.delivery.feeding)
+    columns = [(name, values.dtype, values.ndim) for name, values in case.outline.items()]
+    return columns, repr(case.options), case.delivery.form, bool(case.delivery.feeding)

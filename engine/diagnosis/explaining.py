@@ -8,6 +8,7 @@ from ...model.cause import Cause, Hint
 from ...model.errors import NoAnswer
 from ...model.outcome import OF_THE_VALUE, REFUSES_VALID, Demand, Differs
 from ...properties.checks import Check, Item
+from ..adapt.adapter import Adapter
 from ..adapt.trial import Trial
 from ..reproducer.calls import MOST_WRITTEN, feeding_lines
 from ..reproducer.literals import literal
@@ -54,12 +55,14 @@ def _explained(
     reference = oracle.reference(case)
     is_valid = not (case.says or reference.raised or reference.trouble)
     has_value = smallest.bound is not None or (is_valid and case.size <= EXACT_ENOUGH)
+    adapter, handed = trial.adapter.spelled_out(case)
     failure = replace(
         Failure(**vars(smallest)),
+        handed=handed if handed is not case else None,
         reference=reference,
         label=oracle.label,
         own_label=imported.name if trial.suite.options.against else "yours",
-        calls=_calls(trial, case, imported),
+        calls=_calls(adapter, handed, imported),
         exact=oracle.exact(case) if has_value and not smallest.expected else None,
         probe=oracle.probe(case),
         cause=likely_cause(trial, smallest, items, first),
@@ -69,7 +72,8 @@ def _explained(
         failure = replace(failure, depends_on="" if trial.leaks else dependence(tried))
     if smallest.kind in OF_THE_VALUE and failure.cause:
         failure = replace(failure, wraps_at=line_of_a_wrap(tried))
-    return replace(failure, test=regression_test(check.id, failure, trial.adapter, imported))
+    test = regression_test(check.id, replace(failure, case=handed), adapter, imported)
+    return replace(failure, test=test)
 
 
 def called_otherwise(check: CheckResult, hints: tuple[Hint, ...]) -> CheckResult:
@@ -80,16 +84,16 @@ def called_otherwise(check: CheckResult, hints: tuple[Hint, ...]) -> CheckResult
     return replace(check, failure=replace(check.failure, cause=cause, depends_on=""))
 
 
-def _calls(trial: Trial, case: Case, imported: Import) -> list[str]:
+def _calls(adapter: Adapter, case: Case, imported: Import) -> list[str]:
     feeding = case.delivery.feeding
     if not feeding or len(feeding.spans(case.rows)) > MOST_WRITTEN:
         return []
 
     def column(of: Case, name: str, rows: slice) -> str:
-        values = trial.adapter.handed(of).arrays[name][rows]
+        values = adapter.handed(of).arrays[name][rows]
         if values.size <= MOST_SPELLED or feeding.program:
             return literal(values.tolist())
-        shown = trial.suite.metric.names.get(name, name)
+        shown = adapter.oracle.metric.names.get(name, name)
         return f"{'other_' * (of is not case)}{shown}[{rows.start}:{rows.stop}]"
 
-    return feeding_lines(trial.adapter, imported.expression, case, column, is_code=False)
+    return feeding_lines(adapter, imported.expression, case, column, is_code=False)

@@ -25,6 +25,7 @@ CELLS_A_TRY = 5000  # a larger input counts as several tries
 LARGE_TRIES = 28
 SMALL_SIZES = (2, 3, 5, 8, 20, 100)
 BISECTIONS = 10
+CUTS = 6  # of the lists or texts in one column
 
 
 def shrunk(trial: Trial, demand: Demand, differs: Differs) -> Differs:
@@ -198,13 +199,15 @@ class _Search:
             return
         others = (axis for name in self.case.arrays for axis in self.case.axes_of(name))
         for axis in dict.fromkeys([ROW, *others]):
-            if len(self.case.lengths(axis)) == 1:
+            if len(self.case.lengths(axis)) == 1 and not axis.isdecimal():  # that is its width
                 self._drop_along(axis)
 
     def simplify_values(self) -> None:
         for name in () if self._has_an_earlier_call else self.case.arrays:
-            for simpler in self.domain.simpler(self.case, name):
-                if self._take(simpler):
+            for _ in range(CUTS if self.case.arrays[name].dtype == object else 1):
+                before, simpler = self.case.key, self.domain.simpler(self.case, name)
+                is_cut = self.case.arrays[name].dtype == object
+                if not any(self._take(c) for c in simpler if not is_cut or c.key != before):
                     break
 
     @property

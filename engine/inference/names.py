@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from ...properties import metrics
+from ...properties import definitions, metrics
 from ...properties.aliases import FILLERS, KEYWORDS, VALUES, spellings
 from ...properties.metric import Metric
 from ...properties.option import Option
@@ -64,7 +64,8 @@ def says_metric(metric: Metric, name: str) -> float:
     words = words_in(name)
     runs = list(_runs(words))
     ours = max((run for run in runs if run in _spellings(metric.name)), key=len, default="")
-    others = (other for other in metrics.names() if other != metric.name)
+    every = [*metrics.names(), *definitions.names() * bool(metric.shapes)]
+    others = (other for other in every if other != metric.name)
     theirs = max((run for o in others for run in runs if run in _spellings(o)), key=len, default="")
     if not ours:  # some words of its name may stand for it
         own = set(_runs(words_in(metric.name))) - FILLERS

@@ -1,5 +1,6 @@
 """The parts of a function's result that could be the metric, each as a value of `pick`."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, product, zip_longest
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...model.value import Value
-from ...properties.aliases import ENDS, PARTS, THRESHOLDS
+from ...properties.aliases import CELLS, ENDS, PARTS, THRESHOLDS
 from ...properties.metric import Metric
 from .names import EXACTLY, VAGUELY, says_metric, says_part
 
@@ -43,8 +44,21 @@ def parts_of(result: Any, metric: Metric, returns: Sequence[str]) -> list[Part]:
     others = (
         _laid_out(part, ENDS.get(metric.name, ())) for part in together if THRESHOLDS in wanted
     )
+    cells = _together(found, CELLS.get(metric.name, "").split())
+    tables = (
+        _in_rows(part)
+        for part in cells
+        if part.evidence == EXACTLY and "_" not in part.key.split(",")
+    )
     whole = ",".join(map(str, range(len(wanted))))
-    return [*(part for part in together if part.key != whole), *chain(*others), *single]
+    return [*(part for part in together if part.key != whole), *chain(*others), *tables, *single]
+
+
+def _in_rows(cells: Part) -> Part:
+    keys = cells.key.split(",")
+    width = math.isqrt(len(keys))
+    rows = (",".join(keys[start : start + width]) for start in range(0, len(keys), width))
+    return cells._replace(key=";".join(rows))
 
 
 def _laid_out(curve: Part, ends: Sequence[int]) -> Iterator[Part]:

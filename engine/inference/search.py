@@ -39,6 +39,7 @@ from .ways import Way
 CALLABLE, ANSWERED, NAMED, RIGHT, CLOSE, COST = 6.5, 2.5, 3.0, 2.0, 0.8, 0.12
 A_BARE_SWAP = 0.95  # against it, so that being right is not enough
 MOST_PARTS, MOST_RIVALS = 12, 2
+PERCENT = 100
 Panel = list[tuple[Case, Value]]
 
 
@@ -68,7 +69,7 @@ def readings(runner: Runner, oracle: Oracle, options: Options, name: str) -> lis
     except _Stopped:
         return []
     found = sorted((each for each in found if each.fit.answered > 0.5), key=lambda r: -r.score)
-    best_of_part = list({each.part.key: each for each in reversed(found)}.values())
+    best_of_part = list({each.part.name: each for each in reversed(found)}.values())
     named = [each for each in found if each in best_of_part and each.part.evidence == EXACTLY]
     if found[:1] == named[:1] and named:
         # Where several parts have the metric's name, a right one must not hide a wrong one.
@@ -167,7 +168,10 @@ class _Search:
         parts = parts_of(result, metric, self._runner.description.returns * (not options.pick))
         parts = sorted(parts, key=lambda part: -part.evidence)
         is_unnamed = not parts or parts[0].evidence <= 0
-        for part in [Part("", ""), *parts[: None if is_unnamed else MOST_PARTS]]:
+        parts = [Part("", ""), *parts[: None if is_unnamed else MOST_PARTS]]
+        if PERCENT in self._numbers.values and not options.pick:
+            parts += [part._replace(key=f"{part.key}/{PERCENT}") for part in parts[:MOST_PARTS]]
+        for part in parts:
             hint = Hint("pick", part.within(options.pick))
             picking = Way((hint,), part.evidence) if part.key else Way()
             names = [part.name, options.pick, self._name]

@@ -58,7 +58,8 @@ class Finding(NamedTuple):
 
 def outcome_of(trial: Trial, demand: Demand, item: Item) -> Outcome:
     try:
-        return JUDGES[trial.oracle.asks(demand, item)](trial, item) or AGREES
+        differs = JUDGES[trial.oracle.asks(demand, item)](trial, item)
+        return (trial.oracle.excuse(differs) or differs) if differs else AGREES
     except NotApplicable as why:
         return why
     except Trouble as trouble:

@@ -16,15 +16,15 @@ def claims_of(metric: Metric, options: Options) -> Claims:
     known = [option.name for option in metric.options if option.name not in metric.fixed]
     for name in (name for name in metric.lacking if name in options.option):
         refuse_lacking(f"option {name} of {metric.name}")
-    if options.option and not known:
+    if options.option and not (known or metric.conventions):
         raise CannotRun(f"{metric.name} has no options, so --option does not apply.")
-    refuse_unknown(options.option, known, f"option of {metric.name}:")
+    refuse_unknown(options.option, [*known, *metric.conventions], f"option of {metric.name}:")
     claims: dict[str, list[Claim]] = {}
     for name, ranges in options.ranges.items():
         if name in known:
             claims[name] = list(ranges)
-    for name, values in options.option.items():
-        exact = map(Exactly, _several(metric.option(name), values))
+    for name in (name for name in options.option if name not in metric.conventions):
+        exact = map(Exactly, _several(metric.option(name), options.option[name]))
         claims[name] = [*claims.get(name, []), *exact]
     for name, value in metric.assumed.items():
         if not Claims(claims).supports(name, value):

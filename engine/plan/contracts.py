@@ -31,7 +31,8 @@ def is_plain(case: Case, metric: Metric) -> bool:
     ]
     if any(dtype not in PLAIN_TYPES for dtype in types):
         return False
-    if not (labels := [columns[name].ravel() for name in metric.domain.labels if name in columns]):
+    labels = [columns[name].ravel() for name in metric.domain.labels if name in columns]
+    if not labels or metric.domain.is_plain:
         return True
     return _are_from_zero(np.concatenate(labels), metric, case.rows) and _are_prepared(case, metric)
 

@@ -18,6 +18,7 @@ from ...oracles.bounds import FLOAT32, float_type
 from ...properties import forms
 from ...properties.check_ids import OF_YOUR_EXAMPLES
 from ...properties.checks import Check
+from ...properties.column import GRADES, ID_SET, KINDS, SEQUENCES, TEXT
 from ...properties.laws.enlarged import repeated
 from ..answering.oracle import CANNOT_TELL
 from .conventions import number_objection
@@ -71,7 +72,7 @@ def example_case(suite: Suite, table: Mapping[str, Any], folder: Path = Path()) 
     expected = expectation(table["expect"], "expect") if "expect" in table else ""
     try:
         with np.errstate(all="ignore"):
-            case = suite.fit(_case(suite, table, folder))
+            case = suite.fit(_case(suite, table, folder), is_the_users="rows" not in table)
             parts = {part.name: getattr(case, part.name) for part in fields(Case)}
             return Example(**parts, expected=_needed(suite, case, expected))
     except NotApplicable as why:
@@ -134,11 +135,27 @@ def _columns(suite: Suite, table: Mapping[str, Any], folder: Path) -> dict[str, 
     if given or "rows" not in table:
         for name in (name for name in suite.metric.arguments if name not in given):
             raise CannotRun(f"{name} is missing.")
+    kinds = {column.name: column.kind for column in suite.metric.domain.columns}
     return {
-        column: _array(name, given[name], dtypes.get(name))
+        column: _cells_of(name, given[name], kinds[column])
+        if kinds.get(column) in SEQUENCES
+        else _array(name, given[name], dtypes.get(name))
         for column, name in names.items()
         if name in given
     }
+
+
+def _cells_of(name: str, rows: Any, kind: str) -> Array:
+    """Texts, or lists of ids. TOML has no sets, and its keys are text."""
+
+    def cell(row: Any) -> Any:
+        if kind == GRADES and isinstance(row, dict):
+            return {int(key) if key.isdecimal() else key: grade for key, grade in row.items()}
+        if not isinstance(row, str if kind == TEXT else list):
+            raise CannotRun(f"Each row of {name} must be {KINDS[kind]}, not {row!r}.")
+        return dict.fromkeys(row, 1) if kind == GRADES else set(row) if kind == ID_SET else row
+
+    return np.fromiter(map(cell, rows), object)
 
 
 def _file(folder: Path, name: Any) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Fit a planned input to what the function claims to handle, or leave it out."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -7,14 +8,16 @@ import numpy as np
 
 from ...model.case import DRAW, PREDICTION, Array, Case
 from ...model.errors import NotApplicable
+from ...model.feeding import held_after
 from ...model.recipe import Step
 from ...oracles.bounds import FLOAT32
 from ...properties.generator.dimensions import derived
 from ...properties.laws.bands import FURTHEST_AIM
+from ...properties.metric import step_of
 from ...properties.option import Option, same_value
 from ...properties.plan import Plan
 from ..adapt.array_kinds import refuse_unfit
-from ..options import Options
+from ..options import LIST, ROW, TABLES, Options
 from . import contracts
 
 
@@ -26,8 +29,10 @@ class Fitting:
         # The main options that the function lacks, and at whose defaults it is judged.
         lacked = (option for option in metric.options if option.name not in self._names)
         self._by_default = {option.name: option.default for option in lacked if option.everywhere}
+        shape = metric.shape(options.shape)
+        self._of_the_shape, self._is_joined = shape.prepare if shape else (), shape and shape.spread
 
-    def __call__(self, case: Case) -> Case:
+    def __call__(self, case: Case, is_the_users: bool = False) -> Case:
         """Raises NotApplicable if the function does not claim to handle this input."""
         metric, options = self._metric, self._options
         for name, default in self._by_default.items():
@@ -40,7 +45,15 @@ class Fitting:
         self._refuse_other_classes(case)
         self._refuse_too_long(case)
         contracts.refuse_case(case, metric, options)
-        refuse_unfit(case, options.arrays)
+        if not metric.shapes or options.arrays in (
+            LIST,
+            ROW,
+            *TABLES,
+        ):  # a shape has made sure of the rest
+            refuse_unfit(case, options.arrays)
+        self._refuse_a_batch_twice(case)
+        own = [] if is_the_users or not metric.prepare else [metric.prepare]
+        case = self._prepared(case, [*own, *self._of_the_shape])
         if any(values.ndim > 1 for values in case.outline.values()):
             case = replace(case, axes={**metric.domain.shared_axes, **case.axes})
         axis = metric.domain.second_axis
@@ -56,6 +69,21 @@ class Fitting:
             case = case.then(Step(held_by_float32, {}))
         form, before, _ = case.delivery
         return case.delivered(form, self(before)) if before else case
+
+    def made_valid(self, case: Case) -> Case:
+        return self._prepared(case, [*filter(None, [self._metric.prepare])])
+
+    def _prepared(self, case: Case, functions: Sequence[Callable[..., Any]]) -> Case:
+        steps = [step_of(function, self._metric, case) for function in functions]
+        is_done = case.recipe and all(step in case.recipe.steps[-len(steps) :] for step in steps)
+        return case if is_done or not steps else case.then(*steps)
+
+    def _refuse_a_batch_twice(self, case: Case) -> None:
+        """In a long table, its queries would then be taken for one."""
+        if self._is_joined and (feeding := case.delivery.feeding) and feeding.program:
+            held = held_after(feeding.program)[feeding.program[-1].on]
+            if len(set(held)) < len(held):
+                raise NotApplicable("it would feed the same queries twice")
 
     def _as_claimed(self, case: Case, option: Option) -> Case:
         name, claimed = option.name, self._setting.claims.landmarks(option.name)

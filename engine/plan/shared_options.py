@@ -18,7 +18,7 @@ def for_metric(oracle: Oracle, options: Options) -> Options:
     metric, shared = oracle.metric, options.shared
 
     def is_for_others(name: str) -> bool:
-        if name in metric.keywords or not shared.has("option", name):
+        if name in (*metric.keywords, *metric.conventions) or not shared.has("option", name):
             return False
         return any(name in other.keywords for other in _all(options))
 

@@ -38,7 +38,7 @@ def data_cases(trial: Trial, data: Data) -> Iterator[tuple[str, str, Case]]:
     parts = {f"{data.name}, group {group!r}": case for group, case in data.groups.items()}
     for origin, given in {data.name: data.whole, **parts}.items():
         try:
-            case = suite.fit(given)
+            case = suite.fit(given, is_the_users=True)
         except NotApplicable as why:
             raise CannotRun(f"Cannot use {origin}: {why}.{_remedy(suite, given)}") from None
         reference = suite.oracle.reference(case)

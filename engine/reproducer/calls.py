@@ -13,10 +13,10 @@ from ...model.feeding import PARTLY_WEIGHTED, REFILLED, Feeding
 from ...properties import forms
 from ..adapt.adapter import Adapter
 from ..observe import CALLERS
-from ..options import FRAME, ROW, TUPLE
+from ..options import FRAME, TUPLE
 from ..streams.protocol import Methods
 from .literals import literal
-from .streams import fed, row_by_row
+from .streams import fed
 
 Batch = tuple[list[str], dict[str, str]]  # the source of some arguments and keywords
 Column = Callable[[Case, str, slice], str]  # the source of some rows of one column
@@ -51,7 +51,7 @@ def feeding_lines(
         return of_update(adapter, of, {name: column(of, name, rows) for name in names})
 
     new, is_refilled = constructor(adapter, name, case), REFILLED in feeding.twists
-    script = _Script(new, adapter.methods, is_refilled, adapter.packing == ROW)
+    script = _Script(new, adapter.methods, is_refilled, CALLERS.get(adapter.packing))
 
     @contextmanager
     def guard() -> Iterator[None]:
@@ -100,11 +100,12 @@ def of_update(adapter: Adapter, case: Case, columns: Mapping[str, str]) -> Batch
         cells = (
             f"{title!r}: {each}" for title, each in zip(adapter.titles, arguments, strict=True)
         )
-        arguments = [f"frame_of({{{', '.join(cells)}}})"]
+        arguments = [f"{adapter.packer.__name__}({{{', '.join(cells)}}})"]
     arguments = [f"({', '.join(arguments)})"] if adapter.packing == TUPLE else arguments
     by_name |= {*adapter.by_keyword}
     named = (name for name in (*columns, *case.options) if name in by_name)
-    return arguments, {renamed.get(name, name): given[name] for name in named}
+    own = {name: literal(value) for name, value in adapter.of_the_caller.items()}
+    return arguments, {renamed.get(name, name): given[name] for name in named} | own
 
 
 def _option(case: Case, value: Any) -> str:
@@ -124,8 +125,10 @@ def _call(
 
 
 class _Script:
-    def __init__(self, new: str, methods: Methods, is_refilled: bool, by_row: bool) -> None:
-        self.by_row = by_row
+    def __init__(
+        self, new: str, methods: Methods, is_refilled: bool, caller: Callable[..., Any] | None
+    ) -> None:
+        self.caller = caller
         self.new, self.methods, self.is_refilled = new, methods, is_refilled
         self.lines: list[str] = []
         self.names = iter(NAMES)
@@ -153,7 +156,7 @@ class _Instance:
                 f"{owner}.{method}",
                 arguments,
                 keywords,
-                row_by_row if script.by_row and method == script.methods.update else None,
+                script.caller if method == script.methods.update else None,
             )
             is_kept = is_merge and script.methods.merge_returns
             script.lines.append(f"{self._name} = {line}" if is_kept else line)

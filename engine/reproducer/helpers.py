@@ -64,10 +64,14 @@ def picked(result, key):
     """The key, attribute or index of a result. Dots lead further in.
 
     Commas make a tuple, in which `_` stands for a part that it lacks. `*` is each of its items.
+    Semicolons part the rows of a table.
     As in Python, `[::-1]` at the end of a part turns it round, and `+[1]` appends a number.
+    `mean()` is the mean of the items, and `/100` at the end turns percent into a fraction.
     """
     if hasattr(result, "keys") and key in result:
         return result[key]
+    if ";" in key:
+        return [list(picked(result, row)) for row in key.split(";")]
     if "," in key:
         return tuple(None if k == "_" else picked(result, k) for k in key.split(","))
     if key.endswith("]") and "+[" in key:
@@ -75,8 +79,14 @@ def picked(result, key):
         return [*picked(result, key), float(end[:-1])]
     if key.endswith("[::-1]"):
         return list(picked(result, key.removesuffix("[::-1]")))[::-1]
+    if key.endswith("/100"):
+        return (picked(result, key[:-4]) if key[:-4] else result) / 100
+    if key == "mean()":
+        each = result.values() if isinstance(result, dict) else result
+        return sum(map(float, each)) / len(each)
     name, dot, rest = key.partition(".")
     if name == "*":
+        result = result.to_numpy() if hasattr(result, "columns") else result  # a frame's rows
         items = result.values() if isinstance(result, dict) else result
         return [picked(item, rest) if dot else item for item in items]
     if hasattr(result, "keys") and name in result:

@@ -14,7 +14,7 @@ def literal(value: Any) -> str:
     if isinstance(value, Frame):
         return repr(value)
     if isinstance(value, np.ndarray):
-        if value.dtype == object and any(isinstance(cell, list) for cell in value.flat):
+        if value.dtype == object and any(isinstance(c, list | np.ndarray) for c in value.flat):
             return f"np.fromiter({literal(value.tolist())}, object)"
         inferred = np.array(values(value)).dtype if value.dtype != object else None
         dtype = "" if value.size and inferred == value.dtype else f', dtype="{dtype_name(value)}"'

@@ -4,7 +4,7 @@ import inspect
 import os
 import re
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from importlib.machinery import PathFinder
 from keyword import iskeyword
@@ -17,11 +17,11 @@ from ...model.feeding import REFILLED
 from ...model.frame import Frame
 from ...model.outcome import Demand
 from ...model.recipe import Step
-from ...properties.forms import frame_of, with_numpy_options
+from ...properties.forms import with_numpy_options
 from ..adapt.adapter import Adapter
 from ..code.targets import Target
 from ..observe import CALLERS, Call
-from ..options import FRAME, ROW
+from ..options import FRAME
 from ..results import Failure, RegressionTest
 from .assertions import assertion
 from .calls import MOST_WRITTEN, call_lines, constructor, feeding_lines, of_update
@@ -77,7 +77,7 @@ def regression_test(
     _, before, feeding = case.delivery
     earlier = []
     if before and not feeding:
-        earlier = [*script.inputs(before), *script.calls(before, script.converter)]
+        earlier = [*script.inputs(before), *script.calls(before, script.forms(before.delivered()))]
     lines = [*earlier, *script.inputs(case, refill=None if feeding else before)]
     arrays = list(script.variables(case).values())
     for each in () if feeding else script.forms(case):
@@ -125,7 +125,7 @@ class _Script:
     def __init__(self, adapter: Adapter, imported: Import) -> None:
         self.adapter, self.imported = adapter, imported
         self.converter = adapter.converter
-        packers: dict[str, Callable[..., Any]] = {FRAME: frame_of, **CALLERS}
+        packers: dict[str, Callable[..., Any]] = {FRAME: adapter.packer, **CALLERS}
         self.helpers = [packers[adapter.packing]] if adapter.packing in packers else []
 
     def variables(self, case: Case) -> dict[str, str]:
@@ -146,8 +146,8 @@ class _Script:
 
     def forms(self, case: Case) -> list[Form]:
         """What each column goes through."""
-        both = (case.delivery.form, self.converter)
-        return [form for form in both if form and form is not with_numpy_options]
+        every = (case.delivery.form, self.adapter.spread, self.converter)
+        return [form for form in every if form and form is not with_numpy_options]
 
     def inputs(self, case: Case, refill: Case | None = None) -> list[str]:
         """`refill` is the input of an earlier call, whose buffers are used again if they fit."""
@@ -162,10 +162,10 @@ class _Script:
             lines.append(f"{variable}{'[...]' * fits} = {made if is_made else literal(values)}")
         return lines
 
-    def calls(self, case: Case, form: Form | None = None) -> list[str]:
+    def calls(self, case: Case, forms: Sequence[Form] = ()) -> list[str]:
         """The last line is the expression that gives the result."""
         call, variables = self.adapter.call(case), self.variables(case)
-        if form:
+        for form in forms:
             self.helpers.append(form)
             variables = {name: f"{form.__name__}({v})" for name, v in variables.items()}
         if call.feeding and len(call.feeding.spans(case.rows)) > MOST_WRITTEN:
@@ -212,7 +212,7 @@ class _Script:
         new = constructor(self.adapter, self.imported.expression, case)
         other = f" + [{batch(case.delivery.before)}]" if case.delivery.before else ""
         actions = [tuple(action) for action in call.feeding.actions(case.rows)]
-        by_row = ", call=row_by_row" * (call.packing == ROW)
+        by_row = f", call={CALLERS[call.packing].__name__}" if call.packing in CALLERS else ""
         return [
             f"edges = [{starts}, {case.rows}]",
             f"batches = [{batch(case)} for start, stop in zip(edges, edges[1:])]{other}",

@@ -26,7 +26,7 @@ def row_by_row(function, /, *columns, **keywords):
     ]
 
 
-def mean_of_queries(function, /, *tables, **keywords):
+def mean_of_queries(function, /, *tables, named_tables=(), **keywords):
     """For a function that scores one query, which is a row of each table. Part by part."""
     import numpy as np
 
@@ -37,10 +37,16 @@ def mean_of_queries(function, /, *tables, **keywords):
             return {key: mean([each[key] for each in results]) for key in results[0]}
         if isinstance(results[0], tuple):
             return tuple(map(mean, zip(*results, strict=True)))
+        results = [np.nan if each is None else each for each in results]
         is_a_number = hasattr(results[0], "__float__") and not np.ndim(results[0])
         return np.mean(results) if is_a_number else results
 
-    return mean([function(*rows, **keywords) for rows in zip(*tables, strict=True)])
+    def result(*cells):
+        named = dict(zip(named_tables, cells[len(tables) :], strict=True))
+        return function(*cells[: len(tables)], **keywords | named)
+
+    columns = [*tables, *(keywords[name] for name in named_tables)]
+    return mean([result(*cells) for cells in zip(*columns, strict=True)])
 
 
 def fed(new, methods, batch, actions, refill=refill, call=None, guard=None):

@@ -15,6 +15,7 @@ from ...model.errors import NotInstalled
 from ...model.observation import Observation
 from ...model.value import Bound, Value, excess, flattened
 from ...properties import forms
+from ..adapt.array_kinds import PACKERS
 from ..code.files_used import is_source
 from ..code.footprint import Footprint, by_kind
 from ..code.ownership import shown
@@ -46,6 +47,8 @@ def record_of(call: Call, bound: Bound) -> Record:
         "keywords": {name: _encoded(value) for name, value in call.keywords.items()},
         "form": call.form and call.form.__name__,
         "converter": call.converter and call.converter.__name__,
+        "spread": call.spread and call.spread.__name__,
+        "pick": call.pick,
         "read_at": call.probe and [_encoded(call.probe.at), _encoded(dict(call.probe.keywords))],
         "settings": call.methods and sorted(call.methods.settings),
         "reads_all": call.reads_all,
@@ -70,10 +73,12 @@ def call_of(record: Record, options: Options) -> Call:
         form=getattr(forms, record["form"]) if "form" in record else None,
         probe=Probe(*map(_decoded, record["read_at"])) if "read_at" in record else None,
         constants=options.constants,
-        pick=options.pick,
+        pick=record.get("pick", options.pick),
+        spread=getattr(forms, record["spread"]) if "spread" in record else None,
         converter=getattr(forms, record["converter"]) if "converter" in record else None,
         reads_all="reads_all" in record,
         packing=record.get("packing", ""),
+        packer=PACKERS.get(options.arrays, forms.frame_of),
         titles=tuple(record.get("titles", ())),
     )
 

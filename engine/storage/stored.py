@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ...model.case import DRAW, PREDICTION, Case, Delivery
+from ...model.case import DRAW, PREDICTION, Array, Case, Delivery
 from ...model.feeding import Action, Feeding
 from ...model.frame import Frame
 from ...properties import forms
@@ -42,7 +42,7 @@ def encoded(case: Case) -> dict[str, Any]:
     form, before, feeding = case.delivery
     return {
         "arrays": {
-            name: {"dtype": dtype_name(rows), "shape": list(rows.shape), "values": plain(rows)}
+            name: {"dtype": dtype_name(rows), "shape": list(rows.shape), "values": _cells(rows)}
             | {"axes": list(case.axes_of(name))}
             for name, rows in case.arrays.items()
         },
@@ -60,15 +60,26 @@ def encoded(case: Case) -> dict[str, Any]:
     } | ({"feeding": _feeding(feeding)} if feeding else {})
 
 
+def _cells(rows: Array) -> Any:
+    """JSON would turn the keys of a dict into text."""
+    has_dicts = rows.dtype == object and all(isinstance(cell, dict) for cell in rows)
+    return plain([{"items": [*cell.items()]} for cell in rows] if has_dicts else rows)
+
+
+def _array(stored: Mapping[str, Any]) -> Array:
+    values = stored["values"]
+    if stored["dtype"] == "object" and len(stored["shape"]) == 1:
+        cells = (dict(cell["items"]) if isinstance(cell, dict) else cell for cell in values)
+        return np.fromiter(cells, object)
+    return np.array(values, dtype=stored["dtype"]).reshape(stored["shape"])
+
+
 def _feeding(feeding: Feeding) -> Any:
     return plain({k: v for k, v in feeding._asdict().items() if v or k != "program"})
 
 
 def decoded(stored: Mapping[str, Any]) -> Case:
-    arrays = {
-        name: np.array(rows["values"], dtype=rows["dtype"]).reshape(rows["shape"])
-        for name, rows in stored["arrays"].items()
-    }
+    arrays = {name: _array(rows) for name, rows in stored["arrays"].items()}
     options = {
         name: float(value["float"]) if isinstance(value, dict) and "float" in value else value
         for name, value in stored["settings"].items()

@@ -58,6 +58,7 @@ def add_candidate_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--weight", metavar="COLUMN", help="passed as sample_weight")
     add("--group", metavar="COLUMN", help="also compare within each of its values")
+    add("--qrels", metavar="FILE", help="the judgements, if the data is a TREC run")
     add("--power", type=float, help="default: each usual power whose domain holds the data")
     add("--pos-label", metavar="LABEL", help="passed as pos_label")
 

@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     candidate, outputs = candidate_from(args), {"--json": args.json, "--junit": args.junit}
-    refuse_bad_outputs(outputs, [*candidate.files, *(file.path for file in candidate.data)])
+    refuse_bad_outputs(outputs, [*candidate.files, *candidate.data_files])
     remove_reports(outputs)
     with closing(candidate.isolated()) as runner:  # it starts up while we import the checks
         return _checked(args, candidate, runner)

@@ -2,16 +2,19 @@
 
 import argparse
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .._candidate import definition_of, installed_metrics
-from ..properties import metrics
+from ..properties import definitions, metrics
+from ..properties.aliases import refuse_unknown_metric
 from ..properties.input_names import DOMAINS
 
 if TYPE_CHECKING:
     from ..properties.checks import Check
+    from ..properties.metric import Metric
 
 WIDTH = 100
 MORE = (
@@ -27,11 +30,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.metric or args.all:
-        names = [args.metric] if args.metric else filter(metrics.is_available, metrics.names())
-        print("\n\n".join(map(_laws, names)))
+        print("\n\n".join(map(_laws, [args.metric] if args.metric else _every())))
     else:
-        print("\n\n".join([*map(_family, metrics.FAMILIES), *_installed(), _domains(), MORE]))
+        families = [*map(_family, metrics.FAMILIES), _beyond()]
+        print("\n\n".join([*families, *_installed(), _domains(), MORE]))
     return 0
+
+
+def _every() -> list[str]:
+    return [*filter(metrics.is_available, metrics.names()), *definitions.names()]
+
+
+def _beyond() -> str:
+    width, lines = max(map(len, definitions.FAMILIES)) + 4, ["beyond scikit-learn"]
+    for family in definitions.FAMILIES:
+        indents = {"initial_indent": f"  {family}".ljust(width), "subsequent_indent": " " * width}
+        lines += textwrap.TextWrapper(WIDTH, **indents).wrap("  ".join(definitions.members(family)))  # type: ignore[arg-type]
+    return "\n".join(lines)
 
 
 def _family(family: str) -> str:
@@ -57,12 +72,10 @@ def _checks(name: str) -> Iterable["Check"]:
         from ..properties.laws import programs
 
         return programs.every_check
-    if text := definition_of(name):
-        from ..engine.code.targets import Target
-        from ..properties import defined
-
-        return defined.metric_of(Target.parse(text, Path()).borrow(), name).checks
+    if metric := _defined(name):
+        return metric.checks
     if name not in DOMAINS:
+        refuse_unknown_metric(name, [*metrics.names(), *definitions.names()])
         return metrics.load(name).checks
     from ..engine.against.checks import GATHERING
     from ..properties import inputs
@@ -72,8 +85,29 @@ def _checks(name: str) -> Iterable["Check"]:
     return Checklist((check for check in checks if not check.strict), GATHERING)
 
 
+@cache
+def _defined(name: str) -> "Metric | None":
+    if not (text := definition_of(name)) and name not in definitions.names():
+        return None
+    from ..engine.code.targets import Target
+    from ..properties import defined
+
+    found = Target.parse(text, Path()).borrow() if text else definitions.load(name)
+    return defined.metric_of(found, name)
+
+
+def _choices(metric: "Metric") -> Iterator[str]:
+    yield from ["shapes, for --shape, with their arguments, for --with"] * bool(metric.shapes)
+    for shape in metric.shapes:
+        yield f"  {shape.name}({', '.join(shape.arguments)}): {shape.words}".rstrip(": ")
+    yield from ["conventions, for --option"] * bool(metric.conventions)
+    for name, values in metric.conventions.items():
+        yield from (f"  {name}={value}: {words.format(value)}" for value, words in values.items())
+
+
 def _laws(name: str) -> str:
     checks = list(_checks(name))
     width = max(len(check.id) for check in checks)
     laws = (f"  {c.id:{width}}  {c.law}{' (only with --strict)' * c.strict}" for c in checks)
-    return "\n".join([name, *laws])
+    metric = None if name == "streaming" else _defined(name)
+    return "\n".join([name, *laws, *(_choices(metric) if metric else ())])

@@ -20,7 +20,7 @@ def run(args: argparse.Namespace) -> int:
     from ..mutation.proof import prove
 
     candidate, outputs = candidate_from(args), outputs_from(args)
-    refuse_bad_outputs(outputs, [*candidate.files, *(file.path for file in candidate.data)])
+    refuse_bad_outputs(outputs, [*candidate.files, *candidate.data_files])
     remove_reports(outputs)
     with LiveGate(as_command(args.words), args.verbose, names_mistakes=False) as live:
         proof = prove([of_candidate(candidate)], live)

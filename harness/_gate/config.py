@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -178,7 +178,7 @@ class _Reader:
         if not (candidate := self.tried(Candidate.of, target, metric, options, data, examples)):
             return None
         return KernelTable(
-            candidate,
+            replace(candidate, is_gated=True),
             self.table,
             waiver,
             accepted,
@@ -249,6 +249,7 @@ def _data_file(entry: Any, columns: dict[str, Any]) -> DataFile:
         _texts(given, "prediction"),
         _text(given, "weight"),
         _text(given, "group"),
+        _text(given, "qrels"),
         power,
         None if label is None else str(label),
     )

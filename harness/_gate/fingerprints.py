@@ -33,7 +33,7 @@ def fingerprint(
     found = {*candidate.files, *_matching(kernel.sources, project)}
     files = {
         "sources": {f for f in found if not is_left_out(kernel, f)} | {project / n for n in also},
-        "data": {project / file.path for file in candidate.data},
+        "data": {project / path for path in candidate.data_files},
         "catalogues": set(kernel.catalogues),
     }
     reference = candidate.against or candidate.definition

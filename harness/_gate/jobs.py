@@ -113,7 +113,7 @@ def _flaws(kernel: KernelTable) -> Iterator[str]:
     if kernel.candidate.data:
         from .._tables.files import refuse_missing
 
-        looks += [partial(refuse_missing, file.path) for file in kernel.candidate.data]
+        looks += [partial(refuse_missing, path) for path in kernel.candidate.data_files]
     for look in looks:
         try:
             look()

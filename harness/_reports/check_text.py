@@ -85,7 +85,12 @@ def remarks(result: Result, is_brief: bool = False) -> list[str]:
         lines.append(f"NOTE Only these checks ran: {', '.join(options.only)}.")
     if options.powers:
         lines.append(f"NOTE Only these powers were tried: {', '.join(options.powers)}.")
+    matched = result.inferred.matched
+    if matched and (names := [f"{name} takes {each}" for each, name in options.renamed.items()]):
+        lines.append(f"NOTE {', '.join(names)}.")
     for name, values in options.option.items():
+        if matched and name in matched.settled:
+            continue
         lines.append(f"NOTE {name} was only tried at {', '.join(map(repr, values))}.")
     if options.classes:
         lines.append(f"NOTE Only the labels 0 to {options.classes - 1} were tried.")
@@ -93,7 +98,7 @@ def remarks(result: Result, is_brief: bool = False) -> list[str]:
         lines.append(f"NOTE The parts marked _ in {options.pick} were not judged.")
     if options.without:
         lines.append(f"NOTE It ran where {' and '.join(options.without)} could not be imported.")
-    if options.arrays != NUMPY:
+    if options.arrays != NUMPY and not matched:
         lines.append(f"NOTE It was handed {WORDS[options.arrays]}.")
     if options.float32:
         lines.append("NOTE Values were judged to the precision of float32.")

@@ -25,7 +25,7 @@ LONGEST_FRACTION = 24
 def evidence(failure: Failure, arguments: Mapping[str, str]) -> list[str]:
     if failure.demand is Demand.SAME_PARAMETERS:
         return [printable(failure.note)]
-    given = input_lines(failure.case, arguments)
+    given = input_lines(failure.handed or failure.case, arguments)
     if failure.calls:  # they spell out a few rows themselves
         given = [*given * any(re.search(r"\[\d+:", line) for line in failure.calls), *failure.calls]
     lines = [*given, *aligned(_oracle(failure), "  ")]
@@ -156,6 +156,7 @@ def _leaf(leaf: Leaf) -> str:
 
 def _array(rows: Array) -> str:
     usual = rows.dtype in (np.float64, np.int64) or rows.dtype.kind in "bU"
+    usual |= rows.dtype == object and isinstance(next(rows.flat, None), list | set | dict)
     remarks = [] if usual else [dtype_name(rows)]
     if rows.size <= MOST_VALUES:
         text = _option(values(rows)) if rows.dtype == object else repr(values(rows))

@@ -63,6 +63,8 @@ def _steps(result: Result) -> Iterator[tuple[str, Sequence[Hint]]]:
         hides = f" That hides the wrong values of {_hidden(result)}." * bool(advice.hides)
         left = f" It would still fail {_some(advice.left)}." * bool(advice.left)
         yield f"Or, if {conditions}, check it as below.{hides}{left}", hints
+    elif hints and result.inferred.matched:
+        yield "To hold it to this reading, as the gate does:", hints
     elif hints:
         yield "Then check it with:" if ranked else "Next: if it is meant so, say that:", hints
 

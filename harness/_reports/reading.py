@@ -22,7 +22,9 @@ def reading(result: Result) -> str:
         elif name == "arrays":
             clauses.append(f"given {WORDS[key]}")
         elif name == "pick":
-            clauses.append(f"from the key{'s' * (',' in str(value))} `{value}`")
+            part = str(value).removesuffix("/100")
+            clauses += [f"from the key{'s' * (',' in part)} `{part}`"] * bool(part)
+            clauses += ["in percent"] * (part != value)
         elif name == "with" and text.startswith(HANDS_OVER):
             clauses.append(f"with {text[1:]} passed as `{key}`")
     ignored = [str(value) for name, value in result.inferred.hints if name == "ignores"]

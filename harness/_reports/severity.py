@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from enum import IntEnum, auto
 
-from ..engine.results import CheckResult, Result
+from ..engine.results import CheckResult, Matched, Result
 from ..model.outcome import (
     ACCEPTS_INVALID,
     ALLOWED,
@@ -101,17 +101,33 @@ def answer(result: Result) -> str:
         if lines := sum(len(each.lines) for each in result.unreached or ()):
             rest.append(f"No input reached {_count(lines, 'line')} of it, listed below.")
     first = _of_ordinary_input(result)
-    first = _as_inferred(result, first) if result.inferred.hints else first
+    if matched := result.inferred.matched:
+        first, rest = _as_matched(result, first, matched), [*rest, matched.given]
+    elif result.inferred.hints:
+        first = _as_inferred(result, first)
     rest += [NOT_AS_WRITTEN] * (result.inferred.is_needed and not result.counts[FAIL])
     return printable(" ".join([first, *rest]))
 
 
 def _as_inferred(result: Result, sentence: str) -> str:
     subject = {"Right": "it is ", "Wrong": "it is ", "Ordinary": ""}.get(sentence.split()[0], "it ")
+    return f"{reading(result)}, {subject}{sentence[0].lower()}{sentence[1:-1]}{_why(result)}."
+
+
+def _why(result: Result) -> str:
     worst = (check for _, check in by_severity(result)[:1] if check.group == "values")
     causes = (check.failure.cause for check in worst if check.failure)
-    why = "".join(f": {cause.text.partition('. ')[0].rstrip('.')}" for cause in causes if cause)
-    return f"{reading(result)}, {subject}{sentence[0].lower()}{sentence[1:-1]}{why}."
+    return "".join(f": {cause.text.partition('. ')[0].rstrip('.')}" for cause in causes if cause)
+
+
+def _as_matched(result: Result, sentence: str, matched: Matched) -> str:
+    *others, last = matched.conventions or [""]
+    conventions = ", and ".join(filter(None, [", ".join(others), last]))
+    if any(check.failure for check in result.checks):
+        judged = f" It was held to {conventions}." * bool(conventions)
+        return f"{sentence[:-1]}{_why(result)}.{judged}"
+    peers = matched.peers if sentence.startswith("Right") else ()
+    return " ".join([f"{sentence[:-1]}{f', with {conventions}' * bool(conventions)}.", *peers])
 
 
 def lacks(result: Result) -> list[str]:

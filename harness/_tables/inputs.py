@@ -1,23 +1,36 @@
 """Turn a user's table of predictions into inputs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from inspect import Signature
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .._candidate import DataFile
-from ..engine.options import FRAME, KERNEL, Options
+from ..engine.matching.bindings import says
+from ..engine.options import KERNEL, TABLES, Options
 from ..engine.plan.suite import Suite
 from ..engine.plan.user_data import Data
 from ..model.case import DRAW, PREDICTION, TRUTH, Array, Case
 from ..model.errors import CannotRun
 from ..properties import inputs
+from ..properties.column import GRADES, IDS
 from ..properties.domain import read_any
 from ..properties.metric import Metric
 from .cell_text import key_of, label_key
 from .files import read_table
 from .named import cells_of, read_named, wanted_by
+from .queries import (
+    GRADE,
+    ITEM,
+    QUERY,
+    RANK,
+    SCORE,
+    of_a_long_table,
+    of_trec_files,
+    refuse_a_lone_run,
+)
 from .table import Table
 from .totals import refuse_totals
 
@@ -29,15 +42,24 @@ MOST_GROUPS = 100_000
 def read_data(file: DataFile, suite: Suite) -> list[Data]:
     """One entry for each setting of the options at which the data is compared."""
     domain, optional = suite.metric.domain, [name for name in (file.weight, file.group) if name]
+    is_of_queries = [column.kind for column in domain.columns] == [IDS, GRADES]
+    if file.qrels and not is_of_queries:
+        raise CannotRun(f"{suite.metric.name} takes no --qrels, which is for ranked ids.")
+    if is_of_queries:
+        return _at_each(
+            _with_given_options(_queries(file, suite), file, suite), suite, str(file.path), {}
+        )
     if domain.read:
         table, truth, predictions = _with_truth(file, domain.has_rows)
         case = domain.read(table, truth, predictions)
     else:
-        given = [file.truth, *file.prediction, *[None] * len(domain.columns)]
-        titles = [title or c.name for title, c in zip(given, domain.columns, strict=False)]
-        table, truth, predictions = read_table(file.path, titles, optional), "", []
-        case = read_named(table, titles, domain.columns, domain.is_inferred)
-    refuse_totals(table, [v for v in case.arrays.values() if v.dtype != object])
+        table, titles = _with_titles(file, suite.metric, optional)
+        truth, predictions, own = "", [], suite.metric.definition
+        unpaired = [*suite.metric.positional] * bool(own and own.unpaired)
+        case = read_named(table, titles, domain.columns, domain.is_inferred, unpaired)
+    refuse_totals(
+        table, [v for v in case.arrays.values() if v.dtype != object and len(v) == case.rows]
+    )
     if domain.second_axis == DRAW and case.y_pred.ndim == 2 and not case.axes:
         case = case.with_axis(PREDICTION, DRAW)
     if file.weight:
@@ -61,6 +83,49 @@ def read_data(file: DataFile, suite: Suite) -> list[Data]:
         and (numbered := _numbered(case, suite))
     ):
         case, origin = numbered, f"{origin} (labels numbered from 0)"
+    return _at_each(case, suite, origin, groups)
+
+
+def _with_titles(
+    file: DataFile, metric: Metric, optional: Sequence[str]
+) -> tuple[Table, list[str]]:
+    """A column has its own name in the table, or the only one there that people use for it."""
+    given = [file.truth, *file.prediction, *[None] * len(metric.positional)]
+    titles = [title or name for title, name in zip(given, metric.positional, strict=False)]
+    patterns = metric.shapes[0].arguments if metric.shapes else {}
+    table = read_table(file.path, titles, optional)
+    if all(map(table.has, titles)) or not patterns:
+        return table, titles
+    table = read_table(file.path)
+    for at, name in enumerate(metric.positional):
+        free = (
+            each for each in table.names if key_of(each) not in map(key_of, [*titles, *optional])
+        )
+        named = [each for each in free if says(each, name, patterns.get(name, ""))]
+        titles[at] = (
+            named[0] if len(named) == 1 and not (given[at] or table.has(name)) else titles[at]
+        )
+    return table, titles
+
+
+def _queries(file: DataFile, suite: Suite) -> Case:
+    names = suite.metric.positional
+    if file.weight or file.group:
+        raise CannotRun(f"{suite.metric.name} takes no --weight and no --group.")
+    if file.qrels:
+        return Case(dict(zip(names, of_trec_files(file.path, Path(file.qrels)), strict=True)))
+    refuse_a_lone_run(file.path)
+    table = read_table(
+        file.path,
+        [(names[0], *QUERY)],
+        [*names, *ITEM, *GRADE, *SCORE, *RANK, *filter(None, [file.truth]), *file.prediction],
+    )
+    if all(map(table.has, names)):
+        return read_named(table, names, suite.metric.domain.columns, False)
+    return Case(dict(zip(names, of_a_long_table(table, file), strict=True)))
+
+
+def _at_each(case: Case, suite: Suite, origin: str, groups: Mapping[str, Array]) -> list[Data]:
     found = []
     for whole in _at_each_setting(case, suite):
         at = "".join(f" at {name} {value}" for name, value in whole.options.items())
@@ -76,7 +141,7 @@ def metric_of_table(file: DataFile, old: Signature | None, options: Options) -> 
     if not old:  # the checks are only listed, and any table has the same ones
         return inputs.of_table({TRUTH: np.zeros(2)})
     is_usual = len(needed) == 2 and needed[0] in TRUTH_NAMES and needed[1] in PREDICTION_NAMES
-    if options.arrays == FRAME:
+    if options.arrays in TABLES:
         table = read_table(file.path)
         return inputs.of_table({name: cells_of(table, name) for name in table.names if name})
     if needed and not (is_usual or file.truth or file.prediction):

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..model.case import Array, Case
 from ..model.errors import CannotRun
-from ..properties.column import ID_SET, IDS, SEQUENCES, Column
+from ..properties.column import GRADES, ID_SET, SEQUENCES, TEXT, Column
 from ..properties.domain import read_column
 from .table import Table
 
@@ -33,12 +33,24 @@ def cells_of(table: Table, name: str) -> Array:
 
 
 def read_named(
-    table: Table, titles: Sequence[str], columns: Sequence[Column], is_inferred: bool
+    table: Table,
+    titles: Sequence[str],
+    columns: Sequence[Column],
+    is_inferred: bool,
+    unpaired: Sequence[str] = (),
 ) -> Case:
     arrays = {}
     for column, title in zip(columns, titles, strict=True):
         if is_inferred:
             arrays[column.name] = cells_of(table, title)
+        elif column.axis:
+            arrays[column.name] = _cells_of_rows(table, title, column)
+        elif (
+            column.name in unpaired
+            and (values := table.with_gaps(title)) is not None
+            and values.dtype.kind == "f"
+        ):
+            arrays[column.name] = _up_to_its_end(table, title, values)
         elif column.kind in SEQUENCES:
             arrays[column.name] = _sequences(table, title, column.kind)
         else:
@@ -55,13 +67,45 @@ def _of_its_kind(table: Table, title: str, column: Column) -> Array:
     return values
 
 
+def _up_to_its_end(table: Table, title: str, values: Array) -> Array:
+    """A column that is shorter than the others has empty cells at its end."""
+    length = 1 + np.flatnonzero(~np.isnan(values)).max(initial=0)
+    table.refuse(
+        title, ~np.isfinite(values[:length]), "is not a finite number, and is not at the end"
+    )
+    return values[:length]
+
+
+def _cells_of_rows(table: Table, title: str, column: Column) -> Array:
+    """Arrays or lists as they are stored. In a file of text, spaces part the numbers of a row."""
+    cells = table.with_gaps(title)
+    rows = [text.split() for text in table.text(title)] if cells is None else cells.tolist()
+    try:
+        values = cells if cells is not None and cells.dtype != object else np.array(rows, float)
+    except ValueError:
+        raise CannotRun(
+            f"{table.path}, column {title!r}: each row needs equally many numbers."
+        ) from None
+    values = values.reshape(len(values), -1)
+    is_bad = ~np.isfinite(values) | (column.is_whole & (values % 1 != 0))
+    if is_bad.any():
+        kind = "whole" if column.is_whole else "finite"
+        raise CannotRun(
+            f"{table.path}, {table.where(is_bad.any(axis=1).argmax())}, "
+            f"column {title!r}: needs {kind} numbers."
+        )
+    return values.astype(np.int64) if column.is_whole and values.dtype.kind == "f" else values
+
+
 def _sequences(table: Table, title: str, kind: str) -> Array:
     """In a file of text, spaces part the ids."""
-    if kind not in (IDS, ID_SET):
+    if kind == TEXT:
         return table.text(title)
     cells = table.with_gaps(title)
     if cells is None or cells.dtype != object:
         cells = np.fromiter((cell.split() for cell in table.text(title)), object)
     if not all(isinstance(cell, list) for cell in cells):
         raise CannotRun(f"{table.path}, column {title!r}: each row needs a list of ids.")
+    if kind == GRADES:
+        return np.fromiter((dict.fromkeys(ids, 1) for ids in cells), object)
     return np.fromiter(map(set, cells), object) if kind == ID_SET else cells

@@ -134,6 +134,8 @@ def _with_values(suite: Suite, scope: Scope, numbers: Sequence[float]) -> Iterat
             yield with_value(weighted, WEIGHTS, 0, value)
             yield from (o.set(case, value) for o in suite.metric.options if o.continuous)
             for name, column in case.arrays.items():
+                if column.dtype == object:  # texts and ids hold no such numbers
+                    continue
                 yield with_value(case, name, 0, value)
                 for end in (column.min(), column.max()):
                     yield case.but(**{name: np.where(column == end, value, column.astype(float))})

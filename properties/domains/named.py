@@ -20,6 +20,7 @@ from .class_labels import MOST_CLASSES
 
 CONTENT = "extremes.kinds_of_content"  # tries the features that have no check of their own
 UNTRIED = ("interface.float16",)  # a plain formula overflows in it
+WIDTHS, OF_IMAGES = (2, 3, 5), (4, 6, 9)  # cells of a row. Those can be cut into lines
 MOST_SEQUENCES = 3100  # rows, since text and lists are made one by one
 checks = Checklist(
     every_metric.checks.without("interface.columns", "*.byte_order", "*.unequal_lengths"),
@@ -54,15 +55,16 @@ def _string_labels(names: Sequence[str], scope: Scope) -> Cases:
         yield case.but(**{name: np.char.add("k", case.arrays[name].astype(str)) for name in names})
 
 
-def domain_of(columns: Sequence[Column]) -> Domain:
+def domain_of(columns: Sequence[Column], is_plain: bool = False) -> Domain:
     has_classes = any(CLASSES in (column.dimension, column.axis) for column in columns)
     domain = Domain(
         columns,
         Checklist(checks, several if len(columns) > 1 else ()),
-        partial(sampling.sample, columns),
+        partial(sampling.sample, columns, OF_IMAGES if is_plain else WIDTHS),
         plainest={"decimals": 15},
         classes=range(2, MOST_CLASSES + 1) if has_classes else range(0),
         is_named=True,
+        is_plain=is_plain,
     )
     if domain.has_sequences:
         domain = replace(domain, most_rows=MOST_SEQUENCES, in_pairs_to=120)

@@ -75,7 +75,7 @@ class Dimension(NamedTuple):
 def dimensions(domain: Domain, classes: int | None = None) -> list[Dimension]:
     """A function with a fixed number of `classes` has no such dimension."""
     columns = () if domain.is_inferred else domain.columns
-    axes = [column.axis for column in columns]
+    axes = [column.axis for column in columns if not column.axis.isdecimal()]
     counted = [column.dimension for column in columns if column.dimension != ENTRIES]
     found = []
     for name in filter(None, dict.fromkeys([*(column.dimension for column in columns), *axes])):

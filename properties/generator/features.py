@@ -12,6 +12,7 @@ from ..column import (
     AMOUNT,
     BINARY,
     COUNT,
+    GRADES,
     GROUP,
     ID_SET,
     IDS,
@@ -68,7 +69,8 @@ def every_axis(
         *own,
         *[PATCHES] * bool(scope and domain.has_loose_rows),
     ]
-    found += _of_types(domain, classes)
+    types = _of_types(domain, classes)
+    found += map(_without_integers, types) if domain.is_plain else types
     bits = 64 if scope and scope.plan.others("interface.large_integer_scores") else 52
     found += [
         reals.places(column, float32, bits) for column in _scores(domain) if column.kind == SCORE
@@ -162,11 +164,18 @@ def _of_types(domain: Domain, classes: int | None) -> Iterator[Axis]:
             # scikit-learn alone says that the cells of a row follow the sorted labels.
             yield from keys.renamings(alike, are_places) * (not (are_places and domain.is_named))
         yield keys.types(alike, may_be_floats=alike[0].kind == BINARY or not domain.is_named)
-    if ids := [column.name for column in domain.columns if column.kind in (IDS, ID_SET)]:
+    if ids := [column.name for column in domain.columns if column.kind in (IDS, ID_SET, GRADES)]:
         yield sampling.of_ids(ids)
     if numbers := [column for column in domain.columns if column.kind in REALS]:
         throughout = numbers if domain.is_named else domain.columns
         yield from reals.types(numbers, [column.name for column in throughout])
+
+
+def _without_integers(axis: Axis) -> Axis:
+    def is_kept(each: Feature) -> bool:
+        return not any("int" in step.settings.get("dtype", "") for step in each.steps)
+
+    return axis._replace(features=list(filter(is_kept, axis.features)))
 
 
 def _order_in_a_row(names: Sequence[str], axis: str) -> Axis:

@@ -75,8 +75,9 @@ def delivery(domain: Domain, is_further: bool = False) -> Axis:
             owners=[owner, CONTAINERS, *[of_tables] * (is_further and bool(of_tables))], form=form
         )
         for form, (owner, of_tables) in FORMS.items()
+        if not domain.is_plain
     ]
-    if any(column.axis for column in domain.columns):
+    if any(column.axis for column in domain.columns) and not domain.is_plain:
         features.append(
             Feature((), ["interface.memory_order"], form=forms.with_either_memory_order)
         )

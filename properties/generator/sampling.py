@@ -16,7 +16,7 @@ def sampled(rows: int, seed: int, columns: Any, decimals: int = 15, **sizes: int
     """Each column is its kind, its second axis and its ends. Each leans towards the first."""
     random, data, first, labels = np.random.RandomState(seed), {}, None, None
     for name, (kind, axis, low, high) in columns.items():
-        shares = random.rand(rows, sizes[axis]) if axis else random.rand(rows)
+        shares = random.rand(rows, sizes.get(axis) or int(axis)) if axis else random.rand(rows)
         if axis == "classes" and labels is not None:
             shares = (shares + 0.4 * (labels[:, np.newaxis] == np.arange(sizes[axis]))) / 1.4
         elif first is not None and kind != "group" and first.shape in (shares.shape, (rows,)):
@@ -69,17 +69,20 @@ def as_sequences(data: Any, column: str, kind: str, entries: int, seed: int) -> 
     places = starts[:, np.newaxis] + np.arange(entries)
     ids = 7 * np.arange(rows)[:, np.newaxis] % 5 + places
     ids = np.where(chance[..., 0] < 0.3, ids + entries + 5, ids)
-    cells = np.empty(rows, object)
-    for row, length in enumerate(lengths):
-        some = ids[row, :length]
+    cells, is_past = np.empty(rows, object), np.arange(entries) >= lengths[:, np.newaxis]
+    usual = (ids + ids**2 // 7 + np.arange(rows)[:, np.newaxis]) % len(words)
+    picked = np.where(chance[..., 0] < 0.3, (chance[..., 1] * len(words)).astype(int), usual)
+    ranked = np.take_along_axis(ids, (chance[..., 1] + is_past).argsort(axis=1), 1)
+    items = (picked if kind == "text" else ranked).tolist()
+    grades = (1 + 3 * chance[..., 1] ** 2).astype(int).tolist()
+    for row, length in enumerate(lengths.tolist()):
+        some = items[row][:length]
         if kind == "text":
-            others = (chance[row, :length, 1] * len(words)).astype(int)
-            usual = (some + some**2 // 7 + row) % len(words)
-            picked = np.where(chance[row, :length, 0] < 0.3, others, usual)
-            cells[row] = " ".join(words[each] for each in picked)
+            cells[row] = " ".join([words[each] for each in some])
+        elif kind == "grades":
+            cells[row] = dict(zip(some, grades[row], strict=False))
         else:
-            ranked = some[chance[row, :length, 1].argsort()].tolist()
-            cells[row] = ranked if kind == "ids" else set(ranked)
+            cells[row] = some if kind == "ids" else set(some)
     return {**data, column: cells}
 
 
@@ -95,16 +98,21 @@ def edited_cells(data: Any, column: str, to: str, seed: int) -> Any:
             items = [f"{'long-' * 14}{each}" for each in items] if row == 1 else items
         elif row == 1 or chance[row] < 0.3:
             items = items[:1] + items if to == "repeated entries" else []
-        cells[row] = " ".join(items) if isinstance(cell, str) else type(cell)(items)
+        if isinstance(cell, dict):
+            cells[row] = {each: cell.get(each, 1) for each in items}
+        else:
+            cells[row] = " ".join(items) if isinstance(cell, str) else type(cell)(items)
     return {**data, column: cells}
 
 
 def with_large_ids(data: Any, columns: Any) -> Any:
     """They are equal in their low 32 bits, as hashes may be."""
-    cells = {
-        name: (type(cell)(1 + 2**32 * i for i in cell) for cell in data[name]) for name in columns
-    }
-    return {**data, **{name: np.fromiter(each, object) for name, each in cells.items()}}
+
+    def large(cell: Any) -> Any:
+        ids = [1 + 2**32 * each if isinstance(each, int) else each for each in cell]
+        return dict(zip(ids, cell.values(), strict=True)) if type(cell) is dict else type(cell)(ids)
+
+    return {**data, **{name: np.fromiter(map(large, data[name]), object) for name in columns}}
 
 
 def of_ids(columns: Sequence[str]) -> Axis:
@@ -135,8 +143,8 @@ def of_sequences(column: Column) -> Axis:
     return Axis([PLAIN, *features])
 
 
-def sample(columns: Sequence[Column], scope: Scope, rows: int) -> Case:
-    sizes = {column.axis: scope.pick([2, 3, 5]) for column in columns if column.axis}
+def sample(columns: Sequence[Column], widths: Sequence[int], scope: Scope, rows: int) -> Case:
+    sizes = {c.axis: scope.pick(widths) for c in columns if c.axis and not c.axis.isdecimal()}
     dimensions = {*sizes, *(column.dimension for column in columns)}
     if CLASSES in dimensions:
         sizes[CLASSES] = scope.setting.classes or scope.pick([2, 3, 3, 5] if rows < 50 else [3, 7])

@@ -160,6 +160,10 @@ def rotated(data: Any) -> Any:
     }
 
 
+def shortened(data: Any, columns: Any, share: float) -> Any:
+    return {**data, **{name: data[name][: 1 + int(share * len(data[name]))] for name in columns}}
+
+
 def backwards(data: Any, column: str) -> Any:
     return {**data, column: data[column][::-1].copy()}
 

@@ -28,6 +28,9 @@ METRIC = Metric(
                 right(c) * len(np.unique(c.y_true)) / len(np.union1d(c.y_true, c.y_pred))
             )
         ),
+        "a class that does not occur counts with a recall of 0. It is left out.": [
+            lambda right, c, n=n: right(c) * len(np.unique(c.y_true)) / n for n in range(2, 21)
+        ],
         **wrong.PERCENT,
         **wrong.OF_WEIGHTS,
     },

@@ -9,6 +9,7 @@ from ._shared import PAIRS_OVERFLOW, of_partitions
 
 
 def _with_own_pairs(right: Right, case: Case) -> float:
+    right(case)  # it raises where the metric has no value
     both, true, predicted = (2 * count + case.rows for count in pairs(case)[:3])
     return both / math.sqrt(true * predicted)
 

@@ -1,0 +1,1 @@
+"""Metrics of texts, and of a model's tokens."""

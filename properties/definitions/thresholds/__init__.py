@@ -1,0 +1,1 @@
+"""Metrics at the best threshold, or at a given one."""
