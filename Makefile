@@ -13,7 +13,7 @@ SHARD ?= $(shell echo $$(($(TURN) % 20 + 1))/20)
 # Where this branch left main. On main itself, the commit before.
 SINCE ?= $(shell git merge-base HEAD~1 origin/main 2>/dev/null || git rev-parse -q --verify HEAD~1 2>/dev/null)
 
-.PHONY: verify mutate test sweep corpus detection mutmut lint bench matrix torch in-turn everything
+.PHONY: verify mutate test sweep corpus detection mutmut lint bench matrix torch peers in-turn everything
 
 verify: $(INSTALLED)
 	$(BIN)/metricgate gate $(GATE) --markdown build/verify.md --html build/verify.html
@@ -22,10 +22,10 @@ verify: $(INSTALLED)
 mutate: $(INSTALLED)
 	$(BIN)/metricgate gate --shard $(SHARD) $(if $(SINCE),--since $(SINCE))
 
-in-turn: $(shell [ $$(($(TURN) / 20 % 2)) = 0 ] && echo matrix || echo torch)
+in-turn: $(word $(shell echo $$(($(TURN) / 20 % 3 + 1))),matrix torch peers)
 
 everything: GATE = --fresh
-everything: lint test verify mutmut sweep corpus matrix torch
+everything: lint test verify mutmut sweep corpus matrix torch peers
 
 # `matrix` runs what is left out here.
 test: $(INSTALLED)
@@ -65,17 +65,30 @@ matrix: $(INSTALLED)
 	sh .ci/matrix
 
 # In a folder of its own, so that no other test finds torch installed.
+# Code outside a `site-packages` would be traced as the user's own.
 build/torch: | $(INSTALLED)
 	rm -rf $@.new
 	grep -v '^mpmath' constraints.txt > $@.txt  # torch's sympy needs an older one
 	$(BIN)/pip install -q --no-compile --disable-pip-version-check \
-		--target $@.new torch==2.13.0 torchmetrics==1.9.0 torcheval==0.0.7 \
+		--target $@.new/site-packages torch==2.13.0 torchmetrics==1.9.0 torcheval==0.0.7 \
 		river==0.27.0 keras==3.16.0 -c $@.txt
 	mv $@.new $@
 
 torch: $(INSTALLED) build/torch
-	KERAS_BACKEND=torch KERAS_HOME=$(CURDIR)/build/keras PYTHONPATH=$(CURDIR)/build/torch \
-		$(BIN)/pytest -q -n auto tests/checking/test_torch.py
+	KERAS_BACKEND=torch KERAS_HOME=$(CURDIR)/build/keras PYTHONPATH=$(CURDIR)/build/torch/site-packages \
+		$(BIN)/pytest -q -n auto tests/checking/test_torch.py \
+		tests/definitions/with_peers.py -k "test_torch or torchmetrics"
+
+build/peers: | $(INSTALLED)
+	rm -rf $@.new
+	$(BIN)/pip install -q --no-compile --disable-pip-version-check \
+		--target $@.new/site-packages pytrec-eval-terrier==0.5.11 lifelines==0.30.0 jiwer==4.0.0 \
+		utilsforecast==0.2.17 scoringrules==0.10.0 -c constraints.txt
+	mv $@.new $@
+
+peers: $(INSTALLED) build/peers
+	PYTHONPATH=$(CURDIR)/build/peers/site-packages \
+		$(BIN)/pytest -q -n auto tests/definitions/with_peers.py -k "not torchmetrics"
 
 build/.made:
 	mkdir -p build && touch $@

@@ -27,6 +27,8 @@ def constant_factor(tried: Experiments) -> str:
     ]
     if len(numbers) < len(pairs) or len({right for _, right in numbers}) < FEWEST:
         return ""
+    if all(math.isclose(got, right, rel_tol=1e-5) for got, right in numbers):
+        return ""  # rounding, which would read as "1 times"
     for words, sizes in (
         ("is {:.6g} times the right one", [got / right for got, right in numbers]),
         ("is off by the constant {:.6g}", [got - right for got, right in numbers]),

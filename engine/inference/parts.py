@@ -50,8 +50,13 @@ def parts_of(result: Any, metric: Metric, returns: Sequence[str]) -> list[Part]:
         for part in cells
         if part.evidence == EXACTLY and "_" not in part.key.split(",")
     )
-    whole = ",".join(map(str, range(len(wanted))))
-    return [*(part for part in together if part.key != whole), *chain(*others), *tables, *single]
+    wholes = {
+        Part(",".join(map(str, range(len(wanted)))), "").within(outer)
+        for outer in ["", *(part.key for part in found)]
+        if Part(str(len(wanted)), "").within(outer) not in {part.key for part in found}
+    }
+    apart = (part for part in together if part.key not in wholes)
+    return [*apart, *chain(*others), *tables, *single]
 
 
 def _in_rows(cells: Part) -> Part:
@@ -85,6 +90,7 @@ def _keys(result: Any, depth: int = 0) -> Iterator[str]:
     if len(items) > 1 and len(shapes) == 1 and len(keys := shapes.pop()) <= FEW:
         yield from (f"*.{key}" for key in keys)
         yield from ["*"] * (isinstance(result, dict) and not keys)
+        yield from ["*.*"] * (isinstance(result, dict) and keys == tuple(items))
 
 
 def _items(result: Any) -> list[tuple[str, Any]]:

@@ -87,6 +87,7 @@ class Search:
                 break
         if not found:
             raise CannotRun(self._why_none(every))
+        found = [each for each in found if not self._is_right_in_disguise(each, found)]
         best = self._richest(max(found, key=lambda each: each.rank), found)
         self._refuse_ambiguous(best, found)
         # Where several parts have the metric's name, a right one must not hide a wrong one.
@@ -199,6 +200,20 @@ class Search:
                 break
             found = list(self._bindings.with_titles(binding, titles := [*titles, *new]))
         return found
+
+    def _is_right_in_disguise(self, reading: Reading, found: Sequence[Reading]) -> bool:
+        """A wrong formula at one value of an option can be the right one at another."""
+        if reading.is_right or not reading.is_recognised:
+            return False
+        probe, part = reading.probe, reading.part
+        choices = [
+            {**choice, **each.probe.fixed}
+            for each in found
+            if each.is_right and each.probe.binding is probe.binding and each.part == part
+            for choice in each.fit.choices
+        ]
+        answers, right = probe.answers(probe.few, part.key), self._definition.formula
+        return bool(choices and self.chooser.best(right, choices, answers, most=0).choices)
 
     def _richest(self, best: Reading, found: Sequence[Reading]) -> Reading:
         """Being right on sets must not hide that it reads grades, and reads them wrongly."""

@@ -63,7 +63,11 @@ def _returned(function: Callable[..., Any]) -> tuple[str, ...]:
         return ()
     returned = (node.value for node in ast.walk(tree) if isinstance(node, ast.Return))
     tuples = (node.elts for node in returned if isinstance(node, ast.Tuple))
-    return tuple(map(ast.unparse, next(tuples, [])))
+    # Arithmetic on a variable is no longer what its name says.
+    return tuple(
+        str(at) if isinstance(part, ast.BinOp) else ast.unparse(part)
+        for at, part in enumerate(next(tuples, []))
+    )
 
 
 def _place(function: object, file: Path | None, name: str, methods: Methods | None) -> Place | None:

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from .._candidate import definition_of, installed_metrics
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from ..properties.checks import Check
     from ..properties.metric import Metric
 
-WIDTH = 100
+WIDTH, INDENT = 100, 15
 MORE = (
     "`metricgate list NAME` states the law of each check of a metric or a domain.\n"
     "`metricgate list streaming` states those that a class gets as well."
@@ -32,8 +33,8 @@ def run(args: argparse.Namespace) -> int:
     if args.metric or args.all:
         print("\n\n".join(map(_laws, [args.metric] if args.metric else _every())))
     else:
-        families = [*map(_family, metrics.FAMILIES), _beyond()]
-        print("\n\n".join([*families, *_installed(), _domains(), MORE]))
+        families = [_families("metrics", metrics), _families("beyond scikit-learn", definitions)]
+        print("\n".join([*families, *_installed(), _domains(), MORE]))
     return 0
 
 
@@ -41,17 +42,12 @@ def _every() -> list[str]:
     return [*filter(metrics.is_available, metrics.names()), *definitions.names()]
 
 
-def _beyond() -> str:
-    width, lines = max(map(len, definitions.FAMILIES)) + 4, ["beyond scikit-learn"]
-    for family in definitions.FAMILIES:
-        indents = {"initial_indent": f"  {family}".ljust(width), "subsequent_indent": " " * width}
-        lines += textwrap.TextWrapper(WIDTH, **indents).wrap("  ".join(definitions.members(family)))  # type: ignore[arg-type]
+def _families(title: str, source: ModuleType) -> str:
+    lines = [title]
+    for family in source.FAMILIES:
+        names, first = "  ".join(source.members(family)), f"  {family}".ljust(INDENT)
+        lines += textwrap.wrap(names, WIDTH, initial_indent=first, subsequent_indent=" " * INDENT)
     return "\n".join(lines)
-
-
-def _family(family: str) -> str:
-    names = "  ".join(metrics.members(family))
-    return "\n".join([family, *(f"  {line}" for line in textwrap.wrap(names, WIDTH - 2))])
 
 
 def _installed() -> list[str]:

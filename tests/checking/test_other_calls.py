@@ -190,7 +190,8 @@ def test_scores_in_cells_of_one_element_are_read_as_scikit_learn_reads_them():
 def test_each_form_can_be_named_in_an_example():
     defined = {name for name, each in vars(forms).items() if inspect.isfunction(each)}
     unnamed = defined - {form.__name__ for form in example_reading.FORMS.values()}
-    assert {name for name in unnamed if "tensor" not in name} == {"numpy_option", "frame_of"}
+    of_arrays = {"frame_of", "records_of", "tuples_of", "joined", "keyed"}  # which a flag chooses
+    assert {name for name in unnamed if "tensor" not in name} == {"numpy_option", *of_arrays}
 
 
 def test_a_table_may_be_returned_as_nested_lists():

@@ -35,6 +35,11 @@ def test_a_function_as_people_write_it_gets_its_verdict(function, metric, is_rig
             assert_its_test_fails(check["failure"], function)
 
 
+def test_a_number_of_the_source_does_not_turn_a_right_function_into_a_known_fault():
+    result = metricgate.check(faults.psnr, "psnr", isolate=False, contract="kernel", only="values")
+    assert result.passed, result
+
+
 def test_each_metric_has_two_right_functions_and_a_wrong_one():
     for name in definitions.names():
         verdicts = [is_right for _, metric, is_right, _ in written_blind.CASES if metric == name]

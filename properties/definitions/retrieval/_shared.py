@@ -146,7 +146,10 @@ def of_retrieval(
             CREDITED_TWICE: but(formula, repeats="credited"),
             **{cause: [*map(of_queries, several(each))] for cause, each in wrong.items()},
             "one place too many is looked at.": but(formula, k=lambda k: k and k + 1),
-            "one place too few is looked at.": but(formula, k=lambda k: k and k - 1),
+            "one place too few is looked at.": [
+                but(formula, retrieved=lambda retrieved, k: [r[: k and k - 1] for r in retrieved]),
+                but(formula, k=lambda k: k and k - 1),
+            ],
             "queries without a hit are left out of the mean. They count as 0.": (
                 but(formula, relevant=_with_a_hit, empty="left_out")
             ),

@@ -86,7 +86,6 @@ METRIC = define_metric(
             "mean": "the mean over the pairs",
         },
     },
-    peers={"torchmetrics": {"side": "plain"}},
     magnitude=_magnitude,
     shapes=[
         Shape("corners", "boxes as x1, y1, x2, y2", BOTH, arrays=KINDS),
