@@ -157,7 +157,7 @@ def as_column(values: Any) -> Any:
 
 def as_list_of_objects(values: Any) -> Any:
     """Texts, and lists or sets of ids, come in a list. Numbers stay in their array."""
-    return values.tolist() if values.dtype == object else values
+    return values.tolist() if getattr(values, "dtype", None) == np.dtype(object) else values
 
 
 def joined(cells: Any) -> Any:

@@ -15,10 +15,7 @@ ROOT = Path(__file__).parents[2]
 GENERIC = ("model", "engine", "mutation")
 EXCUSED = {
     "engine/options.py": {"power"},  # `--powers` is the one flag that is named after an option
-    "engine/observe.py": {"shape"},  # an array's, and not the option of the calibrations
     "engine/code/variants.py": {"average"},  # numpy's function
-    "engine/storage/stored.py": {"shape"},
-    "engine/storage/recorded.py": {"shape"},
 }
 
 
@@ -40,6 +37,7 @@ def keywords_in(source):
 def test_generic_code_names_no_metric_and_no_option(folder):
     options = {option.name for name in metrics.names() for option in metrics.load(name).options}
     options -= {"metric", "weights"}  # also the key of a kernel's table, and a group of checks
+    options -= {"shape"}  # also a flag, and an array's
     # An option such as `labels` is also a plain word, which prose may use.
     unmistakable = {*metrics.names(), *(name for name in options if "_" in name)}
     named = {}
@@ -70,5 +68,6 @@ def test_generic_code_names_no_check(folder):
 def test_each_check_that_the_engine_names_exists():
     named = [v for name, v in vars(check_ids).items() if name.isupper() and "YOUR" not in name]
     patterns = [each for v in named for each in ([v] if isinstance(v, str) else v)]
+    patterns = [each + "*" * each.endswith("_") for each in patterns]  # the start of an id
     checks = every_check()
     assert [each for each in patterns if not any(check.matches(each) for check in checks)] == []

@@ -67,6 +67,6 @@ def of_correlation(
         conventions=every,
         peers={f"scipy's {name}": {name: next(iter(values)) for name, values in every.items()}},
         laws=["row_order", exchanged, both_negated],
-        wrong={cause: [*map(unless_constant, each)] for cause, each in wrong.items()},
+        wrong={cause: [*map(unless_constant, each), *each] for cause, each in wrong.items()},
         **more,
     )
