@@ -41,9 +41,6 @@ def parts_of(result: Any, metric: Metric, returns: Sequence[str]) -> list[Part]:
     single = [part._replace(evidence=says_metric(metric, part.name)) for part in found]
     wanted = PARTS.get(metric.name, "").split()
     together = list(_together(found, wanted))
-    others = (
-        _laid_out(part, ENDS.get(metric.name, ())) for part in together if THRESHOLDS in wanted
-    )
     cells = _together(found, CELLS.get(metric.name, "").split())
     tables = (
         _in_rows(part)
@@ -56,6 +53,9 @@ def parts_of(result: Any, metric: Metric, returns: Sequence[str]) -> list[Part]:
         if Part(str(len(wanted)), "").within(outer) not in {part.key for part in found}
     }
     apart = (part for part in together if part.key not in wholes)
+    # The whole result has no evidence, so the same parts in another layout must have none.
+    curves = (part._replace(evidence=0.0) if part.key in wholes else part for part in together)
+    others = (_laid_out(part, ENDS.get(metric.name, ())) for part in curves if THRESHOLDS in wanted)
     return [*apart, *chain(*others), *tables, *single]
 
 

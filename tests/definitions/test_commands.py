@@ -22,7 +22,7 @@ def of_the_first(relevant_ids, ranked_ids, k):
 
 def precision(retrieved, relevant, k):
     top = retrieved[:k]
-    return len(set(top) & relevant) / len(top) if top else 0.0
+    return len(set(top) & relevant) / len(top)
 """
 FORECASTS = """
 import numpy as np
@@ -101,7 +101,7 @@ def test_the_gate_needs_the_convention_written(cli, write):
 def test_mutants_are_killed(cli):
     ran = cli(f"mutate mine.py:recall --as recall_at_k {QUICK} --json out.json")
     assert ran.status == 0, ran
-    assert json.loads(Path("out.json").read_text())["mutation"]["killed"] >= 3
+    assert json.loads(Path("out.json").read_text())["mutation"]["counts"]["killed"] >= 3
 
 
 @pytest.mark.parametrize(("name", "status"), [("Pooled", 0), ("ByBatch", 1)])
