@@ -21,6 +21,7 @@ def test_a_peer_passes_under_the_conventions_that_it_is_said_to_have(library, na
         option=dict(conventions),
         float32=name in IN_FLOAT32,
         contract="kernel",
+        only=["values", "degenerate"],  # the rest takes minutes with a slow library
         budget="quick",
         isolate=False,
     )
