@@ -144,7 +144,7 @@ def rmse_taken_for_mse(y, p):
     return np.sqrt(np.mean((y - p) ** 2))
 
 
-@family.wrong("mean_absolute_percentage_error", cause="in percent")
+@family.wrong("mean_absolute_percentage_error", cause="--pick /100")
 def percentage(y, p):
     return 100 * np.mean(np.abs((y - p) / y))
 
