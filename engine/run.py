@@ -59,12 +59,14 @@ class Run:
         """
         self.runner, self.imported, self.saved = runner, imported, saved
         self._unused = unused_notes(oracle.metric, options)
-        self._infers, settle = infers, as_meant if infers else as_written
-        self.trial, self.prober, self._inferred = (
-            as_matched(runner, oracle, options, imported.name, is_gated)
-            if isinstance(oracle, DerivedMetric)
-            else settle(runner, oracle, options, imported.name)
-        )
+        self._infers = infers
+        if isinstance(oracle, DerivedMetric):
+            settled = as_matched(runner, oracle, options, imported.name, is_gated)
+        elif infers:
+            settled = as_meant(runner, oracle, options, imported.name)
+        else:
+            settled = as_written(runner, oracle, options, imported.name)
+        self.trial, self.prober, self._inferred = settled
         self._adviser = Adviser(self.trial, self.prober)
         self.suite, self._schedule = self.trial.suite, Schedule(self.trial, runner)
         self.checks, self.items = self._schedule.checks, self._schedule.items

@@ -19,6 +19,7 @@ ALIASES = {
     "crps_ensemble": "crps",
     "euclidean_distances": "euclidean",
     "f1_score": "f_score f_measure dice",
+    "fbeta_score": "f_score f_measure f2",
     "jaccard_score": "iou miou jaccard_index",
     "label_ranking_average_precision_score": "lrap",
     "log_loss": "cross_entropy binary_cross_entropy bce nll",

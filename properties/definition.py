@@ -48,6 +48,10 @@ class Definition:
     may_refuse: Function | None = None
     most: Mapping[str, int] = field(default_factory=dict)
 
+    @property
+    def default_conventions(self) -> dict[str, Any]:
+        return {name: next(iter(values)) for name, values in self.conventions.items()}
+
     def default(self, option: str) -> Any:
         """The formula's own, or else the first value."""
         parameter = inspect.signature(self.formula).parameters.get(option)

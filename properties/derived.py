@@ -39,11 +39,8 @@ CUTS = (0.3, 0.5, 0.8)  # of an unpaired column, or of the others
 
 
 def metric_of(found: Definition, chosen: Mapping[str, Any] | None = None) -> Metric:
-    firsts = {name: next(iter(values)) for name, values in found.conventions.items()}
-    formulas, columns = (
-        Formulas(found, firsts | dict(chosen or {})),
-        [c.name for c in found.columns],
-    )
+    formulas = Formulas(found, found.default_conventions | dict(chosen or {}))
+    columns = [column.name for column in found.columns]
     usual = Shape("columns", "", {name: found.names.get(name, "") for name in columns})
     return Metric(
         found.name,

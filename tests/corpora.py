@@ -89,7 +89,7 @@ def _without_lines(cause):
 def has_a_wrong_number(entry, **options):
     """All checks run only if the first failure is of another kind."""
     for fail_fast in (True, False):
-        found = _failures_in(checked(entry, allow=NO_CATCH, fail_fast=fail_fast, **options))
+        found = failures(entry, allow=NO_CATCH, fail_fast=fail_fast, **options)
         if not found or any(failure["kind"] in KINDS for failure in found):
             return bool(found)
     return False

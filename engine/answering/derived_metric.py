@@ -78,7 +78,7 @@ class DerivedMetric(KnownMetric):
         gives_nothing = bool(got.raised) or got.value.get(WHOLE, 0) is None
         for turn, right in enumerate(map(self.reference, chain([case], self.variants(case)))):
             if not right.value:
-                raise NotApplicable  # under this reading it has no value
+                raise NotApplicable  # a reading that is allowed leaves the value open
             number = right.value.get(WHOLE)
             if gives_nothing and isinstance(number, float) and number != number:
                 return AGREES

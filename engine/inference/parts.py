@@ -11,10 +11,10 @@ import numpy as np
 from ...model.value import Value
 from ...properties.aliases import CELLS, ENDS, PARTS, THRESHOLDS
 from ...properties.metric import Metric
-from .names import EXACTLY, VAGUELY, says_metric, says_part
+from .names import ANOTHER, EXACTLY, VAGUELY, says_metric, says_part
 
 DEEPEST, MOST_KEYS, MOST_PARTS = 3, 40, 120
-OTHER_LAYOUT = 0.05  # against it
+OTHER_LAYOUT, IN_A_LIST = 0.05, 0.3  # against it
 FEW = 6  # more items than these are the points of a curve, or the scores of classes
 
 
@@ -38,7 +38,7 @@ def parts_of(result: Any, metric: Metric, returns: Sequence[str]) -> list[Part]:
         return Part(key, f"{returns[int(first)]}{dot}{rest}" if is_named else key)
 
     found = list(map(named, sorted(_keys(result), key=lambda key: key.count("."))))[:MOST_PARTS]
-    single = [part._replace(evidence=says_metric(metric, part.name)) for part in found]
+    single = [part._replace(evidence=_evidence(metric, part, found)) for part in found]
     wanted = PARTS.get(metric.name, "").split()
     together = list(_together(found, wanted))
     cells = _together(found, CELLS.get(metric.name, "").split())
@@ -57,6 +57,15 @@ def parts_of(result: Any, metric: Metric, returns: Sequence[str]) -> list[Part]:
     curves = (part._replace(evidence=0.0) if part.key in wholes else part for part in together)
     others = (_laid_out(part, ENDS.get(metric.name, ())) for part in curves if THRESHOLDS in wanted)
     return [*apart, *chain(*others), *tables, *single]
+
+
+def _evidence(metric: Metric, part: Part, every: Sequence[Part]) -> float:
+    outer, _, last = part.key.rpartition(".")
+    beside = (_last(each) for each in every if each.key.rpartition(".")[0] == outer)
+    if last == "*" and any(says_metric(metric, name) in (ANOTHER, EXACTLY) for name in beside):
+        return ANOTHER  # the keys are metrics, and no classes
+    is_in_a_list = last.isdecimal() and outer.isdecimal()
+    return says_metric(metric, part.name) - IN_A_LIST * is_in_a_list
 
 
 def _in_rows(cells: Part) -> Part:

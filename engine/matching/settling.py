@@ -68,8 +68,8 @@ def as_matched(
 
 
 def _defaults(oracle: DerivedMetric) -> dict[str, Any]:
-    firsts = {name: next(iter(values)) for name, values in oracle.metric.conventions.items()}
-    return {option.name: option.default for option in oracle.metric.options} | firsts
+    options = {option.name: option.default for option in oracle.metric.options}
+    return options | oracle.definition.default_conventions
 
 
 def _demand_writing(hints: Sequence[Hint], unusual: Mapping[str, Any]) -> None:
@@ -125,4 +125,7 @@ def _of_peers(oracle: DerivedMetric, followed: Mapping[str, Any]) -> Iterator[st
         others = [
             words_of(oracle.definition, k, v) for k, v in theirs.items() if followed.get(k, v) != v
         ]
-        yield f"{peer} has {', and '.join(others)}." if others else f"{peer} agrees."
+        if others:
+            yield f"{peer} has {', and '.join(others)}."
+        elif not theirs or theirs.keys() & followed.keys():
+            yield f"{peer} agrees."

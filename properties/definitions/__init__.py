@@ -1,11 +1,9 @@
 """The metrics that scikit-learn lacks. Each file is named for one, and defines it as METRIC."""
 
 import importlib
-import pkgutil
-from functools import cache
-from pathlib import Path
 
 from ..definition import Definition
+from ..families import members_in
 
 FAMILIES = (
     *("retrieval", "calibration", "thresholds", "correlation", "forecasts"),
@@ -13,10 +11,8 @@ FAMILIES = (
 )
 
 
-@cache
 def members(family: str) -> list[str]:
-    modules = pkgutil.iter_modules([str(Path(__path__[0], family))])
-    return [module.name for module in modules if not module.name.startswith("_")]
+    return members_in(__path__[0], family)
 
 
 def names() -> list[str]:

@@ -1,13 +1,12 @@
 """A folder for each family, and in it a file for each metric, named for it, that defines METRIC."""
 
 import importlib
-import pkgutil
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..aliases import refuse_unknown_metric
+from ..families import members_in
 
 if TYPE_CHECKING:
     from ..metric import Metric
@@ -16,10 +15,8 @@ OWN = "others"  # the family whose references are ours
 FAMILIES = ("labels", "regression", "scores", "curves", "rankings", "partitions", "points", OWN)
 
 
-@cache
 def members(family: str) -> list[str]:
-    modules = pkgutil.iter_modules([str(Path(__path__[0], family))])
-    return [module.name for module in modules if not module.name.startswith("_")]
+    return members_in(__path__[0], family)
 
 
 def names() -> list[str]:

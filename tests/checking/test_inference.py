@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scipy import stats
-from shapes import by_kind, written_blind_4, written_blind_5, written_blind_6
+from shapes import by_kind, written_blind_4, written_blind_5, written_blind_6, written_blind_10
 from suites import failure_of, run_pasted_test
 
 import metricgate
@@ -273,3 +273,14 @@ def test_no_contract_is_advised_that_hides_a_wrong_branch():
     only = ["values", "interface.positive_class_only", "errors.empty"]
     result = checked(written_blind_6.evaluate_probabilities, "log_loss", only=only)
     assert result.failures and "contract" not in result.to_dict()["next"]["settings"]
+
+
+@pytest.mark.parametrize(
+    ("function", "metric", "key"),
+    [
+        (written_blind_10.f_measure, "fbeta_score", "fscore"),  # three metrics, not three classes
+        (written_blind_10.db_index, "davies_bouldin_score", "0"),  # not the nearest of a list
+    ],
+)
+def test_a_wrong_function_is_judged_by_the_part_that_it_means(function, metric, key):
+    assert checked(function, metric, fail_fast=True).to_dict()["inferred"]["pick"] == key

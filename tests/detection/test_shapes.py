@@ -1,7 +1,7 @@
 """With no setting, a right function is found right, and no advice lets a wrong one pass."""
 
 import pytest
-from corpora import checked, of_the_corpus
+from corpora import assert_true_advice, checked, of_the_corpus
 from shapes import RIGHT, WRONG
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -18,5 +18,6 @@ def test_a_wrong_one_fails_under_the_advised_settings(entry, seed, budget):
     options = {"contract": "kernel", "fail_fast": True, "budget": budget, "seed": seed}
     first = checked(entry, **options)
     assert first.failures
+    assert_true_advice(entry, first, seed)
     if first.advice.hints and not first.advice.needs_an_edit:
         assert not checked(entry, **options | first.to_dict()["next"]["settings"]).passed

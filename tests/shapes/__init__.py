@@ -5,10 +5,17 @@ from pathlib import Path
 
 from families.entries import Wrong
 
+
+class Shaped(Wrong):
+    def __str__(self):
+        """Several files have a function of the same name."""
+        return f"{super().__str__()}-{self.function.__module__.rpartition('_')[2]}"
+
+
 FILES = sorted(Path(__file__).parent.glob("written_blind_*.py"))
 RIGHT, WRONG = (
     [
-        Wrong(metric, function, {}, "values", "")
+        Shaped(metric, function, {}, "values", "")
         for file in FILES
         for function, metric, is_right, _ in import_module(f"shapes.{file.stem}").CASES
         if is_right == wanted

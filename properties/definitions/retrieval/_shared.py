@@ -121,6 +121,7 @@ def of_retrieval(
     wrong: Mapping[str, Function | Sequence[Function]],
     conventions: Mapping[str, Mapping[Any, str]] = {},
     is_graded: bool = False,
+    counts_every_hit: bool = True,
 ) -> Definition:
     """Each of `wrong` is a score of one query too. trec_eval has the first of each convention."""
     formula = of_queries(score)
@@ -143,7 +144,7 @@ def of_retrieval(
         most={"rows": 1100},
         laws=[*OF_ROWS, other_ids],
         wrong={
-            CREDITED_TWICE: but(formula, repeats="credited"),
+            **({CREDITED_TWICE: but(formula, repeats="credited")} if counts_every_hit else {}),
             **{cause: [*map(of_queries, several(each))] for cause, each in wrong.items()},
             "one place too many is looked at.": but(formula, k=lambda k: k and k + 1),
             "one place too few is looked at.": [

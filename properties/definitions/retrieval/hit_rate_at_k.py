@@ -11,6 +11,7 @@ def hit(query: Query) -> int:
 METRIC = of_retrieval(
     "hit_rate_at_k",
     hit,
+    counts_every_hit=False,
     wrong={
         "each hit counts. A query counts once.": lambda query: len(query.hits),
         "the hits are divided by all relevant, which is recall.": (

@@ -17,6 +17,7 @@ def _of_each_hit(query: Query) -> list[Any]:
 METRIC = of_retrieval(
     "reciprocal_rank",
     reciprocal,
+    counts_every_hit=False,
     wrong={
         "every hit adds its reciprocal rank. Only the first counts.": [
             lambda query: sum(_of_each_hit(query)),
