@@ -6,6 +6,8 @@ which is run without -x.
 
 import argparse
 import json
+import runpy
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,6 +15,7 @@ import time
 from pathlib import Path
 
 from metricgate import kernels
+from metricgate.properties import definitions
 
 ROOT = Path(__file__).resolve().parents[1]
 BASELINE = ["-c", "import sklearn.metrics"]
@@ -27,6 +30,17 @@ def ties_by_row_order(y_true, y_score):
 def half(y_true, y_pred, power, sample_weight=None):
     return mean_tweedie_deviance(y_true, y_pred, power=power, sample_weight=sample_weight) / 2
 """
+WRITTEN = ROOT / "tests/definitions/written_blind_1.py"
+
+
+def of_definitions() -> dict[str, str]:
+    """The first right function of each metric that scikit-learn lacks, as people write it."""
+    cases = reversed(runpy.run_path(str(WRITTEN))["CASES"])
+    firsts = {metric: function.__name__ for function, metric, is_right, _ in cases if is_right}
+    return {
+        f"check --as {metric}": f"written.py:{firsts[metric]} --as {metric}"
+        for metric in definitions.names()
+    }
 
 
 def seconds(python: str, arguments: list[str], folder: Path) -> float:
@@ -45,6 +59,7 @@ def row(name: str, words: str, other: str | None, folder: Path | None, rounds: i
         with tempfile.TemporaryDirectory() as ours, tempfile.TemporaryDirectory() as theirs:
             for scratch in (ours, theirs):
                 Path(scratch, "wrong.py").write_text(WRONG)
+                shutil.copy(WRITTEN, Path(scratch, "written.py"))
             runs = [(sys.executable, each, ours) for each in (BASELINE, command, command)]
             runs += [(other, [word for word in command if word != "-x"], theirs)] if other else []
             turns.append([seconds(*run, folder or Path(scratch)) for *run, scratch in runs])
@@ -67,6 +82,7 @@ def main() -> None:
         "check, a missing factor 2": "wrong.py:half --as mean_tweedie_deviance",
     }
     checks |= {f"{name}, -x": f"{words} -x" for name, words in checks.items() if "," in name}
+    checks |= of_definitions()
     rows = [(name, f"check {words} --json out.json", None) for name, words in checks.items()]
     rows += [(words, words, ROOT) for words in ("--help", "gate --check")]
     head = ["command", "inputs", "seconds", "over `import sklearn.metrics`", "run again"]

@@ -90,8 +90,8 @@ def _features(tried: Experiments) -> Iterator[tuple[str, object, Change]]:
         )
 
 
-def untied(case: Case) -> Case:
-    return _of(PREDICTION, _untied)(case)
+def untied(case: Case, name: str = PREDICTION) -> Case:
+    return _of(name, _untied)(case)
 
 
 def _of(name: str, change: Callable[[Array], Array]) -> Change:

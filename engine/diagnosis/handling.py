@@ -146,10 +146,10 @@ def labels_as_numbers(tried: Experiments) -> str:
 def order_of_ties(tried: Experiments) -> str:
     """It is right without ties, and with them the order of the rows changes its answer."""
     case, got = tried.case, tried.differs.got.value
-    kinds = {column.name: column.kind for column in tried.suite.metric.domain.columns}
-    if not got or kinds.get(PREDICTION) not in (SCORE, PROBABILITY):
-        return ""
-    if case.y_pred.dtype.kind != "f" or not tried.is_mended_by(untied):
+    floats = tried.columns(lambda values: values.dtype.kind == "f")
+    columns = tried.suite.metric.domain.columns
+    scores = (c.name for c in columns if c.kind in (SCORE, PROBABILITY) and c.name in floats)
+    if not got or not any(tried.is_mended_by(partial(untied, name=name)) for name in scores):
         return ""
     other = tried.outcome(case.take(np.arange(case.rows)[::-1]))
     is_moved = isinstance(other, Differs) and excess(other.got.value, got, Bound({}, 1e-6)) > 1

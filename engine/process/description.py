@@ -65,9 +65,16 @@ def _returned(function: Callable[..., Any]) -> tuple[str, ...]:
     tuples = (node.elts for node in returned if isinstance(node, ast.Tuple))
     # Arithmetic on a variable is no longer what its name says.
     return tuple(
-        str(at) if isinstance(part, ast.BinOp) else ast.unparse(part)
+        str(at) if _is_arithmetic(part) else ast.unparse(part)
         for at, part in enumerate(next(tuples, []))
     )
+
+
+def _is_arithmetic(node: ast.expr) -> bool:
+    """Also inside a call, such as that of `float`."""
+    if isinstance(node, ast.Call) and node.args:
+        return _is_arithmetic(node.args[0])
+    return isinstance(node, ast.BinOp)
 
 
 def _place(function: object, file: Path | None, name: str, methods: Methods | None) -> Place | None:

@@ -45,11 +45,7 @@ def read_named(
             arrays[column.name] = cells_of(table, title)
         elif column.axis:
             arrays[column.name] = _cells_of_rows(table, title, column)
-        elif (
-            column.name in unpaired
-            and (values := table.with_gaps(title)) is not None
-            and values.dtype.kind == "f"
-        ):
+        elif column.name in unpaired and np.isnan(values := table.vector_with_gaps(title)).any():
             arrays[column.name] = _up_to_its_end(table, title, values)
         elif column.kind in SEQUENCES:
             arrays[column.name] = _sequences(table, title, column.kind)

@@ -38,8 +38,7 @@ def of_a_long_table(table: Table, file: DataFile) -> tuple[Array, Array]:
     order = [*file.prediction, None][0] or _one_of(
         table, RANK if by_rank else SCORE, "score or rank", "--prediction"
     )
-    scores = table.with_gaps(order)
-    scores = table.vector(order) if scores is None else scores
+    scores = table.vector_with_gaps(order)
     scores = -1.0 * scores if order.lower() in RANK else scores
     ranked = (
         row for row in zip(queries, ids, scores.tolist(), strict=True) if not math.isnan(row[2])

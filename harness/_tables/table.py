@@ -80,6 +80,16 @@ class Table:
                 return np.asarray(found[codes])
         return None
 
+    def vector_with_gaps(self, name: str) -> Array:
+        """One number a row, or NaN where it is missing. A missing one is never the one to blame."""
+        if (values := self.with_gaps(name)) is not None and values.dtype.kind in NUMERIC:
+            return values
+        if not isinstance(self._column(name), Stored):
+            cells, codes = self._spellings(name)
+            is_bad = ~np.isfinite(self._parsed(name)) & ~_each(cell_text.is_missing, cells)[codes]
+            self.refuse(name, is_bad, "is not a finite number. Write one such as -0.25")
+        return self.vector(name)
+
     def vector(self, name: str) -> Array:
         """One finite number a row."""
         self._refuse_wide(name)

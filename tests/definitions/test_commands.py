@@ -125,6 +125,19 @@ def test_a_run_without_its_judgements_is_refused(cli, write):
     assert ran.status == 2 and "--qrels" in ran.err
 
 
+@pytest.mark.parametrize(
+    ("target", "text"),
+    [
+        ("recall --as recall_at_k", LONG.replace("0.25", "(0.25)")),
+        ("mase --as mase", "y_true,y_pred,y_train\n3,4,1\n,,2\n(0.25),5,4\n"),
+    ],
+)
+def test_where_cells_may_be_empty_the_bad_one_is_named(cli, write, target, text):
+    write("bad.csv", text)
+    ran = cli(f"check mine.py:{target} --only values.your_data --data bad.csv")
+    assert ran.status == 2 and "'(0.25)' is not a finite number" in ran.err
+
+
 def test_a_history_may_be_longer_than_the_forecast(cli, write):
     write("sales.csv", "y_true,y_pred,y_train\n3,4,1\n5,5,2\n,,4\n,,3\n")
     ran = cli("check mine.py:mase --as mase --only values.your_data --data sales.csv")

@@ -46,6 +46,11 @@ def _either_point(between: str) -> Iterator[dict[str, bool]]:
     yield from [{"is_later": True}] * (between == "nearest")
 
 
+def _least_mean(y_true: Any, y_score: Any) -> Any:
+    found, false = flagged(y_true, y_score)
+    return (ratio(false, false[-1]) + 1 - ratio(found, found[-1])).min() / 2
+
+
 METRIC = of_thresholds(
     "equal_error_rate",
     equal_rate,
@@ -58,6 +63,7 @@ METRIC = of_thresholds(
     leeway=_either_point,
     solver_error=1e-11,  # many find the crossing by bisection
     wrong={
+        "the least mean of both rates is taken, and not that where they meet.": _least_mean,
         "one rate is taken at the nearest point, and not the mean of both.": [
             lambda pick=pick, **given: equal_rate(**given, of=pick)
             for pick in (lambda rates: rates[0], lambda rates: rates[1], max, min)
