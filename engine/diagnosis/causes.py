@@ -40,6 +40,8 @@ def likely_cause(
 
 def _of_a_value(inquiry: Inquiry) -> Cause | None:
     trial, differs, tried = inquiry.trial, inquiry.differs, inquiry.tried
+    if tried.keeps_state():  # any experiment would then seem to mend it
+        return STATE
     mended = repairs.by_a_known_edit(tried) or repairs.by_a_wider_integer(tried)
     if sure := mended or _first(handling.FIRST, tried):
         return sure

@@ -12,6 +12,7 @@ from ...properties.checks import Item
 from ...properties.column import AMOUNT, SCORE
 from ..adapt.trial import Trial
 from ..answering.oracle import CANNOT_TELL
+from ..code.divergence import Step
 from ..judges import outcome_of
 
 NEAR = 1.06  # shrinking finds the fewest rows to about a hundredth
@@ -47,6 +48,26 @@ class Experiments:
         except CANNOT_TELL:
             return False
         return changed.key != case.key and self.is_right(changed)
+
+    def is_mended_on_its_path(self, change: Callable[[Case], Case]) -> bool:
+        """A change that only steers a long input past the faulty lines explains nothing."""
+        if not self.is_mended_by(change):
+            return False
+        return not self.is_long or self.lines(self.case) <= self.lines(change(self.case))
+
+    def steps(self, case: Case) -> list[Step]:
+        return self.trial.send(self.trial.adapter.call(case)._replace(for_steps=True)).result or []
+
+    def lines(self, case: Case) -> set[str]:
+        """Of the user's code, those that run on this input."""
+        return {place for place, _ in self.steps(case)}
+
+    def keeps_state(self) -> bool:
+        """It is right on the failing input itself, once it has been given another."""
+        if not self.is_long:  # shrinking has given it many others
+            return False
+        self.trial.ask(self.resized(self.case.rows + 1))
+        return Experiments(self.trial.of(self.trial.send), self.differs).is_right(self.case)
 
     def is_mended_as(self, dtype: type, *names: str) -> bool:
         return bool(names) and self.is_mended_by(
@@ -86,6 +107,14 @@ class Experiments:
     @cached_property
     def fresh_passes(self) -> list[Case]:
         return list(chain(*(islice(filter(self.is_right, c), MOST_PASSES) for c in self._fresh)))
+
+    @cached_property
+    def as_long(self) -> list[Case]:
+        """Plainer inputs of a long one's size, which may take the same path."""
+        sample = self.with_its_options(self.suite.plan.scope("as long").sample(self.case.rows))
+        vectors = (v for v in sample.arrays.values() if v.ndim == 1 and v.dtype != object)
+        in_order = (sample.take(values.argsort()) for values in vectors)
+        return [sample, sample.without(WEIGHTS), *in_order]
 
     @cached_property
     def small_inputs(self) -> list[Case]:

@@ -60,9 +60,8 @@ def truncated(tried: Experiments) -> str:
     is_counted = tried.is_long and not tried.is_near_a_number
     if is_counted or tried.is_mended_as(np.int64, *whole) or not is_finite(tried.differs.got.value):
         return ""
-    if not any(tried.is_mended_as(float, name) for name in whole) and not tried.is_mended_as(
-        float, *whole
-    ):
+    casts = (partial(_as_floats, names) for names in (*([name] for name in whole), whole))
+    if not any(map(tried.is_mended_on_its_path, casts)):
         return ""
     return "fractions are cut off, as by an integer buffer such as empty_like(y). Cast to float."
 
@@ -135,7 +134,7 @@ def labels_as_numbers(tried: Experiments) -> str:
         return case.but(**{name: v.astype(case.arrays[name].dtype) for name, v in ranks.items()})
 
     names_one = any(isinstance(value, int | list) for value in tried.case.options.values())
-    if not tried.labels or names_one or not tried.is_mended_by(renumbered):
+    if not tried.labels or names_one or not tried.is_mended_on_its_path(renumbered):
         return ""
     # Labels that are sorted as text, or merged when huge, are mended by any small numbers.
     if not tried.is_mended_by(partial(renumbered, first=2)):
@@ -149,7 +148,8 @@ def order_of_ties(tried: Experiments) -> str:
     floats = tried.columns(lambda values: values.dtype.kind == "f")
     columns = tried.suite.metric.domain.columns
     scores = (c.name for c in columns if c.kind in (SCORE, PROBABILITY) and c.name in floats)
-    if not got or not any(tried.is_mended_by(partial(untied, name=name)) for name in scores):
+    changes = (partial(untied, name=name) for name in scores)
+    if not got or not any(map(tried.is_mended_on_its_path, changes)):
         return ""
     other = tried.outcome(case.take(np.arange(case.rows)[::-1]))
     is_moved = isinstance(other, Differs) and excess(other.got.value, got, Bound({}, 1e-6)) > 1
@@ -163,6 +163,10 @@ FIRST: tuple[Callable[[Experiments], str], ...] = (by_index, broadcast, truncate
 LAST: tuple[Callable[[Experiments], str], ...] = (narrow_counter, narrow_sum, wide_counter)
 # Any change of the input may mend a function that keeps state, so one failure is not enough.
 IF_RECURRING: tuple[Callable[[Experiments], str], ...] = (labels_as_numbers, order_of_ties)
+
+
+def _as_floats(names: list[str], case: Case) -> Case:
+    return case.but(**{name: case.arrays[name].astype(float) for name in names})
 
 
 def _just_above_zero(name: str, case: Case) -> Case:

@@ -6,11 +6,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ...model.case import Case
 from ...model.cause import Cause
 from ...model.outcome import OF_THE_VALUE
 from ..adapt.trial import Trial
-from ..code.divergence import Step, first_apart
+from ..code.divergence import first_apart
 from ..code.edits import Edit
 from .experiments import Experiments
 
@@ -46,7 +45,6 @@ def by_any_edit(tried: Experiments) -> Cause | None:
     if known.searches >= MOST_SEARCHES:
         return None
     known.searches += 1
-    # An edit that turns a path for long input off would mend any fault in it, and name none.
     is_open = [not (tried.is_long and edit.is_of_a_condition) for edit in known.edits]
     if tried.case.size > SMALL:  # a step that is added may pair every two rows
         is_open = [
@@ -61,11 +59,11 @@ def line_of_a_wrap(tried: Experiments) -> str:
     case, known = tried.case, _KNOWN.get(tried.trial)
     for at in (at for at in known.found if "int" in known.edits[at].narrow) if known else ():
         if _edited(tried, at).is_right(case):
-            return first_apart(_steps(tried, case), _steps(tried, case, at))
+            return first_apart(tried.steps(case), _edited(tried, at).steps(case))
     narrow = tried.columns(lambda values: values.dtype.kind in "iu" and values.dtype != np.int64)
     if tried.differs.kind in OF_THE_VALUE and tried.is_mended_as(np.int64, *narrow):
         wide = case.but(**{name: case.arrays[name].astype(np.int64) for name in narrow})
-        return first_apart(_steps(tried, case), _steps(tried, wide))
+        return first_apart(tried.steps(case), tried.steps(wide))
     return ""
 
 
@@ -79,11 +77,6 @@ def _known(tried: Experiments) -> _Known:
 def _edited(tried: Experiments, at: int) -> Experiments:
     send = tried.trial.send
     return Experiments(tried.trial.of(lambda call: send(call._replace(edit=at))), tried.differs)
-
-
-def _steps(tried: Experiments, case: Case, edit: int | None = None) -> list[Step]:
-    call = tried.trial.adapter.call(case)._replace(edit=edit, for_steps=True)
-    return tried.trial.send(call).result or []
 
 
 def _first(tried: Experiments, places: Sequence[int]) -> Cause | None:
@@ -100,6 +93,10 @@ def _first(tried: Experiments, places: Sequence[int]) -> Cause | None:
         is_tested = len(mended) >= (1 if tried.is_long else FEWEST_FAILURES)
         stands = (any(mended) or not mended) if is_sure else (is_tested and all(mended))
         others = tried.fresh_passes if is_sure or tried.is_long else tried.small_inputs
+        if stands and tried.is_long and not is_sure:
+            # An edit that turns a path for long input off would mend any fault in it.
+            stands = tried.lines(tried.case) <= other.lines(tried.case)
+            others = [*others, *tried.as_long]
         if stands and not any(map(other.is_wrong, others)):
             known.found += [at] * (at not in known.found)
             return Cause(_worded(edit))

@@ -223,8 +223,8 @@ class _Search:
     def _remake(self, change: Callable[[Recipe], Recipe], keep_signature: bool = True) -> bool:
         try:
             case = _both(self.case, lambda c: c.following(change(c.recipe)) if c.recipe else c)
-            signature, _ = self.domain.signature(case), case.outline
-        except (LookupError, TypeError, ValueError):  # a later step needed what is gone
+            _, signature = case.outline, self.domain.signature(case)
+        except (LookupError, StopIteration, TypeError, ValueError):  # a step needed what is gone
             return False
         if keep_signature or not self.trial.oracle.defined(case):
             return self._take(case)

@@ -10,7 +10,7 @@ from ...properties.aliases import FILLERS, KEYWORDS, VALUES, spellings
 from ...properties.metric import Metric
 from ...properties.option import Option
 
-TRUE = re.compile(r"true|truth|actual|gold|^expected|^obs|^ref|^(gt|t)s?(_|$)")
+TRUE = re.compile(r"true|truth|actual|gold|^obs|^ref|^(gt|t)s?(_|$)")
 PREDICTED = re.compile(
     r"pred|scor|prob|hat$|logit|output|forecast|result|guess|model|flag|alert|margin|"
     r"decision|confidence|"
@@ -38,6 +38,8 @@ def says_swapped(parameters: Sequence[str]) -> int:
     first, second, *_ = [*(name.lower() for name in parameters), "", ""]
     first = "truth" if first == "y" else first
     second = "truth" if second == "y" and first != "x" else second
+    if first.startswith("expected") or second.startswith("expected"):  # by a test, or by a model
+        return (role(first) > 0) - (role(second) > 0)
     return (role(first) > role(second)) - (role(first) < role(second))
 
 

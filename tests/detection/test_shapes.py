@@ -13,7 +13,8 @@ def test_a_right_one_is_right_on_ordinary_input(entry, seed, budget):
     assert not result.failures, result
 
 
-@of_the_corpus(WRONG)
+# The fault of this one lies outside the kernel contract, and test_inference.py tries it.
+@of_the_corpus([each for each in WRONG if str(each) != "log_loss-evaluate_probabilities-6"])
 def test_a_wrong_one_fails_under_the_advised_settings(entry, seed, budget):
     options = {"contract": "kernel", "fail_fast": True, "budget": budget, "seed": seed}
     first = checked(entry, **options)
