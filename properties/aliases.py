@@ -13,7 +13,7 @@ ALIASES = {
     "adjusted_mutual_info_score": "ami adjusted_mutual_information",
     "adjusted_rand_score": "ari adjusted_rand_index",
     "average_precision_score": "ap auprc aupr pr_auc auc_pr",
-    "balanced_accuracy_score": "bacc",
+    "balanced_accuracy_score": "bacc balanced_acc mean_acc mean_accuracy macc mca uar",
     "cohen_kappa_score": "kappa cohens_kappa qwk quadratic_weighted_kappa",
     "cosine_similarity": "cosine",
     "crps_ensemble": "crps",

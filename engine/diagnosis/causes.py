@@ -47,9 +47,13 @@ def _of_a_value(inquiry: Inquiry) -> Cause | None:
         return sure
     # A counter is not to blame where the source itself begins another path.
     shown = None if tried.threshold else symptom(trial, differs)
+    # A difference that wraps can look like a swap.
+    swap = inquiry.exchanged() if inquiry.panel and not (shown or inquiry.first) else None
+    # A definition names the swap in its own terms, if it lists it.
+    if swap and trial.suite.metric.definition:
+        return inquiry.formula() or swap
     return (
-        # A difference that wraps can look like a swap.
-        (inquiry.exchanged() if inquiry.panel and not (shown or inquiry.first) else None)
+        swap
         or inquiry.formula()
         or shown
         or inquiry.float32()

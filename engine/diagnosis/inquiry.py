@@ -245,7 +245,7 @@ class Inquiry:
         ]
         if len({cause for cause, _ in standing}) <= 1:
             return standing[0][0] if standing else None
-        judged = self._judged(self._wider_panel)
+        judged = self._judged(self._wider_panel) + ([] if self._is_long else self._at_other_options)
         fits = [sum(bool(self._matches(formula, c)) for c in judged) for _, formula in standing]
         return standing[fits.index(max(fits))][0]
 

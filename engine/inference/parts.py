@@ -64,7 +64,7 @@ def _evidence(metric: Metric, part: Part, every: Sequence[Part]) -> float:
     beside = (_last(each) for each in every if each.key.rpartition(".")[0] == outer)
     if last == "*" and any(says_metric(metric, name) in (ANOTHER, EXACTLY) for name in beside):
         return ANOTHER  # the keys are metrics, and no classes
-    is_in_a_list = last.isdecimal() and outer.isdecimal()
+    is_in_a_list = last.isdecimal() and bool(outer)
     return says_metric(metric, part.name) - IN_A_LIST * is_in_a_list
 
 

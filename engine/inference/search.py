@@ -96,6 +96,8 @@ class _Search:
         self._name = name.rpartition(":")[2]
         self._parameters = Parameters(runner.description, oracle.metric, options, oracle.order)
         self._numbers = runner.numbers()
+        defaults = [each.default for each in self._parameters.parameters.values()]
+        self._source = ways.Source(self._numbers.values, defaults)
         self._best = Fit()
         self._panels: dict[object, Panel] = {}
 
@@ -175,7 +177,7 @@ class _Search:
             hint = Hint("pick", part.within(options.pick))
             picking = Way((hint,), part.evidence) if part.key else Way()
             names = [part.name, options.pick, self._name]
-            meanings = ways.meanings(metric, options, adapter.takes, self._numbers, names)
+            meanings = ways.meanings(metric, options, adapter.takes, self._source, names)
             for meaning in meanings if adapter.oracle.has_a_definition else [Way()]:
                 ask, pick = (call.plain, partial(_picked, part.key)) if part.key else (call, _whole)
                 fit = fit_of(adapter, self._panel(adapter, meaning.hints), ask, pick)

@@ -26,6 +26,18 @@ class Way(NamedTuple):
         return Way(tuple(dict.fromkeys(self.hints + other.hints)), self.evidence + other.evidence)
 
 
+class Source(NamedTuple):
+    """The numbers that the function writes, and those of them that are a parameter's default."""
+
+    numbers: Sequence[float]
+    defaults: Sequence[object]
+
+    def mirrors(self, value: float) -> bool:
+        """A formula with two terms exchanged is right at 1 / x or 1 - x, where it says x."""
+        others = (1 / value, 1 - value) if value and value not in self.numbers else ()
+        return any(round(other, 12) in self.numbers for other in others if other > 0)
+
+
 def bindings(parameters: Parameters, options: Options) -> list[Way]:
     """What to pass for the parameters that the reference does not have."""
     choices = [list(_uses(name, parameters, options)) for name in own(parameters, options)]
@@ -100,14 +112,14 @@ def fixed_classes(metric: Metric, options: Options, numbers: Numbers) -> list[Wa
 
 
 def meanings(
-    metric: Metric, options: Options, takes: frozenset[str], numbers: Numbers, names: Sequence[str]
+    metric: Metric, options: Options, takes: frozenset[str], source: Source, names: Sequence[str]
 ) -> list[Way]:
     """A value for each option that the function does not take. The first of `names` counts most."""
     ways = [Way()]
     for option in metric.options:
         is_given = option.name in (*takes, *options.option, *options.ranges, *metric.fixed)
         if not is_given and (option.everywhere or option.is_a_variant):
-            choices = list(_values(option, numbers, names))
+            choices = list(_values(option, source, names))
             ways = [way.also(choice) for way in ways for choice in choices]
     if options.classes and metric.labels_option and metric.labels_option not in options.option:
         absent_left_out = Way((option_hint(metric.labels_option, None),))
@@ -115,14 +127,14 @@ def meanings(
     return ways
 
 
-def _values(option: Option, numbers: Numbers, names: Sequence[str]) -> Iterator[Way]:
+def _values(option: Option, source: Source, names: Sequence[str]) -> Iterator[Way]:
     said = next(filter(None, (values_named(option, name) for name in names)), [])
     # The default of a main option may be one that the reference refuses.
     values: list[Any] = [*[option.default] * (not option.everywhere), *option.values, *said]
     values.sort(key=lambda value: not same_value(value, option.default))
     if is_numeric(option):
         is_whole = all(type(value) is not float for value in option.values)
-        written = (n for n in numbers.values if n > 0 and (n % 1 == 0 or not is_whole))
+        written = (n for n in source.numbers if n > 0 and (n % 1 == 0 or not is_whole))
         values += [int(n) if is_whole else n for n in islice(written, MOST_NUMBERS)]
     seen: list[Any] = []
     for value in values:
@@ -134,4 +146,6 @@ def _values(option: Option, numbers: Numbers, names: Sequence[str]) -> Iterator[
             hints = () if same_value(value, option.default) else (option_hint(option.name, value),)
             # Being near is no reason to leave the default, unless that takes only some input.
             is_unlikely = hints and not is_said and not option.prepares(option.default)
+            if is_unlikely and type(value) in (int, float):
+                evidence += 0.3 * (value in source.defaults) - SURELY * source.mirrors(value)
             yield Way(hints, evidence - 0.15 * bool(is_unlikely))

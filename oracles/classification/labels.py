@@ -126,6 +126,8 @@ def _have(*sides: str, average: Any = "binary") -> Callable[[Case], bool]:
 
     def defined(case: Case) -> bool:
         given = case.options.get
+        if given("beta") == math.inf:  # the formula meets inf / inf
+            return False
         chosen = given("average", average), given("labels"), given("pos_label", 1)
         counts = _scored(case, FLOATS, *chosen)
         is_weighted = given("average") != "weighted" or counts.true.any()

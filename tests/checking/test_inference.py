@@ -7,7 +7,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scipy import stats
-from shapes import by_kind, written_blind_4, written_blind_5, written_blind_6, written_blind_10
+from shapes import (
+    by_kind,
+    written_blind_4,
+    written_blind_5,
+    written_blind_6,
+    written_blind_10,
+    written_blind_11,
+)
 from suites import failure_of, run_pasted_test
 
 import metricgate
@@ -263,6 +270,7 @@ def test_beside_a_fault_on_ordinary_input_no_formula_is_named_by_chance(function
         (written_blind_5.top_hits, "top_k_accuracy_score", False),  # no fixed k=1, but off by one
         (written_blind_5.quantile_loss, "mean_pinball_loss", True),  # symmetric at its default
         (written_blind_5.pr_table, "precision_recall_curve", True),  # downwards, with no end
+        (written_blind_11.alert_quality, "fbeta_score", False),  # F2 with terms exchanged, not F0.5
     ],
 )
 def test_a_reading_neither_hides_a_fault_nor_makes_one(function, metric, is_right):
@@ -280,6 +288,7 @@ def test_no_contract_is_advised_that_hides_a_wrong_branch():
     [
         (written_blind_10.f_measure, "fbeta_score", "fscore"),  # three metrics, not three classes
         (written_blind_10.db_index, "davies_bouldin_score", "0"),  # not the nearest of a list
+        (written_blind_11.mean_class_accuracy, "balanced_accuracy_score", "mean_acc"),
     ],
 )
 def test_a_wrong_function_is_judged_by_the_part_that_it_means(function, metric, key):

@@ -111,6 +111,7 @@ def test_a_rival_convention_passes_and_is_named(name, convention, value):
 @pytest.mark.parametrize(("name", "cause"), WRONG)
 def test_a_wrong_formula_is_caught_and_given_its_own_cause(name, cause):
     needs = {
+        "low scores": {"sides": 1} if name == "ks_statistic" else {},
         "one rate": {"between": "nearest"},
         "the nearest point is sought": {"between": "nearest"},
     }
@@ -118,8 +119,6 @@ def test_a_wrong_formula_is_caught_and_given_its_own_cause(name, cause):
     function = as_function(name, several(definitions.load(name).wrong[cause])[0], **conventions)
     result = checked(name, function, only="values")
     causes = [check.failure.cause and check.failure.cause.text for check in result.failures]
-    if cause.startswith("the edits are divided by the length of the hyp") and cause not in causes:
-        cause = "the truth and the predictions have changed places in the formula."  # the same
     assert cause in causes and {*causes} <= {cause, None}, result
 
 

@@ -38,6 +38,12 @@ def changes(y_train: Any, season: int) -> Any:
     return y_train[season:] - y_train[:-season]
 
 
+def late_start(data: Any) -> Any:
+    """The history may begin with zeros, as that of a new product does."""
+    history = data["y_train"]
+    return {**data, "y_train": np.where(np.arange(len(history)) < len(history) // 3, 0, history)}
+
+
 def of_scaled_error(
     name: str, formula: Function, wrong: Mapping[str, Any], **more: Any
 ) -> Definition:
@@ -51,6 +57,7 @@ def of_scaled_error(
         names={"season": r"season|period|^(m|sp|lag|freq|frequency)$"},
         magnitude=lambda value: 4 * value,
         shapes=[Shape("columns", "", with_history), Shape("no_history", "no history", NAMES)],
+        inputs={"values": [late_start]},
         laws=[in_other_units],
         wrong={
             "the scale comes from the period that is forecast. It comes from the history.": (
