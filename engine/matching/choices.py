@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
 from typing import Any, NamedTuple
 
 from ...model.case import Case
@@ -40,6 +39,7 @@ class Chooser:
     def __init__(self, formulas: Formulas) -> None:
         self._formulas = formulas
         self._known: dict[object, Value] = {}
+        self._leeway: dict[object, list[Choice]] = {}
 
     def best(
         self, formula: Function, choices: Iterable[Choice], answers: Answers, most: float = math.inf
@@ -79,10 +79,17 @@ class Chooser:
         return Cost(misses * len(answers) / judged, rounding, distance * len(answers) / judged)
 
     def _gaps(self, formula: Function, choice: Choice, case: Case, got: Value) -> Iterator[float]:
-        for more in chain([{}], self._formulas.leeway(case, **choice)):
+        for more in self._readings(choice, case):
             if not (right := self.value(formula, {**choice, **more}, case)):
                 return
             yield excess(got, right, UNIT)
+
+    def _readings(self, choice: Choice, case: Case) -> Iterator[Choice]:
+        """The plain one mostly fits, so the others are found only once they are needed."""
+        yield {}
+        if (key := (case.digest, *choice.items())) not in self._leeway:
+            self._leeway[key] = list(self._formulas.leeway(case, **choice))
+        yield from self._leeway[key]
 
     def value(self, formula: Function, choice: Choice, case: Case) -> Value:
         """Empty if there is none."""
