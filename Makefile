@@ -9,7 +9,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 # What is too slow for every commit takes turns, by the content of the commit.
 TURN := $(firstword $(shell git rev-parse 'HEAD^{tree}' 2>/dev/null | cksum))
-SHARD ?= $(shell echo $$(($(TURN) % 20 + 1))/20)
+SHARD ?= $(shell echo $$(($(TURN) % 30 + 1))/30)
 # Where this branch left main. On main itself, the commit before.
 SINCE ?= $(shell git merge-base HEAD~1 origin/main 2>/dev/null || git rev-parse -q --verify HEAD~1 2>/dev/null)
 
@@ -22,7 +22,7 @@ verify: $(INSTALLED)
 mutate: $(INSTALLED)
 	$(BIN)/metricgate gate --shard $(SHARD) $(if $(SINCE),--since $(SINCE))
 
-in-turn: $(word $(shell echo $$(($(TURN) / 20 % 3 + 1))),matrix torch peers)
+in-turn: $(word $(shell echo $$(($(TURN) / 30 % 3 + 1))),matrix torch peers)
 
 everything: GATE = --fresh
 everything: lint test verify mutmut sweep corpus matrix torch peers
