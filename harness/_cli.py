@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any, TextIO, cast
 
-from ._commands import check, curve, gate, listing, mutate, scan, vendor
+from ._commands import check, curve, gate, listing, mutate, scan, vectors, vendor
 from .model.errors import CannotRun
 
 COMMANDS = {
@@ -18,6 +18,7 @@ COMMANDS = {
     "vendor": vendor,
     "mutate": mutate,
     "gate": gate,
+    "vectors": vectors,
     "list": listing,
     "curve": curve,
 }

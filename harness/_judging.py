@@ -67,6 +67,16 @@ def suite_to_list(metric: Metric, options: Options, is_a_class: bool) -> Suite:
     return Suite(KnownMetric(metric, options.strict), options, interface)
 
 
+def oracle_of(metric: Metric, options: Options) -> Oracle:
+    if metric.formulas:
+        return DerivedMetric(metric)
+    if metric.definition:
+        from .engine.against.defined_metric import DefinedMetric  # it imports every domain
+
+        return DefinedMetric(metric, options)
+    return KnownMetric(metric, options.strict)
+
+
 @contextmanager
 def oracle_for(
     runner: Runner,
@@ -77,15 +87,7 @@ def oracle_for(
 ) -> Iterator[Oracle]:
     """`runner` and `name` are those of the function under test."""
     if not start_old_function:
-        own = metric(lambda: None)
-        if own.formulas:
-            yield DerivedMetric(own)
-        elif own.definition:
-            from .engine.against.defined_metric import DefinedMetric  # it imports every domain
-
-            yield DefinedMetric(own, options)
-        else:
-            yield KnownMetric(own, options.strict)
+        yield oracle_of(metric(lambda: None), options)
         return
     with closing(Calling(start_old_function, options.against)) as calling:
         if options.inputs:  # a strategy's file may import it, which is only safe if this succeeds

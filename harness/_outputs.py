@@ -26,11 +26,12 @@ MARKS = {
     "%PDF": rf"/Creator\s\({PLOT_MARK}\)",
 }
 JSON_HEAD = r'\{\s*"schema": ?1,'
-# The keys that the JSON of `check`, of `mutate` and `gate`, and of `curve` has in every release.
+# The keys that the JSON of `check`, of `mutate` and `gate`, of `curve` and of `vectors` always has.
 JSON_KEYS = (
     {"verdict", "target", "metric", "options", "inputs", "notes", "checks"},
     {"verdict", "problems", "kernels", "mutation"},
     {"method", "shape", "columns", "steps", "reading"},
+    {"metric", "settings", "arguments", "vectors"},
 )
 KEYS_OF_A_SCAN, KEYS_OF_A_USE = {"schema", "uses", "unread"}, {"file", "line", "name", "status"}
 

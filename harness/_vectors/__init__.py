@@ -1,0 +1,1 @@
+"""Test vectors as JSON, for kernels in other languages."""
