@@ -13,7 +13,7 @@ SHARD ?= $(shell echo $$(($(TURN) % 30 + 1))/30)
 # Where this branch left main. On main itself, the commit before.
 SINCE ?= $(shell git merge-base HEAD~1 origin/main 2>/dev/null || git rev-parse -q --verify HEAD~1 2>/dev/null)
 
-.PHONY: verify mutate test sweep corpus detection mutmut lint bench matrix torch peers in-turn everything
+.PHONY: verify mutate test sweep corpus detection mutmut drop-in lint bench matrix torch peers in-turn everything
 
 verify: $(INSTALLED)
 	$(BIN)/metricgate gate $(GATE) --markdown build/verify.md --html build/verify.html
@@ -25,7 +25,7 @@ mutate: $(INSTALLED)
 in-turn: $(word $(shell echo $$(($(TURN) / 30 % 3 + 1))),matrix torch peers)
 
 everything: GATE = --fresh
-everything: lint test verify mutmut sweep corpus matrix torch peers
+everything: lint test drop-in verify mutmut sweep corpus matrix torch peers
 
 # `matrix` runs what is left out here.
 test: $(INSTALLED)
@@ -47,6 +47,11 @@ mutmut: $(INSTALLED)
 	rm -rf mutants
 	$(BIN)/mutmut run 'kernels._brier.*'
 	$(BIN)/mutmut results --all true | grep '_brier.*: killed'
+
+# With no configuration file, since ours is not meant for scikit-learn's tests.
+drop-in: $(INSTALLED)
+	PYTHONPATH=tests/drop_in $(BIN)/pytest -q -n auto -c /dev/null -p no:cacheprovider -p swapped --disable-warnings \
+		--pyargs $(addprefix sklearn.metrics.tests.test_,classification common ranking regression pairwise score_objects)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -6,6 +6,7 @@ from ._agreement import (
     cohen_kappa_score,
     confusion_matrix,
     matthews_corrcoef,
+    zero_one_loss,
 )
 from ._average_precision import average_precision_score
 from ._brier import brier_score_loss
@@ -19,6 +20,7 @@ from ._class_scores import (
 )
 from ._crps import crps_ensemble
 from ._curves import auc, precision_recall_curve, roc_curve
+from ._dcg import dcg_score, ndcg_score
 from ._errors import (
     mean_absolute_error,
     mean_absolute_percentage_error,
@@ -30,6 +32,7 @@ from ._errors import (
 from ._inputs import UndefinedMetricWarning
 from ._isotonic import isotonic_calibration
 from ._log_loss import log_loss
+from ._pairwise import cosine_similarity, euclidean_distances
 from ._platt import platt_calibration
 from ._r2 import r2_score
 from ._roc_auc import roc_auc_score
@@ -45,7 +48,10 @@ __all__ = [
     "brier_score_loss",
     "cohen_kappa_score",
     "confusion_matrix",
+    "cosine_similarity",
     "crps_ensemble",
+    "dcg_score",
+    "euclidean_distances",
     "f1_score",
     "fbeta_score",
     "isotonic_calibration",
@@ -61,6 +67,7 @@ __all__ = [
     "mean_squared_error",
     "mean_squared_log_error",
     "mean_tweedie_deviance",
+    "ndcg_score",
     "platt_calibration",
     "precision_recall_curve",
     "precision_recall_fscore_support",
@@ -70,4 +77,5 @@ __all__ = [
     "roc_auc_score",
     "roc_curve",
     "root_mean_squared_error",
+    "zero_one_loss",
 ]

@@ -6,13 +6,23 @@ import warnings
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._classes import Labels, both_columns, table, totals
-from ._inputs import BOOLEANS, Array, UndefinedMetricWarning, one_of, optional_weights
+from ._classes import WHOLE_FLOATS, Labels, both_columns, table, totals
+from ._inputs import (
+    BOOLEANS,
+    Array,
+    UndefinedMetricWarning,
+    array,
+    is_table,
+    one_of,
+    optional_weights,
+)
+from ._multilabel import both_tables
 
 SUMMED_AXES = {"true": 1, "pred": 0, "all": None}
 GAP_POWERS = {None: 0, "linear": 1, "quadratic": 2}
 RATERS = ("y1", "y2")
 ONLY_PREDICTED = "y_pred contains classes not in y_true"
+ONE_LABEL = "Only one label occurs, so the matrix has one cell. Name every class in labels."
 NO_CHANCE = "Kappa is not defined where chance would agree on every row."
 
 
@@ -28,13 +38,39 @@ def accuracy_score(
     >>> accuracy_score([0, 1, 2, 2], [0, 1, 2, 0])
     0.75
     """
+    return _share(_right_rows(y_true, y_pred), normalize, sample_weight)
+
+
+def zero_one_loss(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    normalize: bool = True,
+    sample_weight: ArrayLike | None = None,
+) -> float:
+    """The share of rows that are predicted wrongly, or without `normalize` their number.
+
+    >>> zero_one_loss([[0, 1], [1, 1]], [[0, 1], [1, 0]])
+    0.5
+    """
+    return _share(~_right_rows(y_true, y_pred), normalize, sample_weight)
+
+
+def _right_rows(y_true: ArrayLike, y_pred: ArrayLike) -> Array:
+    """A row with several labels is right if all of them are."""
+    if is_table(y := array(y_true, "y_true")):
+        return np.asarray(np.equal(*both_tables(y, y_pred)).all(axis=1))
+    true, predicted = both_columns(y, y_pred)
+    return np.asarray(true == predicted)
+
+
+def _share(counts: Array, normalize: bool, sample_weight: ArrayLike | None) -> float:
     one_of(BOOLEANS, normalize=normalize)
-    true, predicted = both_columns(y_true, y_pred)
-    if (weight := optional_weights(sample_weight, true)) is None:
-        right, whole = np.count_nonzero(true == predicted), len(true)
+    if (weight := optional_weights(sample_weight, counts)) is None:
+        part, whole = np.count_nonzero(counts), len(counts)
     else:
-        right, whole = (weight * (true == predicted)).sum(), weight.sum()
-    return float(right / whole if normalize else right)
+        part, whole = (weight * counts).sum(), weight.sum()
+    return float(part / whole if normalize else part)
 
 
 def balanced_accuracy_score(
@@ -72,8 +108,11 @@ def confusion_matrix(
     """
     one_of((*SUMMED_AXES, None), normalize=normalize)
     counts = table(both_columns(y_true, y_pred), labels, sample_weight)
+    if counts.size == 1:
+        warnings.warn(ONE_LABEL)
     if normalize is None:
-        return counts
+        are_whole = np.asarray(sample_weight).dtype.kind in "biu" and counts.max() < WHOLE_FLOATS
+        return counts.astype(np.int64) if are_whole else counts
     sums = counts.sum(axis=SUMMED_AXES[normalize], keepdims=True)
     return np.asarray(counts / np.where(sums, sums, np.inf))
 

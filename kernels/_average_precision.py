@@ -1,11 +1,13 @@
 """Average precision."""
 
 import warnings
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._inputs import Array, ranks, same_length, weights
+from ._by_label import LABEL_AVERAGES, by_label, multiclass, multilabel
+from ._inputs import Array, array, is_table, one_of, ranks, same_length, weights
 from ._labels import NO_POSITIVES, Label, binary_truth
 from ._tally import counted, run_starts
 
@@ -14,24 +16,37 @@ def average_precision_score(
     y_true: ArrayLike,
     y_score: ArrayLike,
     *,
+    average: str | None = "macro",
     pos_label: Label = 1,
     sample_weight: ArrayLike | None = None,
-) -> float:
+) -> Any:
     """The sum, over distinct scores from the top, of the recall gained times the precision there.
+
+    With a column of scores for each label, or for each of three classes or more, it is averaged.
 
     >>> average_precision_score([0, 1, 0, 1], [0.1, 0.5, 0.5, 0.9])
     0.8333333333333333
     """
-    y, labels = binary_truth(y_true)
-    scores = ranks(y_score, "y_score")
+    one_of(LABEL_AVERAGES, average=average)
+    y, given = array(y_true, "y_true"), array(y_score, "y_score")
+    if is_table(y) or given.shape[1:] > (2,):
+        one_of([1], pos_label=pos_label)
+        tables = multilabel(y, given) if is_table(y) else multiclass(y, given, None)
+        return by_label(_average_precision, *tables, weights(sample_weight, y), average)
+
+    y, labels = binary_truth(y)
+    scores = ranks(given, "y_score")
     same_length(y, y_score=scores)
     weight = weights(sample_weight, y)
     if not isinstance(pos_label, Label | int | np.generic):
         raise ValueError(f"pos_label must be a number or a string, not {pos_label!r}.")
     if len(labels) == 2 and pos_label not in labels:
         raise ValueError(f"pos_label={pos_label!r} is not one of the labels of y_true, {labels}.")
-
     positive = y == pos_label
+    return _average_precision(positive, scores, weight)
+
+
+def _average_precision(positive: Array, scores: Array, weight: Array | None) -> float:
     if weight is None:
         gained, flagged = _counted_points(positive, scores)
     else:

@@ -9,22 +9,34 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._classes import Labels, Totals, both_columns, label_list, totals, totals_of
-from ._inputs import Array, UndefinedMetricWarning, one_of
+from ._inputs import (
+    Array,
+    UndefinedMetricWarning,
+    array,
+    is_table,
+    non_negative_weights,
+    one_of,
+    optional_weights,
+)
 from ._labels import Label
+from ._multilabel import both_tables, column_totals, row_totals
 
-AVERAGES = ("binary", "micro", "macro", "weighted", None)
+AVERAGES = ("binary", "micro", "macro", "weighted", "samples", None)
 SCORES = ("precision", "recall", "f-score")
 FILLS = {"warn": 0.0, 0: 0.0, 1: 1.0}
 NO_ROWS = "A score is 0 / 0 for some class, and is taken as 0. zero_division sets another value."
+IGNORED = "pos_label is ignored unless average is 'binary'. To score one class, name it in labels."
+SUITED = "'samples' is only for multilabel input, and 'binary' only for one column."
 Fill = str | float
 
 
 class _Classes(NamedTuple):
-    """Those that are scored."""
+    """Those that are scored. For the average over samples, each row stands for a class."""
 
     counts: Totals
     average: str | None
     zero_division: Fill
+    shares: Array  # of a weighted average
 
     def score(self, whole: Array, warns: bool = True) -> Any:
         """The hits of each class over `whole`, averaged."""
@@ -36,9 +48,9 @@ class _Classes(NamedTuple):
             return scores
         if not (counts := ~np.isnan(scores)).any():
             return math.nan
-        support = self.counts.true[counts]
-        is_weighted = self.average == "weighted" and support.any()
-        return float(np.average(scores[counts], weights=support if is_weighted else None))
+        shares = self.shares[counts]
+        is_weighted = self.average in ("weighted", "samples") and shares.any()
+        return float(np.average(scores[counts], weights=shares if is_weighted else None))
 
     def between(self, beta: float) -> Array:
         """What F divides by: the predictions at beta 0, and the true rows at infinity."""
@@ -62,18 +74,34 @@ def _classes(
     one_of(AVERAGES, average=average)
     if zero_division == zero_division:
         one_of(FILLS, zero_division=zero_division)
-    present, counts = totals(both_columns(y_true, y_pred), sample_weight)
+    if average != "binary" and pos_label not in (1, None):
+        warnings.warn(IGNORED)
+    y = array(y_true, "y_true")
+    if average in ("binary", "samples") and is_table(y) != (average == "samples"):
+        raise ValueError(f"average={average!r} does not suit y_true of shape {y.shape}. {SUITED}")
+    if average == "samples":
+        weight = non_negative_weights(sample_weight, y)
+        counts = row_totals(*both_tables(y, y_pred, labels), weight)
+        return _Classes(counts, average, zero_division, weight)
     if average == "binary":
-        if len(present) > 2:
-            raise ValueError(f"average='binary' takes two classes, and there are {len(present)}.")
-        if len(present) == 2 and pos_label not in (both := present.tolist()):
-            raise ValueError(f"pos_label={pos_label!r} is not one of the labels {both}.")
-        counts = totals_of(label_list([pos_label], "pos_label"), present, counts)
-    elif labels is not None:
-        counts = totals_of(label_list(labels), present, counts)
+        counts = _of_positive(*totals(both_columns(y, y_pred), sample_weight), pos_label)
+    elif is_table(y):
+        counts = column_totals(*both_tables(y, y_pred, labels), optional_weights(sample_weight, y))
+    else:
+        present, counts = totals(both_columns(y, y_pred), sample_weight)
+        if labels is not None:
+            counts = totals_of(label_list(labels), present, counts)
     if average == "micro":
         counts = Totals(*(side.sum(keepdims=True) for side in counts))
-    return _Classes(counts, average, zero_division)
+    return _Classes(counts, average, zero_division, counts.true)
+
+
+def _of_positive(present: Array, counts: Totals, pos_label: Label) -> Totals:
+    if len(present) > 2:
+        raise ValueError(f"average='binary' takes two classes, and there are {len(present)}.")
+    if len(present) == 2 and pos_label not in (both := present.tolist()):
+        raise ValueError(f"pos_label={pos_label!r} is not one of the labels {both}.")
+    return totals_of(label_list([pos_label], "pos_label"), present, counts)
 
 
 def precision_recall_fscore_support(

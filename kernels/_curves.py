@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._classes import class_labels
 from ._inputs import (
     BOOLEANS,
     Array,
@@ -27,15 +28,16 @@ NO_RATE = "A class has no rows in y_true, so its rate is NaN."
 def _from_the_top(
     y_true: ArrayLike, y_score: ArrayLike, pos_label: Label | None, sample_weight: ArrayLike | None
 ) -> Tally:
-    y, labels = binary_truth(y_true)
+    if pos_label is not None:  # every other class is then negative
+        positive = class_labels(y_true, "y_true") == pos_label
+    else:
+        y, labels = binary_truth(y_true)
+        if labels not in USUAL_LABELS:
+            raise ValueError(f"y_true has the labels {labels}, so pos_label must name one.")
+        positive = y == 1
     scores = ranks(y_score, "y_score")
-    same_length(y, y_score=scores)
-    if pos_label is None and labels not in USUAL_LABELS:
-        raise ValueError(
-            f"y_true has the labels {labels}, so pos_label must name the positive one."
-        )
-    positive = y == (1 if pos_label is None else pos_label)
-    counts = tally(positive, scores, non_negative_weights(sample_weight, y))
+    same_length(positive, y_score=scores)
+    counts = tally(positive, scores, non_negative_weights(sample_weight, positive))
     return Tally(*map(np.flip, counts))
 
 

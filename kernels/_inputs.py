@@ -1,6 +1,6 @@
 """Turn arguments into checked arrays, or say which argument is wrong and why."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -22,22 +22,45 @@ def one_of(choices: Iterable[object], **option: object) -> None:
 
 def array(values: ArrayLike, name: str) -> Array:
     try:
-        return np.asarray(values)
+        rows = np.asarray(values)
     except ValueError:
         raise ValueError(f"{name} has rows of unequal length.") from None
+    if not rows.ndim:  # numpy reads a sparse matrix as one object
+        raise ValueError(
+            f"{name} must be a dense array, but numpy reads this {type(values).__name__} with the "
+            "shape (). Sparse input is not supported: pass its .toarray()."
+        )
+    return rows
+
+
+def is_table(rows: Array) -> bool:
+    return rows.shape[1:] > (1,)
 
 
 def column(values: ArrayLike, name: str) -> Array:
     """One value a row, from shape (n,) or (n, 1)."""
     rows = array(values, name)
-    if rows.shape[1:] == (1,):
-        return rows.ravel()
-    if rows.ndim != 1:
+    if rows.shape[1:] not in ((), (1,)):
         raise ValueError(
             f"{name} must be one column, but has shape {rows.shape}. Multiclass, multilabel and "
-            f"multi-output input is not supported: give {name} one value a row."
+            f"multi-output input is not supported here: give {name} one value a row."
         )
+    return rows.reshape(len(rows))
+
+
+def matrix(values: ArrayLike, name: str) -> Array:
+    rows = not_empty(array(values, name), name)
+    if rows.ndim != 2:
+        raise ValueError(f"{name} must have two dimensions, but has shape {rows.shape}.")
     return rows
+
+
+def indicators(values: ArrayLike, name: str) -> Array:
+    """Which labels each row has."""
+    rows = matrix(values, name)
+    if not ((is_set := rows == 1) | (rows == 0)).all():
+        raise ValueError(f"{name} has shape {rows.shape}, so it must hold 0 or 1 for each label.")
+    return np.asarray(is_set)
 
 
 def as_float(values: Array, name: str) -> Array:
@@ -61,11 +84,11 @@ def numbers(values: ArrayLike, name: str) -> Array:
     return finite(column(values, name), name)
 
 
-def ranks(values: ArrayLike, name: str) -> Array:
-    """A finite column in its own dtype, since a cast would merge large integers."""
-    scores = column(values, name)
+def ranks(values: ArrayLike, name: str, read: Callable[[ArrayLike, str], Array] = column) -> Array:
+    """Finite scores in their own dtype, since a cast would merge large integers."""
+    scores = read(values, name)
     if scores.dtype == object:
-        scores = column(scores.tolist(), name)
+        scores = read(scores.tolist(), name)
     if issubclass(scores.dtype.type, np.character):
         raise ValueError(f"{name} must hold numbers, not text.")
     floats = finite(scores, name)
@@ -79,6 +102,16 @@ def same_length(y_true: Array, called: str = "y_true", /, **others: Array | None
         if other is not None and len(other) != len(y_true):
             raise ValueError(
                 f"{name} has length {len(other)}, but {called} has {len(y_true)} rows."
+            )
+
+
+def same_shape(y_true: Array, **others: Array) -> None:
+    same_length(y_true, **others)
+    for name, other in others.items():
+        if other.shape != y_true.shape:
+            raise ValueError(
+                f"y_true has shape {y_true.shape} and {name} has shape {other.shape}, but "
+                "multilabel and multi-output input needs as many columns in each."
             )
 
 

@@ -27,7 +27,7 @@ def binary_truth(y_true: ArrayLike) -> tuple[Array, list[Any]]:
         seen = np.unique(y).tolist()
         raise ValueError(
             f"{name} must be binary, with at most two whole-number or string labels; multiclass "
-            f"and continuous truth is not supported. It has {len(seen)}, starting with "
+            f"and continuous truth is not supported here. It has {len(seen)}, starting with "
             f"{seen[:LABELS_SHOWN]}."
         )
     return y, sorted({first, other})

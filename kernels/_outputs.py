@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._inputs import Array, array, finite, not_empty, numbers, one_of, optional_weights, same_length
+from ._inputs import Array, array, finite, not_empty, numbers, one_of, optional_weights, same_shape
 from ._mean import total_loss
 
 Multioutput = str | Sequence[float] | Array
@@ -28,12 +28,7 @@ class Outputs(NamedTuple):
 
 def outputs(y_true: ArrayLike, y_pred: ArrayLike, sample_weight: ArrayLike | None) -> Outputs:
     true, predicted = _table(y_true, "y_true"), _table(y_pred, "y_pred")
-    same_length(true, y_pred=predicted)
-    if true.shape != predicted.shape:
-        raise ValueError(
-            f"y_true has shape {true.shape} and y_pred has shape {predicted.shape}, but "
-            "multi-output input needs as many columns in each."
-        )
+    same_shape(true, y_pred=predicted)
     return Outputs(true, predicted, optional_weights(sample_weight, true))
 
 

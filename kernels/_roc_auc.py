@@ -2,16 +2,20 @@
 
 import math
 import warnings
+from functools import partial
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._classes import Labels, true_columns
+from ._by_label import LABEL_AVERAGES, by_label, multiclass, multilabel
+from ._classes import Labels
 from ._inputs import (
     Array,
     UndefinedMetricWarning,
-    finite,
+    array,
+    is_table,
     one_of,
     optional_weights,
     ranks,
@@ -21,8 +25,7 @@ from ._labels import binary_truth
 from ._tally import Tally, counted, tally
 
 ONE_CLASS = "Only one class is present in y_true. ROC AUC score is not defined in that case."
-AREA_AVERAGES = ("macro", "weighted", "micro", "samples", None)
-ONE_VS_REST, MULTI_CLASS = "ovr", ("raise", "ovr", "ovo")
+CLASS_AVERAGES = {"ovr": ("macro", "weighted", "micro", None), "ovo": ("macro", "weighted")}
 
 
 def roc_auc_score(
@@ -31,53 +34,65 @@ def roc_auc_score(
     *,
     average: str | None = "macro",
     sample_weight: ArrayLike | None = None,
+    max_fpr: float | None = None,
     multi_class: str = "raise",
     labels: Labels = None,
 ) -> Any:
     """The chance that a positive (the greater label) outscores a negative. A tie counts half.
 
-    With `multi_class="ovr"` and a column for each of three classes or more, each class is scored
-    against the rest.
+    With a column of scores for each label it is averaged. With one for each of three classes or
+    more, `multi_class` scores each against the rest ("ovr") or against each other one ("ovo").
 
     >>> roc_auc_score([0, 1, 0, 1], [0.1, 0.5, 0.5, 0.9])
     0.875
     """
-    one_of(AREA_AVERAGES, average=average)
-    one_of(MULTI_CLASS, multi_class=multi_class)
-    if multi_class == ONE_VS_REST and np.shape(y_score)[1:] > (2,):
-        return _one_vs_rest(y_true, np.asarray(y_score), average, sample_weight, labels)
-    y, present = binary_truth(y_true)
-    scores = ranks(y_score, "y_score")
+    one_of(LABEL_AVERAGES, average=average)
+    one_of(("raise", *CLASS_AVERAGES), multi_class=multi_class)
+    if max_fpr is not None and not 0 < max_fpr <= 1:
+        raise ValueError(f"max_fpr must lie above 0 and be at most 1, not {max_fpr}.")
+    y, given = array(y_true, "y_true"), array(y_score, "y_score")
+    if is_table(y):
+        area = partial(_area, max_fpr=max_fpr)
+        return by_label(area, *multilabel(y, given), optional_weights(sample_weight, y), average)
+    if given.shape[1:] > (2,):
+        one_of((None, 1), max_fpr=max_fpr)
+        tables = multiclass(y, given, labels)
+        return _of_classes(*tables, optional_weights(sample_weight, y), average, multi_class)
+
+    y, present = binary_truth(y)
+    scores = ranks(given, "y_score")
     same_length(y, y_score=scores)
-
     positive = y == present[-1]
-    return _area(positive, scores, optional_weights(sample_weight, y))
+    return _area(positive, scores, optional_weights(sample_weight, y), max_fpr)
 
 
-def _one_vs_rest(
-    y_true: ArrayLike, table: Array, average: Any, sample_weight: ArrayLike | None, labels: Labels
+def _of_classes(
+    positive: Array, proba: Array, weight: Array | None, average: str | None, multi_class: str
 ) -> Any:
-    name = "y_score"
-    proba = finite(table, name)
-    columns = true_columns(y_true, labels, proba, name)
-    if average == "samples" or not np.allclose(proba.sum(axis=1), 1):
-        raise ValueError("Each row of y_score must sum to 1, and average must not be 'samples'.")
-    weight, classes = optional_weights(sample_weight, columns), np.arange(proba.shape[1])
-    if average == "micro":
-        each = None if weight is None else weight.repeat(len(classes))
-        return _area((columns[:, np.newaxis] == classes).ravel(), proba.ravel(), each)
-    areas = np.array([_area(columns == k, proba[:, k], weight) for k in classes])
-    if average == "weighted":
-        support = np.bincount(columns, weight, len(classes))
-        return float(np.average(areas[support != 0], weights=support[support != 0]))
-    return float(areas.mean()) if average else areas
+    one_of(CLASS_AVERAGES, multi_class=multi_class)
+    one_of(CLASS_AVERAGES[multi_class], average=average)
+    if not np.allclose(1, proba.sum(axis=1)):
+        raise ValueError("For multiclass input, each row of y_score must sum to 1.")
+    if multi_class == "ovr":
+        return by_label(_area, positive, proba, weight, average)
+    if weight is not None:
+        raise ValueError("multi_class='ovo' takes no sample_weight.")
+    areas, sizes = [], []
+    for pair in combinations(np.flatnonzero(positive.any(axis=0)), 2):
+        rows = np.flatnonzero(positive[:, pair].any(axis=1))
+        areas.append(sum(_area(positive[rows, k], proba[rows, k], None) for k in pair) / 2)
+        sizes.append(len(rows))
+    return float(np.average(areas, weights=sizes if average == "weighted" else None))
 
 
-def _area(positive: Array, scores: Array, weight: Array | None) -> float:
-    if weight is None:
+def _area(
+    positive: Array, scores: Array, weight: Array | None, max_fpr: float | None = None
+) -> float:
+    if weight is None and max_fpr is None:
         area = _counted_area(positive, scores)
     else:
-        area = weighted_area(tally(positive, scores, weight))
+        counts = tally(positive, scores, np.ones(len(scores)) if weight is None else weight)
+        area = weighted_area(counts, max_fpr)
     if area is None:
         warnings.warn(ONE_CLASS, UndefinedMetricWarning)
         return math.nan
@@ -96,10 +111,23 @@ def _counted_area(positive: Array, scores: Array) -> float | None:
     return (int((below + ends) @ hits) - positives**2) / (2 * pairs)
 
 
-def weighted_area(counts: Tally) -> float | None:
+def weighted_area(counts: Tally, max_fpr: float | None = None) -> float | None:
     if not (counts.positives.any() and counts.negatives.any()):
         return None
+    if max_fpr is not None:
+        return _partial_area(counts, float(max_fpr))
     return float(np.average(share_below(counts.negatives), weights=counts.positives))
+
+
+def _partial_area(counts: Tally, max_fpr: float) -> float:
+    """The area up to `max_fpr`, scaled as McClish does, so that chance gives 0.5."""
+    fpr, tpr = (np.append(0, side[::-1].cumsum()) for side in (counts.negatives, counts.positives))
+    fpr, tpr = fpr / fpr[-1], tpr / tpr[-1]
+    stop = fpr.searchsorted(max_fpr)  # the first point that is not to the left of it
+    tpr[stop] = np.interp(max_fpr, fpr[[stop - 1, stop]], tpr[[stop - 1, stop]])
+    area = np.diff(fpr.clip(max=max_fpr)) @ (tpr[1:] + tpr[:-1]) / 2
+    by_chance = max_fpr**2 / 2
+    return float(1 + (area - by_chance) / (max_fpr - by_chance)) / 2
 
 
 def share_below(weight: Array) -> Array:

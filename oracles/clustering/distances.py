@@ -56,6 +56,10 @@ def _sets(case: Case, number: Arithmetic) -> tuple[Array, Array]:
     return number.of(case.y_pred), number.of(case.arrays.get(TRUTH, case.y_pred))
 
 
+def _gives_float32(case: Case) -> bool:
+    return all(points.dtype == np.float32 for points in case.arrays.values())
+
+
 def _kind(case: Case) -> str:
     return "sqeuclidean" if case.options.get("squared") else "euclidean"
 
@@ -69,6 +73,7 @@ EUCLIDEAN = from_definition(
     fragile=has_squares_out_of_range,
     exact_size=FEW_CELLS,
     read=lambda case: case,
+    heeds_types=_gives_float32,
 )
 COSINE = from_definition(
     Deferred("sklearn.metrics.pairwise", "cosine_similarity"),
@@ -78,4 +83,5 @@ COSINE = from_definition(
     has_squares_out_of_range,
     exact_size=FEW_CELLS,
     read=lambda case: case,
+    heeds_types=_gives_float32,
 )

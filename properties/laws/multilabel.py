@@ -13,6 +13,7 @@ from ..domain import Domain
 from ..domains.samples import predicted_indicators
 from ..further import Further
 from ..scope import Scope
+from .every_metric import invalid, with_value
 from .further_forms import Form
 from .weighted import fractions
 
@@ -71,6 +72,21 @@ def with_multilabel(scope: Scope) -> Cases:
     """The weight of a row goes to each of its labels."""
     for case in (_made(scope, scope.pick([3, 5, 12, 30])) for _ in scope.times(30)):
         yield from _with_variants(scope, case.but(sample_weight=fractions(scope, case)))
+
+
+@checks.add("errors", Demand.REFUSED, strict=True)
+@MULTILABEL.if_claimed
+def unfit_multilabel(scope: Scope) -> Cases:
+    """Tables that differ in shape or hold a 2, and `labels` that name no column, are refused."""
+    case = _made(scope, 5)
+    yield invalid(case.but(y_pred=case.y_pred[:1]), "has length")
+    yield invalid(case.but(y_pred=case.y_pred[:, :1]), "as many columns")
+    for name in (TRUTH, PREDICTION):
+        yield invalid(with_value(case, name, -1, 2), rf"\b{scope.setting.names[name]} .*0 or 1")
+    if scope.setting.takes("average"):
+        yield invalid(case.given(average="binary"), r"\baverage='binary'")
+    for label in (-1, case.y_true.shape[1]) if scope.setting.takes("labels") else ():
+        yield invalid(case.given(labels=[0, label]), r"\blabels ")
 
 
 INDICATORS = Domain(

@@ -153,6 +153,12 @@ def of_binary_average(default: Any) -> Checklist:
             yield case.but(y_true=["1", "1"], y_pred=["1", "1"])
             yield case.but(y_true=[1, 1], y_pred=[1, 1]).given(pos_label="1")
 
+    @checks.add("warnings", Demand.SOME_WARNING, strict=True)
+    def ignored_pos_label(scope: Scope) -> Cases:
+        """A `pos_label` beside another average than the binary one comes with a warning."""
+        case = Case.of([0, 1, 2], [0, 1, 2]).given(average="macro")
+        return (case.given(pos_label=label) for label in (0, 2))
+
     @checks.add("errors", Demand.REFUSED, strict=True)
     def no_pos_label(scope: Scope) -> Cases:
         """The binary average refuses a `pos_label` of None, also if there is one class."""

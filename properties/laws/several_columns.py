@@ -37,8 +37,12 @@ def checks(
     variants: Sequence[Options] = (),
     always: Options | None = None,
     is_multilabel: bool = False,
+    refused: Options | None = None,
 ) -> Iterator[Check]:
-    """Each input has the options `always`, and is tried again with each of `variants`."""
+    """Each input has the options `always`, and is tried again with each of `variants`.
+
+    Each of `refused` is an option that has no meaning for this form.
+    """
     is_weighted = always != {"multi_class": "ovo"}
     maker = scored_indicators if is_multilabel else class_probabilities
 
@@ -65,6 +69,24 @@ def checks(
         yield invalid(case.but(y_pred=case.y_pred[1:]), "has length")
         yield from () if is_multilabel else _with_other_classes(case)
 
+    def unfit(scope: Scope) -> Cases:
+        case = made(scope, 9)
+        for option, value in (refused or {}).items():
+            if scope.setting.takes(option):
+                yield invalid(case.given(**{option: value}), rf"\b{option} ")
+        if is_multilabel:
+            yield invalid(with_value(case, "y_true", -1, 2), r"\by_true .*0 or 1")
+            yield invalid(case.but(y_pred=case.y_pred[:, 1:]), "as many columns")
+        if not is_weighted:
+            yield invalid(case.but(sample_weight=np.ones(case.rows)), r"\bsample_weight")
+
+    def unused(scope: Scope) -> Cases:
+        case = made(scope, 9)
+        some, weights = np.arange(case.y_pred.shape[1]) > 0, np.arange(case.rows) % 3 / 2
+        for truth in (case.y_true * some, 0 * case.y_true, (case.y_true.T * weights.astype(int)).T):
+            yield from varied(case.but(y_true=truth))
+            yield from varied(case.but(y_true=truth, sample_weight=weights))
+
     further = Further(
         name.replace("_", "-"), lambda scope: [made(scope, 9)], owner=f"interface.{name}"
     )
@@ -81,6 +103,13 @@ def checks(
     ):
         if cases is not weighted or is_weighted:
             yield Check(check, law, further.if_claimed(partial(cases)), demand)
+    if refused or is_multilabel:
+        law = "Options and labels that have no meaning for such input are refused."
+        yield Check(f"errors.unfit_{name}", law, further.if_claimed(unfit), Demand.REFUSED, True)
+    if is_multilabel:
+        law = "A label or a row with no positive counts as it does for scikit-learn."
+        cases = further.if_claimed(unused)
+        yield Check("degenerate.unused_labels", law, cases, Demand.SAME_CONVENTION, True)
     columns = [Column(TRUTH, LABEL, dimension=CLASSES), Column(PREDICTION, PROBABILITY, CLASSES)]
     if is_multilabel:
         columns = [Column(TRUTH, BINARY, CLASSES), Column(PREDICTION, SCORE, CLASSES)]

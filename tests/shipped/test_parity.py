@@ -13,12 +13,6 @@ from metricgate.properties import metrics
 SHIPPED = [name for name in metrics.names() if name in kernels.__all__]
 # scikit-learn's own contract moves, so a release may give these nothing to judge.
 MAY_BE_SKIPPED = {"errors.empty", "errors.two_columns"}
-# docs/kernels.md names these. The loss of another keyword would only skip its checks.
-NOT_TAKEN = {
-    "average_precision_score": {"average"},
-    "brier_score_loss": {"labels", "scale_by_half"},
-    "roc_auc_score": {"max_fpr"},
-}
 # Exact arithmetic shows that scikit-learn is wrong here. docs/metrics.md has the inputs.
 ITS_FAULTS = {
     "extremes.narrow_counters": ["det_curve", "confusion_matrix_at_thresholds"],
@@ -48,7 +42,7 @@ ITS_RARER_FAULTS = {
 def test_kernel_passes(metric, pytestconfig):
     kernel = getattr(importlib.import_module(pytestconfig.getoption("kernels")), metric)
     run = run_of(kernel, metric, strict=True, budget=pytestconfig.getoption("budget"))
-    assert set(run.suite.metric.keywords) - run.trial.adapter.takes <= NOT_TAKEN.get(metric, set())
+    assert set(run.suite.metric.keywords) <= run.trial.adapter.takes  # or its checks are skipped
     # Until kappa took this option, scikit-learn had no warning of its own for an undefined result.
     warns_otherwise = "replace_undefined_by" in run.suite.metric.lacking
     checks = [check for check in run.checks if not (warns_otherwise and check.group == "warnings")]

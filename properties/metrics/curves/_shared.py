@@ -97,6 +97,14 @@ def other_labels(scope: Scope) -> Cases:
     yield binary.many_labelled(scope, -1, 1)
 
 
+@checks.add("interface", Demand.RIGHT_VALUE, strict=True)
+def one_against_the_rest(scope: Scope) -> Cases:
+    """With `pos_label`, the truth may have any number of classes, and the others are negative."""
+    for case in scope.ordinary(10):
+        labels = np.where(case.y_true, 1, 2 * (np.arange(case.rows) % 2))
+        yield case.but(y_true=labels).given(pos_label=1)
+
+
 @checks.add("errors", Demand.REFUSED)
 def positive_label_unknown(scope: Scope) -> Cases:
     """Labels other than 0 and 1, or -1 and 1, are refused unless `pos_label` is given."""

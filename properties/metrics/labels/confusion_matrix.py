@@ -48,3 +48,9 @@ def empty_line(scope: Scope) -> Cases:
         case = scope.sample(2).given(normalize=normalize)
         yield case.but(y_true=[0, 1, 1], y_pred=[0, 0, 2])
         yield case.but(y_true=[0, 1], y_pred=[1, 1]).given(labels=[0])
+
+
+@METRIC.law("warnings", Demand.SOME_WARNING, strict=True)
+def one_label_warning(scope: Scope) -> Cases:
+    """A matrix of one cell comes with a warning."""
+    yield scope.sample(2).but(y_true=[1, 1], y_pred=[1, 1])

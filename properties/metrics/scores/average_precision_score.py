@@ -65,8 +65,10 @@ METRIC = Metric(
     options=[replace(POS_LABEL, default=1), AVERAGE],
     laws=[
         *(binary.named_positive, weighted.accepts_negative, fixed_tolerance.checks),
-        several_columns.checks("multiclass", variants=AVERAGES),
-        several_columns.checks("multilabel", variants=AVERAGES, is_multilabel=True),
+        several_columns.checks("multiclass", variants=AVERAGES, refused={"pos_label": 0}),
+        several_columns.checks(
+            "multilabel", variants=AVERAGES, is_multilabel=True, refused={"pos_label": 0}
+        ),
     ],
     multiclass=OF_SEVERAL_CLASSES,
     bounds=(0, 1),

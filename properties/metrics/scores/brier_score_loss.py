@@ -1,5 +1,7 @@
 """The Brier score: the mean squared gap between probability and outcome."""
 
+from dataclasses import replace
+
 from ....model.case import Case
 from ....model.outcome import Demand
 from ....oracles.classes import greater_label
@@ -9,7 +11,7 @@ from ....oracles.libraries import metrics
 from ....oracles.losses import mean_loss
 from ....oracles.orderings.averaged import has_columns
 from ... import wrong
-from ...checks import Pair, Pairs
+from ...checks import Cases, Pair, Pairs
 from ...domains.binary_scores import LABELS, POS_LABEL
 from ...domains.probabilities import PROBABILITIES
 from ...laws import fixed_tolerance, weighted
@@ -41,7 +43,7 @@ HALVED = Option("scale_by_half", "auto", (False, True))
 HALVINGS = [{HALVED.name: value} for value in HALVED.values]
 METRIC = Metric(
     "brier_score_loss",
-    PROBABILITIES,
+    replace(PROBABILITIES, checks=PROBABILITIES.checks.without("errors.two_columns")),
     by_form(has_columns, BINARY, BRIER),
     ("y_true", "y_proba"),
     options=[POS_LABEL, LABELS, HALVED],
@@ -70,3 +72,9 @@ def complement(scope: Scope) -> Pairs:
     for case in scope.ordinary(100):
         coarse = case.but(y_pred=(case.y_pred * 1024).round() / 1024)
         yield Pair(coarse, coarse.but(y_true=1 - coarse.y_true, y_pred=1 - coarse.y_pred))
+
+
+@METRIC.law("errors", Demand.REFUSED)
+def two_columns(scope: Scope) -> Cases:
+    """Two probabilities a row are refused if there are three classes."""
+    yield Case.of([0, 1, 2, 1], [[0.5, 0.5], [0.25, 0.75], [0.75, 0.25], [0.0, 1.0]])

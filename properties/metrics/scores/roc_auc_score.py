@@ -56,8 +56,18 @@ METRIC = Metric(
     ],
     laws=[
         *(binary.greater_is_positive, weighted.refuses_negative, fixed_tolerance.checks),
-        several_columns.checks("one_vs_rest", variants=AVERAGES[:4], always={"multi_class": "ovr"}),
-        several_columns.checks("one_vs_one", variants=AVERAGES[:2], always={"multi_class": "ovo"}),
+        several_columns.checks(
+            "one_vs_rest",
+            variants=[*AVERAGES[:4], {"max_fpr": 1}],
+            always={"multi_class": "ovr"},
+            refused={"max_fpr": 0.5, "multi_class": "raise"},
+        ),
+        several_columns.checks(
+            "one_vs_one",
+            variants=AVERAGES[:2],
+            always={"multi_class": "ovo"},
+            refused={"average": "micro"},
+        ),
         several_columns.checks(
             "multilabel",
             variants=[*AVERAGES, {"max_fpr": 0.5}],
