@@ -36,4 +36,4 @@ class MutationJob:
     sources: frozenset[Path] = frozenset()
     against: Target | None = None  # the user's own reference
     is_recorded: bool = False  # for a certificate
-    vendored: frozenset[Path] = frozenset()  # unedited copies, which need no accept entries
+    vendored: frozenset[Path] = frozenset()  # unedited copies of our kernels, mutated by us

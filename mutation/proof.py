@@ -96,6 +96,7 @@ class _Proving:
                 was_mutated=True,
                 fates=[f for m, f in zip(mutants, fates, strict=True) if reaches(sandbox, m)],
                 has_mutants=any(reaches(sandbox, mutant) for mutant in run.mutants),
+                vendored=_vendored(sandbox),
                 # A share may hold none of this kernel's mutants.
                 killed_none=is_whole and not await run.kills_one(sandbox, killed),
                 defects=[d for (p, _), d in zip(named, defects, strict=True) if p is sandbox],
@@ -220,6 +221,9 @@ class _Proving:
         """The entries that match no mutant, and those whose mutant needs none."""
         used = [fate.change for fate in fates if fate.status == ACCEPTED and fate.change]
         unused = [entry for entry in self._accepted if not any(map(entry.covers, used))]
+        copies = {shown(file, self._sandboxes[0].job.target.project) for file in run.vendored}
+        unmutated = [entry for entry in unused if entry.file in copies]
+        unused = [entry for entry in unused if entry not in unmutated]
         functions = {entry.function for entry in unused}
         changes, settled = (run.changes(each, functions) for each in (run.mutants, tried))
         open_changes = [fate.change for fate in fates if fate.is_open and fate.change]
@@ -235,7 +239,12 @@ class _Proving:
             for entry in unused
             if any(map(entry.covers, settled)) and not any(map(entry.covers, open_changes))
         ]
-        return stale, needless
+        return stale, [*needless, *unmutated]
+
+
+def _vendored(sandbox: Sandbox) -> list[str]:
+    files = sandbox.job.vendored.intersection(file for file, _ in sandbox.checked.reach.functions)
+    return sorted(shown(file, sandbox.job.target.project) for file in files)
 
 
 def _file_of(sandbox: Sandbox, defect: Defect) -> Path:

@@ -78,6 +78,7 @@ class KernelProof:
     was_mutated: bool = False
     fates: Sequence[Fate] = ()  # of the mutants in the functions that it calls
     has_mutants: bool = False  # also if a share has left them all out
+    vendored: Sequence[str] = ()  # the unedited copies of our kernels that it runs
     killed_none: bool = False
     kills: Counter[str] = field(default_factory=Counter)  # by the check that was first
     unfinished_tries: Sequence[str] = ()  # that fell back on a handler in every call
@@ -100,7 +101,8 @@ class KernelProof:
             return []
         problems = [f"named defect {d.name!r}: {d.problem}" for d in self.defects if d.problem]
         if self.reach.unreached or not self.has_mutants:
-            if not self.waiver:
+            is_ours = self.vendored and not self.reach.unreached
+            if not (self.waiver or is_ours):
                 why = "; ".join(self.reach.unreached) or "there is nothing to mutate"
                 return [*problems, f"mutmut cannot reach the code ({why}), and there is no waiver"]
             return problems + [f"{p.name}: {p.problem}" for p in self.perturbations if p.problem]
@@ -141,6 +143,10 @@ class Proof:
     def ran(self) -> bool:
         """A kernel is not mutated while one of its checks fails."""
         return any(kernel.was_mutated for kernel in self.kernels)
+
+    @property
+    def vendored(self) -> list[str]:
+        return sorted({file for kernel in self.kernels for file in kernel.vendored})
 
     @property
     def counts(self) -> Counter[str]:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("targets", nargs="*", metavar="TARGET", help="prove only these, and keep the other proofs")
+    add("targets", nargs="*", metavar="TARGET", help="gate only these, and keep the other results")
     add("--fresh", action="store_true", help="reuse nothing from earlier runs")
     add("--since", metavar="REF", help="mutate only the functions changed since this commit")
     add("--shard", metavar="K/N", help="mutate only one share in N. Neither certifies anything")
@@ -110,7 +110,7 @@ def _prove(config: Config, project: Path, args: argparse.Namespace) -> int:
         where = printable(shown(path, project))
         print(f"Added {len(changes)} to {where}. Give each a reason, or delete it and kill it.")
     if proof.passed and unproved:
-        lines = ["There is no certificate yet, and `metricgate gate` proves the rest:", *unproved]
+        lines = ["There is no certificate yet, and `metricgate gate` tests the rest:", *unproved]
         print("\n  ".join(map(printable, lines)))
     elif proof.passed and not (share or args.checks_only):
         print(f"Wrote {certificate.NAME}. Commit it.")

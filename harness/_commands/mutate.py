@@ -26,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
         proof = prove([of_candidate(candidate)], live)
     if proof.mistakes:
         raise CannotRun(proof.mistakes[0].text)
-    if proof.ran and not proof.fates:
+    if proof.ran and not (proof.fates or proof.vendored):
         why = "; ".join(proof.kernels[0].reach.unreached) or "it found nothing to change"
         raise CannotRun(
             f"mutmut cannot reach the code, so there are no mutants and no verdict: {why}. "

@@ -4,18 +4,30 @@ import argparse
 import keyword
 import os
 import sys
+import tomllib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from .._reports.printable import printable
 from .._switch import vendored
 from .._switch.bundling import shipped
+from .._switch.edits import dotted_parts, edits
 from ..model.errors import CannotRun, refuse_unknown
 from ..properties import metrics
+
+CONFIGURATION = "pyproject.toml"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("names", nargs="+", metavar="NAME", help="such as roc_auc_score")
-    parser.add_argument("--to", type=Path, required=True, metavar="FILE", help="a new .py file")
+    parser.add_argument(
+        "--to",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help="a new .py file, or one that it wrote",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -32,10 +44,31 @@ def run(args: argparse.Namespace) -> int:
         raise CannotRun(
             f"--to needs a file that Python can import, such as kernels.py, not {path}."
         )
-    if dropped := vendored.write(names, path):
-        print(printable(f"{path} no longer holds {', '.join(dropped)}."), file=sys.stderr)
+    held = vendored.write(names, path)
+    unlisted = [name for name in held if name not in _listed(path)]
     # Only the tables go to stdout, so that `>> pyproject.toml` adds them.
-    said = f"Wrote {path}. With its tables in pyproject.toml, run `metricgate gate`."
-    print(printable(said), file=sys.stderr)
-    print(f"\n{vendored.tables(names, path)}")
+    if unlisted:
+        print(f"\n{vendored.tables(unlisted, path)}", flush=True)
+    for line in _advice(path, held, bool(unlisted)):
+        print(printable(line), file=sys.stderr)
     return 0
+
+
+def _listed(path: Path) -> Iterator[str]:
+    """The kernels of this file that have a table already."""
+    with suppress(OSError, LookupError, TypeError, ValueError):  # the gate names such a mistake
+        settings = tomllib.loads(Path(CONFIGURATION).read_text("utf-8-sig"))
+        for table in settings["tool"]["metricgate"]["kernel"]:
+            place, _, name = str(table["target"]).rpartition(":")
+            if Path(place) == path or place == ".".join(dotted_parts(path)):
+                yield name
+
+
+def _advice(path: Path, held: Sequence[str], has_tables: bool) -> Iterator[str]:
+    yield f"Wrote {path}, with {', '.join(held)}."
+    if changes := list(edits(path, vendored.offered(path))):
+        yield "Make these edits, so that your code uses it:"
+    for place, old, new in changes:
+        yield from (f"  {place}", f"    - {old}", *(f"    + {line}" for line in new))
+    tables = "With the printed tables in" if has_tables else "Each kernel has its table in"
+    yield f"{tables} {CONFIGURATION}{',' if has_tables else ', so'} run `metricgate gate`."

@@ -16,6 +16,8 @@ from ..mutation.fates import STATUSES
 NAME = CERTIFICATE
 KEPT = f"{SAVED}/proofs.json"  # in the same format, while some kernel has no proof
 SCHEMA = 1
+# In certificates of 0.1, the reason of each survivor in a vendored file.
+COPIED = "It lies in an unedited copy of metricgate's kernels, which metricgate's own gate covers."
 LIBRARIES = ("numpy", "scikit-learn", "metricgate")
 
 Entry = dict[str, Any]  # one kernel's proof

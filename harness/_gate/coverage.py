@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from ..engine.code.digests import digest
 from ..mutation.catalogue import Change
-from ..mutation.fates import COPIED
 from . import certificate, fingerprints
-from .certificate import Entry
+from .certificate import COPIED, Entry
 from .config import KernelTable
 from .limits import limits_of
 
@@ -93,7 +92,7 @@ def _debts(entry: Entry, entries: Sequence[Entry], kernels: Sequence[KernelTable
             ):
                 yield (
                     f"{entry['target']} must be gated again: {lender} killed mutants of "
-                    f"{function}, and has no proof that it still does."
+                    f"{function}, and has not shown that it still does."
                 )
     reasons = [each for kernel in kernels for each in kernel.accepted if each.reason.strip()]
     for each in entry["accepted"]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..engine.code.digests import WHOLE_ENVIRONMENT
 from ..engine.options import KERNEL, NUMPY, covers
-from ..mutation.fates import COPIED
+from .certificate import COPIED
 from .config import KernelTable
 
 if TYPE_CHECKING:
@@ -44,6 +44,8 @@ def limits_of(kernel: KernelTable, entry: Mapping[str, Any]) -> list[str]:
         limits.append("it could not be told which of its lines ran")
     if unjudged := entry.get("unjudged"):
         limits.append(f"keywords not judged: {', '.join(unjudged)}")
+    if files := entry.get("vendored"):
+        limits.append(f"checked, and as an unedited copy not mutated again: {', '.join(files)}")
     if count := sum(each["reason"] == COPIED for each in entry["accepted"]):
         limits.append(
             f"accepted as part of an unedited copy of our kernels: {count} of its mutants"

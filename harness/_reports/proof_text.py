@@ -12,6 +12,7 @@ from .next_step import Spelling, next_step
 from .printable import printable
 
 MOST_PROBLEMS, MOST_LIMITS = 10, 5
+OUR_COPY = "is an unedited copy of our kernels, which our own gate has mutated"
 COUNTED = {
     KILLED: "killed",
     TIMEOUT: "timed out",
@@ -106,12 +107,14 @@ def mutation_summary(proof: Proof) -> str:
     if not proof.ran:
         if any(kernel.result.passed for kernel in proof.kernels):
             return "Nothing was mutated."
-        return "Nothing was mutated, since a mutant proves nothing while a check already fails."
+        return "Nothing was mutated, since a mutant shows nothing while a check already fails."
     rest = f" The other {proof.left_out:,} were not run." * bool(proof.left_out)
+    copies = "".join(printable(f" {file} {OUR_COPY}.") for file in proof.vendored)
     if not proof.fates:
-        return (
+        said = (
             f"None of the {proof.left_out:,} mutants was run." if rest else "There were no mutants."
         )
+        return said + copies
     counts = proof.counts
     shown = [status for status in COUNTED if counts[status] or status in (KILLED, SURVIVED)]
     tally = ", ".join(f"{counts[status]:,} {COUNTED[status]}" for status in shown)
@@ -120,7 +123,7 @@ def mutation_summary(proof: Proof) -> str:
     if changes := list(proof.changes) * (proof.reused < total):
         more = f", and {len(changes) - MOST_LIMITS} more" * (len(changes) > MOST_LIMITS)
         said += printable(f" Changed since the last run: {', '.join(changes[:MOST_LIMITS])}{more}.")
-    return said
+    return said + copies
 
 
 def colour(proof: Proof) -> str:

@@ -10,7 +10,7 @@ from ..properties import metrics
 from .bundling import shipped
 from .literals import UNKNOWN, literal
 from .mentions import Mention
-from .refusals import ORDINARY, REFUSED, refusal, refused_data
+from .refusals import ORDINARY, refusal, refused_data
 from .resolving import LIBRARY
 
 KERNEL, CHECK, OTHER = STATUSES = ("kernel", "check", "other")
@@ -73,16 +73,9 @@ def _against_options(name: str, call: Mention) -> Iterator[str]:
     taken = [each.arg for each in (*parameters.args, *parameters.kwonlyargs)]
     if sum(not isinstance(each, ast.Starred) for each in call.arguments) > len(parameters.args):
         yield "the kernel takes its options by keyword"
-    for key, value in call.keywords.items():
-        if key != UNKNOWN and key not in taken:
-            yield f"the kernel takes no {key}"
-        elif key in REFUSED and isinstance(value, ast.Constant) and value.value == REFUSED[key]:
-            yield f"the kernel refuses {key}={REFUSED[key]!r}"
-    for key, value in call.keywords.items():
-        if key == UNKNOWN:
-            yield "could not tell which options are passed"
-        elif key in REFUSED and not isinstance(value, ast.Constant):
-            yield f"could not tell {key}, and the kernel refuses {REFUSED[key]!r}"
+    yield from (f"the kernel takes no {k}" for k in call.keywords if k not in (UNKNOWN, *taken))
+    if UNKNOWN in call.keywords:
+        yield "could not tell which options are passed"
 
 
 def _of_unseen_data(name: str, given: dict[str, ast.expr]) -> tuple[str, str]:

@@ -31,15 +31,20 @@ TABLE = "[[tool.metricgate.kernel]]\ntarget = {}\nstrict = true"
 
 
 def write(names: Sequence[str], path: Path) -> list[str]:
-    """Gives the kernels that the file held before, and holds no longer."""
+    """Gives all the kernels that the file now holds. Those that it held before stay."""
     if path.exists() and not is_as_written(path):
         is_ours = path.is_file() and SEAL[:30].encode() in path.read_bytes()
         why = "was edited since vendor wrote it" if is_ours else "was not written by vendor"
         raise CannotRun(f"{path} {why}, so it is left as it is. Move it, or choose another name.")
-    before = _kernels_in(_text(path)) if path.exists() else []
-    text = _unsealed(names)
+    held = list(dict.fromkeys([*names, *_kernels_in(_text(path))]))
+    text = _unsealed(held)
     write_atomically(real_path(path), SEAL.format(_checksum(text)) + text)
-    return [name for name in before if name not in names]
+    return held
+
+
+def offered(path: Path) -> list[str]:
+    """Its `__all__`. Another kernel may be there only as a helper."""
+    return _offered(_text(path))
 
 
 def tables(names: Sequence[str], path: Path) -> str:
@@ -69,10 +74,12 @@ def _unsealed(names: Sequence[str]) -> str:
     return HEAD.format(notice=notice, version=ours.version) + module_with(names)
 
 
+def _offered(text: str) -> list[str]:
+    return re.findall(r"\w+", text.partition("__all__")[2].partition("]")[0])
+
+
 def _kernels_in(text: str) -> list[str]:
-    """Those that it offers. Another may be there only as a helper."""
-    listed = text.partition("__all__")[2].partition("]")[0]
-    return [name for name in re.findall(r"\w+", listed) if name in shipped()]
+    return [name for name in _offered(text) if name in shipped()]
 
 
 def _text(path: Path) -> str:

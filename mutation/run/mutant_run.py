@@ -7,7 +7,7 @@ from functools import partial
 from ...engine.code.ownership import shown
 from ...model.observation import HANG
 from ..catalogue import Acceptance, Change
-from ..fates import ACCEPTED, COPIED, EQUIVALENT, KILLED, REWORDED, SURVIVED, TIMEOUT, UNCHECKED
+from ..fates import ACCEPTED, EQUIVALENT, KILLED, REWORDED, SURVIVED, TIMEOUT, UNCHECKED
 from ..make.mutants import Mutant, mutants_of
 from ..make.rewording import only_changes_text
 from ..reach.reached_code import Function
@@ -32,7 +32,7 @@ class MutantRun:
         self._sandboxes = sorted(
             sandboxes, key=lambda sandbox: len(sandbox.checked.reach.functions)
         )
-        self._vendored = {file for sandbox in sandboxes for file in sandbox.job.vendored}
+        self.vendored = {file for sandbox in sandboxes for file in sandbox.job.vendored}
         self._rounds: dict[Sandbox, Rounds] = {}
         self._names: dict[Mutant, str] = {}
         self._were_run: set[Mutant] = set()
@@ -42,7 +42,7 @@ class MutantRun:
         }
         self.mutants = [
             mutant
-            for file in sorted({file for file, _ in functions})
+            for file in sorted({file for file, _ in functions} - self.vendored)
             for mutant in mutants_of(file, {name for home, name in functions if home == file})
             if any(reaches(sandbox, mutant) for sandbox in passing)
         ]
@@ -56,8 +56,6 @@ class MutantRun:
             fate = Fate(UNCHECKED, reason=str(unsure))
         if fate.status in (SURVIVED, UNCHECKED) and (entry := self._acceptance(mutant)):
             fate = Fate(ACCEPTED, reason=entry.reason, gap=fate.gap)
-        if fate.status == SURVIVED and mutant.file in self._vendored:
-            fate = replace(fate, status=ACCEPTED, reason=COPIED)
         change = None if fate.status == KILLED else mutant.change(self._project)
         is_reused = is_known and mutant not in self._were_run and fate.status != UNCHECKED
         return replace(fate, function=place, change=change, is_reused=is_reused)

@@ -58,7 +58,7 @@ class Sandbox:
         first = [*range(min(FIRST_INPUTS, len(sizes))), *large[:1]]
         while not await self._control(self._channel, None, first):
             if self._unsound:
-                raise CannotRun(f"{self._unsound}, so a broken one would prove nothing.")
+                raise CannotRun(f"{self._unsound}, so a broken one would show nothing.")
 
     @property
     def unwatched(self) -> set[Function]:

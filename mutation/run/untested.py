@@ -22,6 +22,7 @@ def untested_lines(
         sharing = (each for each in everyone if (file, function) in each.checked.reach.functions)
         if (
             file in reach.sources
+            and file not in sandbox.job.vendored
             and all((file, function, line) in missed[each] for each in sharing)
             and not any(mutant.file == file and line in mutant.lines for mutant in mutants)
             and line in _statements(reach.sources[file])

@@ -78,13 +78,14 @@ def with_multilabel(scope: Scope) -> Cases:
 @MULTILABEL.if_claimed
 def unfit_multilabel(scope: Scope) -> Cases:
     """Tables that differ in shape or hold a 2, and `labels` that name no column, are refused."""
-    case = _made(scope, 5)
+    case = _made(scope, 5).without("labels")
+    if scope.setting.takes("average"):
+        yield invalid(case.given(average="binary"), r"\baverage='binary'")
+        case = case.given(average="macro")
     yield invalid(case.but(y_pred=case.y_pred[:1]), "has length")
     yield invalid(case.but(y_pred=case.y_pred[:, :1]), "as many columns")
     for name in (TRUTH, PREDICTION):
         yield invalid(with_value(case, name, -1, 2), rf"\b{scope.setting.names[name]} .*0 or 1")
-    if scope.setting.takes("average"):
-        yield invalid(case.given(average="binary"), r"\baverage='binary'")
     for label in (-1, case.y_true.shape[1]) if scope.setting.takes("labels") else ():
         yield invalid(case.given(labels=[0, label]), r"\blabels ")
 

@@ -79,7 +79,8 @@ def non_finite_truth(scope: Scope) -> Cases:
 @checks.add("errors", Demand.REFUSED)
 def empty(scope: Scope) -> Cases:
     """Empty input is refused, where scikit-learn means to refuse it."""
-    yield invalid(scope.sample(2).take(slice(0)), rf"\b{truth_name(scope)} is empty")
+    either = f"({truth_name(scope)}|{prediction_name(scope)})"
+    yield invalid(scope.sample(2).take(slice(0)), rf"\b{either} is empty")
 
 
 @checks.add("errors", Demand.REFUSED)

@@ -108,8 +108,13 @@ def checks(
         yield Check(f"errors.unfit_{name}", law, further.if_claimed(unfit), Demand.REFUSED, True)
     if is_multilabel:
         law = "A label or a row with no positive counts as it does for scikit-learn."
-        cases = further.if_claimed(unused)
-        yield Check("degenerate.unused_labels", law, cases, Demand.SAME_CONVENTION, True)
+        yield Check(
+            "degenerate.unused_labels",
+            law,
+            further.if_claimed(unused),
+            Demand.SAME_CONVENTION,
+            True,
+        )
     columns = [Column(TRUTH, LABEL, dimension=CLASSES), Column(PREDICTION, PROBABILITY, CLASSES)]
     if is_multilabel:
         columns = [Column(TRUTH, BINARY, CLASSES), Column(PREDICTION, SCORE, CLASSES)]

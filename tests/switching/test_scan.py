@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 import sklearn.metrics
+from scipy.sparse import csr_array, issparse
 
 from metricgate import kernels
 from metricgate._switch import refusals
 from metricgate._switch.bundling import shipped
-from metricgate._switch.refusals import REFUSED
 
 F1, AUC = "f1_score", "roc_auc_score"
 FOUND = {
@@ -69,22 +69,22 @@ STATUSES = {
     "metrics.f1_score(y, p, average='macro', zero_division=0)": UNTOLD,
     "metrics.roc_auc_score(y, p, multi_class='ovr', sample_weight=w)": UNTOLD,
     "metrics.mean_squared_error(y, p, sample_weight=w)": UNTOLD,
-    "metrics.log_loss([0, 1], p)": UNTOLD,
+    "metrics.log_loss([0, 1], p)": COVERED,
     "metrics.r2_score(1, 2)": UNTOLD,
     "run(metrics.r2_score)": UNTOLD,
     "partial(metrics.r2_score, force_finite=False)": UNTOLD,
-    "metrics.accuracy_score([[1, 0], [0, 1]], [[1, 0], [1, 1]])": "check",
-    "metrics.log_loss(np.array([[0, 1], [1, 0]]), [[.2, .8], [.6, .4]])": "check",
+    "metrics.accuracy_score([[1, 0], [0, 1]], [[1, 0], [1, 1]])": COVERED,
+    "metrics.log_loss(np.array([[0, 1], [1, 0]]), [[.2, .8], [.6, .4]])": COVERED,
+    "metrics.roc_auc_score(y, p, multi_class='ovo', max_fpr=1, average=chosen)": COVERED,
+    "metrics.f1_score(y, p, average='samples')": UNTOLD,
+    "metrics.pairwise.cosine_similarity(y, p)": UNTOLD,
     "metrics.auc([0, 1], [0, float('nan')])": "check",
-    "metrics.roc_auc_score(y, p, **dict(max_fpr=0.1))": "check",
-    "metrics.roc_auc_score(y, p, multi_class='ovo')": "check",
-    "metrics.roc_auc_score(y, p, max_fpr=0.1)": "check",
-    "metrics.f1_score(y, p, average='samples')": "check",
-    "metrics.f1_score(y, p, average=chosen)": "check",
+    "metrics.log_loss(y, **dict(y_pred=p))": "check",
+    "metrics.log_loss(y, y_pred=p)": "check",
     "metrics.f1_score(y, p, **options)": "check",
-    "partial(metrics.roc_auc_score, max_fpr=0.1)(y, p)": "check",
-    "partial(metrics.roc_auc_score, max_fpr=0.1)": "check",
-    "metrics.ndcg_score(y, p)": "check",
+    "partial(metrics.log_loss, y_pred=p)(y)": "check",
+    "partial(metrics.log_loss, y_pred=p)": "check",
+    "metrics.max_error(y, p)": "check",
     "metrics.cluster.adjusted_rand_score(y, p)": "check",
     "metrics.make_scorer(own)": "other",
     "metrics.RocCurveDisplay.from_predictions(y, p)": "other",
@@ -121,11 +121,11 @@ def test_a_call_has_a_kernel_only_if_that_takes_its_options(cli, write, call, st
 
 
 def test_a_call_through_a_table_of_another_module_has_its_options_read(cli, write):
-    write("table.py", "from sklearn.metrics import roc_auc_score\nMETRICS = {'a': roc_auc_score}")
-    write("use.py", "import table\ntable.METRICS['a']([0, 1], [0.1, 0.9], max_fpr=0.1)")
+    write("table.py", "from sklearn.metrics import log_loss\nMETRICS = {'a': log_loss}")
+    write("use.py", "import table\ntable.METRICS['a']([0, 1], y_pred=[0.1, 0.9])")
     ran, found = scanned(cli)
     assert [use["status"] for use in found["uses"]] == ["kernel", "check"]
-    assert "takes no max_fpr" in ran.out and COVERED not in ran.out
+    assert "takes no y_pred" in ran.out and COVERED not in ran.out
 
 
 def test_an_option_that_only_the_kernel_refuses_is_found_by_trying_it(cli, write, monkeypatch):
@@ -137,11 +137,12 @@ def test_an_option_that_only_the_kernel_refuses_is_found_by_trying_it(cli, write
 SHARES = [[0.8, 0.1, 0.1], [0.1, 0.8, 0.1], [0.1, 0.1, 0.8]]
 TAGS = [[1, 0, 1], [0, 1, 1], [1, 1, 0]]
 FORMS = [
-    ({refusals.MULTILABEL, refusals.ONE_HOT}, (TAGS, TAGS)),
-    ({refusals.MULTILABEL, refusals.ONE_HOT}, (np.eye(3, dtype=int), SHARES)),
-    ({refusals.MULTICLASS}, ([0, 1, 2], SHARES)),
-    ({refusals.MULTICLASS}, ([0, 1, 2], [0, 1, 1])),
-    ({refusals.TWO_COLUMNS}, ([0, 1, 1], [[0.2, 0.8], [0.6, 0.4], [0.5, 0.5]])),
+    (set(), (TAGS, TAGS)),
+    (set(), (np.eye(3, dtype=int), SHARES)),
+    (set(), ([0, 1, 2], SHARES)),
+    (set(), ([0, 1, 2], [0, 1, 1])),
+    (set(), ([0, 1, 1], [[0.2, 0.8], [0.6, 0.4], [0.5, 0.5]])),
+    ({refusals.SPARSE}, (csr_array(TAGS), csr_array(TAGS))),
     ({refusals.NOT_FINITE}, ([0, 1, 2], [0, np.nan, 1])),
     (set(), refusals.ORDINARY),
     (set(), ([[1], [2], [2]], [[1], [2], [1]])),
@@ -151,9 +152,15 @@ OPTIONS = [
     {"average": "macro"},
     {"average": "binary"},
     {"average": None},
+    {"average": "samples"},
     {"multi_class": "ovr"},
+    {"multi_class": "ovo"},
     {"pos_label": 1},
 ]
+
+
+def home_of(name):
+    return next((m for m in (sklearn.metrics, sklearn.metrics.pairwise) if hasattr(m, name)), None)
 
 
 def only_scikit_learn_takes(name, data, options):
@@ -161,16 +168,18 @@ def only_scikit_learn_takes(name, data, options):
         try:
             with warnings.catch_warnings(action="ignore"):
                 getattr(library, name)(
-                    *map(np.array, data), **options, **({"beta": 2} if "fbeta" in name else {})
+                    *(each if issparse(each) else np.array(each) for each in data),
+                    **options,
+                    **({"beta": 2} if "fbeta" in name else {}),
                 )
         except (TypeError, ValueError):
             return False
         return True
 
-    return takes(sklearn.metrics) and not takes(kernels)
+    return takes(home_of(name)) and not takes(kernels)
 
 
-@pytest.mark.parametrize("name", [name for name in shipped() if hasattr(sklearn.metrics, name)])
+@pytest.mark.parametrize("name", list(filter(home_of, shipped())))
 def test_the_data_that_scan_takes_for_refused_is_what_the_kernel_refuses(name):
     taken, said, seen = inspect.signature(getattr(kernels, name)).parameters.keys(), set(), set()
     for options in (each for each in OPTIONS if each.keys() <= taken):
@@ -184,21 +193,6 @@ def test_the_data_that_scan_takes_for_refused_is_what_the_kernel_refuses(name):
         rows = (refusals.ORDINARY, ([1, 2, 2], [1, 2, 1]))
         is_refused = any(only_scikit_learn_takes(name, data, weighted) for data in rows)
         assert is_refused == (refusals.NEGATIVE_WEIGHT in refusals.refused_data(name, weighted))
-
-
-@pytest.mark.parametrize(("option", "value"), REFUSED.items())
-def test_what_scan_takes_for_refused_is_refused_by_every_kernel(option, value):
-    functions = [getattr(kernels, name) for name in shipped()]
-    taking = [each for each in functions if option in inspect.signature(each).parameters]
-    assert taking
-    for kernel in taking:
-        scores = [[0.8, 0.1, 0.1], [0.1, 0.8, 0.1], [0.1, 0.1, 0.8]]
-        second = scores if kernel is kernels.roc_auc_score else [0, 1, 2]
-        beta = {"beta": 2} if kernel is kernels.fbeta_score else {}
-        given = beta | ({"multi_class": "ovr"} if kernel is kernels.roc_auc_score else {})
-        kernel([0, 1, 2], second, **given, average="macro")
-        with pytest.raises(ValueError):
-            kernel([0, 1, 2], second, **given | {option: value})
 
 
 def test_a_use_is_followed_through_the_projects_own_modules(cli, write):

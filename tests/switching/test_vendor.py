@@ -3,8 +3,10 @@
 import ast
 import doctest
 import importlib.util
+import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import projects
@@ -78,14 +80,62 @@ def test_its_own_file_is_written_again_also_with_the_line_ends_of_windows(cli):
     cli("vendor auc --to k.py")
     Path("k.py").write_bytes(Path("k.py").read_bytes().replace(b"\n", b"\r\n"))
     ran = cli("vendor r2_score --to k.py")
-    assert ran.status == 0 and "no longer holds auc" in ran.err
+    assert ran.status == 0 and "with r2_score, auc" in ran.err
+
+
+def test_running_it_again_keeps_each_kernel_and_adds_no_second_table(cli, write):
+    write("pyproject.toml", '[[tool.metricgate.kernel]]\ntarget = "shop.k:f1_score"\n')
+    for names in ("auc f1_score", "auc f1_score", "r2_score", "auc"):
+        projects.append("pyproject.toml", cli(f"vendor {names} --to shop/k.py").out)
+    tables = tomllib.loads(Path("pyproject.toml").read_text())["tool"]["metricgate"]["kernel"]
+    targets = [table["target"] for table in tables]
+    assert targets == ["shop.k:f1_score", "shop/k.py:auc", "shop/k.py:r2_score"]
+    assert all(f"def {name}(" in Path("shop/k.py").read_text() for name in ("auc", "f1_score"))
+
+
+AREA, NEAR = "auc([0, 1], [0, 1])", "cosine_similarity([[1]])"
+
+
+@pytest.mark.parametrize(
+    ("source", "is_freed"),
+    [
+        (f"from sklearn.metrics import auc\n{AREA}", True),
+        ("from sklearn.metrics import auc as area\narea([0, 1], [0, 1])", True),
+        (f"from sklearn.metrics.pairwise import cosine_similarity\n{NEAR}", True),
+        (f"from sklearn.metrics import *\n{AREA}", True),
+        (f"from sklearn import metrics\nmetrics.{AREA}\ndef f(metrics): metrics.keys()", True),
+        (f"from sklearn import metrics\nmetrics.{AREA}\nmetrics.pairwise.{NEAR}", True),
+        (f"import sklearn.metrics as skm\nskm.{AREA}", True),
+        (f"import os, sklearn.metrics\nsklearn.metrics.{AREA}, os.sep", True),
+        ("import sklearn\nsklearn.metrics.auc.__name__", True),
+        (f"from sklearn.metrics import auc, max_error\n{AREA}, max_error", False),
+        (f"from sklearn.metrics import *\n{AREA}, max_error", False),
+        (f"from sklearn import metrics, svm\nmetrics.{AREA}, svm.SVC", False),
+        (f"import sklearn.metrics\nsklearn.metrics.{AREA}, sklearn.metrics.max_error", False),
+    ],
+)
+def test_the_printed_edits_make_the_code_use_the_copy(cli, write, source, is_freed):
+    write("shop/__init__.py", "")
+    write("shop/app.py", source)
+    advice = cli("vendor auc cosine_similarity --to shop/k.py").err
+    lines = source.splitlines()
+    for line, old, new in re.findall(r"app.py:(\d+)\n +- (.*)\n((?: +\+ .*\n)+)", advice):
+        assert old in lines[int(line) - 1]
+        new = "; ".join(re.findall(r"\+ (.*)", new))
+        lines[int(line) - 1] = lines[int(line) - 1].replace(old, new)
+    write("shop/app.py", "\n".join(lines))
+    assert "sklearn" not in "".join(lines) if is_freed else "sklearn" in lines[0]
+    assert "Make these edits" not in cli("vendor auc --to shop/k.py").err or "*" in lines[0]
+    stub = "import sys; sys.modules['sklearn'] = None; " * is_freed
+    code = f"{stub}import shop.app, sys; assert 'shop.k' in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 @pytest.mark.parametrize(
     ("words", "said"),
     [
         ("roc_auc --to k.py", "Did you mean 'roc_auc_score'"),
-        ("ndcg_score --to k.py", "no shipped kernel"),
+        ("max_error --to k.py", "no shipped kernel"),
         ("auc --to my-kernels.py", "that Python can import"),
         ("auc --to pyproject.toml", "that Python can import"),
     ],
@@ -105,13 +155,22 @@ def test_a_docstring_is_no_edit_of_the_code(cli, old, new, is_ours):
     assert not is_as_written(path) and has_our_code(path) == is_ours
 
 
-@pytest.mark.slow
-def test_the_copy_gates_green_with_its_table_until_its_code_is_edited(cli, write):
+def test_the_copy_gates_green_with_its_table_and_is_not_mutated(cli, write):
     write("pyproject.toml", cli("vendor auc --to shop/k.py").out)
     ran = cli("gate")
     assert ran.status == 0, ran.out
-    assert "unedited copy" in projects.verdict(ran) and cli("gate --check").status == 0
+    assert "unedited copy" in projects.verdict(ran) and "no mutants" in ran.out
+    assert "not mutated again: shop/k.py" in (check := cli("gate --check")).out and not check.status
 
+
+@pytest.mark.slow
+def test_an_edited_copy_and_code_around_a_copy_are_mutated(cli, write):
+    write("pyproject.toml", cli("vendor auc --to shop/k.py").out)
+    write("own.py", "from shop import k\n\n\ndef auc(x, y):\n    return k.auc(x, y) * 1\n")
+    ran = cli("mutate own.py:auc --budget quick")
+    assert ran.status == 1 and "SURVIVED own.py" in ran.out and "SURVIVED shop" not in ran.out
+
+    assert cli("gate").status == 0
     projects.append("shop/k.py", "\nLIMIT = 1\n")
     assert cli("gate --check").status == 1
     ran = cli("gate")
