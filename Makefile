@@ -13,7 +13,7 @@ SHARD ?= $(shell echo $$(($(TURN) % 30 + 1))/30)
 # Where this branch left main. On main itself, the commit before.
 SINCE ?= $(shell git merge-base HEAD~1 origin/main 2>/dev/null || git rev-parse -q --verify HEAD~1 2>/dev/null)
 
-.PHONY: verify mutate test sweep corpus detection mutmut drop-in lint bench matrix torch peers in-turn everything
+.PHONY: verify mutate test sweep corpus detection mutmut drop-in docs lint bench matrix torch peers in-turn everything
 
 verify: $(INSTALLED)
 	$(BIN)/metricgate gate $(GATE) --markdown build/verify.md --html build/verify.html
@@ -47,6 +47,9 @@ mutmut: $(INSTALLED)
 	rm -rf mutants
 	$(BIN)/mutmut run 'kernels._brier.*'
 	$(BIN)/mutmut results --all true | grep '_brier.*: killed'
+
+docs: $(INSTALLED)
+	$(BIN)/python docs/make_settings.py
 
 # With no configuration file, since ours is not meant for scikit-learn's tests.
 drop-in: $(INSTALLED)

@@ -1,4 +1,4 @@
-"""Time a gate after a docstring edit beside `gate --checks-only`, on a vendored ROC AUC."""
+"""Time the gate of a vendored ROC AUC: unedited, edited, and again after a docstring edit."""
 
 import subprocess
 import sys
@@ -11,7 +11,10 @@ ROUNDS = 2
 
 def run(words: str, folder: str) -> str:
     command = [sys.executable, "-m", "metricgate", *words.split()]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    if done.returncode > 1:  # a copy's helpers have lines that only other kernels reach
+        raise SystemExit(done.stderr)
+    return done.stdout
 
 
 def seconds(words: str, folder: str) -> float:
@@ -23,12 +26,17 @@ def seconds(words: str, folder: str) -> float:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "pyproject.toml").write_text(run("vendor roc_auc_score --to k.py", folder))
-        run("gate", folder)
         source, turns = Path(folder, "k.py"), []
+        unedited = seconds("gate", folder)
+        source.write_text(source.read_text() + "\nEDITED = True\n")
+        edited = seconds("gate", folder)
         for _ in range(ROUNDS):
             source.write_text(source.read_text().replace('    """', '    """Edited. ', 1))
             turns.append([seconds(words, folder) for words in ("gate --checks-only", "gate")])
     checks, gate = map(min, zip(*turns, strict=True))
+    print(
+        f"Unedited: {unedited:.1f} s, or {unedited / edited:.2f}x the {edited:.1f} s once edited."
+    )
     print(f"--checks-only: {checks:.1f} s. The gate: {gate:.1f} s, or {gate / checks:.2f}x.")
 
 

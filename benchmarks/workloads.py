@@ -1,5 +1,6 @@
 """The work that is measured: seeded input, our call, the baseline's, and the targets."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -73,6 +74,30 @@ def class_probabilities(rows: int) -> Input:
     return rng.permutation(rows) % CLASSES, rng.dirichlet(np.ones(CLASSES), rows)
 
 
+def scored_labels(rows: int) -> Input:
+    """`rows` cells in all. Each row has a positive and a negative."""
+    y, scores = (each.reshape(-1, CLASSES) for each in scored(rows))
+    y[::2, :2], y[1::2, :2] = (0, 1), (1, 0)
+    return y, scores
+
+
+def predicted_labels(rows: int) -> Input:
+    y, scores = scored_labels(rows)
+    return y, (scores > 0.5).astype(np.int64)
+
+
+def one_hot(rows: int) -> Input:
+    y, proba = class_probabilities(rows // CLASSES)
+    return np.eye(CLASSES, dtype=np.int64)[y], proba
+
+
+def point_sets(rows: int, dtype: type = np.float64, queries: int = 0) -> Input:
+    """`rows` pairs of points with 64 features."""
+    rng, first = np.random.default_rng(0), queries or math.isqrt(rows)
+    x, y = (rng.normal(size=(count, 64)).astype(dtype) for count in (first, rows // first))
+    return x, y
+
+
 def curve_points(rows: int) -> Input:
     x, y = np.random.default_rng(0).random((2, rows))
     return np.sort(x), y
@@ -82,7 +107,8 @@ def namesake(
     name: str, make_input: Callable[[int], Input], target: float = 1, **options: Any
 ) -> Workload:
     """No slower than scikit-learn's function of the same name, and in no more memory."""
-    both = (partial(getattr(home, name), **options) for home in (kernels, metrics))
+    theirs = metrics if hasattr(metrics, name) else metrics.pairwise
+    both = (partial(getattr(home, name), **options) for home in (kernels, theirs))
     shown = ", ".join([name, *(f"{option}={value}" for option, value in options.items())])
     return Workload(shown, make_input, *both, target, 1)
 
@@ -194,6 +220,52 @@ NAMESAKES = [
         for name in ("roc_curve", "precision_recall_curve")
     ),
     namesake("auc", curve_points),
+]
+
+
+def of_form(form: str, name: str, make_input: Callable[[int], Input], **options: Any) -> Workload:
+    work = namesake(name, make_input, **options)
+    tolerance = 1e-5 if "float32" in form else work.tolerance
+    return replace(work, name=f"{work.name}, {form}", memory_target=None, tolerance=tolerance)
+
+
+def fewer(make_input: Callable[[int], Input], share: int = CLASSES) -> Callable[[int], Input]:
+    return lambda rows: make_input(max(rows // share, 100))
+
+
+POINTS = {
+    "square": point_sets,
+    "square, float32": partial(point_sets, dtype=np.float32),
+    "10 queries": partial(point_sets, queries=10),
+    "10 queries, float32": partial(point_sets, dtype=np.float32, queries=10),
+}
+RANKINGS = ("roc_auc_score", "average_precision_score")
+NAMESAKES += [
+    namesake("zero_one_loss", predicted_classes, 5),
+    namesake("roc_auc_score", scored, max_fpr=0.1),
+    of_form("multilabel", "accuracy_score", predicted_labels),
+    *(of_form("multilabel", "f1_score", predicted_labels, average=a) for a in ("macro", "samples")),
+    *(of_form("multilabel", name, scored_labels) for name in RANKINGS),
+    *(
+        of_form("1,000 rows", name, fewer(scored_labels, 100), average="samples")
+        for name in RANKINGS
+    ),
+    of_form("multiclass", "roc_auc_score", fewer(class_probabilities), multi_class="ovo"),
+    *(
+        of_form("multiclass", n, fewer(class_probabilities))
+        for n in (RANKINGS[1], "brier_score_loss")
+    ),
+    of_form("one-hot", "log_loss", one_hot),
+    *(
+        of_form("10 items", name, scored_labels, **ties)
+        for name in ("dcg_score", "ndcg_score")
+        for ties in ({}, {"ignore_ties": True})
+    ),
+    *(
+        of_form(form, name, make_input)
+        for name in ("cosine_similarity", "euclidean_distances")
+        for form, make_input in POINTS.items()
+    ),
 ]
 
 METRICS = [AP, ROC, *TWEEDIE, BRIER]

@@ -36,6 +36,7 @@ class Flag(NamedTuple):
     choices: tuple[str, ...] = ()
     read: Callable[[Any], Any] = lambda given: given
     short: str = ""
+    manual: str = ""  # what the manual says, if that is more than the help
 
 
 # A description completes the sentence "It must be ...". With none, the flag's `read` checks it.
@@ -72,13 +73,39 @@ class Options:
             "DOMAIN",
         ),
     ] = ""
-    rtol: Annotated[Tolerance, FROM_0, Flag(AGAINST, "default: 1e-9", "X")] = None
+    rtol: Annotated[
+        Tolerance,
+        FROM_0,
+        Flag(
+            AGAINST,
+            "default: 1e-9",
+            "X",
+            manual="the relative tolerance; 1e-9, or more on narrow floats",
+        ),
+    ] = None
     atol: Annotated[
-        Tolerance, FROM_0, Flag(AGAINST, "default: the rounding of terms that cancel", "X")
+        Tolerance,
+        FROM_0,
+        Flag(
+            AGAINST,
+            "default: the rounding of terms that cancel",
+            "X",
+            manual="the absolute tolerance, in place of the one that is worked out",
+        ),
     ] = None
 
     swap: Annotated[Switch, Flag(DOES, "takes the predictions first")] = False
-    arrays: Annotated[str, Flag(DOES, "takes this kind of array (default: {})", "", KINDS)] = NUMPY
+    arrays: Annotated[
+        str,
+        Flag(
+            DOES,
+            "takes this kind of array (default: {})",
+            "",
+            KINDS,
+            manual="takes this container. `column` is shape (n, 1); `frame`, `records` and "
+            "`tuples` hold all columns in one argument; `row` and `query` are one row to a call",
+        ),
+    ] = NUMPY
     shape: Annotated[
         str,
         Meta(description="the name of a shape"),
@@ -87,24 +114,66 @@ class Options:
     ensemble: Annotated[Switch, Flag(DOES, "takes truth (N,) and predictions (N, S) itself")] = (
         False
     )
-    float32: Annotated[Switch, Flag(DOES, "computes in float32 by design")] = False
+    float32: Annotated[
+        Switch,
+        Flag(
+            DOES,
+            "computes in float32 by design",
+            manual="computes in float32 by design, and is held to that type's bound",
+        ),
+    ] = False
     powers: Annotated[
-        Sequence[str], Flag(DOES, "supports only 1.5, 1..2 or '(1..2)'", "RANGE", read=read.ranges)
+        Sequence[str],
+        Flag(
+            DOES,
+            "supports only 1.5, 1..2 or '(1..2)'",
+            "RANGE",
+            read=read.ranges,
+            manual="supports only these Tweedie powers: `1.5`, `1..2`, `1..`, or `(1..2)` without "
+            "the ends. Write a negative one as `--powers=..0`",
+        ),
     ] = ()
     option: Annotated[
         Mapping[str, tuple[Any, ...]],
-        Flag(DOES, "implements only this value", "NAME=VALUE", read=read.claims),
+        Flag(
+            DOES,
+            "implements only this value",
+            "NAME=VALUE",
+            read=read.claims,
+            manual="implements only this value of one of the metric's options or conventions",
+        ),
     ] = field(default_factory=dict)
     with_: Annotated[
-        Mapping[str, Any], Flag(DOES, "needs this keyword", "NAME=VALUE", read=read.constants)
+        Mapping[str, Any],
+        Flag(
+            DOES,
+            "needs this keyword",
+            "NAME=VALUE",
+            read=read.constants,
+            manual="needs this keyword of its own. `weight=@sample_weight` hands over one of the "
+            "metric's under another name",
+        ),
     ] = field(default_factory=dict)
     ignores: Annotated[
-        Sequence[str], Flag(DOES, "swallows this keyword", "NAME", read=read.keywords)
+        Sequence[str],
+        Flag(
+            DOES,
+            "swallows this keyword",
+            "NAME",
+            read=read.keywords,
+            manual="swallows this keyword, and does not claim it",
+        ),
     ] = ()
     classes: Annotated[
         Annotated[int, Meta(ge=2)] | None,
         Meta(description="a whole number from 2"),
-        Flag(DOES, "takes labels 0 to K-1, which need not all occur", "K"),
+        Flag(
+            DOES,
+            "takes labels 0 to K-1, which need not all occur",
+            "K",
+            manual="takes labels 0 to K-1, which need not all occur. scikit-learn gets them as "
+            "`labels`, unless you say `--option labels=None`",
+        ),
     ] = None
     max_rows: Annotated[
         Annotated[int, Meta(ge=120)] | None,
@@ -117,37 +186,111 @@ class Options:
         Flag(DOES, "returns the result as this key, attribute or index", "KEY", read=read.key),
     ] = ""
     contract: Annotated[
-        str, Flag(DOES, "kernel: gets only valid, plain arrays (default: {})", "", CONTRACTS)
+        str,
+        Flag(
+            DOES,
+            "kernel: gets only valid, plain arrays (default: {})",
+            "",
+            CONTRACTS,
+            manual="is a drop-in, or a kernel that gets only valid, plain arrays",
+        ),
     ] = DROP_IN
     expect: Annotated[
         Mapping[str, str],
-        Flag(DOES, "gives this number or exception", "CHECK=VALUE", read=read.expectations),
+        Flag(
+            DOES,
+            "gives this number or exception",
+            "CHECK=VALUE",
+            read=read.expectations,
+            manual="gives this number or exception on the inputs of that check",
+        ),
     ] = field(default_factory=dict)
     allow: Annotated[
-        Mapping[str, str], Flag(DOES, "deviates on purpose", "CHECK=REASON", read=read.allowances)
+        Mapping[str, str],
+        Flag(
+            DOES,
+            "deviates on purpose",
+            "CHECK=REASON",
+            read=read.allowances,
+            manual="may fail this check, group or pattern, for this reason",
+        ),
     ] = field(default_factory=dict)
 
     only: Annotated[
-        Sequence[str], Flag(RUN, "a group, a check id or a pattern", "GROUP", read=read.patterns)
+        Sequence[str],
+        Flag(
+            RUN,
+            "a group, a check id or a pattern",
+            "GROUP",
+            read=read.patterns,
+            manual="only this group, check or pattern, such as `errors.nan_*`",
+        ),
     ] = ()
     without: Annotated[
         Sequence[str], Flag(RUN, "run it where this is not installed", "MODULE", read=read.modules)
     ] = ()
     seed: Annotated[
-        int, Meta(ge=0, description="a whole number from 0"), Flag(RUN, "default: {}", "N")
+        int,
+        Meta(ge=0, description="a whole number from 0"),
+        Flag(
+            RUN,
+            "default: {}",
+            "N",
+            manual="draws other inputs",
+        ),
     ] = 0
-    budget: Annotated[str, Flag(RUN, "how many inputs", "", tuple(BUDGETS))] = "default"
-    strict: Annotated[Switch, Flag(RUN, "also demand what the shipped kernels promise")] = False
+    budget: Annotated[
+        str,
+        Flag(
+            RUN,
+            "how many inputs",
+            "",
+            tuple(BUDGETS),
+            manual="`quick` draws a fifth of the inputs, and `deep` five times as many, with up to "
+            "4.2 million rows",
+        ),
+    ] = "default"
+    strict: Annotated[
+        Switch,
+        Flag(
+            RUN,
+            "also demand what the shipped kernels promise",
+            manual="also demand what the shipped kernels promise: a fixed tolerance, and messages "
+            "that name the cause. That grows as they do",
+        ),
+    ] = False
     fail_fast: Annotated[Switch, Flag(RUN, "stop at the first failure", short="-x")] = False
     verbose: Annotated[Switch, Flag(RUN, "show every failure whole, with its test")] = False
 
     timeout: Annotated[
         float,
         Meta(gt=0, le=LONGEST_TIMEOUT, description=f"above 0 and at most {LONGEST_TIMEOUT}"),
-        Flag(LIMITS, "default: {:g}", "SECONDS"),
+        Flag(
+            LIMITS,
+            "default: {:g}",
+            "SECONDS",
+            manual="its time, granted again for each 250,000 rows. A first call gets six times as "
+            "much",
+        ),
     ] = 10.0
-    memory: Annotated[Size, Flag(LIMITS, "that it may add (default: {:g})", "MB")] = 2048.0
-    output: Annotated[Size, Flag(LIMITS, "printed text (default: {:g})", "MB")] = 1.0
+    memory: Annotated[
+        Size,
+        Flag(
+            LIMITS,
+            "that it may add (default: {:g})",
+            "MB",
+            manual="the resident memory that it adds",
+        ),
+    ] = 2048.0
+    output: Annotated[
+        Size,
+        Flag(
+            LIMITS,
+            "printed text (default: {:g})",
+            "MB",
+            manual="the text that it prints, which is never shown",
+        ),
+    ] = 1.0
 
     shared: Shared = field(default=Shared(), repr=False)  # not for users to set
 

@@ -1,4 +1,4 @@
-"""How far rounding alone can move a result. docs/tolerances.md derives these figures."""
+"""How far rounding alone can move a result. docs/reference/tolerances.md derives these figures."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

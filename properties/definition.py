@@ -69,7 +69,7 @@ def define_metric(
     wrong: Mapping[str, Function | Sequence[Function]] | None = None,
     **more: Any,
 ) -> Definition:
-    """A metric to check functions against. docs/defining.md describes each argument.
+    """A metric to check functions against. docs/reference/definitions.md describes each argument.
 
     >>> define_metric("total", lambda amounts: sum(amounts), columns={"amounts": "amount"}).name
     'total'

@@ -12,7 +12,7 @@ WHOLE_COLUMNS = ("numpy", "list", "series", "torch", "frame", "records", "tuples
 
 @dataclass(frozen=True, eq=False)
 class Shape:
-    """docs/defining.md describes each field."""
+    """docs/reference/definitions.md describes each field."""
 
     name: str
     words: str  # that complete "It was given ..."

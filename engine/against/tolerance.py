@@ -1,4 +1,4 @@
-"""How far two functions may differ where nobody knows the formula. docs/tolerances.md says why."""
+"""How far two functions may differ if no formula is known. See docs/reference/tolerances.md."""
 
 import math
 import re

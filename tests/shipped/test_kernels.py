@@ -3,9 +3,11 @@
 import doctest
 import importlib
 import pkgutil
+from itertools import product
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 from sklearn import exceptions
 from sklearn import metrics as scikit_learn
 from suites import quick_result
@@ -23,6 +25,10 @@ DEVIANCES = [
     kernels.mean_gamma_deviance,
 ]
 CALIBRATIONS = [kernels.isotonic_calibration, kernels.platt_calibration]
+MULTILABEL = [
+    *("accuracy_score", "zero_one_loss", "roc_auc_score", "average_precision_score", "f1_score"),
+    *("precision_score", "recall_score", "jaccard_score", "precision_recall_fscore_support"),
+]
 POWERS = [-2, -1, -0.5, 0, 1, 1.0001, 1.5, 1.9999, 2, 2.0001, 3, 5]
 
 
@@ -83,31 +89,13 @@ def test_negative_weights_are_refused(kernel):
         kernel([0, 1, 1], [0.1, 0.5, 0.9], sample_weight=[1, -1, 2])
 
 
-def test_brier_refuses_a_column_for_each_class():
-    with pytest.raises(ValueError, match=r"y_proba must be one column, but has shape \(2, 2\)"):
-        kernels.brier_score_loss([0, 1], [[0.8, 0.2], [0.3, 0.7]])
-
-
 @pytest.mark.parametrize(
     ("y", "predicted"), [([0, 1, 2], np.eye(3)), (np.eye(2), np.eye(2))], ids=["classes", "outputs"]
 )
-@pytest.mark.parametrize("kernel", [*CLASSIFICATION, *DEVIANCES, *CALIBRATIONS])
+@pytest.mark.parametrize("kernel", [*DEVIANCES, *CALIBRATIONS])
 def test_multiclass_and_multi_output_input_is_refused(kernel, y, predicted):
     with pytest.raises(ValueError, match=r"(?i)multiclass.* not supported"):
         kernel(y, predicted)
-
-
-@pytest.mark.parametrize(
-    ("metric", "keyword"),
-    [
-        (kernels.average_precision_score, "average"),
-        (kernels.roc_auc_score, "max_fpr"),
-        *((kernels.brier_score_loss, k) for k in ("labels", "scale_by_half")),
-    ],
-)
-def test_a_keyword_that_is_not_implemented_is_refused_and_not_ignored(metric, keyword):
-    with pytest.raises(TypeError, match=keyword):
-        metric([0, 1], [0.2, 0.8], **{keyword: None})
 
 
 def test_roc_auc_of_one_class_warns_with_a_class_of_its_own():
@@ -263,32 +251,85 @@ def test_many_tied_negative_float16_scores_are_ranked_rightly(metric, rows, is_w
         assert metric(y, scores, sample_weight=weights) == pytest.approx(right, abs=1e-11)
 
 
-@pytest.mark.parametrize(
-    "kernel", [kernels.accuracy_score, kernels.f1_score, kernels.jaccard_score, kernels.log_loss]
-)
-def test_multilabel_truth_is_refused_in_plain_words(kernel):
-    with pytest.raises(ValueError, match=r"y_true must be one column.*multilabel.* not supported"):
-        kernel(np.eye(3, dtype=int), np.eye(3, dtype=int))
+TAGS, OTHER_TAGS = [[1, 0, 1], [0, 1, 1], [1, 1, 0]], [[1, 0, 0], [0, 1, 1], [0, 1, 1]]
+SHARES = [[0.5, 0.25, 0.25], [0.125, 0.75, 0.125], [0.25, 0.25, 0.5]]
+DATA = [([0, 1, 1], [0, 1, 0]), ([0, 1, 2], SHARES), (TAGS, OTHER_TAGS), (TAGS, SHARES)]
+OPTIONS = [
+    {},
+    *({"average": average} for average in (None, "macro", "samples")),
+    *({"multi_class": kind} for kind in ("ovr", "ovo")),
+    *({"sample_weight": weights} for weights in ([1, 2, 3], [0.5, 2.0, 1.0])),
+    {"multioutput": "raw_values"},
+    {"max_fpr": 0.5},
+    {"normalize": False},
+]
+NAMESAKES = {
+    name: function
+    for name in kernels.__all__
+    if (function := getattr(scikit_learn, name, getattr(scikit_learn.pairwise, name, None)))
+}
 
 
-def test_one_vs_one_is_refused_and_not_taken_for_one_vs_rest():
-    with pytest.raises(ValueError, match="not supported"):
-        kernels.roc_auc_score([0, 1, 2], np.eye(3), multi_class="ovo")
+def types_of(result):
+    if isinstance(result, tuple):
+        return list(map(types_of, result))
+    if isinstance(result, np.ndarray):
+        return result.dtype, result.shape
+    return float if isinstance(result, np.float64) else type(result)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("name", NAMESAKES)
+def test_it_answers_whatever_scikit_learn_answers_and_with_the_same_types(name):
+    answered = 0
+    for data, options in product(DATA, OPTIONS):
+        options = options | ({"beta": 2} if name == "fbeta_score" else {})
+        data = [np.array(each) + any(w in name for w in ("gamma", "poisson")) for each in data]
+        try:
+            theirs = NAMESAKES[name](*data, **options)
+        except (TypeError, ValueError):
+            continue
+        if name != "auc" or np.ndim(data[0]) == 1:
+            assert types_of(getattr(kernels, name)(*data, **options)) == types_of(theirs), options
+            answered += 1
+    assert answered
+
+
+@pytest.mark.parametrize("kernel", [kernels.cosine_similarity, kernels.euclidean_distances])
+def test_points_give_float32_only_if_both_sets_have_it(kernel):
+    narrow = np.float32(SHARES)
+    assert kernel(narrow).dtype == kernel(narrow, narrow[:1]).dtype == np.float32
+    assert kernel(narrow, SHARES).dtype == kernel(SHARES, narrow).dtype == np.float64
+
+
+@pytest.mark.parametrize("name", NAMESAKES)
+def test_a_sparse_matrix_is_refused_in_plain_words(name):
+    options = {"beta": 2} if name == "fbeta_score" else {}
+    with pytest.raises(ValueError, match=r"Sparse input is not supported: pass its .toarray\(\)"):
+        getattr(kernels, name)(csr_array(TAGS), csr_array(TAGS), **options)
 
 
 def test_the_area_of_narrow_integers_does_not_wrap():
     assert kernels.auc(np.int8([0, 100]), np.int8([126, 2])) == 6400
 
 
-def test_counts_are_integers_unless_there_are_weights():
-    assert kernels.confusion_matrix([0, 1], [0, 1]).dtype.kind == "i"
-    assert kernels.precision_recall_fscore_support([0, 1], [0, 1])[3].dtype.kind == "i"
+@pytest.mark.parametrize(
+    ("weight", "kind"),
+    [(True, "i"), (np.uint8(200), "i"), (2**53 - 1, "i"), (2**53, "f"), (1.0, "f")],
+)
+def test_whole_weights_give_whole_counts_while_floats_hold_them(weight, kind):
+    cells = kernels.confusion_matrix([0, 1], [0, 1], sample_weight=[weight] * 2)
+    assert (cells.dtype.kind, cells[1, 1]) == (kind, weight)
 
 
 @pytest.mark.parametrize(
     ("metric", "check"),
     [
-        ("roc_auc_score", "interface.one_vs_rest"),
+        *product(["roc_auc_score"], ["interface.one_vs_rest", "interface.one_vs_one"]),
+        *product(["average_precision_score", "brier_score_loss"], ["interface.multiclass"]),
+        *product(MULTILABEL, ["interface.multilabel"]),
+        ("brier_score_loss", "interface.two_column"),
+        ("log_loss", "interface.one_hot_truth"),
         ("log_loss", "interface.several_classes"),
         ("log_loss", "interface.two_columns"),
         ("log_loss", "interface.positive_class_only"),

@@ -13,7 +13,7 @@ from metricgate.properties import metrics
 SHIPPED = [name for name in metrics.names() if name in kernels.__all__]
 # scikit-learn's own contract moves, so a release may give these nothing to judge.
 MAY_BE_SKIPPED = {"errors.empty", "errors.two_columns"}
-# Exact arithmetic shows that scikit-learn is wrong here. docs/metrics.md has the inputs.
+# Exact arithmetic shows that scikit-learn is wrong here. docs/reference/metrics.md has the inputs.
 ITS_FAULTS = {
     "extremes.narrow_counters": ["det_curve", "confusion_matrix_at_thresholds"],
     "interface.integer_dtypes": ["max_error", "median_absolute_error"],

@@ -1,4 +1,4 @@
-"""Run vectors as another language would: from the JSON alone, by the rules of docs/vectors.md."""
+"""Run vectors as another language would: from the JSON alone, by docs/reference/formats.md."""
 
 import json
 from functools import cache
