@@ -45,4 +45,4 @@ def _mean(each: list[float], shares: Array | None) -> float:
     """A NaN that has no share does not count."""
     if shares is None:
         return float(np.mean(each))
-    return float(np.average(np.where(shares, each, 0), weights=shares))
+    return float(np.average(np.extract(shares, each), weights=np.extract(shares, shares)))

@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._inputs import BOOLEANS, Array, finite, matrix, one_of
+from ._inputs import BOOLEANS, Array, as_float, matrix, one_of
 
 ROW_PRODUCTS = "ij,ij->i"
+BLOCK_POINTS = 4000  # that are widened to float64 at a time, and so stay in the cache
 
 
 def euclidean_distances(
@@ -23,10 +24,7 @@ def euclidean_distances(
     """
     one_of(BOOLEANS, squared=squared)
     x, y = _points(X, Y)
-    # As x² - 2xy + y², in one product. It is in float64, since the terms cancel.
-    left = np.column_stack([x, _squares(x), np.ones(len(x))])
-    right = np.column_stack([-2 * y, np.ones(len(y)), _squares(y)])
-    distances = np.asarray(left @ right.T, x.dtype)
+    distances = _squared_distances(x, y)
     np.maximum(distances, 0, out=distances)
     if x is y:
         np.fill_diagonal(distances, 0)
@@ -40,25 +38,45 @@ def cosine_similarity(X: ArrayLike, Y: ArrayLike | None = None, dense_output: bo
     [[1.0, 0.0]]
     """
     x, y = _points(X, Y)
-    return np.asarray(_unit(x) @ _unit(y).T)
+    units = _unit(x, "X")
+    return np.asarray(units @ (units if x is y else _unit(y, "Y")).T)
 
 
 def _points(X: ArrayLike, Y: ArrayLike | None) -> tuple[Array, Array]:
     """In float32 if both sets are, and else in float64. One set is given twice."""
     sets = {"X": X} if Y is None or Y is X else {"X": X, "Y": Y}
     tables = [matrix(points, name) for name, points in sets.items()]
-    if not all(t.dtype == np.float32 and np.isfinite(t).all() for t in tables):
-        tables = list(map(finite, tables, sets))
+    if any(rows.dtype != np.float32 for rows in tables):
+        tables = list(map(as_float, tables, sets))
     x, y = tables[0], tables[-1]
     if x.shape[1] != y.shape[1]:
-        raise ValueError(f"X has shape {x.shape} and Y has {y.shape}, so their features differ.")
+        raise ValueError(f"X has {x.shape[1]} features, but Y has {y.shape[1]}.")
     return x, y
 
 
-def _squares(points: Array) -> Array:
-    return np.asarray(np.einsum(ROW_PRODUCTS, points, points, dtype=np.float64))
+def _squared_distances(x: Array, y: Array) -> Array:
+    """As x² - 2xy + y², in float64 since those terms cancel."""
+    if x.dtype == np.float32 and x is not y and max(len(x), len(y)) > BLOCK_POINTS:
+        if len(x) > len(y):
+            return np.vstack([_squared_distances(half, y) for half in np.array_split(x, 2)])
+        return np.hstack([_squared_distances(x, half) for half in np.array_split(y, 2)])
+    wide_x = np.asarray(x, np.float64)
+    wide_y = wide_x if x is y else np.asarray(y, np.float64)
+    of_each_set = _squares(wide_x, "X")[:, np.newaxis], _squares(wide_y, "Y")
+    distances = wide_x @ wide_y.T
+    distances *= -2
+    for squares in of_each_set:
+        distances += squares
+    return np.asarray(distances, x.dtype)
 
 
-def _unit(points: Array) -> Array:
-    lengths = np.sqrt(_squares(points)).astype(points.dtype)
+def _squares(points: Array, name: str) -> Array:
+    squares = np.einsum(ROW_PRODUCTS, points, points, dtype=np.float64)
+    if not np.isfinite(squares).all():
+        raise ValueError(f"{name} contains NaN or infinity, or a number too large to square.")
+    return np.asarray(squares)
+
+
+def _unit(points: Array, name: str) -> Array:
+    lengths = np.sqrt(_squares(points, name)).astype(points.dtype)
     return np.asarray(points / np.where(lengths, lengths, np.inf)[:, np.newaxis])

@@ -3,6 +3,7 @@
 import doctest
 import importlib
 import pkgutil
+import warnings
 from itertools import product
 
 import numpy as np
@@ -278,9 +279,9 @@ def types_of(result):
     return float if isinstance(result, np.float64) else type(result)
 
 
-@pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("name", NAMESAKES)
 def test_it_answers_whatever_scikit_learn_answers_and_with_the_same_types(name):
+    warnings.simplefilter("ignore")
     answered = 0
     for data, options in product(DATA, OPTIONS):
         options = options | ({"beta": 2} if name == "fbeta_score" else {})

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from ....model.case import Case
 from ....model.outcome import Demand
 from ....oracles.classes import greater_label
@@ -14,6 +16,7 @@ from ... import wrong
 from ...checks import Cases, Pair, Pairs
 from ...domains.binary_scores import LABELS, POS_LABEL
 from ...domains.probabilities import PROBABILITIES
+from ...domains.samples import class_probabilities
 from ...laws import fixed_tolerance, weighted
 from ...laws.several_columns import checks as columns
 from ...metric import Metric
@@ -78,3 +81,19 @@ def complement(scope: Scope) -> Pairs:
 def two_columns(scope: Scope) -> Cases:
     """Two probabilities a row are refused if there are three classes."""
     yield Case.of([0, 1, 2, 1], [[0.5, 0.5], [0.25, 0.75], [0.75, 0.25], [0.0, 1.0]])
+
+
+@METRIC.law("interface", Demand.RIGHT_VALUE, strict=True)
+def one_hot_truth(scope: Scope) -> Cases:
+    """Beside a column for each class, the truth may be one-hot."""
+    for classes in (2, 3, 5):
+        case = Case.made_by(
+            class_probabilities, rows=12, seed=scope.seed(), classes=classes, is_coarse=False
+        )
+        yield case.but(y_true=np.eye(classes, dtype=np.int64)[case.y_true])
+
+
+@METRIC.law("errors", Demand.REFUSED, strict=True)
+def unknown_scaling(scope: Scope) -> Cases:
+    """`scale_by_half` is "auto" or a boolean."""
+    yield scope.sample(4).given(scale_by_half="never")

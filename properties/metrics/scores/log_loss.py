@@ -5,10 +5,13 @@ import math
 import numpy as np
 
 from ....model.case import Case
+from ....model.outcome import Demand
 from ....oracles.classification.class_scores import LOG_LOSS, indicators
 from ... import wrong
+from ...checks import Cases
 from ...laws import fixed_tolerance, weighted
 from ...metric import Metric
+from ...scope import Scope
 from ...wrong import Right
 from . import _shared
 
@@ -54,3 +57,9 @@ METRIC = Metric(
         **wrong.OF_A_MEAN,
     },
 )
+
+
+@METRIC.law("interface", Demand.RIGHT_VALUE, strict=True)
+def one_hot_pairs(scope: Scope) -> Cases:
+    """One-hot truth of two classes may go with the probability of the second alone."""
+    yield Case.of([[1, 0], [0, 1], [0, 1]], scope.random.uniform(0.1, 0.9, 3))
