@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from ._inputs import BOOLEANS, Array, as_float, matrix, one_of
 
 ROW_PRODUCTS = "ij,ij->i"
-BLOCK_POINTS = 4000  # that are widened to float64 at a time, and so stay in the cache
+PIECES = 12  # in which float32 is widened, so that no copy of the larger set is made
 
 
 def euclidean_distances(
@@ -24,7 +24,12 @@ def euclidean_distances(
     """
     one_of(BOOLEANS, squared=squared)
     x, y = _points(X, Y)
-    distances = _squared_distances(x, y)
+    if x is y or x.dtype != np.float32:
+        distances = _squared_distances(x, y)
+    elif len(x) > len(y):
+        distances = np.vstack([_squared_distances(some, y) for some in np.array_split(x, PIECES)])
+    else:
+        distances = np.hstack([_squared_distances(x, some) for some in np.array_split(y, PIECES)])
     np.maximum(distances, 0, out=distances)
     if x is y:
         np.fill_diagonal(distances, 0)
@@ -56,10 +61,6 @@ def _points(X: ArrayLike, Y: ArrayLike | None) -> tuple[Array, Array]:
 
 def _squared_distances(x: Array, y: Array) -> Array:
     """As x² - 2xy + y², in float64 since those terms cancel."""
-    if x.dtype == np.float32 and x is not y and max(len(x), len(y)) > BLOCK_POINTS:
-        if len(x) > len(y):
-            return np.vstack([_squared_distances(half, y) for half in np.array_split(x, 2)])
-        return np.hstack([_squared_distances(x, half) for half in np.array_split(y, 2)])
     wide_x = np.asarray(x, np.float64)
     wide_y = wide_x if x is y else np.asarray(y, np.float64)
     of_each_set = _squares(wide_x, "X")[:, np.newaxis], _squares(wide_y, "Y")
