@@ -98,7 +98,10 @@ def clustered(rows: int, seed: int, features: int, clusters: int) -> Any:
 
 def two_sets(rows: int, seed: int, features: int, more: int = 1) -> Any:
     points = np.random.RandomState(seed).randn(2 * rows + more, features) + 0.5
-    return {"y_pred": points[:rows].copy(), "y_true": points[rows:].copy()}
+    sets = [points[:rows], points[rows:]]
+    if rows > 5000:  # a table of every pair would pass the function's limit on memory
+        sets[seed % 2] = sets[seed % 2][:300]
+    return {"y_pred": sets[0].copy(), "y_true": sets[1].copy()}
 
 
 def curve(rows: int, seed: int) -> Any:
