@@ -155,4 +155,4 @@ def cohen_kappa_score(
     if not (by_chance := counts.sum(axis=1) @ costs @ counts.sum(axis=0)):
         warnings.warn(NO_CHANCE, UndefinedMetricWarning)
         return float(replace_undefined_by)
-    return float(1 - counts.sum() * (costs * counts).sum() / by_chance)
+    return float((by_chance - counts.sum() * (costs * counts).sum()) / by_chance)

@@ -4,6 +4,7 @@ import doctest
 import importlib
 import pkgutil
 import warnings
+from fractions import Fraction
 from itertools import product
 
 import numpy as np
@@ -46,6 +47,25 @@ def test_deviance_is_computed_in_float64(power, dtype):
     y, mu = np.array([1000, 0.3], dtype), np.array([1001, 0.7], dtype)
     wide = kernels.mean_tweedie_deviance(y.astype(float), mu.astype(float), power=power)
     assert kernels.mean_tweedie_deviance(y, mu, power=power) == wide
+
+
+@pytest.mark.skipif(np.finfo(np.longdouble).nmant <= 52, reason="long floats are float64 here")
+def test_small_cases_give_the_float_nearest_to_the_right_value():
+    def of_ranking(y):
+        found = np.cumsum(y).tolist()
+        return sum(Fraction(found[i], i + 1) for i in range(len(y)) if y[i]) / found[-1]
+
+    def kappa(y, predicted):
+        agreed = Fraction(sum(a == b for a, b in zip(y, predicted, strict=True)), len(y))
+        chance = Fraction(sum(a == b for a in y for b in predicted), len(y) ** 2)
+        return (agreed - chance) / (1 - chance)
+
+    predicted = [1, 1, 0, 1, 0, 0, 0, 0, 0]
+    for y in list(product([0, 1], repeat=9))[1:]:
+        assert kernels.average_precision_score(y, -np.arange(9)) == float(of_ranking(y))
+        assert kernels.cohen_kappa_score(y, predicted) == float(kappa(y, predicted))
+    y, scores = [[0, 1, 1, 0, 0], [0, 0, 1, 1, 1]], [[1, 9, 8, 1, 1], [8, 2, 3, 7, 4]]
+    assert kernels.average_precision_score(y, scores, average="micro") == 0.81
 
 
 def test_brier_is_computed_in_float64():
