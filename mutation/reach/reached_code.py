@@ -12,6 +12,7 @@ from .statements import (
     Definition,
     bound_by,
     drop_docstrings,
+    names_from_outside,
     names_in,
     run_on_import,
     top_level,
@@ -46,7 +47,8 @@ class ReachedCode:
         defined = [each for file, tree in self.trees.items() for each in _defined(file, tree, "")]
         self._used: dict[Path, set[str]] = {file: set() for file in self.trees}
         for each in (each for each in defined if each.function in reached):
-            self._used[each.function[0]] |= names_in([each.node])
+            file = each.function[0]
+            self._used[file] |= names_from_outside(each.node, self.trees[file])
         self.used: set[str] = set().union(*self._used.values())  # by the functions that ran
         bodies = {each.node: each.node.body for each in defined}
         for node in bodies:

@@ -1,6 +1,8 @@
 """Which statements of a module run on import, and which names a statement binds and uses."""
 
 import ast
+import builtins
+import symtable
 from collections.abc import Iterable, Iterator
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef
@@ -38,14 +40,30 @@ def top_level(holder: ast.AST) -> Iterator[ast.AST]:
 
 
 def names_in(trees: Iterable[ast.AST]) -> set[str]:
-    names = set()
-    for node in (node for tree in trees for node in ast.walk(tree)):
-        match node:
-            case ast.Name(id=name) | ast.Attribute(attr=name) | ast.alias(name=name, asname=str()):
-                names.add(name)
-            case ast.Call(func=ast.Name(id="getattr"), args=[_, ast.Constant(value=str(name)), *_]):
-                names.add(name)
-    return names
+    return {name for tree in trees for node in ast.walk(tree) for name in _named_by(node)}
+
+
+def names_from_outside(function: Definition, module: ast.Module) -> set[str]:
+    """Its own variables and Python's builtins are no namesakes of other modules' variables."""
+    scopes = [symtable.symtable(ast.unparse(function), "", "exec")]
+    for scope in scopes:
+        scopes += scope.get_children()
+    symbols = [symbol for scope in scopes for symbol in scope.get_symbols()]
+    outer = {each.get_name() for each in symbols if each.is_global() or each.is_imported()}
+    bound = {name for node in run_on_import(module) for name in bound_by(node)}
+    if "*" not in bound:
+        outer -= vars(builtins).keys() - bound
+    nodes = (node for node in ast.walk(function) if not isinstance(node, ast.Name))
+    return outer.intersection(names_in([function])).union(*map(_named_by, nodes))
+
+
+def _named_by(node: ast.AST) -> list[str]:
+    match node:
+        case ast.Name(id=name) | ast.Attribute(attr=name) | ast.alias(name=name, asname=str()):
+            return [name]
+        case ast.Call(func=ast.Name(id="getattr"), args=[_, ast.Constant(value=str(name)), *_]):
+            return [name]
+    return []
 
 
 def drop_docstrings(tree: ast.AST) -> None:
