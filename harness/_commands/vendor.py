@@ -13,6 +13,7 @@ from .._reports.printable import printable
 from .._switch import vendored
 from .._switch.bundling import shipped
 from .._switch.edits import dotted_parts, edits
+from .._switch.resolving import LIBRARY
 from ..model.errors import CannotRun, refuse_unknown
 from ..properties import metrics
 
@@ -70,5 +71,7 @@ def _advice(path: Path, held: Sequence[str], has_tables: bool) -> Iterator[str]:
         yield "Make these edits, so that your code uses it:"
     for place, old, new in changes:
         yield from (f"  {place}", f"    - {old}", *(f"    + {line}" for line in new))
+    if any(LIBRARY in line for change in changes for line in change.new):
+        yield "An import of scikit-learn stays, for what this file lacks. See `metricgate scan`."
     tables = "With the printed tables in" if has_tables else "Each kernel has its table in"
     yield f"{tables} {CONFIGURATION}{',' if has_tables else ', so'} run `metricgate gate`."

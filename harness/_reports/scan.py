@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from .._switch import vendored
 from .._switch.finding import Unread
 from .._switch.importing import packages_around
 from .._switch.reading import written_place
@@ -74,11 +73,10 @@ def _advice(uses: Sequence[Use]) -> list[str]:
     if shipped := [use for use in uses if use.status == KERNEL]:
         names, file = sorted({use.name for use in shipped}), _home(shipped) / FILE
         command = printable(shlex.join(["metricgate", "vendor", *names, "--to", file.as_posix()]))
-        parts += [
-            f"Copy the kernels in, and import them in place of scikit-learn's:\n  {command}",
-            "Then add these to pyproject.toml, and run `metricgate gate`:",
-            "\n".join(map(printable, vendored.tables(names, file).split("\n"))),
-        ]
+        parts.append(
+            "Copy the kernels in. This adds their tables for `metricgate gate`, and prints the "
+            f"edit of each import:\n  {command} >> pyproject.toml"
+        )
     return parts
 
 

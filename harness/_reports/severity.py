@@ -137,7 +137,7 @@ def lacks(result: Result) -> list[str]:
     calls += [f"pass {_any_of([*misread])} by name"] * bool(misread)
     calls += [f"leave out {_any_of(required)}"] * bool(required)
     calls += [f"have {_any_of(forms)} input"] * bool(forms)
-    calls += [f"have input that it refuses in {_any_of(inputs)}"] * bool(inputs)
+    calls += [f"have input like that of {_any_of(inputs)}"] * bool(inputs)
     calls += [f"rely on the result's {_any_of(traits)}"] * bool(traits)
     calls += [f"catch {_any_of(errors)}"] * bool(errors)
     found = [f"cannot replace calls that {', or that '.join(calls)}"] * bool(calls)

@@ -21,9 +21,9 @@ HEAD = """\
 #
 {notice}
 #
-# Formatting would count as an edit. Errors and warnings follow scikit-learn, and not the linter.
+# It is generated, so your formatter and your linter should leave it alone.
 # fmt: off
-# ruff: noqa: B028, B905, E501, PLR0124, RUF100, TRY004
+# ruff: noqa
 \"\"\"Metric kernels from metricgate {version}. They need only numpy.\"\"\"
 
 """

@@ -206,7 +206,7 @@ def test_a_pass_says_that_an_array_of_labels_is_refused():
         return kernels.confusion_matrix(y_true, y_pred, labels=labels or None)
 
     result = run_of(refuses, "confusion_matrix", contract="kernel", budget="quick").result()
-    assert result.passed and "refuses in interface.numpy_options" in severity.answer(result)
+    assert result.passed and "like that of interface.numpy_options" in severity.answer(result)
 
 
 def test_an_array_of_labels_is_not_changed():

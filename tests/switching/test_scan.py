@@ -325,12 +325,14 @@ def test_files_that_do_not_parse_are_named_and_nothing_is_run(cli, write):
     assert not Path("ran").exists()
 
 
-def test_it_ends_with_a_vendor_command_that_prints_the_same_tables(cli, write):
-    write("src/shop/__init__.py", "from sklearn.metrics import auc, ndcg_score, r2_score")
+def test_it_ends_with_a_vendor_command_that_adds_the_tables(cli, write):
+    write("src/shop/__init__.py", "from sklearn.metrics import auc, max_error, r2_score")
     out = scanned(cli, "src")[0].out
     [command] = [line.split() for line in out.splitlines() if "metricgate vendor" in line]
-    assert command[2:] == ["auc", "r2_score", "--to", "src/shop/metric_kernels.py"]
-    assert tomllib.loads(out[out.index("[[tool") :]) == tomllib.loads(cli("", *command[1:]).out)
+    file = "src/shop/metric_kernels.py"
+    assert command[2:] == ["auc", "r2_score", "--to", file, ">>", "pyproject.toml"]
+    tables = tomllib.loads(cli("", *command[1:-2]).out)["tool"]["metricgate"]["kernel"]
+    assert [table["target"] for table in tables] == [f"{file}:auc", f"{file}:r2_score"]
 
 
 def test_a_missing_path_and_a_report_over_a_source_file_are_refused(cli, write):

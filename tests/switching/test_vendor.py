@@ -16,8 +16,6 @@ from metricgate import kernels
 from metricgate._switch.bundling import module_with, shipped
 from metricgate._switch.vendored import has_our_code, is_as_written
 
-OURS = Path(__file__).parents[2] / "pyproject.toml"
-
 
 def ruff(*words):
     done = subprocess.run([sys.executable, "-m", "ruff", *words], capture_output=True, text=True)
@@ -39,8 +37,8 @@ def test_each_kernel_alone_and_all_together_pass_ruff_and_their_examples(cli, mo
         assert set(module.__all__) - {"UndefinedMetricWarning"} == set(names)
         failed, tried = doctest.testmod(module)
         assert tried and not failed
-    ruff("check", "--isolated", "--no-cache")
-    ruff("check", "--config", str(OURS), "--no-cache")
+    ruff("check", "--isolated", "--no-cache", "--select", "F,E9", "--ignore-noqa")
+    ruff("check", "--isolated", "--no-cache", "--select", "D,N,B,E,ANN")
     ruff("format", "--isolated", "--check", "--no-cache")
 
 
@@ -125,6 +123,7 @@ def test_the_printed_edits_make_the_code_use_the_copy(cli, write, source, is_fre
         lines[int(line) - 1] = lines[int(line) - 1].replace(old, new)
     write("shop/app.py", "\n".join(lines))
     assert "sklearn" not in "".join(lines) if is_freed else "sklearn" in lines[0]
+    assert ("scikit-learn stays" in advice) != is_freed
     assert "Make these edits" not in cli("vendor auc --to shop/k.py").err or "*" in lines[0]
     stub = "import sys; sys.modules['sklearn'] = None; " * is_freed
     code = f"{stub}import shop.app, sys; assert 'shop.k' in sys.modules"
@@ -161,6 +160,16 @@ def test_the_copy_gates_green_with_its_table_and_is_not_mutated(cli, write):
     assert ran.status == 0, ran.out
     assert "unedited copy" in projects.verdict(ran) and "no mutants" in ran.out
     assert "not mutated again: shop/k.py" in (check := cli("gate --check")).out and not check.status
+
+
+def test_a_package_around_the_copy_adds_no_limit_for_names_that_are_alike(cli, write):
+    write("pyproject.toml", cli("vendor auc --to shop/k.py").out)
+    write("shop/__init__.py", "from .data import Shape\n")
+    shape = "class Base:\n    def area(self): ...\n\n\nclass Shape(Base):\n    pass\n\n\n"
+    write("shop/data.py", shape + "x = name = float = len = [Base, 1]\n")
+    write("tools.py", "from shop import data\n\ndata.name.append(2)\n")
+    ran = cli("gate")
+    assert ran.status == 0 and "data.py" not in ran.out and "tools.py" not in ran.out, ran.out
 
 
 @pytest.mark.slow
