@@ -33,15 +33,15 @@ def by_label(
         of_cells = None if weight is None else weight.repeat(scores.shape[1])
         return score(positive.ravel(), scores.ravel(), of_cells)
     if average == "samples":
-        return _mean([score(*row, None) for row in zip(positive, scores)], weight)
+        return _label_mean([score(*row, None) for row in zip(positive, scores)], weight)
     each = [score(*label, weight) for label in zip(positive.T, scores.T)]
     if average != "weighted":
-        return _mean(each, None) if average else np.array(each)
+        return _label_mean(each, None) if average else np.array(each)
     support = positive.sum(axis=0) if weight is None else weight @ positive
-    return _mean(each, support) if support.sum() else 0.0
+    return _label_mean(each, support) if support.sum() else 0.0
 
 
-def _mean(each: list[float], shares: Array | None) -> float:
+def _label_mean(each: list[float], shares: Array | None) -> float:
     """A NaN that has no share does not count."""
     if shares is None:
         return float(np.mean(each))

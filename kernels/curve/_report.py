@@ -75,7 +75,7 @@ def report(
         sizes,
         prevalence=prevalence,
         roc=weighted_area(counts),
-        pr=_average_precision(counts) if prevalence else None,
+        pr=_pr_area(counts) if prevalence else None,
         brier=None if proba is None else _squared_error(counts, proba) / total,
         tp=tp,
         fp=fp,
@@ -110,7 +110,7 @@ def _ratio(part: float, whole: float) -> float | None:
     return part / whole if whole else None
 
 
-def _average_precision(counts: Tally) -> float:
+def _pr_area(counts: Tally) -> float:
     return step_sum(counts.positives[::-1], (counts.positives + counts.negatives)[::-1].cumsum())
 
 
