@@ -19,6 +19,7 @@ from .events import CannotBeRun, ChecksEnded, MutantLeftOpen
 from .fates import ACCEPTED, KILLED
 from .job import MutationJob
 from .make.mutants import Mutant
+from .reach.reach import Reach
 from .reach.reached_code import Function
 from .results import Breakage, Fate, KernelProof, Mistake, Proof
 from .run import named_defects
@@ -93,6 +94,7 @@ class _Proving:
         for sandbox, spoiled in zip(passing, perturbations, strict=True):
             kernels[sandbox] = replace(
                 kernels[sandbox],
+                reach=_reach(sandbox),
                 was_mutated=True,
                 fates=[f for m, f in zip(mutants, fates, strict=True) if reaches(sandbox, m)],
                 has_mutants=any(reaches(sandbox, mutant) for mutant in run.mutants),
@@ -240,6 +242,13 @@ class _Proving:
             if any(map(entry.covers, settled)) and not any(map(entry.covers, open_changes))
         ]
         return stale, [*needless, *unmutated]
+
+
+def _reach(sandbox: Sandbox) -> Reach:
+    reach = sandbox.checked.reach
+    files = {file for file, _ in reach.functions}
+    is_only_a_copy = files and files <= sandbox.job.vendored and not reach.unreached
+    return reach.of_a_copy() if is_only_a_copy else reach
 
 
 def _vendored(sandbox: Sandbox) -> list[str]:

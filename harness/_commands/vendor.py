@@ -13,6 +13,7 @@ from .._reports.printable import printable
 from .._switch import vendored
 from .._switch.bundling import shipped
 from .._switch.edits import dotted_parts, edits
+from .._switch.refusals import OF_MATRICES
 from .._switch.resolving import LIBRARY
 from ..model.errors import CannotRun, refuse_unknown
 from ..properties import metrics
@@ -73,5 +74,8 @@ def _advice(path: Path, held: Sequence[str], has_tables: bool) -> Iterator[str]:
         yield from (f"  {place}", f"    - {old}", *(f"    + {line}" for line in new))
     if any(LIBRARY in line for change in changes for line in change.new):
         yield "An import of scikit-learn stays, for what this file lacks. See `metricgate scan`."
+    if dense := [name for name in held if name in OF_MATRICES]:
+        yield f"Unlike scikit-learn's, these refuse a sparse matrix: {', '.join(dense)}."
     tables = "With the printed tables in" if has_tables else "Each kernel has its table in"
     yield f"{tables} {CONFIGURATION}{',' if has_tables else ', so'} run `metricgate gate`."
+    yield "Then run your own tests, since the gate does not see what data your calls pass."

@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from .._switch.calls import ProjectCall, Sources, calls_to, literal
+from .._switch.refusals import SPARSE, refused_data
 from .._switch.undefined import undefined_in
 from ..engine.code.ownership import shown
 from ..engine.code.plain_python import import_cycles
@@ -110,7 +111,15 @@ def _fit(
     ]
     used = {*entry["variables"], *map(module_name, entry["loaded"].values())}
     hidden = [call.place for call in own if not call.is_called or "**" in call.keywords]
+    sparse = [c for c in own if SPARSE in refused_data(kernel.candidate.metric, c.keywords)]
+    on_sparse = "refuses" if entry.get("vendored") else "was not tried on"
     limits = {
+        f"{on_sparse} a sparse matrix, and scipy.sparse is imported where it is called, at": [
+            call.place for call in sparse if call.imports_sparse
+        ],
+        "refuses a sparse matrix, and it could not be told whether one is passed at": [
+            call.place for call in sparse if entry.get("vendored") and not call.imports_sparse
+        ],
         f"cannot replace the call to {theirs} at": later,
         "may be what is called at": doubtful,
         "would raise an error that is caught at": caught,

@@ -5,7 +5,10 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from .._switch.reading import written_place
+from .._switch.resolving import called
+from .._switch.scopes import THE_END, Scope
 from .._switch.sources import Sources
+from ..mutation.reach.choices import IMPORTS_BY_NAME
 
 CHANGING = {"append", "clear", "extend", "pop", "register", "set", "setdefault", "update"}
 Change = tuple[str, str]  # the place, and the variable or its module
@@ -27,7 +30,7 @@ def changes_to(
             changed += [] if is_own else [name for name in _taken(node, stems) if name in holders]
             changed = [name for name in changed if name in names]
             for name in changed or [
-                name for name in _patched(node) if name in stems and not is_own
+                name for name in _patched(node, scope) if name in stems and not is_own
             ]:
                 yield written_place(file, *module.source.place(getattr(node, "lineno", 1))), name
 
@@ -36,15 +39,26 @@ def module_name(file: str) -> str:
     return Path(file.removesuffix("/__init__.py")).stem
 
 
-def _patched(node: ast.AST) -> list[str]:
+def _patched(node: ast.AST, scope: Scope) -> list[str]:
     match node:
         case (
             ast.Attribute(holder, _, ast.Store())
             | ast.Attribute(holder, "__dict__")
             | ast.Call(ast.Name("setattr" | "vars"), [holder, *_])
         ):
-            return _last_word(holder)
+            return [] if _is_of_an_object(holder, scope) else _last_word(holder)
     return []
+
+
+def _is_of_an_object(node: ast.AST, scope: Scope) -> bool:
+    """As `project.backend` after `project = Project()`. It only shares a module's name."""
+    match node:
+        case ast.Attribute(ast.Name(name)):
+            values = [binding.node for binding in scope.lookup(name, THE_END)]
+            calls = (each for each in values if isinstance(each, ast.Call))
+            made = [each for each in calls if called(each) not in IMPORTS_BY_NAME]
+            return bool(values) and made == values
+    return False
 
 
 def _taken(node: ast.AST, modules: Collection[str]) -> list[str]:

@@ -31,6 +31,7 @@ class ProjectCall(NamedTuple):
     keywords: dict[str, ast.expr]  # a mapping that cannot be read has the key "**"
     may_raise: bool  # the code around it expects an error
     is_traced: bool = True  # or else it only has the name, as in `backend.f1(y, p)`
+    imports_sparse: bool = False  # its file does
 
 
 def calls_to(
@@ -121,6 +122,7 @@ def _calls_in(
         given = at.is_called, at.arguments, at.keywords, _may_raise(module, node)
         for name in wanted[_identity(meaning)]:
             call = ProjectCall(name, written_place(file, at.cell, at.line), *given)
+            call = call._replace(imports_sparse=at.imports_sparse)
             found[node, name, meaning.arguments, meaning.keywords] = at, call
     return (call for _, call in sorted(found.values(), key=lambda pair: position(pair[0])))
 

@@ -20,6 +20,7 @@ class Mention(NamedTuple):
     is_called: bool
     arguments: list[ast.expr]  # with those that a partial has bound
     keywords: dict[str, ast.expr]
+    imports_sparse: bool  # its file does
 
 
 class Scanned(NamedTuple):
@@ -70,7 +71,8 @@ def mention(file: Path, module: Module, node: ast.expr | ast.alias, meaning: Mea
     line = node.end_lineno if isinstance(node, ast.Attribute) else node.lineno
     place = module.source.place(line or node.lineno)
     named = Meaning(meaning.dotted, meaning.home)  # without its source, which would keep the tree
-    return Mention(file, *place, named, is_called, in_order(arguments), by_name(keywords))
+    given = in_order(arguments), by_name(keywords)
+    return Mention(file, *place, named, is_called, *given, module.imports_sparse)
 
 
 def _is_called(module: Module, node: ast.AST) -> bool:

@@ -1,11 +1,13 @@
 """What scikit-learn takes and a shipped kernel refuses. The tests of `scan` hold it to both."""
 
+import ast
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from typing import Any, NamedTuple
 
 from ..properties import metrics
+from .literals import UNKNOWN
 
 ORDINARY = ([0, 1, 1], [0, 1, 1])  # data on which to try a call's options
 AVERAGED = ("f1_score", "fbeta_score", "jaccard_score", "precision_score", "recall_score")
@@ -32,10 +34,13 @@ class Refusal(NamedTuple):
     is_shared: bool  # scikit-learn refuses the call too
 
 
-def refused_data(name: str, options: Mapping[str, object]) -> list[str]:
-    """The forms of data, given these options. Any other object stands for an unknown value."""
+def refused_data(name: str, keywords: Mapping[str, ast.expr]) -> list[str]:
+    """The forms of data that a call with these keywords may pass."""
+    options = {k: v.value if isinstance(v, ast.Constant) else v for k, v in keywords.items()}
     forms = [NOT_FINITE] * (name == "auc")
-    average = options.get("average", "binary" if name in AVERAGED else None)
+    average = options.get(
+        "average", "binary" if name in AVERAGED and UNKNOWN not in options else None
+    )
     if name in OF_MATRICES and average != "binary":
         forms.append(SPARSE)
     if name not in TAKE_NEGATIVE_WEIGHTS and options.get("sample_weight") is not None:

@@ -95,6 +95,11 @@ class Module:
                 return list(literal(line.value))
         return None
 
+    @cached_property
+    def imports_sparse(self) -> bool:
+        aliases = ((b.origin, b.node) for b in self.imports if isinstance(b.node, ast.alias))
+        return any("scipy.sparse" in f"{origin}.{alias.name}" for origin, alias in aliases)
+
     def _note(self, node: ast.AST, scope: Scope) -> None:
         if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Store):
             return

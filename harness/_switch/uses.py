@@ -10,12 +10,13 @@ from ..properties import metrics
 from .bundling import shipped
 from .literals import UNKNOWN, literal
 from .mentions import Mention
-from .refusals import ORDINARY, refusal, refused_data
+from .refusals import ORDINARY, SPARSE, refusal, refused_data
 from .resolving import LIBRARY
 
 KERNEL, CHECK, OTHER = STATUSES = ("kernel", "check", "other")
 OF_METRICS = f"{LIBRARY}.metrics."
 NOT_CALLED = "could not tell how it is called, since it is not called here"
+NEAR_SPARSE = "This file imports scipy.sparse, so it may need .toarray()"
 LONGEST_VALUE = 60
 
 
@@ -59,7 +60,7 @@ def _of_metric(name: str, call: Mention) -> tuple[str, str]:
         arguments = list(map(literal, call.arguments))
         keywords = {key: literal(value) for key, value in call.keywords.items()}
     except ValueError:
-        return _of_unseen_data(name, call.keywords)
+        return _of_unseen_data(name, call)
     if not (refused := refusal(name, arguments, keywords)):
         return KERNEL, ""
     if refused.is_shared:
@@ -78,14 +79,16 @@ def _against_options(name: str, call: Mention) -> Iterator[str]:
         yield "could not tell which options are passed"
 
 
-def _of_unseen_data(name: str, given: dict[str, ast.expr]) -> tuple[str, str]:
+def _of_unseen_data(name: str, call: Mention) -> tuple[str, str]:
+    given = call.keywords
     constants = {key: node.value for key, node in given.items() if isinstance(node, ast.Constant)}
     # `pos_label` names a label of the data, which the ordinary rows may lack.
     options = {key: value for key, value in constants.items() if key != "pos_label"}
     if options and (refused := refusal(name, ORDINARY, options)) and not refused.is_shared:
         return CHECK, f"the kernel refuses these options: {refused.message}"
-    if forms := refused_data(name, given | constants):
-        return KERNEL, f"could not tell if it gets {' or '.join(forms)}, which the kernel refuses"
+    if forms := refused_data(name, given):
+        doubt = f"could not tell if it gets {' or '.join(forms)}, which the kernel refuses"
+        return KERNEL, doubt + f". {NEAR_SPARSE}" * (SPARSE in forms and call.imports_sparse)
     for key, value in _lists(given):
         refused = refusal(name, ORDINARY, options | {key: value})
         if refused and not refused.is_shared:

@@ -17,6 +17,7 @@ from .reached_code import Function, ReachedCode, named_from
 from .unseen import Unseen, passed_over, unseen_code
 
 INSIDE = ".<locals>."
+TOP_LEVEL = "the top-level code of"
 WHOLE_FUNCTION = range(2**31)
 
 
@@ -33,6 +34,11 @@ class Reach(NamedTuple):
     passed_over: list[str]  # code that never ran, and may be chosen elsewhere
     variables: list[str]  # of the top level, that its functions use
     holders: list[str]  # those through which other code can change something
+
+    def of_a_copy(self) -> "Reach":
+        """A vendored file uses no other module of the project, and its own lines are known."""
+        others = [each for each in self.unmutated if not each.startswith(TOP_LEVEL)]
+        return self._replace(unmutated=others, passed_over=[])
 
 
 def reach_of(target: Target, named: Named, is_waived: bool, hidden: Collection[str]) -> Reach:
@@ -144,7 +150,7 @@ def _unmutated(own: OwnCode, named: Named, code: ReachedCode) -> Iterator[str]:
     for file, name in code.constants():
         constants[shown(file, own.project)].append(name)
     for place, names in constants.items():
-        yield f"the top-level code of {place} that sets {', '.join(dict.fromkeys(names))}"
+        yield f"{TOP_LEVEL} {place} that sets {', '.join(dict.fromkeys(names))}"
     for source, name in named.functions:
         if not Path(source).is_file():
             yield f"{name}, which has no source file"

@@ -55,7 +55,8 @@ def try_command(command, shown, status, folder):
     ids=lambda page: page.name,
 )
 def test_the_examples_run(page, tmp_path):
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    if " examples/" in page.read_text():  # `scan` would read them too
+        (tmp_path / "examples").symlink_to(ROOT / "examples")
     for language, code in BLOCK.findall(page.read_text()):
         if named := re.match(r"# (\S+\.(?:py|toml))\n", code):
             (tmp_path / named[1]).write_text(code)

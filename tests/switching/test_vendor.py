@@ -167,9 +167,31 @@ def test_a_package_around_the_copy_adds_no_limit_for_names_that_are_alike(cli, w
     write("shop/__init__.py", "from .data import Shape\n")
     shape = "class Base:\n    def area(self): ...\n\n\nclass Shape(Base):\n    pass\n\n\n"
     write("shop/data.py", shape + "x = name = float = len = [Base, 1]\n")
+    projects.append("shop/data.py", "\n\nclass Row:\n    dtype = ndim = int(1.5)\n")
     write("tools.py", "from shop import data\n\ndata.name.append(2)\n")
+    projects.append("tools.py", "row = data.Row()\nrow.data.size = 1\n")
     ran = cli("gate")
     assert ran.status == 0 and "data.py" not in ran.out and "tools.py" not in ran.out, ran.out
+    assert "NOT MUTATED" not in ran.out and "never ran" not in ran.out
+
+
+def test_each_step_names_the_calls_that_may_pass_a_sparse_matrix(cli, write):
+    use = "from {} import accuracy_score\n\n\ndef f(y, p):\n    return accuracy_score(y, p)\n"
+    files = {"near.py": "from scipy import sparse\n" + use, "far.py": use}
+    for file, text in files.items():
+        write(file, text.format("sklearn.metrics"))
+    far, near, *_ = cli("scan").out.splitlines()
+    assert "imports scipy.sparse" in near and "imports scipy.sparse" not in far
+
+    ran = cli("vendor accuracy_score --to k.py")
+    assert "refuse a sparse matrix: accuracy_score." in ran.err
+    write("pyproject.toml", ran.out + 'budget = "quick"\n')
+    for file, text in files.items():
+        write(file, text.format("k"))
+    for command in ("gate", "gate --check"):
+        said = " ".join(cli(command).out.split())
+        assert "scipy.sparse is imported where it is called, at near.py:6" in said
+        assert "it could not be told whether one is passed at far.py:5" in said
 
 
 @pytest.mark.slow
