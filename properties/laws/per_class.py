@@ -85,7 +85,8 @@ def _scarce(scope: Scope) -> list[Case]:
     averages = scope.setting.choices(AVERAGE)
     cases = [AVERAGE.set(case, average) for case in cases for average in averages] or cases
     if "samples" in averages:
-        cases.append(Case.of([[0, 0], [1, 0]], [[0, 0], [1, 1]]).given(average="samples"))
+        by_row = Case.of([[0, 0], [1, 0]], [[0, 0], [1, 1]]).given(average="samples")
+        cases += [by_row, by_row.but(sample_weight=np.array([1.0, 0.0]))]
     others = cycle(case.without(AVERAGE.name).options for case in scope.ordinary(60))
     return [case.given(**options) for case, options in zip(cases, others, strict=False)]
 

@@ -12,7 +12,7 @@ from ..further import Further
 from ..generator.keys import RENAMINGS
 from ..scope import Scope
 from .amounts import like
-from .every_metric import INTEGER_TYPES
+from .every_metric import INTEGER_TYPES, invalid
 from .labels import WORDS
 
 checks, of_clusters, of_sets = Checklist(), Checklist(), Checklist()
@@ -132,6 +132,14 @@ def other_shapes(scope: Scope) -> Cases:
         yield from (case.but(y_true=case.y_pred), case.but(y_pred=case.y_pred[:1]))
 
 
+@of_sets.add("interface", Demand.RIGHT_VALUE)
+def other_shapes_in_float32(scope: Scope) -> Cases:
+    """Either set may be the larger one in float32 too, which is often widened in pieces."""
+    for case in scope.ordinary(10):
+        fewer = case.but(y_pred=case.y_true, y_true=case.y_pred[:-1])
+        yield from (moved(each, lambda points: points.astype(np.float32)) for each in (case, fewer))
+
+
 def _alone(scope: Scope) -> Cases:
     return (scope.sample(rows).without(TRUTH) for rows in (5, 2, 12, 200))
 
@@ -147,3 +155,12 @@ def one_set(scope: Scope) -> Cases:
 def unequal_features(scope: Scope) -> Cases:
     """Sets with different numbers of features are refused, also when one could broadcast."""
     return (like(scope, np.ones((2, count)), np.eye(3)) for count in (1, 2, 4))
+
+
+@of_sets.add("errors", Demand.REFUSED, strict=True)
+def unfit_set(scope: Scope) -> Cases:
+    """A set that is no table is refused by its name."""
+    case = scope.sample(5)
+    yield invalid(case.but(y_pred=case.y_pred[:, 0]), r"^X ")
+    yield invalid(case.but(y_true=case.y_true[:, 0]), r"^Y ")
+    yield invalid(case.but(y_pred=case.y_pred[:, 0]).without(TRUTH), r"^X ")

@@ -57,7 +57,7 @@ def of_discounted_gain(name: str, oracle: OracleSpec, *options: Option, **settin
                 invalid=(0, -1, 1.5),
                 sized=places_in_a_row,
             ),
-            Option("ignore_ties", False, (True,)),
+            Option("ignore_ties", False, (True,), invalid=("no",)),
             *options,
         ],
         [of_gains],
