@@ -10,7 +10,7 @@ from ...properties.check_ids import BORROWING, EXCEPTION_TYPE
 from ...properties.checks import Check, Item, cases_of
 from ..against.checks import NO_NUMBER, REFUSED_INPUT
 from .expectations import number_in
-from .situations import has_no_value, owners
+from .situations import has_no_value, owners, owners_of_a_part
 from .suite import Suite
 
 YOUR_CONVENTIONS = Check(
@@ -92,6 +92,9 @@ def expected_on(suite: Suite, case: Case, demand: Demand) -> str:
     found = {suite.options.expect.get(check, "") for check in owners(suite, case, demand)}
     if len(found) > 1:
         raise NotApplicable("it falls under two conventions that differ")
+    is_convention = demand is Demand.SAME_CONVENTION
+    if not found and is_convention and owners_of_a_part(suite, case) & suite.options.expect.keys():
+        raise NotApplicable("one of its columns falls under your convention")
     return found.pop() if found else ""
 
 

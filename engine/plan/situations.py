@@ -5,7 +5,7 @@ flaw, the reference refuses it in the same words, or the reference fills in the 
 """
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
@@ -28,6 +28,7 @@ class _Known:
 
     by_digest: dict[bytes, list[str]] = field(default_factory=dict)
     by_look: dict[Hashable, dict[str, set[str]]] = field(default_factory=dict)  # with their options
+    by_warning: dict[Hashable, set[str]] = field(default_factory=dict)  # of the reference
 
 
 _KNOWN: WeakKeyDictionary[Suite, dict[Demand, _Known]] = WeakKeyDictionary()
@@ -52,6 +53,18 @@ def owners(suite: Suite, case: Case, demand: Demand) -> list[str]:
     }
     marked = [check for check in alike if marks[check] & _options(case)]
     return marked or [check for check in alike if not marks[check]] or list(alike)
+
+
+def owners_of_a_part(suite: Suite, case: Case) -> set[str]:
+    """An average over columns hides a column's filled-in answer, but the reference still warns."""
+    demand = Demand.SAME_CONVENTION
+    known = _known(suite, demand).by_warning
+    warnings = _warnings(suite, case, demand) if case.y_pred.shape[1:] > (1,) else ()
+    return {check for warning in warnings for check in known.get(warning, ())}
+
+
+def _warnings(suite: Suite, case: Case, demand: Demand) -> Iterable[Hashable]:
+    return suite.oracle.reference(case).warned if demand is Demand.SAME_CONVENTION else ()
 
 
 def falls_under(suite: Suite, case: Case) -> list[str]:
@@ -87,6 +100,8 @@ def _known(suite: Suite, demand: Demand) -> _Known:
                     known.by_digest.setdefault(case.digest, []).append(check.id)
                     alike = known.by_look.setdefault(_look(suite, case, demand), {})
                     alike.setdefault(check.id, set()).update(_options(case))
+                    for warning in _warnings(suite, case, demand):
+                        known.by_warning.setdefault(warning, set()).add(check.id)
         _KNOWN[suite][demand] = known
     return _KNOWN[suite][demand]
 

@@ -85,8 +85,7 @@ def _scarce(scope: Scope) -> list[Case]:
     averages = scope.setting.choices(AVERAGE)
     cases = [AVERAGE.set(case, average) for case in cases for average in averages] or cases
     if "samples" in averages:
-        by_row = Case.of([[0, 0], [1, 0]], [[0, 0], [1, 1]]).given(average="samples")
-        cases += [by_row, by_row.but(sample_weight=np.array([1.0, 0.0]))]
+        cases.append(Case.of([[0, 0], [1, 0]], [[0, 0], [1, 1]]).given(average="samples"))
     others = cycle(case.without(AVERAGE.name).options for case in scope.ordinary(60))
     return [case.given(**options) for case, options in zip(cases, others, strict=False)]
 
@@ -193,6 +192,14 @@ def of_zero_division(option: Option = ZERO_DIVISION) -> Checklist:
         if not (fills := scope.setting.choices(option, [0, *option.values])):
             raise NotApplicable("the function takes no zero_division")
         return (case.given(zero_division=fill) for case, fill in product(_scarce(scope), fills))
+
+    @checks.add("degenerate", Demand.SAME_CONVENTION, strict=True)
+    def row_of_no_weight(scope: Scope) -> Cases:
+        """In an average over the rows, one of no weight has no labels, as in scikit-learn."""
+        case = Case.of([[0, 0], [1, 0]], [[0, 0], [1, 1]], sample_weight=[1.0, 0.0])
+        case = scope.with_options(case).without("labels")
+        for fill in scope.setting.choices(option) if scope.setting.takes("average") else ():
+            yield case.given(average="samples", zero_division=fill)
 
     @checks.add("warnings", Demand.SOME_WARNING)
     def zero_division_warning(scope: Scope) -> Cases:

@@ -12,7 +12,7 @@ from metricgate import kernels
 from metricgate._reports.causes import worded
 from metricgate.engine.answering.known_metric import right_formula
 from metricgate.engine.answering.oracle import CANNOT_TELL
-from metricgate.engine.diagnosis import causes
+from metricgate.engine.diagnosis import causes, inquiry
 from metricgate.engine.diagnosis.shrink import shrunk
 from metricgate.engine.judges import OF_OTHERS, first_failure
 from metricgate.model.case import Case
@@ -119,7 +119,7 @@ def test_the_order_of_the_arguments_is_named_in_both_directions():
 
 def test_a_result_in_float32_is_named():
     narrow = lambda y_true, y_score: np.float32(kernels.roc_auc_score(y_true, y_score))  # noqa: E731
-    assert failure_of(narrow, AUC, SMALL).cause == causes.IN_FLOAT32
+    assert failure_of(narrow, AUC, SMALL).cause == inquiry.IN_FLOAT32
 
 
 def test_another_value_of_an_option_is_named_with_its_flag():

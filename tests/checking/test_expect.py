@@ -65,7 +65,7 @@ def when_it_says(function, words, outcome, most_rows=math.inf):
 
 
 def is_nan(message, y_pred):
-    return y_pred.dtype.kind == "f" and np.isnan(y_pred).any()
+    return y_pred.dtype.kind == "f" and y_pred.shape[1:] < (2,) and np.isnan(y_pred).any()
 
 
 def is_third_class(message):

@@ -111,6 +111,7 @@ def test_a_slow_function_is_left_and_one_that_hangs_unforetold_fails():
     result = metricgate.check(quadratic, MAE, budget="quick", **settings)
     assert result and "is slow, so it was given" in repr(result)
     assert "Some valid input was not compared" in result.to_dict()["answer"]
+    settings["timeout"] = 3  # so that a busy machine does not make it look slow on few rows
     [failure] = metricgate.check(hangs_when_long, MAE, budget="quick", **settings).failures
     assert failure.failure.kind == "hang"
 
