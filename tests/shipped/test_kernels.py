@@ -323,6 +323,14 @@ def test_points_give_float32_only_if_both_sets_have_it(kernel):
     assert kernel(narrow, SHARES).dtype == kernel(SHARES, narrow).dtype == np.float64
 
 
+def test_float32_points_are_squared_in_float64():
+    far = np.float32([[0, 0], [3, 4]]) + 100_001
+    for second in (None, far.copy()):
+        assert kernels.euclidean_distances(far, second).tolist() == [[0, 5], [5, 0]]
+    huge_and_tiny = np.float32([[2.0**80, 0], [0, 2.0**-90]])
+    assert kernels.cosine_similarity(huge_and_tiny).tolist() == [[1, 0], [0, 1]]
+
+
 @pytest.mark.parametrize("name", NAMESAKES)
 def test_a_sparse_matrix_is_refused_in_plain_words(name):
     options = {"beta": 2} if name == "fbeta_score" else {}

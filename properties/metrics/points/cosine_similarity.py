@@ -4,9 +4,8 @@ import numpy as np
 
 from ....model.case import Case
 from ....model.outcome import Demand
-from ....model.value import WHOLE
 from ....oracles.clustering.distances import COSINE
-from ...checks import Cases, Rule, Rules
+from ...checks import Cases
 from ...domains.points import POINT_SETS
 from ...laws.points import moved
 from ...scope import Scope
@@ -34,11 +33,3 @@ def zero_vector(scope: Scope) -> Cases:
     """A point at the origin has a similarity of 0 to every point."""
     cases: list[Case] = scope.ordinary(10)
     return (moved(case, lambda points: np.vstack([0 * points[:1], points[1:]])) for case in cases)
-
-
-@METRIC.law("interface", Demand.OBEYS, strict=True)
-def float32_of_any_length(scope: Scope) -> Rules:
-    """A float32 point keeps its direction, also where float32 cannot hold its square."""
-    points = np.array([[2.0**80, 0], [0, 2.0**-90]], np.float32)
-    case = Case.of(points, points.copy())
-    yield Rule(case, lambda value, *_: np.array_equal(value[WHOLE], np.eye(2)))
