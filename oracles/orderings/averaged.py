@@ -45,7 +45,7 @@ def _parts(case: Case, number: Arithmetic) -> Iterator[tuple[Case, Any]]:
 def with_averages(binary: OracleSpec) -> OracleSpec:
     def averaged(case: Case, number: Arithmetic, average: Any = "macro", **ignored: Any) -> Any:
         parts, weights = zip(*_parts(case, number), strict=True)
-        demand(all(map(binary.defined, parts)))
+        demand(all(part.rows and binary.defined(part) for part in parts))  # a pair may have no row
         values = np.array(list(map(binary.exact if number is EXACT else binary.quick, parts)))
         shares = number.of(np.array(weights))
         return values if average is None else values @ shares / shares.sum()

@@ -156,7 +156,7 @@ def of_binary_average(default: Any) -> Checklist:
     @checks.add("warnings", Demand.SOME_WARNING, strict=True)
     def ignored_pos_label(scope: Scope) -> Cases:
         """A `pos_label` beside another average than the binary one comes with a warning."""
-        case = Case.of([0, 1, 2], [0, 1, 2]).given(average="macro")
+        case = scope.with_options(Case.of([0, 1, 2], [0, 1, 2])).given(average="macro")
         return (case.given(pos_label=label) for label in (0, 2))
 
     @checks.add("errors", Demand.REFUSED, strict=True)

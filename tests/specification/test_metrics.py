@@ -108,7 +108,7 @@ def test_an_option_that_the_installed_release_lacks_is_named_with_the_version(mo
         ("AUROC", "roc_auc_score"),
         ("acuracy_score", "accuracy_score"),
         ("bleu", None),
-        ("f2", None),
+        ("f2", "fbeta_score"),
         ("top_secret", None),
     ],
 )
