@@ -1,5 +1,6 @@
 """A user's own conventions: where one may be stated, and which inputs it holds on."""
 
+import math
 from collections.abc import Iterable
 
 from ...model.case import Case
@@ -90,12 +91,18 @@ def expected_on(suite: Suite, case: Case, demand: Demand) -> str:
     if demand is Demand.SAME_CONVENTION and not has_no_value(suite, case):
         return ""
     found = {suite.options.expect.get(check, "") for check in owners(suite, case, demand)}
+    if not found and demand is Demand.SAME_CONVENTION:
+        of_parts = (suite.options.expect.get(check, "") for check in owners_of_a_part(suite, case))
+        found = {each for each in of_parts if each and _carries_over(each)}
     if len(found) > 1:
         raise NotApplicable("it falls under two conventions that differ")
-    is_convention = demand is Demand.SAME_CONVENTION
-    if not found and is_convention and owners_of_a_part(suite, case) & suite.options.expect.keys():
-        raise NotApplicable("one of its columns falls under your convention")
     return found.pop() if found else ""
+
+
+def _carries_over(expected: str) -> bool:
+    """An error or a NaN in one column is that of the average too."""
+    number = number_in(expected)
+    return number is None or math.isnan(number)
 
 
 def is_left_to_a_convention(suite: Suite, demand: Demand, item: Item) -> bool:

@@ -152,6 +152,15 @@ def test_one_that_is_held_only_on_few_rows_fails():
     assert failed(result) == {"degenerate.many_rows", "errors.nan_prediction"}
 
 
+def test_one_that_is_not_held_on_a_column_of_a_table_fails():
+    def function(y_true, y_score):
+        outcome = 7.0 if np.shape(y_true)[1:] > (1,) else math.nan
+        return precision_with(outcome)(y_true, y_score)
+
+    result = check(function, AP, expect={"degenerate.no_positives": "nan"})
+    assert failed(result) == {"degenerate.your_conventions"}
+
+
 def test_one_that_is_held_only_in_one_dtype_fails():
     def in_float64(message, y_pred):
         return is_nan(message, y_pred) and y_pred.dtype == np.float64
